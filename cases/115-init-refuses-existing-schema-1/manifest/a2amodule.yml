@@ -1,0 +1,3 @@
+schema: 1
+module:
+  id: app

@@ -1,0 +1,24 @@
+schema: 2
+component:
+  id: app
+  description: The application
+  repository: https://git.example/app.git
+  surface: public
+  exports:
+    - adapter: zig
+      name: app
+      path: zig
+      checksum: app-1.0.0-abc
+agent:
+  name: app-owner
+  card: cards/app.json
+dependencies:
+  - name: lib
+    git: https://git.example/acme-lib.git
+    ref: main
+    path: pkg/lib
+    bindings:
+      - adapter: submodule
+        variant: git
+        export: lib
+        path: deps/lib

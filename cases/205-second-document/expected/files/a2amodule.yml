@@ -1,0 +1,10 @@
+schema: 2
+component:
+  id: app
+dependencies:
+  - name: lib
+    git: https://git.example/acme-lib.git
+    ref: main
+---
+schema: 1
+anything: goes

@@ -1,0 +1,7 @@
+schema: 2.0
+component:
+  id: app
+dependencies:
+  - name: lib
+    git: https://git.example/acme-lib.git
+    ref: main

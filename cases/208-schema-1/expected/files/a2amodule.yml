@@ -1,0 +1,3 @@
+schema: 1
+component:
+  id: app

@@ -1,0 +1,3 @@
+schema: 3
+component:
+  id: app

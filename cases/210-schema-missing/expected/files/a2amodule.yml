@@ -1,0 +1,2 @@
+component:
+  id: app

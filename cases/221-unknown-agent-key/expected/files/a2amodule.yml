@@ -1,0 +1,6 @@
+schema: 2
+component:
+  id: app
+agent:
+  card: agent.json
+  role: owner

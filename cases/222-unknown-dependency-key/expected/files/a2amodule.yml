@@ -1,0 +1,8 @@
+schema: 2
+component:
+  id: app
+dependencies:
+  - name: lib
+    git: https://git.example/acme-lib.git
+    ref: main
+    branch: main

@@ -1,0 +1,4 @@
+schema: 2
+component:
+  id: app
+  id: other

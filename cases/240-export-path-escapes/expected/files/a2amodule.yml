@@ -1,0 +1,7 @@
+schema: 2
+component:
+  id: app
+  exports:
+    - adapter: npm
+      name: app
+      path: ../js

@@ -1,0 +1,5 @@
+schema: 2
+component:
+  id: app
+agent:
+  card: file:///cards/a.json

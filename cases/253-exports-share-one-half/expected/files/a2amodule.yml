@@ -1,0 +1,10 @@
+schema: 2
+component:
+  id: app
+  exports:
+    - adapter: npm
+      name: app
+    - adapter: npm
+      name: app-cli
+    - adapter: Homegrown Tool
+      name: app

@@ -1,0 +1,5 @@
+schema: 2
+component:
+  id: app
+  exports:
+    - adapter: npm

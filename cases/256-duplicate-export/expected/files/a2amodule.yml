@@ -1,0 +1,10 @@
+schema: 2
+component:
+  id: app
+  exports:
+    - adapter: npm
+      name: app
+      path: a
+    - adapter: npm
+      name: app
+      path: b

@@ -1,0 +1,6 @@
+schema: 2
+component:
+  id: app
+dependencies:
+  - name: lib
+    ref: main

@@ -1,0 +1,9 @@
+schema: 2
+component:
+  id: app
+dependencies:
+  - name: lib
+    git: https://git.example/acme-lib.git
+    ref: main
+    bindings:
+      - adapter: submodule

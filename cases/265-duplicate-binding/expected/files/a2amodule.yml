@@ -1,0 +1,14 @@
+schema: 2
+component:
+  id: app
+dependencies:
+  - name: lib
+    git: https://git.example/acme-lib.git
+    ref: main
+    bindings:
+      - adapter: npm
+        variant: npm
+        export: lib
+      - adapter: npm
+        variant: npm
+        export: lib

@@ -1,0 +1,1 @@
+29d7d6fedb1ce1b2989cb88ec2cebc5d3a289778

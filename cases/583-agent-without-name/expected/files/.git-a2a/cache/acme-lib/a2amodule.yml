@@ -1,0 +1,6 @@
+schema: 2
+component:
+  id: acme-lib
+  surface: docs
+agent:
+  card: agent.json

@@ -1,0 +1,6 @@
+schema: 2
+component:
+  id: acme-lib
+agent:
+  name: keeper
+  card: https://agents.example/keeper.json

@@ -1,0 +1,13 @@
+# Comments survive only while nothing rewrites this file.
+schema: 2
+component:
+  id: app
+dependencies:
+  - name: acme-lib
+    git: {{GIT_URL}}
+    ref: main
+    bindings:
+      - adapter: submodule
+        variant: git
+        export: acme-lib
+        path: vendor/lib

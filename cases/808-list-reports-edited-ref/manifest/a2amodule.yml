@@ -1,0 +1,8 @@
+# Comments survive only while nothing rewrites this file.
+schema: 2
+component:
+  id: app
+dependencies:
+  - name: acme-lib
+    git: {{GIT_URL}}
+    ref: next

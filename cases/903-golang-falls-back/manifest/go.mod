@@ -1,0 +1,3 @@
+module git.example/app
+
+go 1.22

@@ -1,0 +1,3 @@
+<project>
+  <artifactId>app</artifactId>
+</project>

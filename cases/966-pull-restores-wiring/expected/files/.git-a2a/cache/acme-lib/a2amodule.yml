@@ -1,0 +1,9 @@
+schema: 2
+component:
+  id: acme-lib
+  exports:
+    - adapter: cmake
+      name: acme::lib
+agent:
+  name: keeper
+  card: https://agents.example/keeper.json
