@@ -1,0 +1,240 @@
+//! Making a new case by watching the binary.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use std::{fs, io};
+
+use super::{Amendment, Refusal, idle_finding};
+use crate::case::{Case, CaseRef, Stream, file, number_of};
+use crate::disk::{Change, Node, ScratchDir, Tree, TreePath, write_tree};
+use crate::run::{CaseResult, Plan};
+use crate::sandbox::{Cancel, Exit};
+use crate::verdict::Transcript;
+
+/// What the user says of a new case. The rest is observed.
+pub struct Sketch {
+    pub name: String,
+    pub commands: Vec<Vec<String>>,
+    pub manifest: Tree,
+    pub fixture: Option<crate::text::Bytes>,
+    pub env: Vec<(String, String)>,
+    pub description: String,
+    pub tags: Vec<String>,
+}
+
+pub struct Draft {
+    pub case: Case,
+    /// What the binary did that the case does not expect.
+    pub left_out: Vec<Omission>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Omission {
+    #[error("some of {0} is not expected, because it differs from run to run")]
+    Unsteady(String),
+    #[error("{0} is not expected: {1}")]
+    Refused(TreePath, Refusal),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum DraftError {
+    #[error("`{0}` cannot be a case's name; use letters, digits and dashes, such as sorts-numbers")]
+    BadName(String),
+    #[error("{} exists already, and is left as it is; choose another name", .0.display())]
+    Exists(PathBuf),
+    #[error("every number up to 999 is taken; start the name with a number of your own")]
+    NoNumber,
+    #[error("no case was written: {0}")]
+    Run(String),
+    #[error("no case was written: step {step} {exit}, so the steps after it never ran{said}")]
+    EndedEarly { step: usize, exit: Exit, said: String },
+    #[error("no case was written: the exit code differs from run to run, so there is none to expect")]
+    Unsteady,
+    #[error(
+        "no case was written: the binary printed nothing and changed nothing that can be expected, so a binary that does nothing would pass; add a step that shows the effect, with --then"
+    )]
+    ShowsNothing,
+    #[error("no case was written: {0}")]
+    Refused(#[from] Refusal),
+    #[error("cannot write the case: {0}")]
+    Write(#[from] io::Error),
+}
+
+/// `name`, with the next free number in front if it has none.
+pub fn free_name(name: &str, folder: &Path, cases: &[CaseRef]) -> Result<String, DraftError> {
+    if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c)) {
+        return Err(DraftError::BadName(name.to_owned()));
+    }
+    let is_namesake =
+        |case: &&CaseRef| number_of(name).is_none() && case.name.split_once('-').is_some_and(|(_, rest)| rest == name);
+    let taken = cases.iter().find(is_namesake).map_or_else(|| folder.join(name), |case| case.folder.clone());
+    if taken.symlink_metadata().is_ok() {
+        return Err(DraftError::Exists(taken));
+    } else if number_of(name).is_some() {
+        return Ok(name.to_owned());
+    }
+    let used: Vec<u32> =
+        cases.iter().filter_map(|case| number_of(&case.name)?.parse().ok()).filter(|number| *number < 1000).collect();
+    let after_last = used.iter().max().map_or(1, |last| last + 1);
+    let number =
+        (after_last..1000).chain(1..after_last).find(|number| !used.contains(number)).ok_or(DraftError::NoNumber)?;
+    Ok(format!("{number:03}-{name}"))
+}
+
+impl Sketch {
+    /// Runs twice to learn what varies, and a third time to try what was written.
+    pub fn record(&self, plan: &Plan, cancel: &Cancel) -> Result<Draft, DraftError> {
+        let bare = Case::parse(self.name.clone(), self.files());
+        let first = whole_run(plan, &bare, cancel)?;
+        // Into the next second, so that whatever depends on the clock shows itself.
+        let into_second = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.subsec_millis());
+        std::thread::sleep(Duration::from_millis(1010 - u64::from(into_second)));
+        let second = whole_run(plan, &bare, cancel)?;
+        let program = plan.targets.first().map(|target| target.subject.path.as_path()).unwrap_or(Path::new(""));
+
+        let mut amendment = Amendment::new(&first, program, Some(&second));
+        let left_out = expect_everything(&mut amendment, &second)?;
+        let case = amendment.amended();
+        let trial = whole_run(plan, &case, cancel)?;
+        if let Some(cause) = trial.cause() {
+            return Err(DraftError::Run(format!(
+                "the result differs from run to run in a way that no pattern caught ({cause})"
+            )));
+        } else if exit_of(&trial) == Some(&Exit::Code(0)) && idle_finding(plan, &case, cancel).is_some() {
+            return Err(DraftError::ShowsNothing);
+        }
+        Ok(Draft { case, left_out })
+    }
+
+    fn files(&self) -> Tree {
+        let pretty = |value: serde_json::Value| Node::file(format!("{value:#}\n"));
+        let step = |arguments: &Vec<String>| {
+            format!(
+                "  [{}]",
+                arguments
+                    .iter()
+                    .map(|argument| serde_json::Value::from(argument.as_str()).to_string())
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            )
+        };
+        let mut files = vec![
+            (
+                file::COMMAND,
+                Node::file(format!("[\n{}\n]\n", self.commands.iter().map(step).collect::<Vec<_>>().join(",\n"))),
+            ),
+            (file::ABOUT, pretty(serde_json::json!({ "description": self.description, "tags": self.tags }))),
+            (file::EXIT_CODE, Node::file("0\n")),
+            (file::MANIFEST, Node::Folder),
+        ];
+        files.extend(self.fixture.clone().map(|fixture| (file::FIXTURE, Node::file(fixture))));
+        files.extend((!self.env.is_empty()).then(|| (file::ENV, pretty(self.env.iter().cloned().collect()))));
+        let manifest =
+            self.manifest.iter().map(|(path, node)| (TreePath::new(file::MANIFEST).join(path), node.clone()));
+        files.into_iter().map(|(path, node)| (TreePath::new(path), node)).chain(manifest).collect()
+    }
+}
+
+fn exit_of(result: &CaseResult) -> Option<&Exit> {
+    result.observation.steps.last()?.exit.as_ref()
+}
+
+fn whole_run(plan: &Plan, case: &Case, cancel: &Cancel) -> Result<CaseResult, DraftError> {
+    let result = plan.try_case(case.clone(), cancel);
+    let steps = &result.observation.steps;
+    match (&result.observation.halt, exit_of(&result), steps.last()) {
+        (None, Some(Exit::Signal(_)), _) => Err(Refusal::Signal.into()),
+        (None, Some(exit), Some(last)) if steps.len() < case.commands.len() => {
+            let said = String::from_utf8_lossy(&last.output.stderr)
+                .lines()
+                .next()
+                .map(|line| format!("; it said: {}", crate::text::clip(line, 200)));
+            Err(DraftError::EndedEarly { step: steps.len(), exit: exit.clone(), said: said.unwrap_or_default() })
+        }
+        (None, ..) => Ok(result),
+        (Some(_), ..) => Err(DraftError::Run(result.cause().unwrap_or_default())),
+    }
+}
+
+fn expect_everything(amendment: &mut Amendment<'_>, second: &CaseResult) -> Result<Vec<Omission>, DraftError> {
+    let first = amendment.result;
+    let exit = exit_of(first).filter(|exit| Some(*exit) == exit_of(second)).ok_or(DraftError::Unsteady)?;
+    amendment.set_exit_code(exit.code())?;
+    let mut left_out = Vec::new();
+    let [printed, printed_again] = [first, second].map(|run| Transcript::new(&run.observation));
+    for stream in Stream::BOTH {
+        let mut patterns = amendment.generalizer.for_stream().text_patterns(printed.text(stream));
+        let all = patterns.len();
+        patterns.retain(|pattern| crate::pattern::find(pattern, printed_again.text(stream)).is_some());
+        left_out.extend((patterns.len() < all).then(|| Omission::Unsteady(stream.to_string())));
+        for pattern in &patterns {
+            if pattern.starts_with(r"\A") && patterns.len() > 1 {
+                amendment.add_line(stream.file(), "# These lines in this order, and no others.")?;
+            }
+            amendment.add_line(stream.file(), pattern)?;
+        }
+    }
+    let [changes, changes_again] = [first, second].map(|run| {
+        run.observation.history.as_ref().map(|history| history.initial.changes_to(&history.last())).unwrap_or_default()
+    });
+    let is_gone = |path: &TreePath| changes.iter().any(|change| change.path == *path && change.node.is_none());
+    for Change { path, node } in &changes {
+        let again = changes_again.iter().find(|change| change.path == *path && change.node.is_some() == node.is_some());
+        if path.name() == b"HEAD"
+            && path.ancestors().next().is_some_and(|folder| folder.name() == b".git")
+            && node.is_some()
+        {
+            // Of a repository's insides, only that there is one.
+            amendment.add_file_patterns(&path.to_string(), &[])?;
+        } else if path.is_git_internal()
+            || *node == Some(Node::Folder)
+            || path.ancestors().any(|folder| is_gone(&folder))
+        {
+            continue;
+        } else if let Some(again) = again {
+            left_out.extend(expect_file(amendment, path, node.as_ref(), again, second));
+        } else {
+            left_out.push(Omission::Unsteady("the set of files".to_owned()));
+        }
+    }
+    Ok(left_out)
+}
+
+/// A file whose patterns do not fit the second run is only expected to exist.
+fn expect_file(
+    amendment: &mut Amendment<'_>,
+    path: &TreePath,
+    node: Option<&Node>,
+    again: &Change,
+    second: &CaseResult,
+) -> Option<Omission> {
+    let contents = node
+        .and_then(Node::content)
+        .zip(again.node.as_ref().and_then(Node::content))
+        .filter(|(one, other)| one != other && !crate::text::is_binary(one));
+    let fits_again = contents.is_none_or(|(content, again)| {
+        let patterns = amendment.generalizer.for_file().text_patterns(content);
+        patterns
+            .iter()
+            .all(|pattern| crate::pattern::find(&second.observation.tokens.fill_pattern(pattern), again).is_some())
+    });
+    match amendment.expect_path(path, if fits_again { node } else { Some(&Node::Noted { size: 0 }) }) {
+        Ok(()) => (!fits_again).then(|| Omission::Unsteady(path.to_string())),
+        Err(refusal) => Some(Omission::Refused(path.clone(), refusal)),
+    }
+}
+
+impl Draft {
+    /// The case appears whole, by one rename.
+    pub fn write(&self, corpus: &Path) -> Result<PathBuf, DraftError> {
+        let scratch = ScratchDir::new_in(corpus)?;
+        let (draft, target) = (scratch.path().join("case"), corpus.join(&self.case.name));
+        fs::create_dir(&draft)?;
+        write_tree(&self.case.files, &draft)?;
+        if target.symlink_metadata().is_ok() {
+            return Err(DraftError::Exists(target));
+        }
+        fs::rename(draft, &target)?;
+        Ok(target)
+    }
+}

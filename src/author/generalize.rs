@@ -1,0 +1,242 @@
+//! From actual text to patterns that will hold in the next run, and on another machine.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use crate::case::{Stream, Tokens};
+use crate::disk::TreePath;
+use crate::pattern::{self, quote};
+use crate::run::CaseResult;
+use crate::text::{Bytes, is_binary, line_ranges};
+use crate::verdict::Transcript;
+
+/// More lines than this would bury what a case is about.
+const MOST_LINES: usize = 200;
+const LONGEST_LINE: usize = 4096;
+const LONGEST_WHOLE_PATTERN: usize = 16 << 10;
+
+/// What changes with the clock, even if two runs in a row agree. Go and Rust read these alike.
+const CLOCK_SHAPES: [&str; 6] = [
+    r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d([.,]\d+)?)?( ?(Z|[+-]\d\d:?\d\d))?",
+    r"[A-Z][a-z]{2} [A-Z][a-z]{2} +\d+ \d\d:\d\d:\d\d( [A-Z]+)? \d{4}( [+-]\d{4})?",
+    r"\d{4}-\d\d-\d\d",
+    r"\d\d:\d\d:\d\d(\.\d+)?",
+    r"\d+(\.\d+)? ?(ms|us|ns)\b",
+    r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}",
+];
+
+/// Matches at the start: a shape, a word, or failing those one byte.
+static PIECE: LazyLock<Regex> = LazyLock::new(|| {
+    let shapes: String =
+        CLOCK_SHAPES.iter().enumerate().map(|(index, shape)| format!("(?<shape{index}>{shape})|")).collect();
+    Regex::new(&format!(r"(?s-u)\A(?:{shapes}\d+\.\d+\b|\w+|.)")).expect("a valid pattern")
+});
+static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)\d+\.\d+\b|\w+").expect("a valid pattern"));
+
+pub struct Generalizer {
+    tokens: Tokens,
+    /// Paths of this machine that have no token, longest first, with the pattern for each.
+    places: Vec<(String, String)>,
+    /// What the case itself supplies is the same in every run, whatever it looks like.
+    inputs: Vec<Bytes>,
+    /// The words that each of two runs had more often than the other.
+    varying: [HashSet<Vec<u8>>; 2],
+    varying_files: HashSet<TreePath>,
+}
+
+/// Streams have the roots replaced already, while file patterns may use every token.
+#[derive(Clone, Copy)]
+pub struct Voice<'a> {
+    generalizer: &'a Generalizer,
+    has_tokens: bool,
+}
+
+impl Generalizer {
+    pub fn new(result: &CaseResult, program: &Path, second_run: Option<&CaseResult>) -> Self {
+        let tokens = result.observation.tokens.clone();
+        let name = quote(program.file_name().unwrap_or_default().as_encoded_bytes());
+        let anywhere = [Path::new(&tokens.root).parent().map(Path::to_owned), std::env::home_dir()]
+            .into_iter()
+            .flatten()
+            .map(|folder| (folder, ".+".to_owned()));
+        let places = std::iter::once((program.to_owned(), format!(".*{name}"))).chain(anywhere);
+        let places = places
+            .map(|(path, pattern)| (path.to_string_lossy().into_owned(), pattern))
+            .filter(|(path, _)| path.len() > 1)
+            .collect();
+        let own_files = result.case.files.iter().filter(|(path, _)| !path.is_at_or_below(crate::case::file::EXPECTED));
+        let inputs = own_files.filter_map(|(_, node)| node.content().cloned()).collect();
+        let mut generalizer =
+            Self { tokens, places, inputs, varying: Default::default(), varying_files: HashSet::new() };
+        if let Some(second) = second_run {
+            let runs = [result, second];
+            let trees =
+                runs.map(|run| run.observation.history.as_ref().map(|history| history.last()).unwrap_or_default());
+            generalizer.varying_files = trees[0].changes_to(&trees[1]).into_iter().map(|change| change.path).collect();
+            let counts = [0, 1].map(|run| {
+                let transcript = Transcript::new(&runs[run].observation);
+                let files = generalizer
+                    .varying_files
+                    .iter()
+                    .filter(|path| !path.is_git_internal())
+                    .filter_map(|path| trees[run].get(path)?.content());
+                count_words(Stream::BOTH.iter().map(|stream| transcript.text(*stream)).chain(files))
+            });
+            generalizer.varying = [0, 1].map(|run| {
+                counts[run]
+                    .iter()
+                    .filter(|(word, count)| counts[1 - run].get(*word).unwrap_or(&0) < count)
+                    .map(|(word, _)| word.clone())
+                    .collect()
+            });
+        }
+        generalizer
+    }
+
+    pub fn varies(&self, path: &TreePath) -> bool {
+        self.varying_files.contains(path)
+    }
+
+    pub fn for_stream(&self) -> Voice<'_> {
+        Voice { generalizer: self, has_tokens: false }
+    }
+
+    pub fn for_file(&self) -> Voice<'_> {
+        Voice { generalizer: self, has_tokens: true }
+    }
+
+    fn is_input(&self, text: &[u8]) -> bool {
+        self.inputs.iter().any(|input| memchr::memmem::find(input, text).is_some())
+    }
+
+    /// The pattern for a word, if it is not the same in every run.
+    fn word_pattern(&self, word: &[u8]) -> Option<&'static str> {
+        let all = |word: &[u8], test: fn(&u8) -> bool| word.iter().all(test);
+        let is_hex = word.len() >= 7 && all(word, |byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
+        let is_commit =
+            is_hex && self.tokens.git_commit.as_ref().is_some_and(|commit| commit.as_bytes().starts_with(word));
+        if !is_commit && !self.varying[0].contains(word) {
+            return None;
+        }
+        // An id may be all digits by chance. Its twin in the other run then shows what it is.
+        let twin_has_letters =
+            self.varying[1].iter().any(|twin| twin.len() == word.len() && !all(twin, u8::is_ascii_digit));
+        Some(match word {
+            _ if word.contains(&b'.') => r"[\d.]+",
+            _ if all(word, u8::is_ascii_digit) && !twin_has_letters && !is_commit => r"\d+",
+            _ if is_hex && word.len() == 40 => "[0-9a-f]{40}",
+            _ if is_hex => "[0-9a-f]+",
+            _ => r"\w+",
+        })
+    }
+}
+
+fn count_words<'a>(texts: impl Iterator<Item = &'a Bytes>) -> HashMap<Vec<u8>, usize> {
+    let mut counts = HashMap::new();
+    for word in texts.filter(|text| !is_binary(text)).flat_map(|text| WORD.find_iter(&text[..text.len().min(1 << 20)]))
+    {
+        *counts.entry(word.as_bytes().to_vec()).or_default() += 1;
+    }
+    counts
+}
+
+impl Voice<'_> {
+    /// A pattern as it is searched for.
+    pub fn fill(self, source: &str) -> String {
+        if self.has_tokens { self.generalizer.tokens.fill_pattern(source) } else { source.to_owned() }
+    }
+
+    pub fn find(self, source: &str, text: &[u8]) -> Option<std::ops::Range<usize>> {
+        pattern::find(&self.fill(source), text)
+    }
+
+    /// An unanchored pattern for exactly this text, less what varies.
+    pub fn pattern(self, text: &[u8]) -> String {
+        let (mut pattern, mut quoted, mut at) = (String::new(), 0, 0);
+        while at < text.len() {
+            let (length, general) = self.next_piece(&text[at..]);
+            if let Some(general) = general {
+                pattern += &(self.literal(&text[quoted..at]) + &general);
+                quoted = at + length;
+            }
+            at += length;
+        }
+        pattern + &self.literal(&text[quoted..])
+    }
+
+    /// Text that only looks like a token must not be replaced as one.
+    fn literal(self, text: &[u8]) -> String {
+        if self.has_tokens { quote(text).replace("ROOT>", r"ROOT\>") } else { quote(text) }
+    }
+
+    fn next_piece(self, rest: &[u8]) -> (usize, Option<String>) {
+        let generalizer = self.generalizer;
+        let tokens =
+            generalizer.tokens.values().filter(|_| self.has_tokens).map(|(token, value)| (value, token.text()));
+        let places = generalizer.places.iter().map(|(place, pattern)| (place.as_str(), pattern.as_str()));
+        let is_whole = |value: &str| {
+            value.len() > 1
+                && rest
+                    .strip_prefix(value.as_bytes())
+                    .is_some_and(|after| !after.first().is_some_and(u8::is_ascii_alphanumeric))
+        };
+        if let Some((value, pattern)) = tokens
+            .chain(places)
+            .filter(|(value, _)| is_whole(value) && !generalizer.is_input(value.as_bytes()))
+            .max_by_key(|(value, _)| value.len())
+        {
+            return (value.len(), Some(pattern.to_owned()));
+        }
+        let Some(captures) = PIECE.captures(rest) else { return (rest.len(), None) };
+        let piece = captures.get_match().as_bytes();
+        let shape = CLOCK_SHAPES
+            .iter()
+            .enumerate()
+            .find(|(index, _)| captures.name(&format!("shape{index}")).is_some())
+            .map(|(_, shape)| *shape);
+        (
+            piece.len(),
+            shape
+                .filter(|_| !generalizer.is_input(piece))
+                .or_else(|| generalizer.word_pattern(piece))
+                .map(str::to_owned),
+        )
+    }
+
+    /// Whether the content is free of the working directory's path.
+    pub fn is_portable(self, content: &[u8]) -> bool {
+        let tokens = &self.generalizer.tokens;
+        tokens
+            .git_url
+            .iter()
+            .chain([&tokens.root])
+            .all(|value| value.is_empty() || memchr::memmem::find(content, value.as_bytes()).is_none())
+    }
+
+    /// Whether the content can be expected byte for byte.
+    pub fn is_fixed(self, content: &[u8]) -> bool {
+        self.is_portable(content) && (is_binary(content) || self.pattern(content) == self.literal(content))
+    }
+
+    pub fn line_pattern(self, line: &[u8]) -> String {
+        let shown = crate::text::window(line, 0..line.len(), 0, LONGEST_LINE);
+        format!("(?m)^{}{}", self.pattern(&line[shown.clone()]), if shown.end == line.len() { "$" } else { "" })
+    }
+
+    /// A pattern for each line, which tells what is missing, and one for all in order, which tells the rest.
+    pub fn text_patterns(self, text: &[u8]) -> Vec<String> {
+        let lines: Vec<&[u8]> = line_ranges(text).take(MOST_LINES + 1).map(|line| &text[line]).collect();
+        let whole = (lines.len() <= MOST_LINES && text.len() <= LONGEST_WHOLE_PATTERN)
+            .then(|| format!(r"\A{}\z", self.pattern(text)));
+        let mut seen = HashSet::new();
+        let each = lines
+            .iter()
+            .take(MOST_LINES)
+            .filter(|line| !line.is_empty() && (lines.len() > 1 || whole.is_none()))
+            .map(|line| self.line_pattern(line));
+        each.filter(|pattern| seen.insert(pattern.clone())).chain(whole.clone()).collect()
+    }
+}

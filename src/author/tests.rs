@@ -1,0 +1,160 @@
+use std::path::Path;
+
+use super::*;
+use crate::case::Stream;
+use crate::disk::{Node, TreePath};
+use crate::run::CaseResult;
+use crate::testing::{case, result, step};
+
+fn amendment(result: &CaseResult) -> Amendment<'_> {
+    Amendment::new(result, Path::new("/usr/bin/tool"), None)
+}
+
+fn text_of(amendment: &Amendment<'_>, file: &str) -> String {
+    String::from_utf8(amendment.amended().files.at(file).unwrap().content().unwrap().to_vec()).unwrap()
+}
+
+/// `expected/stdout` after blessing, which must then pass.
+fn blessed(patterns: &str, stdout: &str) -> String {
+    let run = result(case(&[("expected/stdout", patterns)]), vec![step(0, stdout, "")], &[]);
+    let mut amendment = amendment(&run);
+    run.mismatches().for_each(|outcome| amendment.bless(outcome).unwrap());
+    assert_eq!(result(amendment.amended(), vec![step(0, stdout, "")], &[]).cause(), None);
+    text_of(&amendment, "expected/stdout")
+}
+
+#[test]
+fn a_mended_pattern_keeps_the_regex_parts_that_hold() {
+    for (before, stdout, after) in [
+        (r"took \d+ ms", "start\ntook 12 s\n", r"took \d+ s"),
+        (
+            r"(?m)^added (lib|app) at [0-9a-f]{7} on main$",
+            "created lib at 0123abc on trunk\n",
+            r"(?m)^created (lib|app) at [0-9a-f]{7} on trunk$",
+        ),
+        (r"^version 1\.0$", "name\nversion 2.0 (beta)\n", r"(?m)^version 2\.0 \(beta\)$"),
+        (r"\Aa \d+\nb\nc\n\z", "a 5\nx\nc\nd\n", r"\Aa \d+\nx\nc\nd\n\z"),
+        (r"usage: old\n", "usage: new\nmore\n", r"usage: new\n"),
+        (r"\A\z", "warning\n", r"\Awarning\n\z"),
+        ("hello", "goodbye\n", "goodbye"),
+        ("note: x", "# note: y \n", r"\# note: y\x{20}"),
+        ("größe 1", "größer 1\n", "größer 1"),
+    ] {
+        assert_eq!(blessed(before, stdout), after);
+    }
+}
+
+#[test]
+fn only_the_failed_patterns_change_and_each_takes_its_own_line() {
+    let before = "\u{feff}# keep\r\n  item a  \r\n\r\n\titem b \r\nitem c\r\n!panic";
+    assert_eq!(
+        blessed(before, "item a\nitem x\nitem y\n"),
+        before.replace("item b", "item x").replace("item c", "item y")
+    );
+}
+
+#[test]
+fn a_file_pattern_is_mended_in_place_with_its_tokens() {
+    let before = "{ \"f\" :[\"ok\",   \"^dir=<ROOT>/a\\\\d\" ] }";
+    let run = result(
+        case(&[("expected/file-patterns.json", before)]),
+        vec![step(0, "", "")],
+        &[("f", "path=/t/work/a1\nok\n")],
+    );
+    let mut amendment = amendment(&run);
+    amendment.bless(&run.outcomes[2]).unwrap();
+    assert_eq!(text_of(&amendment, "expected/file-patterns.json"), before.replace("dir", "path"));
+}
+
+#[test]
+fn what_must_never_happen_is_not_blessed() {
+    let files = [
+        ("expected/stdout", "!panic"),
+        ("expected/stderr", "gone"),
+        ("expected/files/here", ""),
+        ("expected/files/missing", ""),
+        ("expected/absent", "here"),
+    ];
+    let run = result(case(&files), vec![step(0, "panic", "")], &[("here", "/t/work")]);
+    let mut amendment = amendment(&run);
+    let refusals: Vec<_> = run.outcomes.iter().map(|outcome| amendment.bless(outcome).unwrap_err()).collect();
+    assert_eq!(
+        refusals,
+        [Refusal::Holds, Refusal::Negation, Refusal::NoLine, Refusal::Unportable, Refusal::NoFile, Refusal::Absence]
+    );
+    assert_eq!(amendment.edits(), []);
+}
+
+#[test]
+fn unchecked_lines_and_files_become_expectations_that_hold() {
+    let written = [("plain", "x\n"), ("placed", "at /t/work <ROOT>\n")];
+    let steps = || vec![step(0, "/usr/bin/tool: done (1.5 ms) at 2026-01-02T03:04:05Z\n", "")];
+    let run = result(case(&[("expected/file-patterns.json", "{\"plain\": []}\n")]), steps(), &written);
+    let mut amendment = amendment(&run);
+    amendment.expect_line(Stream::Stdout, run.observation.steps[0].output.stdout.trim_ascii_end()).unwrap();
+    written
+        .iter()
+        .for_each(|(path, text)| amendment.expect_path(&TreePath::new(*path), Some(&Node::file(*text))).unwrap());
+    amendment.expect_path(&TreePath::new("#gone"), None).unwrap();
+    assert!(text_of(&amendment, "expected/stdout").starts_with(r"(?m)^.*tool: done \(\d+"));
+    assert!(text_of(&amendment, "expected/file-patterns.json").contains(r#""\\Aat <ROOT> <ROOT\\>\\n\\z""#));
+    assert_eq!(text_of(&amendment, "expected/files/plain"), "x\n");
+    let again = result(amendment.amended(), steps(), &written);
+    assert_eq!((again.cause(), again.outcomes.len()), (None, 6));
+}
+
+#[test]
+fn a_file_that_changed_on_disk_is_not_overwritten_and_undo_restores() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a"), "1").unwrap();
+    let edit = |file: &str, before: Option<&str>| Edit {
+        file: TreePath::new(file),
+        before: before.map(Into::into),
+        after: Some("2".into()),
+    };
+    assert!(apply(folder.path(), &[edit("d/new", None), edit("a", Some("0"))]).is_err());
+    assert!(!folder.path().join("d").exists());
+
+    let edits = [edit("d/new", None), edit("a", Some("1"))];
+    apply(folder.path(), &edits).unwrap();
+    assert_eq!(std::fs::read(folder.path().join("a")).unwrap(), b"2");
+    undo(folder.path(), &edits).unwrap();
+    assert_eq!(std::fs::read(folder.path().join("a")).unwrap(), b"1");
+    assert!(!folder.path().join("d").exists());
+}
+
+#[test]
+fn lint_finds_each_kind_and_tells_mistakes_from_notes() {
+    let findings = |files: &[(&str, &str)]| lint(&case(&[&[("manifest/f", "")], files].concat()));
+    assert_eq!(
+        findings(&[
+            ("expected/stdout", "(?m)^ok$\n!panic\n^$\n^one\\n$"),
+            ("manifest/x.xml", "<root>{{ name }}</root>")
+        ]),
+        []
+    );
+    for (files, is_mistake, said) in [
+        (&[("expected/stdout", ".*")][..], true, "cannot fail"),
+        (&[("expected/stdout", "!{{GIT_COMMIT}}")], true, "cannot fail"),
+        (&[("expected/stderr", "!a$b")], true, "can never match"),
+        (&[("expected/stdout", "a\n!a")], true, "cannot both hold"),
+        (&[("expected/absent", "d"), ("expected/files/d/f", "")], true, "cannot both hold"),
+        (&[("expected/files/f", "1"), ("expected/file-patterns.json", r#"{"f": ["2"]}"#)], true, "cannot both hold"),
+        (&[("expected/absent", "*.tmp")], true, "no wildcards"),
+        (&[("expected/stdout.txt", "a")], true, "not an expectation"),
+        (&[("expected/stdout", "^ok$")], false, "whole text"),
+        (&[("case.json", r#"{"tag": []}"#)], false, "unknown key"),
+        (&[("command", r#"[["{{GIT_ULR}}"]]"#)], false, "unknown token"),
+        (&[("command", r#"[["{{GIT_URL}}"]]"#)], false, "no fixture"),
+        (&[("stdout", "a")], false, "is ignored"),
+        (&[("expected/stdout", "\u{feff}a")], false, "byte order mark"),
+        (&[("manifest/.git/config", "")], false, "named .git"),
+        (&[("manifest/F", "")], false, "letter case"),
+    ] {
+        let found = findings(files);
+        assert!(
+            matches!(&found[..], [only] if only.issue.is_mistake() == is_mistake && only.issue.message().contains(said)),
+            "{files:?}: {found:?}"
+        );
+    }
+}

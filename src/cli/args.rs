@@ -1,0 +1,291 @@
+//! The flags. Help, completions and the manual page all come from these definitions.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
+
+use crate::case::Shard;
+use crate::report::{ComparisonFormat, Format};
+
+const EXAMPLES: &str = "\
+Examples:
+  casebook --bin git-a2a@2.0.0              Fetch that release, and explore the cases
+  casebook run --bin ./git-a2a '5*'         Run the cases from 500 to 599
+  casebook run --record ci.record           Save the run, for `casebook open ci.record`
+  casebook compare --bin old --bin new      See what changed between two builds
+  casebook new sorts --bin sort -- in.txt   Write a case from what a program does
+
+Exit status: 0 all as expected, 1 something failed or was found, 2 could not run, 130 interrupted.";
+
+/// Run a black-box conformance suite against an executable, and see exactly why a case failed.
+///
+/// Without a command, opens the explorer. If stdout is not a terminal, or a report is asked for,
+/// it does the same as `run`.
+#[derive(Parser)]
+#[command(name = "casebook", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// Print the selected names, and run nothing
+    #[arg(long, conflicts_with = "watch")]
+    pub list: bool,
+    /// In the explorer, rerun when the binary or a case changes
+    #[arg(long, conflicts_with_all = ["format", "junit", "record", "write_known_failures"])]
+    pub watch: bool,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run cases without a screen
+    #[command(
+        after_help = "Examples:\n  casebook run --bin git-a2a@2.0.0 --tag '!posix'\n  casebook run --shard 1/4 --record 1.record --junit junit.xml"
+    )]
+    Run(RunArgs),
+    /// Explore saved runs; with no terminal, report them as one run
+    #[command(after_help = "Examples:\n  casebook open ci.record\n  casebook open shards/*.record --format markdown")]
+    Open(OpenArgs),
+    /// Show where binaries differ over one corpus
+    #[command(after_help = "Example:\n  casebook compare --bin git-a2a@2.0.0 --bin git-a2a@2.1.1")]
+    Compare(CompareArgs),
+    /// Find mistakes and weak spots in cases
+    #[command(after_help = "Examples:\n  casebook check\n  casebook check --run --bin ./git-a2a")]
+    Check(CheckArgs),
+    /// Record a new case from what the binary does
+    #[command(
+        after_help = "Examples:\n  casebook new sorts-numbers --bin sort --from input -- -n numbers.txt\n  casebook new first-status --bin git -- init --quiet --then status"
+    )]
+    New(NewArgs),
+    /// Update failed expectations from the actual result
+    #[command(after_help = "Example:\n  casebook bless 012 --bin ./git-a2a")]
+    Bless(BlessArgs),
+    /// Write out the bundled corpus, to edit
+    Export {
+        /// A folder that is new or empty
+        #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
+        folder: PathBuf,
+    },
+    /// Print a completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
+}
+
+#[derive(Args)]
+pub struct CorpusArg {
+    /// The folder of cases [default: the nearest conformance/cases or cases, else the bundled ones]
+    #[arg(long = "cases", value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub folder: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct SelectArgs {
+    /// A case's name, number or path, or a glob [default: all]
+    #[arg(value_name = "CASE", value_hint = ValueHint::DirPath)]
+    pub names: Vec<String>,
+    #[command(flatten)]
+    pub corpus: CorpusArg,
+    /// Only cases with this tag, or without it if it starts with `!`; may be repeated
+    #[arg(long = "tag", value_name = "TAG")]
+    pub tags: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct BinaryArg {
+    /// The binary to test: a path, or git-a2a@VERSION [default: $CONFORMANCE_BIN, else git-a2a on PATH]
+    #[arg(long, value_name = "BIN", value_hint = ValueHint::ExecutablePath)]
+    pub bin: Option<OsString>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct SandboxArgs {
+    /// How many cases run at once [default: the number of cores]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    pub jobs: Option<u16>,
+    /// The time limit for a case that sets none of its own
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    pub timeout: Duration,
+    /// Let the binary see your Git settings and TMPDIR
+    #[arg(long)]
+    pub inherit_env: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Known failures")]
+pub struct KnownArgs {
+    /// Expect the cases listed in this file to fail [default: the corpus's list for the release]
+    #[arg(long, value_name = "FILE")]
+    pub known_failures: Option<PathBuf>,
+    /// Expect no case to fail
+    #[arg(long, conflicts_with = "known_failures")]
+    pub no_known_failures: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reports")]
+pub struct ReportArgs {
+    /// What to print [default: text]
+    #[arg(long, value_enum)]
+    pub format: Option<Format>,
+    /// Also write JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Also save the whole run, for `casebook open`
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct RunArgs {
+    #[command(flatten)]
+    pub binary: BinaryArg,
+    #[command(flatten)]
+    pub select: SelectArgs,
+    /// Only the cases that failed when they last ran
+    #[arg(long)]
+    pub failed: bool,
+    /// Only part I of N of the selection
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub sandbox: SandboxArgs,
+    /// Start no further case after a failure
+    #[arg(long)]
+    pub fail_fast: bool,
+    /// Keep the working directories of failed cases, and say where
+    #[arg(long)]
+    pub keep: bool,
+    /// Run each case N times; one whose verdict varies is flaky, and fails
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub repeat: u32,
+    #[command(flatten)]
+    pub known: KnownArgs,
+    /// Bring this list up to date: add the cases that failed, drop those that passed
+    #[arg(long, value_name = "FILE")]
+    pub write_known_failures: Option<PathBuf>,
+    #[command(flatten)]
+    pub report: ReportArgs,
+}
+
+#[derive(Args)]
+pub struct OpenArgs {
+    /// Files written by --record
+    #[arg(value_name = "RECORD", required = true)]
+    pub records: Vec<PathBuf>,
+    #[command(flatten)]
+    pub binary: BinaryArg,
+    #[command(flatten)]
+    pub corpus: CorpusArg,
+    #[command(flatten)]
+    pub sandbox: SandboxArgs,
+    #[command(flatten)]
+    pub known: KnownArgs,
+    #[command(flatten)]
+    pub report: ReportArgs,
+}
+
+#[derive(Args)]
+pub struct CompareArgs {
+    /// A binary to compare: a path, or git-a2a@VERSION; give two or more
+    #[arg(long, value_name = "BIN", required = true, value_hint = ValueHint::ExecutablePath)]
+    pub bin: Vec<OsString>,
+    #[command(flatten)]
+    pub select: SelectArgs,
+    /// Print a report instead of opening the explorer
+    #[arg(long, value_enum)]
+    pub format: Option<ComparisonFormat>,
+    #[command(flatten)]
+    pub sandbox: SandboxArgs,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    #[command(flatten)]
+    pub select: SelectArgs,
+    /// Also run the cases, to find those that check too little
+    #[arg(long)]
+    pub run: bool,
+    #[command(flatten)]
+    pub binary: BinaryArg,
+    #[command(flatten)]
+    pub sandbox: SandboxArgs,
+}
+
+#[derive(Args)]
+pub struct NewArgs {
+    /// The case's name; it gets the next free number if it has none
+    pub name: String,
+    /// The binary's arguments; --then starts another step
+    #[arg(value_name = "ARG", last = true, required = true)]
+    pub arguments: Vec<String>,
+    #[command(flatten)]
+    pub binary: BinaryArg,
+    #[command(flatten)]
+    pub corpus: CorpusArg,
+    /// Copy this folder as the initial working directory
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub from: Option<PathBuf>,
+    /// Copy this file as git-fixture.json
+    #[arg(long, value_name = "FILE")]
+    pub fixture: Option<PathBuf>,
+    /// Set a variable for the case; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
+    pub env: Vec<(String, String)>,
+    /// What the case shows [default: its name in words]
+    #[arg(long, value_name = "TEXT")]
+    pub description: Option<String>,
+    /// Give the case a tag; may be repeated
+    #[arg(long = "tag", value_name = "TAG")]
+    pub tags: Vec<String>,
+    #[command(flatten)]
+    pub sandbox: SandboxArgs,
+}
+
+#[derive(Args)]
+#[command(mut_arg("names", |names| names.required(true).help("A case's name, number or path, or a glob")))]
+pub struct BlessArgs {
+    #[command(flatten)]
+    pub select: SelectArgs,
+    #[command(flatten)]
+    pub binary: BinaryArg,
+    /// Write without asking
+    #[arg(short, long)]
+    pub yes: bool,
+    #[command(flatten)]
+    pub sandbox: SandboxArgs,
+    #[command(flatten)]
+    pub known: KnownArgs,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.trim_end_matches('s').parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("write a positive number of seconds, such as 30 or 0.5")
+}
+
+fn variable(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("write NAME=VALUE")
+}
+
+/// One page, with a section for each command that has options.
+pub fn manual() -> std::io::Result<String> {
+    let mut command = Cli::command().disable_help_subcommand(true);
+    command.build();
+    let mut page = Vec::new();
+    clap_mangen::Man::new(command.clone()).render(&mut page)?;
+    let mut page = String::from_utf8_lossy(&page).replace("casebook\\-", "casebook ").replace("(1)\n", "\n");
+    for command in command.get_subcommands() {
+        let (manual, mut section) = (clap_mangen::Man::new(command.clone()), Vec::new());
+        manual.render_synopsis_section(&mut section)?;
+        manual.render_options_section(&mut section)?;
+        page += &format!(
+            ".SH \"CASEBOOK {}\"\n{}",
+            command.get_name().to_uppercase(),
+            String::from_utf8_lossy(&section).replace(".SH ", ".SS ")
+        );
+    }
+    Ok(page)
+}

@@ -1,0 +1,69 @@
+//! Results go to stdout; progress, notes and questions go to stderr.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::sandbox::Cancel;
+use crate::text::visible;
+
+/// A reader that has gone away is no error.
+pub fn print(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(anyhow!("cannot write to stdout: {error}")),
+        _ => Ok(()),
+    }
+}
+
+pub fn note(message: impl Display) {
+    // If stderr is gone, there is nowhere left to say so.
+    let _ = io::stderr()
+        .write_all(format!("casebook: {}\n", crate::report::inert(&visible(message.to_string()))).as_bytes());
+}
+
+pub fn is_coloured() -> bool {
+    super::has_screen() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// Drawn only if stderr is a terminal.
+pub fn progress(total: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}  {elapsed}  {wide_msg}")
+        .map(|style| style.progress_chars("━╸─"));
+    ProgressBar::new(total as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+pub fn with_spinner<T>(message: String, work: impl FnOnce() -> T) -> T {
+    let spinner = ProgressBar::new_spinner().with_message(visible(&message));
+    if spinner.is_hidden() {
+        note(message);
+    } else {
+        spinner.enable_steady_tick(Duration::from_millis(100));
+    }
+    let result = work();
+    spinner.finish_and_clear();
+    result
+}
+
+pub fn can_ask() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal()
+}
+
+pub fn confirm(question: &str, cancel: &Cancel) -> Result<bool> {
+    print(&format!("{question} [y/N] "))?;
+    // Read aside, because a blocked read does not notice Ctrl-C.
+    let (sender, answer) = mpsc::channel();
+    crate::run::spawn_thread(move || sender.send(io::stdin().lines().next()))?;
+    while !cancel.is_cancelled() {
+        if let Ok(line) = answer.recv_timeout(Duration::from_millis(50)) {
+            return Ok(line
+                .transpose()?
+                .is_some_and(|line| ["y", "yes"].contains(&line.trim().to_lowercase().as_str())));
+        }
+    }
+    Ok(false)
+}

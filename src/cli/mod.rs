@@ -1,0 +1,90 @@
+//! The command line: flags, resolved once, and one file for each command.
+
+mod args;
+mod bless;
+mod check;
+mod compare;
+mod console;
+mod export;
+mod new;
+mod open;
+mod outputs;
+mod run;
+mod settings;
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
+
+use self::args::{Cli, Command};
+use crate::sandbox::Cancel;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Exit {
+    AsExpected = 0,
+    /// A case failed, or `check` or `compare` found something.
+    Found = 1,
+    CouldNotRun = 2,
+    Interrupted = 130,
+}
+
+impl Exit {
+    fn unless(found: bool) -> Self {
+        if found { Self::Found } else { Self::AsExpected }
+    }
+}
+
+/// Runs the `casebook` program with this process's arguments.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    #[cfg(target_os = "linux")]
+    crate::sandbox::process::adopt_orphans();
+    let cancel = Cancel::on_signals();
+    let worker = crate::run::spawn_thread({
+        let cancel = cancel.clone();
+        move || dispatch(cli, &cancel)
+    });
+    let outcome = worker.map_err(anyhow::Error::from).and_then(|worker| {
+        worker
+            .join()
+            .unwrap_or_else(|_| Err(anyhow::anyhow!("stopped by a bug in Casebook; please report the message above")))
+    });
+    #[cfg(target_os = "linux")]
+    crate::sandbox::process::end_orphans();
+    let exit = match outcome {
+        _ if cancel.is_cancelled() => Exit::Interrupted,
+        Ok(exit) => exit,
+        Err(error) => {
+            console::note(error);
+            Exit::CouldNotRun
+        }
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn dispatch(cli: Cli, cancel: &Cancel) -> Result<Exit> {
+    match cli.command {
+        None if cli.list => run::list(&cli.run),
+        None if cli.watch || (has_screen() && !cli.run.wants_report()) => run::explore(&cli.run, cli.watch, cancel),
+        None => run::run(&cli.run, cancel),
+        Some(Command::Run(args)) => run::run(&args, cancel),
+        Some(Command::Open(args)) => open::open(&args, cancel),
+        Some(Command::Compare(args)) => compare::compare(&args, cancel),
+        Some(Command::Check(args)) => check::check(&args, cancel),
+        Some(Command::New(args)) => new::new(args, cancel),
+        Some(Command::Bless(args)) => bless::bless(&args, cancel),
+        Some(Command::Export { folder }) => export::export(&folder),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "casebook", &mut script);
+            console::print(&String::from_utf8_lossy(&script)).map(|()| Exit::AsExpected)
+        }
+        Some(Command::Man) => console::print(&args::manual()?).map(|()| Exit::AsExpected),
+    }
+}
+
+fn has_screen() -> bool {
+    std::io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}

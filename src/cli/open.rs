@@ -1,0 +1,41 @@
+//! `casebook open`.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::args::OpenArgs;
+use super::outputs::Outputs;
+use super::{Exit, console};
+use crate::case::Corpus;
+use crate::explorer::{self, Launch, Source};
+use crate::record::{Record, merge};
+use crate::report::Heading;
+use crate::sandbox::Cancel;
+
+pub fn open(args: &OpenArgs, cancel: &Cancel) -> Result<Exit> {
+    let merged = merge(args.records.iter().map(|path| Record::open(path)).collect::<Result<_, _>>()?);
+    if super::has_screen() && !args.report.is_asked_for() {
+        // A record is data from elsewhere, so the paths in it are never run or read.
+        let folder = args.corpus.folder.as_deref();
+        let corpus = if folder.is_some() { Some(Corpus::locate(folder)?) } else { Corpus::locate(None).ok() };
+        let source = Source::Record { merged: Box::new(merged), binary: args.binary.request() };
+        let launch = Launch {
+            source,
+            corpus: corpus.map(Arc::new),
+            subjects: Vec::new(),
+            known: args.known.policy(),
+            options: args.sandbox.options(),
+            watch: false,
+        };
+        return Ok(explorer::explore(launch, cancel).map(|()| Exit::AsExpected)?);
+    }
+    console::note(format!("recorded with {}", merged.info.binary.describe()));
+    merged.cautions.iter().for_each(console::note);
+    let mut outputs = Outputs::open(&args.report, Heading { info: &merged.info, cases: merged.results.len() })?;
+    for (index, result) in merged.results.iter().enumerate() {
+        let due = outputs.add(index, result);
+        outputs.print(&due);
+    }
+    outputs.finish(merged.gaps())
+}

@@ -1,0 +1,103 @@
+//! From flags and the environment to the values that the program works with.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use clap::CommandFactory;
+
+use super::args::{BinaryArg, Cli, KnownArgs, ReportArgs, RunArgs, SandboxArgs, SelectArgs};
+use super::console;
+use crate::case::{CaseRef, Corpus, Selection};
+use crate::run::{KnownPolicy, Options, Plan, Target};
+use crate::sandbox::Cancel;
+use crate::subject::{Request, Subject};
+
+impl SelectArgs {
+    pub fn selection(&self) -> Selection {
+        Selection { names: self.names.clone(), tags: self.tags.clone() }
+    }
+
+    pub fn resolve(&self) -> Result<(Arc<Corpus>, Vec<CaseRef>)> {
+        if let Some(command) = self.names.first().filter(|name| Cli::command().find_subcommand(name).is_some()) {
+            bail!("`{command}` is a command, so it goes before the options: casebook {command} ...");
+        }
+        let corpus = Corpus::locate(self.corpus.folder.as_deref())?;
+        let cases = self.selection().apply(&corpus)?;
+        Ok((Arc::new(corpus), cases))
+    }
+}
+
+impl BinaryArg {
+    pub fn request(&self) -> Request {
+        let named = self.bin.clone().or_else(|| std::env::var_os("CONFORMANCE_BIN").filter(|value| !value.is_empty()));
+        named.map_or(Request::Default, |named| Request::parse(&named))
+    }
+}
+
+impl SandboxArgs {
+    pub fn options(&self) -> Options {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let jobs = self.jobs.map_or_else(cores, usize::from);
+        Options {
+            jobs,
+            timeout: self.timeout,
+            inherit_env: self.inherit_env,
+            keep: false,
+            fail_fast: false,
+            repeat: 1,
+            snapshots: true,
+        }
+    }
+}
+
+impl KnownArgs {
+    pub fn policy(&self) -> KnownPolicy {
+        match &self.known_failures {
+            Some(path) => KnownPolicy::File(path.clone()),
+            None if self.no_known_failures => KnownPolicy::Off,
+            None => KnownPolicy::Automatic,
+        }
+    }
+}
+
+impl ReportArgs {
+    pub fn is_asked_for(&self) -> bool {
+        self.format.is_some() || self.junit.is_some() || self.record.is_some()
+    }
+}
+
+impl RunArgs {
+    pub fn wants_report(&self) -> bool {
+        self.report.is_asked_for() || self.write_known_failures.is_some()
+    }
+
+    pub fn options(&self) -> Options {
+        Options { keep: self.keep, fail_fast: self.fail_fast, repeat: self.repeat, ..self.sandbox.options() }
+    }
+}
+
+/// Fetches the binary if need be, with a sign of life.
+pub fn subject(request: &Request, cancel: &Cancel) -> Result<Subject> {
+    let resolve = || request.resolve(cancel);
+    Ok(if request.needs_fetch() {
+        console::with_spinner(format!("fetching {request}; this happens once"), resolve)
+    } else {
+        resolve()
+    }?)
+}
+
+/// A plan that is ready to run, announced on stderr.
+pub fn plan(corpus: Arc<Corpus>, cases: Vec<CaseRef>, targets: Vec<Target>, options: Options) -> Result<Plan> {
+    let plan = Plan { corpus, cases, targets, options };
+    plan.check_ready()?;
+    for target in &plan.targets {
+        console::note(format!("testing {}", target.subject.describe()));
+        target.known.notices(&plan.corpus).into_iter().for_each(console::note);
+    }
+    Ok(plan)
+}
+
+/// The usual case: one binary, named by the flags.
+pub fn target(binary: &BinaryArg, policy: &KnownPolicy, corpus: &Corpus, cancel: &Cancel) -> Result<Target> {
+    Ok(policy.target(corpus, subject(&binary.request(), cancel)?, cancel)?)
+}

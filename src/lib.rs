@@ -1,0 +1,37 @@
+//! Casebook runs a black-box conformance suite against an executable, and shows why a case failed.
+//!
+//! The command line is the product's interface, so [`main`] is all that this library exports.
+//! Each module below may use only the ones listed before it.
+
+mod text;
+
+mod disk;
+
+mod pattern;
+
+mod case;
+
+mod sandbox;
+
+mod verdict;
+
+mod subject;
+
+mod run;
+
+mod record;
+
+mod compare;
+
+mod author;
+
+mod report;
+
+mod explorer;
+
+mod cli;
+
+#[cfg(test)]
+mod testing;
+
+pub use cli::main;

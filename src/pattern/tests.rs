@@ -1,0 +1,119 @@
+use proptest::prelude::*;
+use serde_json::Value;
+
+use super::*;
+
+fn assert_agrees_with_go(rows: &str) {
+    let mut wrong = Vec::new();
+    for row in rows.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+        let text = match row["text_hex"].as_str() {
+            Some(hex) => {
+                (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()).collect()
+            }
+            None => row["text"].as_str().unwrap().as_bytes().to_vec(),
+        };
+        let answer = match Pattern::new(row["pattern"].as_str().unwrap()) {
+            Err(_) => "error",
+            Ok(pattern) if pattern.find(&Haystack::new(&text)).is_some() => "match",
+            Ok(_) => "no-match",
+        };
+        if row["go"] != answer {
+            wrong.push(format!("{answer}: {row}"));
+        }
+    }
+    assert!(
+        !rows.is_empty() && wrong.is_empty(),
+        "{} wrong:\n{}",
+        wrong.len(),
+        wrong[..wrong.len().min(40)].join("\n")
+    );
+}
+
+#[test]
+fn every_sample_row_gets_the_answer_that_go_gives() {
+    assert_agrees_with_go(include_str!("../../tests/data/go-regexp.jsonl"));
+}
+
+#[test]
+#[ignore = "needs rows from Go: run .ci/fuzz-patterns"]
+fn generated_rows_get_the_answer_that_go_gives() {
+    assert_agrees_with_go(&std::fs::read_to_string(std::env::var("GO_ROWS").unwrap()).unwrap());
+}
+
+#[test]
+fn nesting_and_size_are_bounded() {
+    let nested = |open: &str, close: &str, depth: usize| {
+        Syntax::parse(&format!("{}a{}", open.repeat(depth), close.repeat(depth))).err()
+    };
+    assert_eq!(nested("(?:", ")", 5000), None);
+    assert_eq!(nested("(", ")", 300), None);
+    assert_eq!(nested("(", ")", 1100), Some(PatternError::TooDeep));
+    assert_eq!(nested("(?:", ")*", 20_000), Some(PatternError::TooDeep));
+    assert_eq!(Syntax::parse(&r"\pL".repeat(5000)).err(), Some(PatternError::TooLarge));
+}
+
+#[test]
+fn offsets_count_the_original_bytes() {
+    assert_eq!(find("b.c", b"\xff\xe2\x82ab\xffc"), Some(4..7));
+}
+
+/// The matched part of the pattern, the item that stopped it, and the line with `|` at that point.
+fn stop(source: &str, text: &str) -> Option<[String; 3]> {
+    let progress = Pattern::new(source).unwrap().progress(&Haystack::new(text.as_bytes()))?;
+    let (line, point) = (crate::text::line_around(text.as_bytes(), progress.reached.end), progress.reached.end);
+    Some([
+        source[progress.matched].into(),
+        source[progress.stopped_at].into(),
+        format!("{}|{}", &text[line.start..point], &text[point..line.end]),
+    ])
+}
+
+#[test]
+fn a_miss_leads_to_the_nearest_line() {
+    let noise = "took the lock\n".repeat(400);
+    assert_eq!(stop(r"took \d+ ms", &format!("{noise}took 12 s\n{noise}")).unwrap(), [r"took \d+ ", "m", "took 12 |s"]);
+    assert_eq!(stop("Warning: disk full", "Wait\nwarning: disk full\n").unwrap(), ["", "W", "|warning: disk full"]);
+    assert_eq!(stop("nope|version [0-9]$", "version 10\n").unwrap(), ["version [0-9]", "$", "version 1|0"]);
+    assert_eq!(stop(r"\A\z", "x\n").unwrap(), [r"\A", r"\z", "|x"]);
+    assert_eq!(stop("quick brown fox", "zzz\n123\n"), None);
+}
+
+#[test]
+fn patterns_that_cannot_fail_or_cannot_match_are_told_from_the_rest() {
+    let judge =
+        |source| Syntax::parse(source).map(|syntax| (syntax.matches_every_text(), syntax.matches_no_text())).unwrap();
+    for source in ["", ".*", "^", "a*", "x|", "(?m)^.*$", "(?s)^.*$"] {
+        assert_eq!(judge(source), (true, false), "{source}");
+    }
+    for source in ["a^b", r"a\zb", r"[^\x00-\x{10FFFF}]"] {
+        assert_eq!(judge(source), (false, true), "{source}");
+    }
+    for source in ["^$", "^.*$", "(?m)^$", r"^[^é]*$", "a", r"(?m)a\n^b", r"\bé"] {
+        assert_eq!(judge(source), (false, false), "{source}");
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(1000))]
+
+    #[test]
+    fn any_pattern_is_refused_or_gives_usable_offsets(source in r"([ab()|*+?^$.{}\[\]é1,:-]|\\[dBbQEpxL]|\(\?[im]){0,10}", text in r"[ab\né1 ]{0,12}") {
+        let haystack = Haystack::new(text.as_bytes());
+        let Ok(pattern) = Pattern::new(&source) else { return Ok(()) };
+        if let Some(found) = pattern.find(&haystack) {
+            prop_assert!(text.get(found).is_some());
+            prop_assert!(!pattern.syntax.matches_no_text());
+        } else {
+            prop_assert!(!pattern.syntax.matches_every_text());
+            if let Some(progress) = pattern.progress(&haystack) {
+                prop_assert!(source.get(progress.matched).is_some() && source.get(progress.stopped_at).is_some());
+                prop_assert!(text.get(progress.reached).is_some());
+            }
+        }
+    }
+
+    #[test]
+    fn quoted_bytes_match_themselves(bytes: Vec<u8>) {
+        prop_assert_eq!(find(&format!("^{}$", quote(&bytes)), &bytes), Some(0..bytes.len()));
+    }
+}

@@ -1,0 +1,11 @@
+//! Runs on disk: record files, merging them, and each case's latest result.
+
+mod file;
+mod memory;
+mod merge;
+#[cfg(test)]
+mod tests;
+
+pub use file::{Record, RecordWriter};
+pub use memory::{Memory, Remembered};
+pub use merge::{Merged, merge};

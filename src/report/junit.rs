@@ -1,0 +1,48 @@
+//! JUnit XML. A known failure is a skipped test, and a case without a verdict of its own is an error.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::{Ending, details};
+use crate::run::{CaseResult, RunInfo, Status};
+use crate::text::visible;
+
+const SUITE: &str = "conformance";
+
+#[derive(Default)]
+pub struct Junit(BTreeMap<usize, TestCase>);
+
+impl Junit {
+    pub fn add(&mut self, index: usize, result: &CaseResult) {
+        let mut status = match result.status {
+            Status::Pass => TestCaseStatus::success(),
+            Status::Xfail | Status::Skipped => TestCaseStatus::skipped(),
+            _ if result.observation.halt.is_some() => TestCaseStatus::non_success(NonSuccessKind::Error),
+            _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        };
+        if let Some(reason) = result.reason() {
+            status.set_type(result.status.word()).set_message(reason).set_description(details(result).join("\n"));
+        }
+        let mut test = TestCase::new(visible(&result.case.name), status);
+        test.set_classname(SUITE).set_time(Duration::from_millis(result.millis.min(u32::MAX.into())));
+        self.0.insert(index, test);
+    }
+
+    pub fn finish(self, info: &RunInfo, ending: &Ending) -> Result<String, quick_junit::SerializeError> {
+        let time = self.0.values().filter_map(|test| test.time).sum();
+        let gaps = ending
+            .gaps
+            .iter()
+            .map(|gap| TestCase::new(gap.as_str(), TestCaseStatus::non_success(NonSuccessKind::Error)));
+        let mut suite = TestSuite::new(SUITE);
+        suite
+            .set_time(time)
+            .add_property(("binary".to_owned(), info.binary.describe()))
+            .add_test_cases(self.0.into_values().chain(gaps));
+        let mut report = Report::new("casebook");
+        report.set_time(time).add_test_suite(suite);
+        report.to_string()
+    }
+}

@@ -1,0 +1,28 @@
+//! TAP version 13. A known failure is a `TODO`.
+
+use super::{Ending, Heading, details};
+use crate::run::{CaseResult, Status};
+use crate::text::visible;
+
+pub fn head(heading: &Heading<'_>) -> String {
+    format!("TAP version 13\n1..{}\n", heading.cases)
+}
+
+pub fn entry(index: usize, result: &CaseResult) -> String {
+    // An unescaped `#` would start a directive.
+    let point = format!("{} - {}", index + 1, visible(&result.case.name).replace('\\', r"\\").replace('#', r"\#"));
+    let reason = result.reason().unwrap_or_default();
+    match result.status {
+        Status::Pass => format!("ok {point}\n"),
+        Status::Skipped => format!("ok {point} # SKIP {reason}\n"),
+        Status::Xfail => format!("not ok {point} # TODO {reason}\n"),
+        _ => details(result)
+            .iter()
+            .fold(format!("not ok {point}\n# {reason}\n"), |entry, line| entry + "#   " + line + "\n"),
+    }
+}
+
+pub fn foot(ending: &Ending) -> String {
+    let bail_out = ending.gaps.first().map(|gap| format!("Bail out! {gap}\n")).unwrap_or_default();
+    format!("# conformance: {}\n{bail_out}", ending.tally)
+}

@@ -1,0 +1,143 @@
+//! The workers that take cases from a plan and turn them into results.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::Instant;
+
+use super::{CaseResult, Flakiness, Plan, Status, Target};
+use crate::case::Case;
+use crate::sandbox::process::most_parallel_cases;
+use crate::sandbox::{Activity, Cancel, Halt, Host, Observation, Sandbox};
+use crate::verdict;
+
+/// Compiling a pattern recurses once for each of up to 1000 levels.
+const STACK_SIZE: usize = if cfg!(debug_assertions) { 32 << 20 } else { 8 << 20 };
+
+pub struct Event<'a> {
+    /// Indices into the plan.
+    pub case: usize,
+    pub target: usize,
+    pub kind: EventKind<'a>,
+}
+
+/// Every case ends in exactly one `Finished` for each target, even if it never started.
+pub enum EventKind<'a> {
+    Started,
+    Activity(Activity<'a>),
+    Finished(Box<CaseResult>),
+}
+
+/// A thread with room for any pattern.
+pub fn spawn_thread<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> std::io::Result<thread::JoinHandle<T>> {
+    thread::Builder::new().stack_size(STACK_SIZE).spawn(work)
+}
+
+impl Plan {
+    /// Returns when every process has ended and every working directory is gone.
+    /// The listener is called from the workers' own threads.
+    pub fn execute(&self, cancel: &Cancel, listener: &(dyn Fn(Event<'_>) + Sync)) {
+        let host = Host::new(self.options.inherit_env);
+        let (next, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let work = || {
+            let mut worker = Worker { plan: self, sandbox: Sandbox::new(&host), cancel };
+            let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
+                .map_while(|index| Some((index, self.cases.get(index)?)));
+            for (index, case) in claimed {
+                let skipped = (self.options.fail_fast && has_failed.load(Ordering::Relaxed)).then_some(Halt::Skipped);
+                let unstarted = cancel.is_cancelled().then_some(Halt::Cancelled).or(skipped);
+                let case = Arc::new(case.load());
+                for (position, target) in self.targets.iter().enumerate() {
+                    let tell = |kind: EventKind<'_>| listener(Event { case: index, target: position, kind });
+                    let result = match &unstarted {
+                        Some(halt) => CaseResult::judged(Arc::clone(&case), Observation::halted(halt.clone()), None),
+                        None => worker.run(&case, target, &tell),
+                    };
+                    has_failed.fetch_or(result.status.fails_the_run(), Ordering::Relaxed);
+                    tell(EventKind::Finished(Box::new(result)));
+                }
+            }
+        };
+        thread::scope(|scope| {
+            for _ in 1..self.options.jobs.min(self.cases.len()).min(most_parallel_cases()) {
+                // If the system has no more threads to give, fewer do the work.
+                let _ = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work);
+            }
+            work();
+        });
+    }
+
+    /// Hands over each case's results, one for each target, as soon as they are all there.
+    pub fn for_each_case(&self, cancel: &Cancel, take: &(dyn Fn(usize, Vec<CaseResult>) + Sync)) {
+        let pending: Mutex<HashMap<usize, Vec<CaseResult>>> = Mutex::default();
+        self.execute(cancel, &|Event { case, target, kind }| {
+            let EventKind::Finished(result) = kind else { return };
+            let mut pending = pending.lock().unwrap_or_else(PoisonError::into_inner);
+            pending.entry(case).or_default().push(*result);
+            let complete = (target + 1 == self.targets.len()).then(|| pending.remove(&case)).flatten();
+            drop(pending);
+            complete.into_iter().for_each(|results| take(case, results));
+        });
+    }
+
+    /// Runs a case that need not be on disk against the first target.
+    pub fn try_case(&self, case: Case, cancel: &Cancel) -> CaseResult {
+        let (host, case) = (Host::new(self.options.inherit_env), Arc::new(case));
+        match self.targets.first() {
+            Some(target) => Worker { plan: self, sandbox: Sandbox::new(&host), cancel }.run(&case, target, &|_| {}),
+            None => CaseResult::judged(case, Observation::halted(Halt::Skipped), None),
+        }
+    }
+}
+
+struct Worker<'a> {
+    plan: &'a Plan,
+    sandbox: Sandbox<'a>,
+    cancel: &'a Cancel,
+}
+
+impl Worker<'_> {
+    /// Of several attempts, gives the worst.
+    fn run(&mut self, case: &Arc<Case>, target: &Target, tell: &dyn Fn(EventKind<'_>)) -> CaseResult {
+        let mut worst = self.attempt(case, target, self.plan.options.keep, tell);
+        let mut counted = Flakiness { failed: (!worst.status.held()).into(), attempts: 1 };
+        while counted.attempts < self.plan.options.repeat && worst.status.has_verdict() {
+            let attempt = self.attempt(case, target, self.plan.options.keep && worst.observation.kept.is_none(), tell);
+            if !attempt.status.has_verdict() {
+                return if worst.status.fails_the_run() { worst } else { attempt };
+            }
+            counted = Flakiness {
+                failed: counted.failed + u32::from(!attempt.status.held()),
+                attempts: counted.attempts + 1,
+            };
+            if (!attempt.status.held(), attempt.status) > (!worst.status.held(), worst.status) {
+                let kept = worst.observation.kept.take();
+                worst = attempt;
+                worst.observation.kept = worst.observation.kept.take().or(kept);
+            }
+        }
+        if (1..counted.attempts).contains(&counted.failed) {
+            (worst.status, worst.flakiness) = (Status::Flaky, Some(counted));
+        }
+        worst
+    }
+
+    fn attempt(&mut self, case: &Arc<Case>, target: &Target, keep: bool, tell: &dyn Fn(EventKind<'_>)) -> CaseResult {
+        tell(EventKind::Started);
+        let started = Instant::now();
+        let conditions = self.plan.conditions(target, self.cancel);
+        let observation = self
+            .sandbox
+            .observe(case, conditions, verdict::questions(case), &mut |activity| tell(EventKind::Activity(activity)));
+        let mut result =
+            CaseResult::judged(Arc::clone(case), observation, target.known.reason(&case.name).map(str::to_owned));
+        result.millis = started.elapsed().as_millis() as u64;
+        if keep && result.status == Status::Fail {
+            self.sandbox.keep(&mut result.observation);
+        }
+        result
+    }
+}

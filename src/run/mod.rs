@@ -1,0 +1,13 @@
+//! Scheduling cases, and telling of them in one stream of events. Nothing here prints.
+
+mod engine;
+mod known;
+mod plan;
+mod result;
+mod tally;
+
+pub use engine::{Event, EventKind, spawn_thread};
+pub use known::{Baseline, KnownFailures, KnownPolicy};
+pub use plan::{Options, Plan, RunInfo, Target};
+pub use result::{CaseResult, Flakiness, Status};
+pub use tally::Tally;

@@ -1,0 +1,46 @@
+//! Counting results.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::Status;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Tally {
+    pub passed: usize,
+    /// With the flaky, and the known failures that passed.
+    pub failed: usize,
+    pub known: usize,
+    pub unfinished: usize,
+}
+
+impl Tally {
+    pub fn add(&mut self, status: Status) {
+        match status {
+            Status::Pass => self.passed += 1,
+            Status::Xfail => self.known += 1,
+            Status::Skipped | Status::Unfinished => self.unfinished += 1,
+            Status::Xpass | Status::Flaky | Status::Fail => self.failed += 1,
+        }
+    }
+
+    pub fn is_as_expected(self) -> bool {
+        self.failed == 0 && self.unfinished == 0
+    }
+}
+
+impl FromIterator<Status> for Tally {
+    fn from_iter<I: IntoIterator<Item = Status>>(statuses: I) -> Self {
+        let mut tally = Self::default();
+        statuses.into_iter().for_each(|status| tally.add(status));
+        tally
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} passed, {} failed", self.passed, self.failed)?;
+        if self.known > 0 { write!(f, ", {} known", self.known) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,77 @@
+//! The one place that starts, watches and ends the processes of a case.
+
+mod exit;
+#[cfg(target_os = "linux")]
+mod orphans;
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "the standard library cannot start a session without a fork")]
+mod spawn;
+mod supervisor;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+pub use exit::Exit;
+#[cfg(target_os = "linux")]
+pub use orphans::{adopt_orphans, end_orphans, spare_strangers};
+#[cfg(unix)]
+pub use spawn::reclaim_terminal;
+pub use supervisor::Supervisor;
+pub use system::most_parallel_cases;
+
+use super::{Environment, Halt, Step};
+
+pub struct Command<'a> {
+    pub program: &'a Path,
+    pub arguments: &'a [String],
+    pub folder: &'a Path,
+    pub env: &'a Environment,
+}
+
+/// A request to stop, shared between whoever makes it and whoever works.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// One that an interrupt, a termination or a hang-up sets, in place of ending this process.
+    pub fn on_signals() -> Self {
+        use signal_hook::consts as signal;
+        let cancel = Self::default();
+        #[cfg(unix)]
+        let signals = [signal::SIGINT, signal::SIGTERM, signal::SIGHUP, signal::SIGQUIT];
+        #[cfg(windows)]
+        let signals = [signal::SIGINT, signal::SIGTERM, signal::SIGBREAK];
+        for signal in signals {
+            // Without the handler, the signal does what it always does.
+            let _ = signal_hook::flag::register(signal, Arc::clone(&cancel.0));
+        }
+        cancel
+    }
+
+    pub fn reset(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Supervises a single command, whose stray children can be told by the folder `home`.
+pub fn run_alone(command: &Command<'_>, home: &Path, limit: Duration, cancel: &Cancel) -> Result<Step, Halt> {
+    let mut supervisor = Supervisor::new(home, limit, cancel);
+    supervisor.run(command, &mut |_| {})?;
+    match supervisor.finish(&mut |_| {}) {
+        (_, Some(halt)) => Err(halt),
+        (mut steps, None) => Ok(steps.pop().unwrap_or_default()),
+    }
+}

@@ -1,0 +1,82 @@
+//! The working directory before the first step, and what each step changed in it.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::disk::{Change, Node, Tree, TreePath, TreeReader};
+
+const LARGEST_FILE: u64 = 1 << 20;
+const MOST_BYTES: u64 = 32 << 20;
+const MOST_ENTRIES: usize = 20_000;
+
+/// Snapshots are for looking at. No verdict rests on one, so their limits change none.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct History {
+    pub initial: Tree,
+    pub steps: Vec<Vec<Change>>,
+    /// Some entries were left out.
+    pub partial: bool,
+}
+
+impl History {
+    /// After this many steps. Unchanged content is shared, not copied.
+    pub fn after(&self, steps: usize) -> Tree {
+        let mut tree = self.initial.clone();
+        self.steps.iter().take(steps).for_each(|changes| tree.apply(changes));
+        tree
+    }
+
+    pub fn last(&self) -> Tree {
+        self.after(self.steps.len())
+    }
+}
+
+pub struct Recorder {
+    pub history: History,
+    latest: Tree,
+    /// What is left for the content that later steps write.
+    budget: u64,
+}
+
+impl Recorder {
+    pub fn start(root: &Path) -> Self {
+        let (initial, complete) = snapshot(root);
+        Self {
+            latest: initial.clone(),
+            history: History { initial, steps: Vec::new(), partial: !complete },
+            budget: MOST_BYTES,
+        }
+    }
+
+    pub fn record_step(&mut self, root: &Path) {
+        let (tree, complete) = snapshot(root);
+        let mut changes = self.latest.changes_to(&tree);
+        for node in changes.iter_mut().filter_map(|change| change.node.as_mut()) {
+            let size = node.content().map_or(0, |content| content.len() as u64);
+            match self.budget.checked_sub(size) {
+                Some(left) => self.budget = left,
+                None => *node = Node::Noted { size },
+            }
+        }
+        self.history.steps.push(changes);
+        self.history.partial |= !complete;
+        self.latest = tree;
+    }
+}
+
+fn snapshot(root: &Path) -> (Tree, bool) {
+    // A step may have deleted the working directory, or put a link in its place.
+    if !root.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+        return (Tree::default(), true);
+    }
+    let reader =
+        TreeReader { max_entries: MOST_ENTRIES, max_bytes: MOST_BYTES, max_file: size_limit, ..TreeReader::WHOLE };
+    reader.read(root).map_or((Tree::default(), false), |reading| (reading.tree, reading.complete))
+}
+
+/// Nobody reads Git's objects, indexes or sample hooks, and they would be most of a record.
+fn size_limit(path: &TreePath) -> u64 {
+    let is_bulk = path.names().any(|name| [&b"objects"[..], b"hooks", b"index"].contains(&name));
+    if path.is_git_internal() && is_bulk { 0 } else { LARGEST_FILE }
+}

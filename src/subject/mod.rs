@@ -1,0 +1,8 @@
+//! The binary under test: finding it, fetching it, and telling one build from another.
+
+mod fetch;
+mod identity;
+mod resolve;
+
+pub use identity::Subject;
+pub use resolve::{DEFAULT_RELEASE, Request, SubjectError};

@@ -1,0 +1,84 @@
+//! From what the user typed to a file that can be run.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use super::Subject;
+use super::fetch::{self, FetchError};
+use crate::sandbox::Cancel;
+
+const DEFAULT_NAME: &str = "git-a2a";
+pub const DEFAULT_RELEASE: &str = "git-a2a@2.0.0";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    /// None was named: `git-a2a` on `PATH`, if there is one.
+    Default,
+    File(PathBuf),
+    Release(String),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SubjectError {
+    #[error(
+        "there is no binary to test: pass --bin PATH, set CONFORMANCE_BIN, or fetch a release with --bin {DEFAULT_RELEASE}"
+    )]
+    NoneGiven,
+    #[error("cannot find the binary {}; pass --bin the path of one, or {DEFAULT_RELEASE} to fetch that release", .0.display())]
+    NotFound(PathBuf),
+    #[error("the binary {} is not a file; pass --bin the program itself", .0.display())]
+    NotAFile(PathBuf),
+    #[error("the binary {} is not executable; make it so with chmod +x, or pass another with --bin", .0.display())]
+    NotExecutable(PathBuf),
+    #[error("cannot fetch git-a2a {version}: {error}; to test a local binary instead, pass --bin PATH")]
+    Fetch { version: String, error: FetchError },
+}
+
+impl Request {
+    pub fn parse(text: &OsStr) -> Self {
+        match text.to_str().and_then(|text| text.strip_prefix("git-a2a@")) {
+            Some(version) if !version.contains(std::path::is_separator) => Self::Release(version.to_owned()),
+            _ => Self::File(text.into()),
+        }
+    }
+
+    /// Whether resolving it will download anything.
+    pub fn needs_fetch(&self) -> bool {
+        matches!(self, Self::Release(version) if fetch::cached(version).is_none())
+    }
+
+    pub fn resolve(&self, cancel: &Cancel) -> Result<Subject, SubjectError> {
+        let path = match self {
+            Self::Default => which::which(DEFAULT_NAME).map_err(|_| SubjectError::NoneGiven)?,
+            Self::File(path) => find_file(path)?,
+            Self::Release(version) => fetch::release(version, cancel)
+                .map_err(|error| SubjectError::Fetch { version: version.clone(), error })?,
+        };
+        // Links stay as they are: a program may go by the name that it was called by.
+        Ok(Subject::at(std::path::absolute(&path).unwrap_or(path)))
+    }
+}
+
+impl fmt::Display for Request {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Default => f.write_str(DEFAULT_NAME),
+            Self::File(path) => path.display().fmt(f),
+            Self::Release(version) => write!(f, "git-a2a@{version}"),
+        }
+    }
+}
+
+fn find_file(path: &Path) -> Result<PathBuf, SubjectError> {
+    let is_bare_name = path.components().count() == 1 && !path.to_string_lossy().contains(std::path::is_separator);
+    if is_bare_name && !path.is_file() {
+        return which::which(path).map_err(|_| SubjectError::NotFound(path.to_owned()));
+    }
+    // `which` knows the system's rules: run bits on Unix, a missing `.exe` on Windows.
+    which::which(Path::new(".").join(path)).map_err(|_| match fs::metadata(path) {
+        Ok(found) if found.is_file() => SubjectError::NotExecutable(path.to_owned()),
+        Ok(_) => SubjectError::NotAFile(path.to_owned()),
+        Err(_) => SubjectError::NotFound(path.to_owned()),
+    })
+}
