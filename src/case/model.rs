@@ -107,6 +107,15 @@ impl Rule {
         }
     }
 
+    /// The same rule with another pattern, if it has one.
+    pub fn with_pattern(&self, source: &str) -> Self {
+        let mut rule = self.clone();
+        if let Self::Output { pattern, .. } | Self::FileMatches { pattern, .. } = &mut rule {
+            source.clone_into(pattern);
+        }
+        rule
+    }
+
     pub fn is_negated(&self) -> bool {
         matches!(self, Self::Output { negated: true, .. })
     }
@@ -128,7 +137,7 @@ impl fmt::Display for Rule {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Stream {
     Stdout,

@@ -11,7 +11,7 @@ use crate::case::{CaseRef, Corpus};
 use crate::explorer::{self, Launch, Source};
 use crate::record::Memory;
 use crate::report::{Format, Heading};
-use crate::run::{Baseline, Event, EventKind, Options, Plan, RunInfo};
+use crate::run::{Baseline, Options, Plan, RunInfo};
 use crate::sandbox::Cancel;
 use crate::subject::Request;
 use crate::text::{count, shell_line, visible};
@@ -110,7 +110,7 @@ pub fn run(args: &RunArgs, cancel: &Cancel) -> Result<Exit> {
 }
 
 /// Feeds each result to the outputs, the list being written, and the memory between runs.
-pub fn execute<'a>(
+fn execute<'a>(
     plan: &Plan,
     info: &RunInfo,
     outputs: Outputs<'a>,
@@ -120,12 +120,12 @@ pub fn execute<'a>(
     let progress = console::progress(plan.cases.len());
     let memory = Memory::of(&plan.corpus.folder).and_then(|memory| memory.begin(info));
     let readers = Mutex::new((outputs, baseline, memory));
-    plan.execute(cancel, &|Event { case, kind, .. }| {
-        let EventKind::Finished(result) = kind else { return };
+    plan.for_each_case(cancel, &|case, results| {
+        let Some(result) = results.first() else { return };
         let (outputs, baseline, memory) = &mut *readers.lock().unwrap_or_else(PoisonError::into_inner);
-        baseline.iter_mut().for_each(|baseline| baseline.add(&result));
-        memory.iter_mut().for_each(|memory| memory.add(&result));
-        let due = outputs.add(case, &result);
+        baseline.iter_mut().for_each(|baseline| baseline.add(result));
+        memory.iter_mut().for_each(|memory| memory.add(result));
+        let due = outputs.add(case, result);
         if progress.is_hidden() {
             return outputs.print(&due);
         }

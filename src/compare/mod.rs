@@ -47,7 +47,7 @@ pub fn letter(binary: usize) -> char {
 
 /// Takes one result for each binary.
 pub fn differences(runs: &[(&Subject, &CaseResult)]) -> Vec<Difference> {
-    if runs.iter().any(|(_, result)| !result.status.has_verdict()) {
+    if runs.len() < 2 || runs.iter().any(|(_, result)| !result.status.has_verdict()) {
         return Vec::new();
     }
     let sides: Vec<Side<'_>> = runs.iter().map(|(subject, result)| Side::new(subject, result)).collect();

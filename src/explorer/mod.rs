@@ -1,16 +1,43 @@
+//! The interactive explorer.
+//!
+//! `update` turns a message into a new `state` and a list of effects, `view` draws the state, and
+//! only `effects` touches the world. `panes` describes what each pane holds, apart from its drawing.
+
+mod effects;
+mod keys;
+mod layout;
+mod message;
+mod panes;
+mod state;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod update;
+mod view;
+
 use std::sync::Arc;
-pub enum Source {
-    Corpus { cases: Vec<crate::case::CaseRef>, is_everything: bool },
-    Record { merged: Box<crate::record::Merged>, binary: crate::subject::Request },
-}
+
+pub use effects::explore;
+
+use crate::case::{CaseRef, Corpus};
+use crate::record::Merged;
+use crate::run::{KnownPolicy, Options};
+use crate::subject::{Request, Subject};
+
 pub struct Launch {
     pub source: Source,
-    pub corpus: Option<Arc<crate::case::Corpus>>,
-    pub subjects: Vec<crate::subject::Subject>,
-    pub known: crate::run::KnownPolicy,
-    pub options: crate::run::Options,
+    /// Only a record can do without one.
+    pub corpus: Option<Arc<Corpus>>,
+    /// None to browse, one to test, several to compare.
+    pub subjects: Vec<Subject>,
+    pub known: KnownPolicy,
+    pub options: Options,
     pub watch: bool,
 }
-pub fn explore(_: Launch, _: &crate::sandbox::Cancel) -> std::io::Result<()> {
-    Err(std::io::Error::other("use `casebook run`"))
+
+pub enum Source {
+    /// Unless the selection was narrowed, a case that appears later joins the list.
+    Corpus { cases: Vec<CaseRef>, is_everything: bool },
+    /// The binary is looked for only when something is rerun.
+    Record { merged: Box<Merged>, binary: Request },
 }

@@ -1,11 +1,13 @@
 //! Why a case failed, briefly. Every format that has room for lines shows these.
 
+use std::collections::HashSet;
+
 use super::excerpt::Excerpt;
 use crate::case::{Rule, Stream};
 use crate::run::CaseResult;
 use crate::sandbox::Halt;
 use crate::text::{clip, shell_line, visible};
-use crate::verdict::{Actual, Evidence, Outcome, Transcript, explain};
+use crate::verdict::{Actual, Evidence, Hint, Outcome, Transcript, explain};
 
 const INDENT: usize = 2;
 const SAMPLE_LINES: usize = 4;
@@ -17,9 +19,13 @@ pub fn details(result: &CaseResult) -> Vec<String> {
     if result.status.has_verdict() && !result.status.held() {
         let transcript = Transcript::new(&result.observation);
         lines.extend(halt_lines(result, &transcript));
+        let mut hinted = HashSet::new();
         for outcome in result.mismatches().filter(|outcome| outcome.actual != Actual::NoExit) {
             lines.push(outcome.to_string());
-            lines.extend(evidence_lines(result, &transcript, outcome));
+            // One cause often fails many expectations, and is told once.
+            lines.extend(evidence_lines(result, &transcript, outcome, |hint| {
+                !hint.is_about_the_run() || hinted.insert(hint.to_string())
+            }));
         }
     }
     lines.extend(notes(result));
@@ -66,7 +72,12 @@ fn step_excerpt(result: &CaseResult, transcript: &Transcript, step: usize, strea
     excerpt
 }
 
-pub fn evidence_lines(result: &CaseResult, transcript: &Transcript, outcome: &Outcome) -> Vec<String> {
+pub fn evidence_lines(
+    result: &CaseResult,
+    transcript: &Transcript,
+    outcome: &Outcome,
+    mut is_wanted: impl FnMut(&Hint) -> bool,
+) -> Vec<String> {
     let explanation = explain(&result.case, &result.observation, transcript, outcome);
     let mut excerpt = Excerpt::default();
     match (&explanation.evidence, &outcome.expectation.rule) {
@@ -86,5 +97,10 @@ pub fn evidence_lines(result: &CaseResult, transcript: &Transcript, outcome: &Ou
         }
         (Evidence::Plain, _) => {}
     }
-    excerpt.lines(INDENT).chain(explanation.hints.iter().map(|hint| format!("{:INDENT$}hint: {hint}", ""))).collect()
+    excerpt
+        .lines(INDENT)
+        .chain(
+            explanation.hints.iter().filter(|hint| is_wanted(hint)).map(|hint| format!("{:INDENT$}hint: {hint}", "")),
+        )
+        .collect()
 }

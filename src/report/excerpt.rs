@@ -125,7 +125,7 @@ fn cut(text: &[u8], line: &Range<usize>, shown: Range<usize>, fidelity: Fidelity
 }
 
 /// What the marked place in the text is.
-pub fn search_note(search: &Search) -> String {
+fn search_note(search: &Search) -> String {
     let what = if search.found.is_some() { "the match" } else { "the nearest line" };
     search.step.map_or(what.to_owned(), |step| format!("{what}, from step {}", step + 1))
 }

@@ -22,8 +22,9 @@ pub fn annotations(heading: &Heading<'_>, result: &CaseResult) -> String {
         return annotate(&Location::of(file::COMMAND), result.reason().into_iter().collect());
     }
     let transcript = Transcript::new(&result.observation);
-    let lines =
-        |outcome| [vec![ToString::to_string(outcome)], detail::evidence_lines(result, &transcript, outcome)].concat();
+    let lines = |outcome| {
+        [vec![ToString::to_string(outcome)], detail::evidence_lines(result, &transcript, outcome, |_| true)].concat()
+    };
     result.mismatches().map(|outcome| annotate(&outcome.expectation.at, lines(outcome))).collect()
 }
 

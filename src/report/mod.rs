@@ -16,7 +16,7 @@ mod text;
 
 pub use comparison::{Comparison, ComparisonFormat};
 pub use detail::details;
-pub use excerpt::{edit_lines, search_note};
+pub use excerpt::edit_lines;
 pub use findings::finding_lines;
 pub use junit::Junit;
 pub use ordered::InOrder;

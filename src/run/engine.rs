@@ -1,8 +1,7 @@
 //! The workers that take cases from a plan and turn them into results.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Instant;
 
@@ -16,17 +15,17 @@ use crate::verdict;
 const STACK_SIZE: usize = if cfg!(debug_assertions) { 32 << 20 } else { 8 << 20 };
 
 pub struct Event<'a> {
-    /// Indices into the plan.
+    /// An index into the plan.
     pub case: usize,
-    pub target: usize,
     pub kind: EventKind<'a>,
 }
 
-/// Every case ends in exactly one `Finished` for each target, even if it never started.
+/// Every case ends in exactly one `Finished`, even if it never started.
 pub enum EventKind<'a> {
     Started,
     Activity(Activity<'a>),
-    Finished(Box<CaseResult>),
+    /// One result for each target.
+    Finished(Vec<CaseResult>),
 }
 
 /// A thread with room for any pattern.
@@ -50,15 +49,14 @@ impl Plan {
                 let skipped = (self.options.fail_fast && has_failed.load(Ordering::Relaxed)).then_some(Halt::Skipped);
                 let unstarted = cancel.is_cancelled().then_some(Halt::Cancelled).or(skipped);
                 let case = Arc::new(case.load());
-                for (position, target) in self.targets.iter().enumerate() {
-                    let tell = |kind: EventKind<'_>| listener(Event { case: index, target: position, kind });
-                    let result = match &unstarted {
-                        Some(halt) => CaseResult::judged(Arc::clone(&case), Observation::halted(halt.clone()), None),
-                        None => worker.run(&case, target, &tell),
-                    };
-                    has_failed.fetch_or(result.status.fails_the_run(), Ordering::Relaxed);
-                    tell(EventKind::Finished(Box::new(result)));
-                }
+                let tell = |kind: EventKind<'_>| listener(Event { case: index, kind });
+                let result = |target| match &unstarted {
+                    Some(halt) => CaseResult::judged(Arc::clone(&case), Observation::halted(halt.clone()), None),
+                    None => worker.run(&case, target, &tell),
+                };
+                let results: Vec<CaseResult> = self.targets.iter().map(result).collect();
+                has_failed.fetch_or(results.iter().any(|result| result.status.fails_the_run()), Ordering::Relaxed);
+                tell(EventKind::Finished(results));
             }
         };
         thread::scope(|scope| {
@@ -70,16 +68,12 @@ impl Plan {
         });
     }
 
-    /// Hands over each case's results, one for each target, as soon as they are all there.
+    /// For a listener that only wants the results.
     pub fn for_each_case(&self, cancel: &Cancel, take: &(dyn Fn(usize, Vec<CaseResult>) + Sync)) {
-        let pending: Mutex<HashMap<usize, Vec<CaseResult>>> = Mutex::default();
-        self.execute(cancel, &|Event { case, target, kind }| {
-            let EventKind::Finished(result) = kind else { return };
-            let mut pending = pending.lock().unwrap_or_else(PoisonError::into_inner);
-            pending.entry(case).or_default().push(*result);
-            let complete = (target + 1 == self.targets.len()).then(|| pending.remove(&case)).flatten();
-            drop(pending);
-            complete.into_iter().for_each(|results| take(case, results));
+        self.execute(cancel, &|event| {
+            if let EventKind::Finished(results) = event.kind {
+                take(event.case, results);
+            }
         });
     }
 

@@ -6,7 +6,7 @@ mod plan;
 mod result;
 mod tally;
 
-pub use engine::{Event, EventKind, spawn_thread};
+pub use engine::{EventKind, spawn_thread};
 pub use known::{Baseline, KnownFailures, KnownPolicy};
 pub use plan::{Options, Plan, RunInfo, Target};
 pub use result::{CaseResult, Flakiness, Status};

@@ -78,6 +78,9 @@ fn evidence(observation: &Observation, transcript: &Transcript, outcome: &Outcom
 }
 
 fn search(pattern: String, text: &Bytes, outcome: &Outcome) -> Search {
+    // JSON can put a real line end in a pattern. Its escape means the same, and reads better.
+    let pattern =
+        if pattern.contains("\\\n") || pattern.contains(r"\Q") { pattern } else { pattern.replace('\n', r"\n") };
     let found = match &outcome.actual {
         // The span may come from a record, which is not to be trusted.
         Actual::Match { span } if text.get(span.clone()).is_some() => Some(span.clone()),

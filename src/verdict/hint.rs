@@ -40,7 +40,15 @@ pub fn hints(
     let mut hints = match (&outcome.actual, evidence) {
         (Actual::NoMatch, Evidence::Search(search)) => for_pattern(search, rule, observation, transcript),
         (Actual::Missing, _) => {
-            rule.path().and_then(|path| near_name(path, &observation.listing)).into_iter().collect()
+            // A file that is expected in its own right is no slip for this one.
+            let is_expected = |path: &&TreePath| {
+                case.expectations
+                    .iter()
+                    .any(|other| other.rule.path() == Some(path) && !matches!(other.rule, Rule::Absent { .. }))
+            };
+            let unexpected: Vec<TreePath> =
+                observation.listing.iter().filter(|path| !is_expected(path)).cloned().collect();
+            rule.path().and_then(|path| near_name(path, &unexpected)).into_iter().collect()
         }
         _ => Vec::new(),
     };
@@ -90,6 +98,13 @@ fn near_name(missing: &TreePath, listing: &[TreePath]) -> Option<Hint> {
         .or_else(|| listing.iter().find(|path| path.name() == missing.name() && *path != missing))
         .cloned()
         .map(Hint::NearName)
+}
+
+impl Hint {
+    /// As opposed to being about one pattern.
+    pub fn is_about_the_run(&self) -> bool {
+        matches!(self, Self::LaterStepsNeverRan { .. } | Self::NearName(_))
+    }
 }
 
 impl fmt::Display for Hint {

@@ -20,7 +20,7 @@ pub use exit::Exit;
 #[cfg(target_os = "linux")]
 pub use orphans::{adopt_orphans, end_orphans, spare_strangers};
 #[cfg(unix)]
-pub use spawn::reclaim_terminal;
+pub use spawn::{reclaim_terminal, suspend_job};
 pub use supervisor::Supervisor;
 pub use system::most_parallel_cases;
 

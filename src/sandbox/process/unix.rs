@@ -33,8 +33,8 @@ struct Pipe {
 }
 
 pub struct Family {
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux can adopt orphans"))]
-    home: PathBuf,
+    /// Taken once the orphans have been dealt with, which only Linux can do.
+    home: Option<PathBuf>,
     /// Left unreaped until the end, so that no stranger can be given one of these group ids.
     leaders: Vec<Pid>,
     running: bool,
@@ -47,7 +47,7 @@ pub struct Family {
 impl Family {
     pub fn new(home: &Path) -> Self {
         Self {
-            home: home.to_owned(),
+            home: Some(home.to_owned()),
             leaders: Vec::new(),
             running: false,
             exit_notice: None,
@@ -123,9 +123,9 @@ impl Family {
             let _ = rustix::process::kill_process_group(*leader, Signal::KILL);
             let _ = retry_on_intr(|| rustix::process::waitpid(Some(*leader), WaitOptions::empty()));
         }
-        #[cfg(target_os = "linux")]
-        if !leaders.is_empty() {
-            super::orphans::end_those_of(&leaders, &self.home);
+        if let Some(_home) = self.home.take() {
+            #[cfg(target_os = "linux")]
+            super::orphans::end_those_of(&leaders, &_home);
         }
     }
 }

@@ -1,0 +1,172 @@
+//! One background job at a time: a run, or getting a binary. A new one cancels and follows the last.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
+
+use super::Outbox;
+use crate::case::{CaseRef, Corpus};
+use crate::compare::differences;
+use crate::explorer::Launch;
+use crate::explorer::message::{CaseEvent, Message, RunId};
+use crate::explorer::state::{Reading, Verdict};
+use crate::record::Memory;
+use crate::run::{CaseResult, EventKind, KnownPolicy, Options, Plan, RunInfo, Target, spawn_thread};
+use crate::sandbox::{Activity, Cancel};
+use crate::subject::{Request, Subject};
+
+pub struct Runner {
+    setup: Setup,
+    job: Option<(Cancel, JoinHandle<()>)>,
+}
+
+#[derive(Clone)]
+struct Setup {
+    corpus: Option<Arc<Corpus>>,
+    known: KnownPolicy,
+    options: Options,
+    outbox: Outbox,
+    /// What was last said of the known failures, which need not be said again.
+    notices: Arc<Mutex<Vec<String>>>,
+}
+
+impl Runner {
+    pub fn new(launch: &Launch, outbox: Outbox) -> Self {
+        let setup = Setup {
+            corpus: launch.corpus.clone(),
+            known: launch.known.clone(),
+            options: launch.options.clone(),
+            outbox,
+            notices: Arc::default(),
+        };
+        Self { setup, job: None }
+    }
+
+    pub fn plan(&self, cases: Vec<CaseRef>, subjects: Vec<Subject>) -> Option<Plan> {
+        let targets = subjects.into_iter().map(|subject| Target { subject, ..Target::default() }).collect();
+        Some(Plan { corpus: self.setup.corpus.clone()?, cases, targets, options: self.setup.options.clone() })
+    }
+
+    pub fn identify(&mut self, subjects: Vec<Subject>) {
+        if let Some(mut plan) = self.plan(Vec::new(), subjects).filter(|plan| !plan.targets.is_empty()) {
+            self.start(move |setup, cancel| setup.identify(&mut plan, cancel));
+        }
+    }
+
+    pub fn resolve(&mut self, request: Request) {
+        self.start(move |setup, cancel| {
+            let subject = request.resolve(cancel);
+            if !cancel.is_cancelled() {
+                setup.outbox.send(Message::Resolved(subject));
+            }
+            Ok(())
+        });
+    }
+
+    pub fn run(&mut self, run: RunId, cases: Vec<CaseRef>, subjects: Vec<Subject>) {
+        let plan = self.plan(cases, subjects);
+        self.start(move |setup, cancel| {
+            let outcome = plan.map_or(Ok(()), |plan| setup.execute(run, plan, cancel));
+            setup.outbox.send(Message::RunEnded(run));
+            outcome
+        });
+    }
+
+    pub fn cancel(&self) {
+        self.job.iter().for_each(|(cancel, _)| cancel.cancel());
+    }
+
+    fn start(&mut self, job: impl FnOnce(&Setup, &Cancel) -> anyhow::Result<()> + Send + 'static) {
+        self.cancel();
+        let (earlier, setup, cancel) = (self.job.take(), self.setup.clone(), Cancel::default());
+        let own = cancel.clone();
+        let started = spawn_thread(move || {
+            // A panic has been reported by its hook.
+            let _ = earlier.map(|(_, thread)| thread.join());
+            if let Err(error) = job(&setup, &own) {
+                setup.outbox.send(Message::Failed(format!("Cannot run: {error}.")));
+            }
+        });
+        match started {
+            Ok(thread) => self.job = Some((cancel, thread)),
+            Err(error) => _ = self.setup.outbox.send(Message::Failed(format!("Cannot start a thread: {error}."))),
+        }
+    }
+}
+
+/// Waits, so that no process or working directory outlives the explorer.
+impl Drop for Runner {
+    fn drop(&mut self) {
+        self.cancel();
+        let _ = self.job.take().map(|(_, thread)| thread.join());
+    }
+}
+
+impl Setup {
+    /// A build may have replaced the binary since it was last looked at.
+    fn identify(&self, plan: &mut Plan, cancel: &Cancel) -> anyhow::Result<()> {
+        for target in &mut plan.targets {
+            let mut subject = Request::File(target.subject.path.clone()).resolve(cancel)?;
+            match &target.subject.version {
+                Some(version) if subject.sha256 == target.subject.sha256 => subject.version = Some(version.clone()),
+                _ => subject.ask_version(cancel),
+            }
+            *target = self.known.target(&plan.corpus, subject, cancel)?;
+        }
+        if !cancel.is_cancelled() {
+            let notices: Vec<String> =
+                plan.targets.iter().flat_map(|target| target.known.notices(&plan.corpus)).collect();
+            let is_news =
+                std::mem::replace(&mut *self.notices.lock().unwrap_or_else(PoisonError::into_inner), notices.clone())
+                    != notices;
+            let subjects = plan.targets.iter().map(|target| target.subject.clone()).collect();
+            self.outbox.send(Message::Identified { subjects, notices: if is_news { notices } else { Vec::new() } });
+        }
+        Ok(())
+    }
+
+    fn execute(&self, run: RunId, mut plan: Plan, cancel: &Cancel) -> anyhow::Result<()> {
+        self.identify(&mut plan, cancel)?;
+        plan.check_ready()?;
+        let memory = Mutex::new(match &plan.targets[..] {
+            [only] => Memory::of(&plan.corpus.folder)
+                .and_then(|memory| memory.begin(&RunInfo::new(&plan.corpus, &only.subject, &plan.cases, None))),
+            _ => None,
+        });
+        let tell = |case: usize, event| {
+            _ = self.outbox.send(Message::Case { run, name: plan.cases[case].name.clone(), event })
+        };
+        plan.execute(cancel, &|event| match event.kind {
+            EventKind::Started => tell(event.case, CaseEvent::Started),
+            EventKind::Activity(Activity::StepStarted) => tell(event.case, CaseEvent::StepStarted),
+            EventKind::Activity(Activity::Printed { step, stream, bytes }) => {
+                tell(event.case, CaseEvent::Printed { step, stream, bytes: bytes.to_vec() })
+            }
+            EventKind::Finished(results) if results.iter().all(|result| result.status.has_verdict()) => {
+                memory
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .iter_mut()
+                    .zip(&results)
+                    .for_each(|(memory, result)| memory.add(result));
+                finished(&plan, event.case, results).into_iter().for_each(|finished| tell(event.case, finished));
+            }
+            EventKind::Finished(_) => {}
+        });
+        // Memory is a convenience.
+        let _ = memory.into_inner().unwrap_or_else(PoisonError::into_inner).map(|memory| memory.commit());
+        Ok(())
+    }
+}
+
+fn finished(plan: &Plan, case: usize, results: Vec<CaseResult>) -> Option<CaseEvent> {
+    let subjects = || plan.targets.iter().map(|target| &target.subject);
+    Some(CaseEvent::Finished {
+        reading: Box::new(Reading::new(Arc::clone(&results.first()?.case), Some((&plan.cases[case], &[])))),
+        differences: differences(&subjects().zip(&results).collect::<Vec<_>>()),
+        verdicts: results
+            .into_iter()
+            .zip(subjects())
+            .map(|(result, subject)| Verdict::new(result, subject.sha256.clone()))
+            .collect(),
+    })
+}

@@ -1,0 +1,153 @@
+//! One case in the list: what is on disk, and what is known of its runs.
+
+use std::sync::Arc;
+
+use crate::author::{Finding, clone_findings, lint};
+use crate::case::{Case, CaseRef};
+use crate::compare::Difference;
+use crate::disk::TreePath;
+use crate::run::{CaseResult, Status};
+use crate::sandbox::Streams;
+use crate::subject::Subject;
+use crate::text::Lines;
+use crate::verdict::{Coverage, Explanation, Transcript, explain};
+
+/// A case as it was last read.
+pub struct Reading {
+    pub case: Arc<Case>,
+    pub sha256: String,
+    pub findings: Vec<Finding>,
+    /// Its description, tags and arguments, in lower case, for the filter.
+    pub words: String,
+}
+
+impl Reading {
+    /// For a case on disk: where it lies, and the files in the corpus that Git ignores.
+    pub fn new(case: Arc<Case>, on_disk: Option<(&CaseRef, &[TreePath])>) -> Self {
+        let words = std::iter::once(&case.description).chain(&case.tags).chain(case.commands.iter().flatten());
+        Self {
+            sha256: case.files.digest(),
+            findings: [
+                lint(&case),
+                on_disk.map(|(place, ignored)| clone_findings(place, &case, ignored)).unwrap_or_default(),
+            ]
+            .concat(),
+            words: words.map(|word| word.to_lowercase() + " ").collect(),
+            case,
+        }
+    }
+}
+
+/// A result with all that is costly to work out about it. Made off the screen's thread.
+pub struct Inspection {
+    pub result: CaseResult,
+    pub transcript: Transcript,
+    pub streams: Streams<Arc<Lines>>,
+    pub steps: Vec<Streams<Arc<Lines>>>,
+    /// One for each outcome.
+    pub explanations: Vec<Explanation>,
+    pub coverage: Coverage,
+}
+
+impl Inspection {
+    fn new(result: CaseResult) -> Self {
+        let transcript = Transcript::new(&result.observation);
+        let part = |step| {
+            Streams::from_fn(|stream| {
+                Arc::new(Lines::of_part(transcript.text(stream).clone(), transcript.part(stream, step)))
+            })
+        };
+        Self {
+            streams: Streams::from_fn(|stream| Arc::new(Lines::new(transcript.text(stream).clone()))),
+            steps: (0..result.observation.steps.len()).map(part).collect(),
+            explanations: result
+                .outcomes
+                .iter()
+                .map(|outcome| explain(&result.case, &result.observation, &transcript, outcome))
+                .collect(),
+            coverage: Coverage::new(&result.case, &transcript),
+            transcript,
+            result,
+        }
+    }
+}
+
+pub struct Verdict {
+    pub status: Status,
+    pub millis: u64,
+    pub case_sha256: String,
+    pub binary_sha256: Option<String>,
+    pub is_recorded: bool,
+    /// `None` if only the status was remembered.
+    pub inspection: Option<Arc<Inspection>>,
+}
+
+impl Verdict {
+    pub fn new(result: CaseResult, binary_sha256: Option<String>) -> Self {
+        Self {
+            status: result.status,
+            millis: result.millis,
+            case_sha256: result.case.files.digest(),
+            binary_sha256,
+            is_recorded: false,
+            inspection: Some(Arc::new(Inspection::new(result))),
+        }
+    }
+}
+
+#[derive(Default)]
+pub enum Progress {
+    #[default]
+    Idle,
+    Queued,
+    /// The end of what each step has printed so far.
+    Running(Vec<Streams<Vec<u8>>>),
+}
+
+#[derive(Default)]
+pub struct Entry {
+    pub name: String,
+    /// `None` for a recorded case that is not at hand.
+    pub place: Option<CaseRef>,
+    pub reading: Option<Reading>,
+    /// One for each binary, once it has run.
+    pub verdicts: Vec<Verdict>,
+    pub differences: Vec<Difference>,
+    pub progress: Progress,
+    pub is_marked: bool,
+    /// Goes up with every change, and with every new verdict.
+    pub revision: u64,
+    pub runs: u64,
+}
+
+impl Entry {
+    pub fn at(place: CaseRef) -> Self {
+        Self { name: place.name.clone(), place: Some(place), ..Self::default() }
+    }
+
+    pub fn is_broken(&self) -> bool {
+        self.reading.as_ref().is_some_and(|reading| !reading.case.problems.is_empty())
+    }
+
+    /// When binaries are compared, that means that they differ.
+    pub fn has_failed(&self) -> bool {
+        match &self.verdicts[..] {
+            [] => self.is_broken(),
+            [only] => only.status.fails_the_run(),
+            _ => !self.differences.is_empty(),
+        }
+    }
+
+    /// What has changed since its verdict, if anything.
+    pub fn staleness(&self, subjects: &[Subject]) -> Option<&'static str> {
+        let verdict = self.verdicts.first().filter(|verdict| !verdict.is_recorded)?;
+        if self.reading.as_ref().is_some_and(|reading| reading.sha256 != verdict.case_sha256) {
+            return Some("case");
+        }
+        subjects
+            .iter()
+            .zip(&self.verdicts)
+            .any(|(subject, verdict)| subject.sha256 != verdict.binary_sha256)
+            .then_some("binary")
+    }
+}

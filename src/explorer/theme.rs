@@ -1,0 +1,22 @@
+//! Styles, from the terminal's own 16 colours. Yellow and white are left out, as they fade on light themes.
+
+use ratatui::style::{Color, Modifier, Style};
+
+pub const PLAIN: Style = Style::new();
+pub const STRONG: Style = Style::new().add_modifier(Modifier::BOLD);
+pub const FAINT: Style = Style::new().fg(Color::DarkGray);
+pub const GOOD: Style = Style::new().fg(Color::Green);
+pub const BAD: Style = Style::new().fg(Color::Red);
+pub const NOTABLE: Style = Style::new().fg(Color::Magenta);
+pub const ACCENT: Style = Style::new().fg(Color::Blue);
+pub const KEY: Style = ACCENT.add_modifier(Modifier::BOLD);
+pub const UNCHECKED: Style = Style::new().add_modifier(Modifier::ITALIC);
+/// Plain, though drawn over a coloured border.
+pub const TITLE: Style = Style::new().fg(Color::Reset);
+pub const STAND_IN: Style = Style::new().fg(Color::Cyan);
+
+// What points at a place also has a shape, so that it shows without colour.
+pub const MATCHED: Style = GOOD.add_modifier(Modifier::UNDERLINED);
+pub const CULPRIT: Style = BAD.add_modifier(Modifier::REVERSED);
+pub const FOUND: Style = NOTABLE.add_modifier(Modifier::REVERSED);
+pub const SELECTED: Style = ACCENT.add_modifier(Modifier::REVERSED);

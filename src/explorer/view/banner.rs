@@ -1,0 +1,45 @@
+//! Two lines above a case's panes: which case it is, and the most important thing about it.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::widgets::Widget;
+
+use crate::explorer::panes::{Row, Shown, span, status_sign};
+use crate::explorer::state::State;
+use crate::explorer::theme;
+use crate::run::Status;
+
+pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) {
+    let Some(shown) = Shown::of(state) else { return };
+    let sign = state.verdict().map_or(span("· ", theme::FAINT), |verdict| status_sign(verdict.status));
+    let mut name = Row::new(span(&shown.entry.name, theme::STRONG)).behind(sign);
+    let (text, style) = match warning(shown) {
+        Some(warning) => {
+            name.body.push(span(format!("  {}", shown.case.description), theme::FAINT));
+            warning
+        }
+        None => (shown.case.description.clone(), theme::PLAIN),
+    };
+    for (row, place) in [name, Row::new(span(text, style))].iter().zip(area.rows()) {
+        row.lines(place.width.into(), false, 0).into_iter().for_each(|line| line.render(place, buffer));
+    }
+}
+
+fn warning(shown: Shown<'_>) -> Option<(String, Style)> {
+    if let Some(changed) = shown.entry.staleness(&shown.state.subjects) {
+        return Some((
+            format!("Stale: the {changed} has changed since this result. Press r to run it again."),
+            theme::NOTABLE,
+        ));
+    } else if let Some(problem) = shown.case.problems.first() {
+        return Some((format!("Broken: {problem}"), theme::BAD));
+    }
+    let result = &shown.inspection?.result;
+    match result.status {
+        Status::Xfail => Some((format!("Known failure: {}", result.reason()?), theme::NOTABLE)),
+        Status::Xpass => Some((format!("It {}", result.reason()?), theme::BAD)),
+        Status::Flaky => Some((format!("It is {}", result.reason()?), theme::BAD)),
+        _ => None,
+    }
+}
