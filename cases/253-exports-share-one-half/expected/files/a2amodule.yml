@@ -8,3 +8,6 @@ component:
       name: app-cli
     - adapter: Homegrown Tool
       name: app
+dependencies:
+  - name: lib
+    git: https://git.example/acme-lib.git

@@ -1,4 +1,0 @@
-# Comments survive only while nothing rewrites this file.
-schema: 2
-component:
-  id: app
