@@ -1,0 +1,28 @@
+"""Act as git-a2a with one fault: wrapper.py FAULT REAL CRASH-FILE [ARGUMENT]..."""
+
+import os
+import sys
+
+
+def main() -> int:
+    name, real, crash_file, *arguments = sys.argv[1:]
+    try:
+        sys.path.insert(0, os.path.dirname(os.path.dirname(__file__)))
+        from faulty.call import Call
+        from faulty.catalogue import FAULTS
+
+        call = Call(real, arguments)
+        if name != "none" and FAULTS[name].command in ("*", call.command):
+            FAULTS[name].act(call)
+        return call.finish()
+    except Exception:
+        import traceback
+
+        # The case will fail now, but not for the fault: tell the harness.
+        with open(crash_file, "a", encoding="utf-8") as report:
+            traceback.print_exc(file=report)
+        return 70
+
+
+if __name__ == "__main__":
+    sys.exit(main())
