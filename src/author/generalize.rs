@@ -38,7 +38,7 @@ static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)\d+\.\d+\b|\w+
 
 pub struct Generalizer {
     tokens: Tokens,
-    /// Paths of this machine that have no token, longest first, with the pattern for each.
+    /// Paths of this machine that have no token, with the pattern for each.
     places: Vec<(String, String)>,
     /// What the case itself supplies is the same in every run, whatever it looks like.
     inputs: Vec<Bytes>,
@@ -58,10 +58,9 @@ impl Generalizer {
     pub fn new(result: &CaseResult, program: &Path, second_run: Option<&CaseResult>) -> Self {
         let tokens = result.observation.tokens.clone();
         let name = quote(program.file_name().unwrap_or_default().as_encoded_bytes());
-        let anywhere = [Path::new(&tokens.root).parent().map(Path::to_owned), std::env::home_dir()]
-            .into_iter()
-            .flatten()
-            .map(|folder| (folder, ".+".to_owned()));
+        let sandbox = Path::new(&tokens.root).parent();
+        let anywhere = [sandbox.map(|sandbox| sandbox.join("tmp")), sandbox.map(Path::to_owned), std::env::home_dir()];
+        let anywhere = anywhere.into_iter().flatten().map(|folder| (folder, ".+".to_owned()));
         let places = std::iter::once((program.to_owned(), format!(".*{name}"))).chain(anywhere);
         let places = places
             .map(|(path, pattern)| (path.to_string_lossy().into_owned(), pattern))
@@ -122,8 +121,8 @@ impl Generalizer {
             return None;
         }
         // An id may be all digits by chance. Its twin in the other run then shows what it is.
-        let twin_has_letters =
-            self.varying[1].iter().any(|twin| twin.len() == word.len() && !all(twin, u8::is_ascii_digit));
+        let twins = self.varying[1].iter().filter(|twin| twin.len() == word.len());
+        let twin_has_letters = twins.map(|twin| all(twin, u8::is_ascii_digit)).max() == Some(false);
         Some(match word {
             _ if word.contains(&b'.') => r"[\d.]+",
             _ if all(word, u8::is_ascii_digit) && !twin_has_letters && !is_commit => r"\d+",

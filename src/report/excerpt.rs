@@ -74,15 +74,11 @@ impl Excerpt {
                 self.push(format!("{} {offset:08x}", signs[side]), hex_row(&diff.sides[side], offset).join(" "));
             }
         }
-        let is_change = |row: &DiffRow| matches!(row, DiffRow::Changed(_));
-        let start = diff.rows.iter().position(is_change).unwrap_or(0).saturating_sub(1);
-        let end = diff
-            .rows
-            .iter()
-            .rposition(|row| is_change(row) || *row == DiffRow::Cut)
-            .map_or(0, |last| diff.rows.len().min(last + 2));
-        let shown = start..end.min(start.saturating_add(most));
-        for row in Diff::unify(&diff.rows[shown.clone()]) {
+        let is_change = |index: usize| matches!(diff.rows.get(index), Some(DiffRow::Changed(_) | DiffRow::Cut));
+        let mut near_changes =
+            (0..diff.rows.len()).filter(|index| (index.saturating_sub(1)..=index + 1).any(is_change));
+        let shown: Vec<DiffRow> = near_changes.by_ref().take(most).map(|index| diff.rows[index].clone()).collect();
+        for row in Diff::unify(&shown) {
             match row {
                 DiffRow::Same([_, line]) => self.diff_line(' ', &diff.sides[1], &line, Fidelity::Readable),
                 DiffRow::Changed(pair) => {
@@ -91,11 +87,11 @@ impl Excerpt {
                         self.diff_line(signs[side], &diff.sides[side], line, Fidelity::Exact);
                     }
                 }
-                DiffRow::Folded(lines) => self.push("", format!("… {}", count(lines, "equal line"))),
+                DiffRow::Folded(_) => {}
                 DiffRow::Cut => self.push("", "… the rest is not shown"),
             }
         }
-        if diff.rows[shown.end..].iter().any(is_change) {
+        if near_changes.any(is_change) {
             self.push("", "… and more differences");
         }
     }

@@ -191,3 +191,38 @@ mod unix {
         forwarding.map(drop)
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    use super::*;
+
+    #[test]
+    #[ignore = "the next test runs it on a terminal of its own"]
+    fn panics_on_another_thread() {
+        let mut screen = Screen::take(std::sync::mpsc::channel().0, &Cancel::default()).unwrap();
+        assert!(std::thread::spawn(|| panic!("on purpose")).join().is_err());
+        assert!(screen.draw(|_| {}).is_err());
+        // Only the hook may have restored the terminal.
+        std::mem::forget(screen);
+    }
+
+    #[test]
+    fn a_panic_gives_the_terminal_back_before_its_message() {
+        let pty = native_pty_system().openpty(PtySize::default()).unwrap();
+        let before = pty.master.get_termios();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["panics_on_another_thread", "--ignored", "--nocapture"]);
+        let mut child = pty.slave.spawn_command(command).unwrap();
+        drop(pty.slave);
+        let mut written = Vec::new();
+        let _ = pty.master.try_clone_reader().unwrap().read_to_end(&mut written);
+        assert!(child.wait().unwrap().success());
+        let written = String::from_utf8_lossy(&written);
+        assert!(written.find("\x1b[?1049l").unwrap() < written.find("on purpose").unwrap());
+        assert_eq!(pty.master.get_termios(), before);
+    }
+}

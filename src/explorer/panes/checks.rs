@@ -84,14 +84,14 @@ fn expectations(shown: Shown<'_>) -> Doc {
 /// The heading that it goes under, and its own text.
 fn describe(rule: &Rule, outcome: Option<&Outcome>) -> (String, String) {
     match rule {
-        Rule::ExitCode { .. } => {
+        Rule::ExitCode { code } => {
             let got = match outcome.filter(|outcome| !outcome.holds).map(|outcome| &outcome.actual) {
                 Some(Actual::Exit { exit: Exit::Code(code), .. }) => format!(", got {code}"),
                 Some(Actual::Exit { exit: Exit::Signal(name), .. }) => format!(", got {name}"),
                 Some(_) => ", got none".to_owned(),
                 None => String::new(),
             };
-            (String::new(), format!("{rule}{got}"))
+            (String::new(), format!("exit {}{code}{got}", if got.len() > 11 { "" } else { "code " }))
         }
         Rule::Output { stream, pattern, negated } => {
             (stream.to_string(), format!("{}{pattern}", if *negated { "!" } else { "" }))

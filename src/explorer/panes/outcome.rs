@@ -114,10 +114,13 @@ fn verdict(outcome: &Outcome, search: Option<&Search>) -> String {
         (Some(Search { found: Some(_), .. }), _) if outcome.holds => format!("It matches{from_step}."),
         (Some(Search { found: Some(_), .. }), _) => format!("It matches{from_step}, and must not."),
         (Some(Search { progress: Some(progress), pattern, .. }), _) => {
-            format!("It stops at `{}`.", clip(&pattern[progress.stopped_at.clone()], 40))
+            format!(
+                "No match: it stops at `{}`. The nearest line is marked at the same point.",
+                clip(&pattern[progress.stopped_at.clone()], 40)
+            )
         }
         (Some(_), Actual::NoMatch) if outcome.holds => "It matches nothing, as wanted.".to_owned(),
-        (Some(search), Actual::NoMatch) if !search.text.is_empty() => "No line comes near it.".to_owned(),
+        (Some(search), Actual::NoMatch) if !search.text.is_empty() => "No match, and no line comes near it.".to_owned(),
         (_, Actual::Exit { step, exit }) => format!("Step {step} {exit}."),
         _ => format!("It {}.", outcome.finding()),
     }
@@ -166,10 +169,10 @@ fn push_silence(doc: &mut Doc, shown: Shown<'_>, inspection: &Inspection, stream
 /// One step in full: its command, its end, and both streams with stderr first.
 pub fn step_doc(shown: Shown<'_>, title: &str, index: usize) -> Doc {
     let mut doc = Doc::new(title, format!("step {} of {}", index + 1, shown.case.commands.len()));
-    doc.push(
-        Row::prose(shell_line(shown.case.commands.get(index).into_iter().flatten()), theme::STRONG)
-            .behind(span("$ ", theme::FAINT)),
-    );
+    let subject = shown.state.subjects.get(shown.state.lens.binary).or(shown.state.origin.recorded_with.as_ref());
+    let program = subject.map(|subject| subject.file_name());
+    let command = shell_line(program.iter().chain(shown.case.commands.get(index).into_iter().flatten()));
+    doc.push(Row::prose(command, theme::STRONG).behind(span("$ ", theme::FAINT)));
     let ran = shown
         .inspection
         .and_then(|inspection| inspection.result.observation.steps.get(index).zip(inspection.steps.get(index)));

@@ -28,7 +28,7 @@ impl Row {
             })
             .collect();
         let parts = if wraps || self.is_prose {
-            break_up(&cells, room, self.is_prose)
+            break_up(&cells, room, columns.saturating_sub(indent).max(1), self.is_prose)
         } else {
             cut(&mut cells, scrolled, room);
             vec![&cells[..]]
@@ -72,10 +72,10 @@ fn fitting(cells: &[Cell<'_>], room: usize) -> usize {
         .count()
 }
 
-fn break_up<'c, 'a>(mut cells: &'c [Cell<'a>], room: usize, is_prose: bool) -> Vec<&'c [Cell<'a>]> {
+fn break_up<'c, 'a>(mut cells: &'c [Cell<'a>], first_room: usize, room: usize, is_prose: bool) -> Vec<&'c [Cell<'a>]> {
     let mut parts = Vec::new();
     loop {
-        let fit = fitting(cells, room).max(1);
+        let fit = fitting(cells, if parts.is_empty() { first_room } else { room }).max(1);
         if fit >= cells.len() {
             parts.push(cells);
             return parts;

@@ -19,6 +19,7 @@ pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) {
             name.body.push(span(format!("  {}", shown.case.description), theme::FAINT));
             warning
         }
+        None if shown.case.description.is_empty() => ("It has no description in case.json.".to_owned(), theme::FAINT),
         None => (shown.case.description.clone(), theme::PLAIN),
     };
     for (row, place) in [name, Row::new(span(text, style))].iter().zip(area.rows()) {

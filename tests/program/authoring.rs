@@ -1,0 +1,124 @@
+//! `new`, `bless` and `check`.
+
+use crate::support::{Project, finish};
+
+#[test]
+fn a_new_case_passes_elsewhere_and_fails_against_a_wrong_binary() {
+    let project = Project::new();
+    project.write("start/in.txt", "b\na\n");
+    project.write("start/old", "");
+    project.write("fixture.json", r#"{"files": {"a": "1"}}"#);
+    let varying = r#"echo "pid $$ in $PWD at $(date +%s) on $(date +%F), {{GIT_COMMIT}} (a+b)"; echo "$PWD {{GIT_COMMIT}} $$" > where; mktemp >&2"#;
+    let mut command = project
+        .casebook("new sorts --from start --fixture fixture.json -- -c 'sort in.txt | tee out; rm old' --then -c");
+    finish(command.arg(varying)).exits(0).prints("wrote cases/001-sorts");
+    assert_eq!(project.read("cases/001-sorts/expected/files/out"), "a\nb\n");
+    assert_eq!(project.read("cases/001-sorts/expected/absent"), "old\n");
+    assert!(
+        project
+            .read("cases/001-sorts/expected/stdout")
+            .contains(r"(?m)^pid \d+ in <ROOT> at \d+ on \d{4}-\d\d-\d\d, [0-9a-f]{40} \(a\+b\)$")
+    );
+    assert!(project.read("cases/001-sorts/expected/file-patterns.json").contains(r"<ROOT> {{GIT_COMMIT}} \\d+"));
+    assert_eq!(project.run("check --run").exits(0).stdout, "check: 1 case, 0 mistakes, 0 notes\n");
+
+    project.shell("mkdir -p 'far away/tmp' && mv cases 'far away'").exits(0);
+    finish(project.casebook("--cases 'far away/cases'").env("TMPDIR", project.path("far away/tmp"))).exits(0);
+    project.script("idle", "");
+    project.run("--cases 'far away/cases' --bin ./idle").exits(1);
+}
+
+#[test]
+fn a_new_case_checks_the_order_of_lines() {
+    let project = Project::new();
+    project.write("start/in", "b\na\n");
+    project.run("new sorts --bin sort --from start -- in").exits(0);
+    project.run("--bin sort").exits(0);
+    project.run("--bin cat").exits(1);
+}
+
+#[test]
+fn new_numbers_its_cases_and_writes_nothing_that_is_wrong() {
+    let project = Project::new();
+    project.run("new silent -- -c true").exits(2).notes("a binary that does nothing would pass");
+    project.run("new early -- -c false --then -c true").exits(2).notes("never ran");
+    project.run("new crash -- -c 'kill -9 $$'").exits(2).notes("killed by a signal");
+    project.run("new ../out -- -c true").exits(2).notes("cannot be a case's name");
+    assert!(!project.path("cases").exists());
+
+    project.case("041-first", &["true"], &[]);
+    project.run("new 041-first -- -c 'echo x'").exits(2).notes("exists already");
+    project.run("new first -- -c 'echo x'").exits(2).notes("exists already");
+    project.run("new second -- -c 'echo x; exit 3'").exits(0);
+    assert_eq!(project.read("cases/042-second/expected/exit-code"), "3\n");
+}
+
+#[test]
+fn bless_previews_then_changes_only_what_failed_and_then_nothing() {
+    let project = Project::new();
+    let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    project.case(
+        "001-a",
+        &["echo keep; echo took 12 s by $$; echo new > f; exit 3"],
+        &[("expected/exit-code", " 0\r\n"), ("expected/files/f", "old\n")],
+    );
+    project.write("cases/001-a/expected/stdout", utf16("# é\r\nke+p\r\ntook \\d+ ms\r\n!panic"));
+    let stdout = || std::fs::read(project.path("cases/001-a/expected/stdout")).unwrap();
+
+    project.run("bless 1").exits(1).prints(r"+ 3 | took \d+ s").notes("nothing was written");
+    assert_eq!(project.read("cases/001-a/expected/files/f"), "old\n");
+    project.run("bless 1 --yes").exits(0).prints("PASS 001-a");
+    assert_eq!(stdout(), utf16("# é\r\nke+p\r\ntook \\d+ s by \\d+\r\n!panic"));
+    assert_eq!(
+        [project.read("cases/001-a/expected/exit-code"), project.read("cases/001-a/expected/files/f")],
+        [" 3\r\n", "new\n"]
+    );
+    assert_eq!(project.run("bless 1 --yes").exits(0).stdout, "PASS 001-a\n");
+}
+
+#[test]
+fn bless_says_why_it_leaves_a_failure() {
+    let project = Project::new();
+    project.case("001-never", &["echo panic; touch f"], &[("expected/stdout", "!panic"), ("expected/absent", "f")]);
+    project.case("002-hangs", &["sleep 600"], &[("case.json", r#"{"timeout": 0.2}"#)]);
+    project.case("003-crashes", &["kill -9 $$"], &[]);
+    project.case("004-broken", &["false"], &[("expected/stdout", "(")]);
+    project.case("005-ends-early", &["false", "true"], &[]);
+    let fingerprint = || project.shell("find cases -type f | sort | xargs cksum").stdout;
+    let before = fingerprint();
+    let run = project.run("bless '*' --yes");
+    run.exits(1)
+        .prints("a negation says")
+        .prints("an absent path says")
+        .prints("timed out")
+        .prints("killed by a signal")
+        .prints("is broken")
+        .prints("later steps never ran");
+    assert_eq!(fingerprint(), before);
+}
+
+#[test]
+fn check_exits_1_for_mistakes_and_0_for_notes_without_a_binary() {
+    let project = Project::new();
+    project.case("001-mistaken", &["true"], &[("manifest/f", ""), ("expected/stdout", "ok\n.*")]);
+    project.case(
+        "02-noted",
+        &["true"],
+        &[("manifest/.gitignore", "hidden"), ("manifest/hidden", ""), ("expected/stdout", "^ok$")],
+    );
+    project.case("unnumbered", &["true"], &[]);
+    project.shell("git init -q; mkdir cases/02-noted/manifest/empty").exits(0);
+    insta::assert_snapshot!(project.run("check --bin /none").exits(1).stdout);
+    project.run("check 2").exits(0);
+}
+
+#[test]
+fn check_run_finds_cases_that_check_too_little() {
+    let project = Project::new();
+    project.case("001-weak", &["touch made; exit 1", "true"], &[("manifest/f", ""), ("expected/exit-code", "1")]);
+    let run = project.run("check --run");
+    run.exits(0)
+        .prints("does nothing but exit 1")
+        .prints("later steps never run")
+        .prints("nothing checks 1 changed file: made");
+}

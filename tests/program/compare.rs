@@ -1,0 +1,37 @@
+//! Comparing binaries.
+
+use crate::support::Project;
+
+fn project() -> Project {
+    let project = Project::new();
+    let placed = r#"pwd; echo "$0 $TMPDIR"; echo "$PWD {{GIT_URL}}" > where; git clone -q '{{GIT_URL}}' copy"#;
+    project.case("001-same", &[placed], &[("git-fixture.json", r#"{"files": {"a": ""}}"#)]);
+    project.case("002-passes-both", &[r#"echo "v$V"; echo "$V" > f; test -z "$V" || touch extra"#], &[]);
+    project.case("003-fails-one", &[r#"exit ${V:-0}"#, "true"], &[]);
+    project.script("old", r#"exec /bin/sh "$@""#);
+    project.script("new", r#"V=2 exec /bin/sh "$@""#);
+    project
+}
+
+#[test]
+fn a_binary_does_not_differ_from_itself() {
+    project().run("compare --bin ./old --bin ./old").exits(0).prints("compare: 0 of 3 cases differ");
+}
+
+#[test]
+fn every_difference_is_shown_even_where_all_pass() {
+    let project = project();
+    let text = project
+        .run("compare --bin ./old --bin ./new --bin ./old")
+        .exits(1)
+        .stdout
+        .replace(project.root.to_str().unwrap(), "");
+    insta::assert_snapshot!(text);
+    project
+        .run("compare --bin ./old --bin ./new --format markdown")
+        .exits(1)
+        .prints("| 003-fails-one | PASS | FAIL | 3 |");
+    let json = project.run("compare --bin ./old --bin ./new --format json").json();
+    assert_eq!(json["cases"][1]["differences"][0]["contents"], serde_json::json!(["v\n", "v2\n"]));
+    project.run("compare --bin ./old").exits(2);
+}

@@ -1,0 +1,17 @@
+//! Tests of the built program, with `sh` as the binary under test. None needs a network.
+#![cfg(unix)]
+
+mod authoring;
+mod compare;
+mod explorer;
+mod fetch;
+mod headless;
+mod hosts;
+mod known;
+mod processes;
+mod protocol;
+mod records;
+mod reports;
+mod support;
+mod terminal;
+mod trees;

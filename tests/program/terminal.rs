@@ -1,0 +1,86 @@
+//! The built program on a pseudo-terminal.
+
+use std::io::{Read, Write};
+use std::sync::{Arc, Mutex};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+use crate::support::{CASEBOOK, Project, eventually};
+
+pub struct Terminal {
+    master: Box<dyn MasterPty + Send>,
+    keyboard: Box<dyn Write + Send>,
+    child: Box<dyn Child + Send + Sync>,
+    parser: Arc<Mutex<vt100::Parser>>,
+    first_settings: String,
+}
+
+impl Terminal {
+    /// Runs a shell script in which `$0` is Casebook.
+    pub fn open(project: &Project, script: &str) -> Self {
+        let pty = native_pty_system().openpty(PtySize { rows: 35, cols: 140, ..PtySize::default() }).unwrap();
+        let first_settings = format!("{:?}", pty.master.get_termios());
+        let mut command = CommandBuilder::new("bash");
+        command.args(["-c", script, CASEBOOK]);
+        command.cwd(&project.root);
+        command.env_clear();
+        project.environment().into_iter().for_each(|(name, value)| command.env(name, value));
+        let child = pty.slave.spawn_command(command).unwrap();
+        let mut reader = pty.master.try_clone_reader().unwrap();
+        let parser = Arc::new(Mutex::new(vt100::Parser::new(35.try_into().unwrap(), 140.try_into().unwrap(), 0)));
+        let shared = Arc::clone(&parser);
+        std::thread::spawn(move || {
+            let mut buffer = [0; 4096];
+            while let Ok(length @ 1..) = reader.read(&mut buffer) {
+                shared.lock().unwrap().process(&buffer[..length]);
+            }
+        });
+        Self { keyboard: pty.master.take_writer().unwrap(), master: pty.master, child, parser, first_settings }
+    }
+
+    pub fn keys(&mut self, keys: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    #[track_caller]
+    pub fn sees(&mut self, text: &str) -> &mut Self {
+        let contents = || self.parser.lock().unwrap().screen().contents();
+        assert!(eventually(|| contents().contains(text)), "no {text:?} in\n{}", contents());
+        self
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.child.process_id().unwrap()
+    }
+
+    #[track_caller]
+    pub fn is_restored(&mut self) -> &mut Self {
+        let is_plain = || {
+            let parser = self.parser.lock().unwrap();
+            let screen = parser.screen();
+            !screen.alternate_screen()
+                && !screen.hide_cursor()
+                && !screen.bracketed_paste()
+                && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None
+        };
+        assert!(eventually(is_plain));
+        assert_eq!(format!("{:?}", self.master.get_termios()), self.first_settings);
+        self
+    }
+
+    #[track_caller]
+    pub fn exits(&mut self, code: u32) {
+        assert!(eventually(|| self.child.try_wait().unwrap().is_some()));
+        assert_eq!(self.child.wait().unwrap().exit_code(), code);
+        self.is_restored();
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        if self.child.try_wait().unwrap().is_none() {
+            let _ = self.child.kill();
+        }
+    }
+}

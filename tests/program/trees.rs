@@ -1,0 +1,104 @@
+//! Whatever a binary may leave in its working directory.
+
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::CommandExt;
+
+use crate::support::{CASEBOOK, Project, finish};
+
+const WANTS_F: (&str, &str) = ("expected/files/f", "");
+
+#[test]
+fn odd_results_get_the_right_verdict_with_and_without_snapshots() {
+    let project = Project::new();
+    project.write("outside/precious", "mine");
+    project.case("001-fifo", &["mkfifo f"], &[WANTS_F]);
+    project.case("002-device", &["ln -s /dev/zero f"], &[WANTS_F]);
+    project.case("003-loop", &["ln -s f f"], &[WANTS_F, ("expected/absent", "f/below")]);
+    project.case("004-huge", &["dd if=/dev/null of=f bs=1048576 seek=100000"], &[WANTS_F]);
+    project.case("005-unnamed", &[r#"mkfifo p; ln -s /dev/zero z; ln -s . loop; ln -s "$PROJECT/outside" out; dd if=/dev/null of=big bs=1048576 seek=100000; touch "$(printf 'bad\377')" f"#], &[WANTS_F]);
+    project.case("006-deleted", &[r#"rm -rf "$PWD""#], &[("expected/absent", "f")]);
+    project.case("007-deleted-early", &[r#"rm -rf "$PWD""#, "true"], &[]);
+    project.case(
+        "008-swapped-for-a-link",
+        &[r#"cd ..; rm -rf work tmp; ln -s "$PROJECT/outside" work; ln -s "$PROJECT/outside" tmp"#],
+        &[],
+    );
+    project.case("009-deep", &["d=0123456789/0123456789/0123456789; mkdir a; for i in $(seq 200); do mkdir -p b/$d; mv a b/$d; mv b a; done"], &[]);
+    for flags in ["-j 1", "-j 1 --record r"] {
+        let run = project.run(flags);
+        run.prints("001-fifo: expected/files/f wants f to be a file, but it is a pipe")
+            .prints("002-device: expected/files/f wants f to be a file");
+        run.prints("wants f/below absent, but it is unreadable")
+            .prints("004-huge: expected/files/f wants f, which is a file of 97.7 GiB: past the limit");
+        run.prints("FAIL 007-deleted-early: could not start the binary: an earlier step removed the working directory")
+            .prints("conformance: 4 passed, 5 failed");
+    }
+    assert_eq!(project.read("outside/precious"), "mine");
+    assert!(!project.read("r").contains("precious"));
+}
+
+#[test]
+fn locked_folders_are_judged_and_removed_without_root() {
+    let project = Project::new();
+    project.case("001-read-only", &["mkdir -p d/e; touch d/e/f f; chmod 500 d/e d ."], &[WANTS_F]);
+    project.case(
+        "002-unreadable",
+        &[r#"mkdir -p d/e "$TMPDIR/t"; touch d/e/f; chmod 0 d/e d "$TMPDIR""#],
+        &[("expected/absent", "d/e/f")],
+    );
+    project.case("003-locks-its-parent", &["chmod 0 .."], &[]);
+    project.case("004-after", &[r#"touch "$TMPDIR/x""#], &[]);
+    // Copied, because another user may not be allowed into the build folder.
+    project.shell(r#"cp "$0" casebook; chmod -R a+rwX .; chmod 500 home"#).exits(0);
+    let mut command = project.program(project.path("casebook"));
+    if project.root.metadata().unwrap().uid() == 0 {
+        command.uid(65534).gid(65534);
+    }
+    let run = finish(command.args(["-j", "1", "--record", "r"]));
+    assert_eq!(
+        run.verdicts(),
+        ["PASS 001-read-only", "FAIL 002-unreadable", "PASS 003-locks-its-parent", "PASS 004-after"]
+    );
+    project.assert_tidy();
+}
+
+#[test]
+fn one_case_leaves_nothing_for_the_next() {
+    let project = Project::new();
+    let clean = r#"pwd >> "$PROJECT/roots"; test -z "$(ls -A "$TMPDIR")$(ls -A)$(git config user.name)" && test ! -e ../beside"#;
+    for (number, litter) in
+        ["touch f", r#"touch "$TMPDIR/f""#, "git config --global user.name x", "touch ../beside", "true"]
+            .into_iter()
+            .enumerate()
+    {
+        project.case(&format!("00{number}-litters"), &[clean, litter], &[]);
+    }
+    project.run("-j 1").exits(0);
+    assert_eq!(project.read("roots").lines().collect::<std::collections::HashSet<_>>().len(), 5);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn oversized_input_is_refused_under_a_memory_cap() {
+    let project = Project::new();
+    for (name, file) in [("001-control", "expected/stdout"), ("002-manifest", "manifest/big")] {
+        project.case(name, &["true"], &[(file, "")]);
+        std::fs::File::create(project.path(&format!("cases/{name}/{file}"))).unwrap().set_len(50 << 30).unwrap();
+    }
+    project.case("003-nested", &["true"], &[("expected/stdout", &"(".repeat(50_000))]);
+    project.case("004-long", &["true"], &[("expected/stdout", &"a".repeat(200_000))]);
+    project.case("005-json", &["true"], &[("env.json", &"[".repeat(1_000_000))]);
+    project.case("006-automaton", &["true"], &[("expected/stdout", &format!("!{}", r"\pL{1000}".repeat(100)))]);
+    project.case("007-endless", &["cat /dev/zero"], &[]);
+    std::fs::File::create(project.path("huge.record")).unwrap().set_len(50 << 30).unwrap();
+    let capped = |words: &str| {
+        finish(project.program("sh").args(["-c", &format!(r#"ulimit -v 1000000; exec "$0" {words}"#), CASEBOOK]))
+    };
+    let run = capped("-j 2");
+    run.exits(1)
+        .prints("expected/stdout is past the limit of 16 MiB")
+        .prints("manifest/big is past the limit of 256 MiB")
+        .prints("0 passed, 7 failed");
+    run.prints("006-automaton: expected/stdout:1 could not be judged: it is too large");
+    capped("open huge.record").exits(2).notes("past the limit of 1 GiB");
+}
