@@ -2,53 +2,13 @@
 
 use std::ops::Range;
 
-use super::Edit;
 use super::generalize::Generalizer;
+use super::{Edit, Refusal};
 use crate::case::{Case, ControlText, Document, Expectation, Rule, Stream, file};
 use crate::disk::{Node, Tree, TreePath};
-use crate::pattern::{PatternError, Syntax};
+use crate::pattern::Syntax;
 use crate::run::CaseResult;
-use crate::sandbox::Halt;
-use crate::text::is_binary;
-
-/// Why an edit is not made.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Refusal {
-    #[error("the case is broken; mend it by hand first")]
-    Broken,
-    #[error("the run gave no result to learn from ({0})")]
-    Halted(Halt),
-    #[error("the binary was killed by a signal, which is a crash and not a result")]
-    Signal,
-    #[error("later steps never ran, so accepting this would leave them checking nothing; mend the command instead")]
-    StepsNeverRan,
-    #[error(
-        "the case is listed as a known failure, so its result is known to be wrong; pass --no-known-failures to accept it"
-    )]
-    Known,
-    #[error("the case is flaky, so no one result is the right one")]
-    Flaky,
-    #[error("a negation says what must never happen; if that is now allowed, remove the line by hand")]
-    Negation,
-    #[error("an absent path says what must never exist; if that is now allowed, remove the line by hand")]
-    Absence,
-    #[error("there is no such file in the result; if none is wanted, remove the expectation by hand")]
-    NoFile,
-    #[error("there is no actual line to put in its place; if none is wanted, remove the pattern by hand")]
-    NoLine,
-    #[error(
-        "the file holds the working directory's path, which differs in every run; expect it in file-patterns.json instead"
-    )]
-    Unportable,
-    #[error("it holds already")]
-    Holds,
-    #[error("the protocol has no way to expect that")]
-    Inexpressible,
-    #[error("the pattern is not valid: {0}")]
-    BadPattern(#[from] PatternError),
-    #[error("that pattern matches any text, so it would check nothing")]
-    MatchesAnything,
-}
+use crate::text::{is_binary, line_around};
 
 pub struct Amendment<'a> {
     pub(super) result: &'a CaseResult,
@@ -82,25 +42,19 @@ impl<'a> Amendment<'a> {
         if Syntax::parse(source)?.matches_every_text() {
             return Err(Refusal::MatchesAnything);
         }
-        match &expectation.rule {
-            Rule::Output { stream, negated, .. } => {
-                let line = format!("{}{}", if *negated { "!" } else { "" }, stream_line(source));
-                self.splice(stream.file(), |control| {
-                    Some((control.entries().find(|entry| Some(entry.number) == expectation.at.line)?.span, line))
-                })
-            }
-            Rule::FileMatches { path, pattern } => self.splice(file::FILE_PATTERNS, |control| {
-                let document = Document::parse(&control.text).ok()?;
-                let members = document.root().members()?;
-                let lists = members.iter().rev().filter(|member| TreePath::clean(&member.key).as_ref() == Ok(path));
-                let item = lists
-                    .filter_map(|member| member.value.items())
-                    .flatten()
-                    .find(|item| item.scalar::<String>().as_ref() == Some(pattern))?;
-                Some((item.span(), serde_json::to_string(source).ok()?))
-            }),
-            _ => Err(Refusal::Inexpressible),
-        }
+        let written = match &expectation.rule {
+            Rule::Output { negated, .. } => format!("{}{}", if *negated { "!" } else { "" }, stream_line(source)),
+            _ => serde_json::Value::from(source).to_string(),
+        };
+        self.splice(pattern_file(&expectation.rule), |control| {
+            Some((find_pattern(control, expectation)?.itself, written))
+        })
+    }
+
+    pub(super) fn remove_pattern(&mut self, expectation: &Expectation) -> Result<(), Refusal> {
+        self.splice(pattern_file(&expectation.rule), |control| {
+            Some((find_pattern(control, expectation)?.with_separator, String::new()))
+        })
     }
 
     pub(super) fn set_exit_code(&mut self, code: i64) -> Result<(), Refusal> {
@@ -189,6 +143,43 @@ impl<'a> Amendment<'a> {
         control.text.splice(span, replacement.into_bytes());
         self.files.insert(TreePath::new(file), Node::file(control.encode()));
         Ok(())
+    }
+}
+
+fn pattern_file(rule: &Rule) -> &'static str {
+    if let Rule::Output { stream, .. } = rule { stream.file() } else { file::FILE_PATTERNS }
+}
+
+struct PatternSpans {
+    itself: Range<usize>,
+    with_separator: Range<usize>,
+}
+
+/// By its text, since an earlier edit may have moved its line.
+fn find_pattern(control: &ControlText, expectation: &Expectation) -> Option<PatternSpans> {
+    match &expectation.rule {
+        Rule::Output { pattern, negated, .. } => {
+            let written = format!("{}{pattern}", if *negated { "!" } else { "" });
+            let same = control.entries().filter(|entry| entry.text == Ok(&written));
+            let itself = same.min_by_key(|entry| entry.number.abs_diff(expectation.at.line.unwrap_or(0)))?.span;
+            let line = line_around(&control.text, itself.start);
+            Some(PatternSpans { itself, with_separator: line.start..control.text.len().min(line.end + 1) })
+        }
+        Rule::FileMatches { path, pattern } => {
+            let document = Document::parse(&control.text).ok()?;
+            let members = document.root().members()?;
+            let lists = members.iter().rev().filter(|member| TreePath::clean(&member.key).as_ref() == Ok(path));
+            lists.filter_map(|member| member.value.items()).find_map(|items| {
+                let index = items.iter().position(|item| item.scalar::<String>().as_ref() == Some(pattern))?;
+                let itself = items[index].span();
+                let with_separator = match (items.get(index + 1), items[..index].last()) {
+                    (Some(next), _) => itself.start..next.span().start,
+                    (None, before) => before.map_or(itself.start, |before| before.span().end)..itself.end,
+                };
+                Some(PatternSpans { itself, with_separator })
+            })
+        }
+        _ => None,
     }
 }
 

@@ -1,9 +1,9 @@
 //! Updating a failed expectation from the actual result, where that is safe.
 
-use super::generalize::Voice;
 use super::{Amendment, Refusal, mend};
-use crate::case::Rule;
+use crate::case::{Expectation, Rule};
 use crate::disk::Node;
+use crate::pattern;
 use crate::run::{CaseResult, Status};
 use crate::sandbox::{Exit, Halt};
 use crate::verdict::{Actual, Outcome, Transcript};
@@ -26,44 +26,73 @@ pub fn check_trustworthy(result: &CaseResult) -> Result<(), Refusal> {
 impl Amendment<'_> {
     pub fn bless(&mut self, outcome: &Outcome) -> Result<(), Refusal> {
         check_trustworthy(self.result)?;
-        let observation = &self.result.observation;
-        let rule = &outcome.expectation.rule;
-        let source = match (rule, &outcome.actual) {
-            _ if outcome.holds => return Err(Refusal::Holds),
-            (Rule::Output { negated: true, .. }, _) => return Err(Refusal::Negation),
-            (Rule::Absent { .. }, _) => return Err(Refusal::Absence),
-            (Rule::ExitCode { .. }, Actual::Exit { exit, .. }) => return self.set_exit_code(exit.code()),
+        let expectation = &outcome.expectation;
+        match (&expectation.rule, &outcome.actual) {
+            _ if outcome.holds => Err(Refusal::Holds),
+            (Rule::Output { negated: true, .. }, _) => Err(Refusal::Negation),
+            (Rule::Absent { .. }, _) => Err(Refusal::Absence),
+            (Rule::ExitCode { .. }, Actual::Exit { exit, .. }) => self.set_exit_code(exit.code()),
             (Rule::FileEquals { path, .. }, Actual::Found { node: Node::File { content, .. } }) => {
-                if !self.generalizer.for_file().is_portable(content) {
-                    return Err(Refusal::Unportable);
+                if self.generalizer.varies(path) || self.generalizer.for_file().names_root(content) {
+                    return Err(Refusal::Unsteady);
                 }
                 self.set_expected_file(path, content);
-                return Ok(());
+                Ok(())
             }
             (Rule::Output { stream, pattern, .. }, _) => {
-                self.mended(rule, pattern, Transcript::new(observation).text(*stream), self.generalizer.for_stream())?
+                let transcript = Transcript::new(&self.result.observation);
+                let other = transcript.text(stream.other());
+                if !other.is_empty()
+                    && pattern::find(pattern, other).is_some()
+                    && !self.has_whole_text_pattern(&expectation.rule)
+                {
+                    return Err(Refusal::OnOtherStream(stream.other()));
+                }
+                self.mend_pattern(expectation, pattern, transcript.text(*stream))
             }
-            (Rule::FileMatches { path, pattern }, _) => self.mended(
-                rule,
-                pattern,
-                observation.content(path).ok_or(Refusal::NoFile)?,
-                self.generalizer.for_file(),
-            )?,
-            _ => return Err(Refusal::NoFile),
-        };
-        self.replace_pattern(&outcome.expectation, &source)
+            (Rule::FileMatches { path, pattern }, _) => {
+                self.mend_pattern(expectation, pattern, self.result.observation.content(path).ok_or(Refusal::NoFile)?)
+            }
+            _ => Err(Refusal::NoFile),
+        }
     }
 
-    fn mended(&self, rule: &Rule, source: &str, text: &[u8], voice: Voice<'_>) -> Result<String, Refusal> {
-        // Read from the case as amended so far, so that two failed patterns do not take one line.
-        let case = self.amended();
+    fn mend_pattern(&mut self, expectation: &Expectation, source: &str, text: &[u8]) -> Result<(), Refusal> {
+        let voice =
+            if expectation.rule.path().is_some() { self.generalizer.for_file() } else { self.generalizer.for_stream() };
+        let siblings: Vec<String> =
+            self.siblings(&expectation.rule).iter().map(|sibling| voice.fill(sibling)).collect();
+        match mend::mend(source, text, &siblings, voice) {
+            Some(mended) => self.replace_pattern(expectation, &mended),
+            // The pattern for the whole text then says that the line is gone, so nothing goes unchecked.
+            None if self.has_whole_text_pattern(&expectation.rule) && !is_for_whole_text(source) => {
+                self.remove_pattern(expectation)
+            }
+            None => Err(Refusal::NoLine),
+        }
+    }
+
+    /// The patterns for the same text, as amended so far, so that two failed ones do not take one line.
+    fn siblings(&self, rule: &Rule) -> Vec<String> {
         let is_sibling = |other: &&Rule| match (rule, other) {
             (Rule::Output { stream, .. }, Rule::Output { stream: own, negated, .. }) => stream == own && !negated,
             _ => rule.path().is_some() && rule.path() == other.path(),
         };
-        let siblings =
-            case.expectations.iter().map(|expectation| &expectation.rule).filter(is_sibling).filter_map(Rule::pattern);
-        let siblings: Vec<String> = siblings.map(|sibling| voice.fill(sibling)).collect();
-        mend::mend(source, text, &siblings, voice).ok_or(Refusal::NoLine)
+        let rules = self.amended().expectations;
+        rules
+            .iter()
+            .map(|expectation| &expectation.rule)
+            .filter(is_sibling)
+            .filter_map(Rule::pattern)
+            .map(str::to_owned)
+            .collect()
     }
+
+    fn has_whole_text_pattern(&self, rule: &Rule) -> bool {
+        self.siblings(rule).iter().any(|sibling| is_for_whole_text(sibling))
+    }
+}
+
+fn is_for_whole_text(source: &str) -> bool {
+    source.starts_with(r"\A") && source.ends_with(r"\z")
 }

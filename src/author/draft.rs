@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
+use super::generalize::MOST_MATCHED_BYTES;
 use super::{Amendment, Refusal, idle_finding};
 use crate::case::{Case, CaseRef, Stream, file, number_of};
 use crate::disk::{Change, Node, ScratchDir, Tree, TreePath, write_tree};
@@ -32,6 +33,8 @@ pub struct Draft {
 pub enum Omission {
     #[error("some of {0} is not expected, because it differs from run to run")]
     Unsteady(String),
+    #[error("some of {0} is not expected, because it is larger than {size}", size = crate::text::size(MOST_MATCHED_BYTES as u64))]
+    TooLong(String),
     #[error("{0} is not expected: {1}")]
     Refused(TreePath, Refusal),
 }
@@ -167,6 +170,8 @@ fn expect_everything(amendment: &mut Amendment<'_>, second: &CaseResult) -> Resu
         let all = patterns.len();
         patterns.retain(|pattern| crate::pattern::find(pattern, printed_again.text(stream)).is_some());
         left_out.extend((patterns.len() < all).then(|| Omission::Unsteady(stream.to_string())));
+        left_out
+            .extend((printed.text(stream).len() > MOST_MATCHED_BYTES).then(|| Omission::TooLong(stream.to_string())));
         for pattern in &patterns {
             if pattern.starts_with(r"\A") && patterns.len() > 1 {
                 amendment.add_line(stream.file(), "# These lines in this order, and no others.")?;
@@ -218,7 +223,9 @@ fn expect_file(
             .iter()
             .all(|pattern| crate::pattern::find(&second.observation.tokens.fill_pattern(pattern), again).is_some())
     });
-    match amendment.expect_path(path, if fits_again { node } else { Some(&Node::Noted { size: 0 }) }) {
+    let any_file = Node::noted(0);
+    match amendment.expect_path(path, if fits_again { node } else { Some(&any_file) }) {
+        Ok(()) if matches!(node, Some(Node::Noted { .. })) => Some(Omission::TooLong(path.to_string())),
         Ok(()) => (!fits_again).then(|| Omission::Unsteady(path.to_string())),
         Err(refusal) => Some(Omission::Refused(path.clone(), refusal)),
     }

@@ -19,8 +19,10 @@ pub struct Edit {
 
 #[derive(Debug, thiserror::Error)]
 pub enum EditError {
-    #[error("{} has changed on disk since it was read, so nothing was written; run the case again", .0.display())]
+    #[error("{} has changed on disk since it was read, so it is left as it is; run the case again to work from what is there", .0.display())]
     Stale(PathBuf),
+    #[error("{} is reached through a link to {}, so nothing was written; put a copy in place of the link, or edit it by hand", path.display(), target.display())]
+    Linked { path: PathBuf, target: PathBuf },
     #[error("cannot write {}: {error}; check that its folder is writable", path.display())]
     Write { path: PathBuf, error: io::Error },
 }
@@ -51,6 +53,13 @@ impl Edit {
         }
     }
 
+    /// Where a link on the way to the file leads. What lies there is not only this expectation's.
+    fn linked_to(&self, case: &Path) -> Option<PathBuf> {
+        std::iter::once(self.file.clone())
+            .chain(self.file.ancestors())
+            .find_map(|path| fs::read_link(path.under(case)).ok())
+    }
+
     fn write(&self, case: &Path) -> io::Result<()> {
         let path = self.file.under(case);
         let Some(after) = &self.after else {
@@ -67,6 +76,9 @@ impl Edit {
 pub fn apply(case: &Path, edits: &[Edit]) -> Result<(), EditError> {
     if let Some(stale) = edits.iter().find(|edit| !edit.is_current(case)) {
         return Err(EditError::Stale(stale.file.under(case)));
+    }
+    if let Some((path, target)) = edits.iter().find_map(|edit| Some((edit.file.under(case), edit.linked_to(case)?))) {
+        return Err(EditError::Linked { path, target });
     }
     for (done, edit) in edits.iter().enumerate() {
         if let Err(error) = edit.write(case) {

@@ -10,20 +10,23 @@ use crate::case::{Stream, Tokens};
 use crate::disk::TreePath;
 use crate::pattern::{self, quote};
 use crate::run::CaseResult;
-use crate::text::{Bytes, is_binary, line_ranges};
+use crate::text::{Bytes, is_binary, line_around, line_ranges, window};
 use crate::verdict::Transcript;
 
-/// More lines than this would bury what a case is about.
+/// A pattern for each of more lines than this would bury what a case is about.
 const MOST_LINES: usize = 200;
-const LONGEST_LINE: usize = 4096;
-const LONGEST_WHOLE_PATTERN: usize = 16 << 10;
+const LONGEST_LINE: usize = 2048;
+/// A longer text is matched in stretches of about this size, as far as [`MOST_MATCHED_BYTES`].
+const STRETCH: usize = 8 << 10;
+pub const MOST_MATCHED_BYTES: usize = 1 << 20;
 
 /// What changes with the clock, even if two runs in a row agree. Go and Rust read these alike.
-const CLOCK_SHAPES: [&str; 6] = [
+const CLOCK_SHAPES: [&str; 7] = [
     r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d([.,]\d+)?)?( ?(Z|[+-]\d\d:?\d\d))?",
     r"[A-Z][a-z]{2} [A-Z][a-z]{2} +\d+ \d\d:\d\d:\d\d( [A-Z]+)? \d{4}( [+-]\d{4})?",
     r"\d{4}-\d\d-\d\d",
-    r"\d\d:\d\d:\d\d(\.\d+)?",
+    r"[A-Z][a-z]{2} +\d+ \d\d:\d\d(:\d\d)?",
+    r"\d\d:\d\d(:\d\d(\.\d+)?)?\b",
     r"\d+(\.\d+)? ?(ms|us|ns)\b",
     r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}",
 ];
@@ -38,7 +41,7 @@ static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)\d+\.\d+\b|\w+
 
 pub struct Generalizer {
     tokens: Tokens,
-    /// Paths of this machine that have no token, with the pattern for each.
+    /// Paths and names of this machine that have no token, with the pattern for each.
     places: Vec<(String, String)>,
     /// What the case itself supplies is the same in every run, whatever it looks like.
     inputs: Vec<Bytes>,
@@ -62,6 +65,7 @@ impl Generalizer {
         let anywhere = [sandbox.map(|sandbox| sandbox.join("tmp")), sandbox.map(Path::to_owned), std::env::home_dir()];
         let anywhere = anywhere.into_iter().flatten().map(|folder| (folder, ".+".to_owned()));
         let places = std::iter::once((program.to_owned(), format!(".*{name}"))).chain(anywhere);
+        let places = places.chain(own_names().into_iter().map(|name| (name.into(), r"[\w.-]+".to_owned())));
         let places = places
             .map(|(path, pattern)| (path.to_string_lossy().into_owned(), pattern))
             .filter(|(path, _)| path.len() > 1)
@@ -131,6 +135,19 @@ impl Generalizer {
             _ => r"\w+",
         })
     }
+}
+
+/// Those of the user and of the machine.
+fn own_names() -> Vec<String> {
+    let mut names: Vec<String> = ["USER", "LOGNAME", "USERNAME", "COMPUTERNAME"]
+        .into_iter()
+        .filter_map(|name| std::env::var(name).ok())
+        .collect();
+    #[cfg(unix)]
+    names.extend([rustix::system::uname().nodename().to_string_lossy().into_owned()]);
+    // A short name is more likely an ordinary word.
+    names.retain(|name| name.len() > 3);
+    names
 }
 
 fn count_words<'a>(texts: impl Iterator<Item = &'a Bytes>) -> HashMap<Vec<u8>, usize> {
@@ -205,37 +222,54 @@ impl Voice<'_> {
         )
     }
 
-    /// Whether the content is free of the working directory's path.
-    pub fn is_portable(self, content: &[u8]) -> bool {
+    /// Whether the content holds the working directory's path.
+    pub fn names_root(self, content: &[u8]) -> bool {
         let tokens = &self.generalizer.tokens;
         tokens
             .git_url
             .iter()
             .chain([&tokens.root])
-            .all(|value| value.is_empty() || memchr::memmem::find(content, value.as_bytes()).is_none())
+            .any(|value| !value.is_empty() && memchr::memmem::find(content, value.as_bytes()).is_some())
     }
 
     /// Whether the content can be expected byte for byte.
     pub fn is_fixed(self, content: &[u8]) -> bool {
-        self.is_portable(content) && (is_binary(content) || self.pattern(content) == self.literal(content))
+        !self.names_root(content) && (is_binary(content) || self.pattern(content) == self.literal(content))
     }
 
     pub fn line_pattern(self, line: &[u8]) -> String {
-        let shown = crate::text::window(line, 0..line.len(), 0, LONGEST_LINE);
+        let shown = window(line, 0..line.len(), 0, LONGEST_LINE);
         format!("(?m)^{}{}", self.pattern(&line[shown.clone()]), if shown.end == line.len() { "$" } else { "" })
     }
 
-    /// A pattern for each line, which tells what is missing, and one for all in order, which tells the rest.
+    /// A pattern for each line, which tells what is missing, and then the text in order, which tells the rest.
     pub fn text_patterns(self, text: &[u8]) -> Vec<String> {
         let lines: Vec<&[u8]> = line_ranges(text).take(MOST_LINES + 1).map(|line| &text[line]).collect();
-        let whole = (lines.len() <= MOST_LINES && text.len() <= LONGEST_WHOLE_PATTERN)
-            .then(|| format!(r"\A{}\z", self.pattern(text)));
         let mut seen = HashSet::new();
         let each = lines
             .iter()
-            .take(MOST_LINES)
-            .filter(|line| !line.is_empty() && (lines.len() > 1 || whole.is_none()))
+            .filter(|line| !line.is_empty() && (2..=MOST_LINES).contains(&lines.len()))
             .map(|line| self.line_pattern(line));
-        each.filter(|pattern| seen.insert(pattern.clone())).chain(whole.clone()).collect()
+        each.filter(|pattern| seen.insert(pattern.clone())).chain(self.stretches(text)).collect()
+    }
+
+    /// Each starts with the last line of the one before, so that nothing can come between them.
+    fn stretches(self, text: &[u8]) -> Vec<String> {
+        let (mut patterns, mut start) = (Vec::new(), 0);
+        loop {
+            let reach = window(text, start..text.len(), start, STRETCH).end;
+            let last_line = line_around(text, line_around(text, reach).start.saturating_sub(1));
+            let (end, next) = if reach < text.len() && last_line.start > start {
+                (last_line.end + 1, last_line.start)
+            } else {
+                (reach, reach)
+            };
+            let (opening, closing) = (if start == 0 { r"\A" } else { "" }, if end == text.len() { r"\z" } else { "" });
+            patterns.push(format!("{opening}{}{closing}", self.pattern(&text[start..end])));
+            if end == text.len() || end >= MOST_MATCHED_BYTES {
+                return patterns;
+            }
+            start = next;
+        }
     }
 }

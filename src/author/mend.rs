@@ -47,7 +47,7 @@ pub fn mend(source: &str, text: &[u8], siblings: &[String], voice: Voice<'_>) ->
     };
     let wants_all = is_text_anchor(&opening, "^") && is_text_anchor(&closing, "$") && (lines.len() > 1 || lead == tail);
     let region = if wants_all { 0..text.len() } else { nearest_lines(&voice.fill(source), text, siblings, &lines)? };
-    if region.is_empty() || region.len() > LONGEST_REGION {
+    if (region.is_empty() && !wants_all) || region.len() > LONGEST_REGION {
         return None;
     }
     let mender = Mender { flags, voice };
@@ -63,7 +63,9 @@ pub fn mend(source: &str, text: &[u8], siblings: &[String], voice: Voice<'_>) ->
         ),
         format!("(?m)^{}$", voice.pattern(&text[region])),
     ];
-    candidates.into_iter().find(|candidate| voice.find(candidate, text).is_some())
+    let mended = candidates.into_iter().find(|candidate| voice.find(candidate, text).is_some())?;
+    // Saying again what another pattern says would drop this check in disguise.
+    (!siblings.contains(&voice.fill(&mended))).then_some(mended)
 }
 
 /// As many lines as the pattern spans, from the nearest that no other pattern speaks of.
@@ -78,7 +80,8 @@ fn nearest_lines(source: &str, text: &[u8], siblings: &[String], wanted: &[&[Par
     let free: Vec<Range<usize>> = line_ranges(text).filter(|line| !is_taken(line)).take(MOST_CANDIDATES).collect();
     let only_free = free.iter().map(|line| &text[line.clone()]).collect::<Vec<_>>().join(&b'\n');
     let among_free = || free.get(crate::text::line_number(&only_free, nearest_in(&only_free)?.start) - 1).cloned();
-    let first = among_free().or_else(|| nearest_in(text)).or_else(|| free.first().cloned())?;
+    let only_line_left = || free.first().filter(|_| free.len() == 1).cloned();
+    let first = among_free().or_else(|| nearest_in(text)).or_else(only_line_left)?;
     let last = (1..wanted.len()).fold(first.clone(), |line, _| line_around(text, line.end + 1));
     let ends_in_newline = wanted.len() > 1 && wanted.last().is_some_and(|line| line.is_empty());
     Some(first.start..if ends_in_newline { last.start.max(first.end) } else { last.end })

@@ -80,7 +80,7 @@ fn what_must_never_happen_is_not_blessed() {
     let refusals: Vec<_> = run.outcomes.iter().map(|outcome| amendment.bless(outcome).unwrap_err()).collect();
     assert_eq!(
         refusals,
-        [Refusal::Holds, Refusal::Negation, Refusal::NoLine, Refusal::Unportable, Refusal::NoFile, Refusal::Absence]
+        [Refusal::Holds, Refusal::Negation, Refusal::NoLine, Refusal::Unsteady, Refusal::NoFile, Refusal::Absence]
     );
     assert_eq!(amendment.edits(), []);
 }
@@ -156,5 +156,22 @@ fn lint_finds_each_kind_and_tells_mistakes_from_notes() {
             matches!(&found[..], [only] if only.issue.is_mistake() == is_mistake && only.issue.message().contains(said)),
             "{files:?}: {found:?}"
         );
+    }
+}
+
+#[test]
+fn a_line_that_is_gone_is_dropped_only_under_a_pattern_for_the_whole_text() {
+    assert_eq!(
+        blessed("(?m)^pear$\n(?m)^plum 1$\n\\Apear\\nplum 1\\n\\z\n", "plum 1\n"),
+        "(?m)^plum 1$\n\\Aplum 1\\n\\z\n"
+    );
+    assert_eq!(blessed(r"\Awarning\n\z", ""), r"\A\z");
+    for (patterns, refusal) in [
+        ("user bob \\d\nuser carol \\d", Refusal::NoLine),
+        ("success", Refusal::NoLine),
+        ("warn", Refusal::OnOtherStream(Stream::Stderr)),
+    ] {
+        let run = result(case(&[("expected/stdout", patterns)]), vec![step(0, "user bob 7\n--\n==\n", "warn")], &[]);
+        assert_eq!(amendment(&run).bless(run.mismatches().next().unwrap()), Err(refusal));
     }
 }

@@ -30,7 +30,7 @@ fn unpack_into_cache(tree: &Tree, cache: &Path) -> io::Result<PathBuf> {
     let home = cache.join(format!("corpus-{}", &tree.digest()[..16]));
     let folder = home.join("cases");
     // Checked every time: a cache cleaner that took one file would weaken a case in silence.
-    let is_whole = || TreeReader::WHOLE.read(&folder).is_ok_and(|reading| reading.tree == *tree);
+    let is_whole = || TreeReader::WHOLE.read(&folder).is_ok_and(|scan| scan.tree == *tree);
     if is_whole() {
         return Ok(folder);
     }

@@ -50,15 +50,15 @@ impl Corpus {
         }
     }
 
-    /// From the current folder upward.
+    /// From the current folder upward, or failing that the current folder itself.
     pub fn nearest() -> Option<PathBuf> {
         let here = std::env::current_dir().ok()?;
+        let cases_in =
+            |folder: &Path| fs::read_dir(folder).into_iter().flatten().filter_map(|entry| as_case(&entry.ok()?));
         let mut candidates =
             here.ancestors().flat_map(|folder| [folder.join("conformance").join("cases"), folder.join("cases")]);
-        candidates.find(|folder| {
-            fs::read_dir(folder)
-                .is_ok_and(|mut entries| entries.any(|entry| entry.is_ok_and(|entry| as_case(&entry).is_some())))
-        })
+        let is_here = || cases_in(&here).any(|case| case.folder.join(file::COMMAND).exists());
+        candidates.find(|folder| cases_in(folder).next().is_some()).or_else(|| is_here().then(|| here.clone()))
     }
 
     pub fn at(folder: &Path) -> Result<Self, CorpusError> {

@@ -54,12 +54,11 @@ fn read_folder(folder: &Path, reader: &TreeReader) -> Result<Tree, Fault> {
         wanted: "a readable folder",
     };
     // Cases may share their expectations through a link.
-    let reading =
-        reader.read_through(folder, |path| path.as_bytes() == file::EXPECTED.as_bytes()).map_err(unreadable)?;
-    if !reading.complete {
+    let scan = reader.read_through(folder, |path| path.as_bytes() == file::EXPECTED.as_bytes()).map_err(unreadable)?;
+    if !scan.complete {
         return Err(Fault::TooLarge { limit: format!("{MOST_ENTRIES} files and folders") });
     }
-    let mut files = reading.tree;
+    let mut files = scan.tree;
     let links: Vec<TreePath> =
         files.iter().filter(|(_, node)| matches!(node, Node::Link { .. })).map(|(path, _)| path.clone()).collect();
     let mut budget = LARGEST_CASE;

@@ -49,7 +49,7 @@ impl Fault {
             Self::WrongShape { .. } => "holds the wrong kind of value".to_owned(),
             Self::NotAnInteger(text) => format!("holds `{text}`, which is not an integer"),
             Self::BadPattern(error) => format!("is not a valid pattern: {error}"),
-            Self::BadPath { path, error } => format!("names `{path}`, which {error}"),
+            Self::BadPath { path, error } => format!("names `{}`, which {error}", crate::text::clip(path, 200)),
             Self::PathConflict(path) => format!("uses `{path}` as both a file and a folder"),
             Self::HoldsNul => "holds a NUL, which cannot be passed to a program".to_owned(),
             Self::EmptyFixture => "gives the fixture nothing to commit".to_owned(),

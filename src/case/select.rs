@@ -104,8 +104,8 @@ pub struct Shard {
 
 impl Shard {
     /// Dealt in turn, so that each shard gets some of every area and takes about as long.
-    pub fn take(self, cases: Vec<CaseRef>) -> Vec<CaseRef> {
-        cases.into_iter().skip(usize::from(self.index) - 1).step_by(self.total.into()).collect()
+    pub fn take(self, cases: &[CaseRef]) -> Vec<CaseRef> {
+        cases.iter().skip(usize::from(self.index) - 1).step_by(self.total.into()).cloned().collect()
     }
 }
 

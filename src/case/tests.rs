@@ -76,6 +76,7 @@ fn problems_name_file_line_cause_and_fix() {
         ("expected/stdout/x", "", "expected/stdout is a folder; make it a readable file"),
         ("git-fixture.json", r#"{"files": {"a": "", "a/b": ""}}"#, "both a file and a folder"),
         ("case.json", r#"{"timeout": -1}"#, "positive number of seconds"),
+        ("expected/absent", &"a/".repeat(50_000), "longer than 4096 bytes or 100 names"),
         ("fixture.sh", "", "version 1"),
     ] {
         assert!(problems(file, content).contains(said), "{file}: {}", problems(file, content));

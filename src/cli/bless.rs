@@ -6,7 +6,7 @@ use super::args::BlessArgs;
 use super::{Exit, console, settings};
 use crate::author::{Amendment, Edit, apply};
 use crate::case::CaseRef;
-use crate::record::Memory;
+use crate::record::Draft;
 use crate::report::{Format, Heading, edit_lines, inert};
 use crate::run::{CaseResult, Plan, RunInfo, Status};
 use crate::sandbox::Cancel;
@@ -18,7 +18,7 @@ pub fn bless(args: &BlessArgs, cancel: &Cancel) -> Result<Exit> {
     let target = settings::target(&args.binary, &args.known.policy(), &corpus, cancel)?;
     let info = RunInfo::new(&corpus, &target.subject, &cases, None);
     let plan = settings::plan(corpus, cases, vec![target], args.sandbox.options())?;
-    let mut memory = Memory::of(&plan.corpus.folder).and_then(|memory| memory.begin(&info));
+    let mut memory = Draft::begin(&plan.corpus.folder, &info);
     let mut still_failing = false;
     for place in plan.cases.iter().take_while(|_| !cancel.is_cancelled()) {
         let mut result = plan.try_case(place.load(), cancel);
@@ -34,11 +34,10 @@ pub fn bless(args: &BlessArgs, cancel: &Cancel) -> Result<Exit> {
                 console::is_coloured(),
             ))?;
         }
-        still_failing |= result.status.fails_the_run();
-        memory.iter_mut().for_each(|memory| memory.add(&result));
+        still_failing |= result.status != Status::Pass;
+        memory.add(&result);
     }
-    // Memory is a convenience.
-    let _ = memory.map(|memory| memory.commit());
+    memory.commit();
     Ok(Exit::unless(still_failing))
 }
 
@@ -53,7 +52,7 @@ fn mend(plan: &Plan, place: &CaseRef, result: &CaseResult, info: &RunInfo, yes: 
         lines.extend(edit_lines(edit));
     }
     console::print(&inert(&(lines.join("\n") + "\n")))?;
-    if edits.is_empty() {
+    if edits.is_empty() || cancel.is_cancelled() {
         return Ok(false);
     } else if !yes && !console::can_ask() {
         console::note("nothing was written; pass --yes to write this");
@@ -76,6 +75,11 @@ fn propose(plan: &Plan, result: &CaseResult, info: &RunInfo, cancel: &Cancel) ->
         return (Vec::new(), vec![format!("{name} {}", result.reason().unwrap_or_default())]);
     }
     let again = plan.try_case((*result.case).clone(), cancel);
+    // Set beside a run that went otherwise, every word would seem to vary.
+    let exits = |run: &CaseResult| run.observation.steps.iter().map(|step| step.exit.clone()).collect::<Vec<_>>();
+    if again.observation.halt.is_some() || exits(&again) != exits(result) {
+        return (Vec::new(), vec![format!("{name} is not blessed: a second run ended differently")]);
+    }
     let mut amendment = Amendment::new(result, &info.binary.path, Some(&again));
     let refused = result
         .mismatches()

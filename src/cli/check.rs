@@ -1,8 +1,7 @@
 //! `casebook check`.
 
-use std::sync::{Mutex, PoisonError};
-
 use anyhow::Result;
+use parking_lot::Mutex;
 
 use super::args::CheckArgs;
 use super::{Exit, console, settings};
@@ -55,10 +54,10 @@ fn run_all(plan: &Plan, cancel: &Cancel) -> Vec<Vec<Finding>> {
             // What a known failure left undone says nothing about the case.
             let mut found = if result.status == Status::Xfail { Vec::new() } else { run_findings(&result) };
             found.extend(idle_finding(plan, &result.case, cancel));
-            findings.lock().unwrap_or_else(PoisonError::into_inner)[case] = found;
+            findings.lock()[case] = found;
         }
         progress.inc(1);
     });
     progress.finish_and_clear();
-    findings.into_inner().unwrap_or_else(PoisonError::into_inner)
+    findings.into_inner()
 }

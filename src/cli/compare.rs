@@ -1,8 +1,7 @@
 //! `casebook compare`.
 
-use std::sync::{Mutex, PoisonError};
-
 use anyhow::{Result, ensure};
+use parking_lot::Mutex;
 
 use super::args::CompareArgs;
 use super::{Exit, console, settings};
@@ -32,11 +31,11 @@ pub fn compare(args: &CompareArgs, cancel: &Cancel) -> Result<Exit> {
     plan.for_each_case(cancel, &|case, results| {
         let found = differences(&subjects.iter().zip(&results).collect::<Vec<_>>());
         let statuses = results.iter().map(|result| result.status).collect();
-        comparison.lock().unwrap_or_else(PoisonError::into_inner).add(plan.cases[case].name.clone(), statuses, found);
+        comparison.lock().add(plan.cases[case].name.clone(), statuses, found);
         progress.inc(1);
     });
     progress.finish_and_clear();
-    let comparison = comparison.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let comparison = comparison.into_inner();
     console::print(&comparison.render(args.format.unwrap_or_default()))?;
     Ok(Exit::unless(comparison.differing() > 0))
 }

@@ -39,9 +39,7 @@ impl Exit {
 /// Runs the `casebook` program with this process's arguments.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    #[cfg(target_os = "linux")]
-    crate::sandbox::process::adopt_orphans();
-    let cancel = Cancel::on_signals();
+    let cancel = crate::sandbox::process::take_charge();
     let worker = crate::run::spawn_thread({
         let cancel = cancel.clone();
         move || dispatch(cli, &cancel)
@@ -51,8 +49,6 @@ pub fn main() -> ExitCode {
             .join()
             .unwrap_or_else(|_| Err(anyhow::anyhow!("stopped by a bug in Casebook; please report the message above")))
     });
-    #[cfg(target_os = "linux")]
-    crate::sandbox::process::end_orphans();
     let exit = match outcome {
         _ if cancel.is_cancelled() => Exit::Interrupted,
         Ok(exit) => exit,

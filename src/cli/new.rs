@@ -8,8 +8,8 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::args::NewArgs;
 use super::{Exit, console, settings};
-use crate::author::{Sketch, free_name};
-use crate::case::{Corpus, read_manifest};
+use crate::author::{Issue, Sketch, free_name, lint};
+use crate::case::{Corpus, Rule, read_manifest};
 use crate::disk::read_bounded;
 use crate::run::KnownPolicy;
 use crate::sandbox::Cancel;
@@ -57,6 +57,16 @@ fn write_case(args: NewArgs, manifest: crate::disk::Tree, folder: &Path, cancel:
     let draft = sketch.record(&plan, cancel)?;
     let written = draft.write(corpus.relative_folder())?;
     draft.left_out.iter().for_each(console::note);
+    if let Some(Rule::ExitCode { code }) =
+        draft.case.expectations.first().map(|first| &first.rule).filter(|rule| **rule != Rule::ExitCode { code: 0 })
+    {
+        console::note(format!(
+            "the binary exited {code}, and the case expects that; if it is a mistake, delete the case"
+        ));
+    }
+    for finding in lint(&draft.case).iter().filter(|finding| finding.issue != Issue::UpstreamNeedsManifest) {
+        console::note(format!("{}: {}; {}", finding.at, finding.issue.message(), finding.issue.fix()));
+    }
     let mut summary = format!(
         "wrote {}, with {}:\n",
         visible(written.as_os_str().as_encoded_bytes()),
@@ -66,6 +76,8 @@ fn write_case(args: NewArgs, manifest: crate::disk::Tree, folder: &Path, cancel:
         summary += &format!("    {}\n", crate::text::clip(&expectation.rule.to_string(), 110));
     }
     summary += if draft.case.expectations.len() > 20 { "    …\n" } else { "" };
+    summary +=
+        &format!("run it with: {}\n", settings::command_line(&["run", &draft.case.name], &args.binary, &args.corpus));
     console::print(&crate::report::inert(&summary)).map(|()| Exit::AsExpected)
 }
 

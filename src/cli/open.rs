@@ -19,7 +19,11 @@ pub fn open(args: &OpenArgs, cancel: &Cancel) -> Result<Exit> {
         // A record is data from elsewhere, so the paths in it are never run or read.
         let folder = args.corpus.folder.as_deref();
         let corpus = if folder.is_some() { Some(Corpus::locate(folder)?) } else { Corpus::locate(None).ok() };
-        let source = Source::Record { merged: Box::new(merged), binary: args.binary.request() };
+        let label = match &args.records[..] {
+            [only] => format!("record {}", only.file_name().unwrap_or_default().display()),
+            several => format!("{} records", several.len()),
+        };
+        let source = Source::Record { label, merged: Box::new(merged), binary: args.binary.request() };
         let launch = Launch {
             source,
             corpus: corpus.map(Arc::new),
@@ -34,8 +38,7 @@ pub fn open(args: &OpenArgs, cancel: &Cancel) -> Result<Exit> {
     merged.cautions.iter().for_each(console::note);
     let mut outputs = Outputs::open(&args.report, Heading { info: &merged.info, cases: merged.results.len() })?;
     for (index, result) in merged.results.iter().enumerate() {
-        let due = outputs.add(index, result);
-        outputs.print(&due);
+        outputs.add(index, result, outputs.pen()(index, result));
     }
     outputs.finish(merged.gaps())
 }

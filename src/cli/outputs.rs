@@ -16,7 +16,6 @@ use crate::text::count;
 pub struct Outputs<'a> {
     format: Format,
     heading: Heading<'a>,
-    coloured: bool,
     entries: InOrder<String>,
     junit: Option<(PathBuf, AtomicFile, Junit)>,
     record: Option<RecordWriter>,
@@ -40,27 +39,28 @@ impl<'a> Outputs<'a> {
         let record = args.record.as_ref().map(|path| RecordWriter::create(path, heading.info)).transpose()?;
         let format = args.format.unwrap_or_default();
         let printed = console::print(&format.head(&heading));
-        Ok(Self {
-            format,
-            heading,
-            coloured: console::is_coloured(),
-            entries: InOrder::new(),
-            junit,
-            record,
-            tally: Tally::default(),
-            printed,
-        })
+        Ok(Self { format, heading, entries: InOrder::new(), junit, record, tally: Tally::default(), printed })
     }
 
-    /// Gives the text that is now due on stdout, for [`print`](Self::print).
-    pub fn add(&mut self, index: usize, result: &CaseResult) -> String {
+    /// What writes a case's entry for [`add`](Self::add).
+    pub fn pen(&self) -> impl Fn(usize, &CaseResult) -> String + use<'a> {
+        let (format, heading, coloured) = (self.format, self.heading, console::is_coloured());
+        move |index, result| format.entry(&heading, index, result, coloured)
+    }
+
+    pub fn add(&mut self, index: usize, result: &CaseResult, entry: String) {
         self.tally.add(result.status);
-        self.junit.iter_mut().for_each(|(.., junit)| junit.add(index, result));
-        self.record.iter_mut().for_each(|record| record.add(result));
-        self.entries.push(index, self.format.entry(&self.heading, index, result, self.coloured)).concat()
+        if let Some((.., junit)) = &mut self.junit {
+            junit.add(index, result);
+        }
+        if let Some(record) = &mut self.record {
+            record.add(result);
+        }
+        let due = self.entries.push(index, entry).concat();
+        self.print(&due);
     }
 
-    pub fn print(&mut self, text: &str) {
+    fn print(&mut self, text: &str) {
         if self.printed.is_ok() && !text.is_empty() {
             self.printed = console::print(text);
         }

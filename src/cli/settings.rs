@@ -1,16 +1,18 @@
 //! From flags and the environment to the values that the program works with.
 
+use std::path::{Path, is_separator};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::CommandFactory;
 
-use super::args::{BinaryArg, Cli, KnownArgs, ReportArgs, RunArgs, SandboxArgs, SelectArgs};
+use super::args::{BinaryArg, Cli, CorpusArg, KnownArgs, ReportArgs, RunArgs, SandboxArgs, SelectArgs};
 use super::console;
-use crate::case::{CaseRef, Corpus, Selection};
+use crate::case::{CaseRef, Corpus, Selection, file};
 use crate::run::{KnownPolicy, Options, Plan, Target};
 use crate::sandbox::Cancel;
 use crate::subject::{Request, Subject};
+use crate::text::shell_line;
 
 impl SelectArgs {
     pub fn selection(&self) -> Selection {
@@ -21,7 +23,12 @@ impl SelectArgs {
         if let Some(command) = self.names.first().filter(|name| Cli::command().find_subcommand(name).is_some()) {
             bail!("`{command}` is a command, so it goes before the options: casebook {command} ...");
         }
-        let corpus = Corpus::locate(self.corpus.folder.as_deref())?;
+        // A path to a case says where its corpus is.
+        let is_path_to_case = |name: &&String| {
+            name.trim_end_matches(is_separator).contains(is_separator) && Path::new(name).join(file::COMMAND).exists()
+        };
+        let holder = self.names.iter().find(is_path_to_case).and_then(|name| Path::new(name).parent());
+        let corpus = Corpus::locate(self.corpus.folder.as_deref().or(holder))?;
         let cases = self.selection().apply(&corpus)?;
         Ok((Arc::new(corpus), cases))
     }
@@ -100,4 +107,11 @@ pub fn plan(corpus: Arc<Corpus>, cases: Vec<CaseRef>, targets: Vec<Target>, opti
 /// The usual case: one binary, named by the flags.
 pub fn target(binary: &BinaryArg, policy: &KnownPolicy, corpus: &Corpus, cancel: &Cancel) -> Result<Target> {
     Ok(policy.target(corpus, subject(&binary.request(), cancel)?, cancel)?)
+}
+
+/// A command to suggest, for the same binary and cases as this one.
+pub fn command_line(words: &[&str], binary: &BinaryArg, corpus: &CorpusArg) -> String {
+    let given = [("--bin", binary.bin.as_deref()), ("--cases", corpus.folder.as_deref().map(Path::as_os_str))];
+    let flags = given.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?.to_string_lossy()])).flatten();
+    shell_line(["casebook"].iter().chain(words).map(|word| (*word).into()).chain(flags))
 }

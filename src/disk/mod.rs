@@ -6,7 +6,7 @@ mod tree;
 mod user_dirs;
 mod write;
 
-pub use read::{TreeReader, read_bounded};
+pub use read::{TreeReader, digest_file, read_bounded};
 pub use remove::{ScratchDir, remove_tree};
 pub use tree::{Change, ChangeKind, Node, PathError, Tree, TreePath};
 pub use user_dirs::{cache_dir, state_dir};

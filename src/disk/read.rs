@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::{Node, Tree, TreePath};
+use crate::text::Digest;
 
 /// What `path` holds, read through links. A file over `limit` is only noted.
 pub fn read_bounded(path: &Path, limit: u64) -> io::Result<Node> {
@@ -19,15 +20,30 @@ fn read_node(path: &Path, metadata: &Metadata, limit: u64) -> io::Result<Node> {
     } else if !metadata.is_file() {
         return Ok(Node::Special);
     } else if metadata.len() > limit {
-        return Ok(Node::Noted { size: metadata.len() });
+        return Ok(Node::noted(metadata.len()));
     }
+    let mut content = Vec::with_capacity(metadata.len() as usize + 1);
+    let size = open(path)?.take(limit + 1).read_to_end(&mut content)? as u64;
+    Ok(if size > limit { Node::noted(size) } else { Node::File { content: content.into(), mode: mode(metadata) } })
+}
+
+fn open(path: &Path) -> io::Result<File> {
     let mut options = File::options();
     // The file may have become a pipe since it was looked at.
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK | libc::O_NOCTTY);
-    let mut content = Vec::with_capacity(metadata.len() as usize + 1);
-    let size = options.read(true).open(path)?.take(limit + 1).read_to_end(&mut content)? as u64;
-    Ok(if size > limit { Node::Noted { size } } else { Node::File { content: content.into(), mode: mode(metadata) } })
+    options.read(true).open(path)
+}
+
+/// The SHA-256 of up to `limit` bytes of a file, which is never held whole.
+pub fn digest_file(path: &Path, limit: u64) -> io::Result<String> {
+    let (mut file, mut digest, mut buffer) = (open(path)?.take(limit), Digest::default(), vec![0; 1 << 16]);
+    loop {
+        match file.read(&mut buffer)? {
+            0 => return Ok(digest.hex()),
+            length => digest.extend(&buffer[..length]),
+        }
+    }
 }
 
 #[cfg(unix)]
@@ -49,7 +65,7 @@ pub struct TreeReader {
     pub descends_into: fn(&TreePath) -> bool,
 }
 
-pub struct Reading {
+pub struct Scan {
     pub tree: Tree,
     /// False if entries were left out.
     pub complete: bool,
@@ -59,12 +75,12 @@ impl TreeReader {
     pub const WHOLE: Self =
         Self { max_entries: usize::MAX, max_bytes: u64::MAX, max_file: |_| u32::MAX as u64, descends_into: |_| true };
 
-    pub fn read(&self, root: &Path) -> io::Result<Reading> {
+    pub fn read(&self, root: &Path) -> io::Result<Scan> {
         self.read_through(root, |_| false)
     }
 
     /// Also enters the links to folders that `follows` picks.
-    pub fn read_through(&self, root: &Path, follows: fn(&TreePath) -> bool) -> io::Result<Reading> {
+    pub fn read_through(&self, root: &Path, follows: fn(&TreePath) -> bool) -> io::Result<Scan> {
         let mut tree = Tree::default();
         let mut budget = self.max_bytes;
         let mut folders = std::collections::VecDeque::from([TreePath::default()]);
@@ -81,7 +97,7 @@ impl TreeReader {
                 }
             };
             if entries.len() > room {
-                return Ok(Reading { tree, complete: false });
+                return Ok(Scan { tree, complete: false });
             }
             // A fixed order spends the budget on the same files every time.
             entries.sort_by_cached_key(fs::DirEntry::file_name);
@@ -99,7 +115,7 @@ impl TreeReader {
                 tree.insert(path, node);
             }
         }
-        Ok(Reading { tree, complete: true })
+        Ok(Scan { tree, complete: true })
     }
 }
 

@@ -9,6 +9,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::text::{Bytes, Digest, visible};
 
+const LONGEST_PATH: usize = 4096;
+const DEEPEST_PATH: usize = 100;
+
 /// A relative path with `/` between its names. Sorts so that a folder's content follows it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TreePath(Bytes);
@@ -21,6 +24,8 @@ pub enum PathError {
     Backslash,
     #[error("holds a NUL")]
     Nul,
+    #[error("is longer than {LONGEST_PATH} bytes or {DEEPEST_PATH} names")]
+    TooLong,
 }
 
 impl TreePath {
@@ -42,7 +47,12 @@ impl TreePath {
                 _ => names.push(name),
             }
         }
-        Ok(Self::new(names.join("/")))
+        let cleaned = names.join("/");
+        if cleaned.len() > LONGEST_PATH || names.len() > DEEPEST_PATH {
+            Err(PathError::TooLong)
+        } else {
+            Ok(Self::new(cleaned))
+        }
     }
 
     pub fn as_bytes(&self) -> &[u8] {
@@ -131,6 +141,9 @@ pub enum Node {
     /// A file whose content was not kept.
     Noted {
         size: u64,
+        /// Taken in snapshots, so that a change shows though the size stays.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        sha256: Option<String>,
     },
     Link {
         target: Bytes,
@@ -145,6 +158,10 @@ pub enum Node {
 impl Node {
     pub fn file(content: impl Into<Bytes>) -> Self {
         Self::File { content: content.into(), mode: 0o644 }
+    }
+
+    pub fn noted(size: u64) -> Self {
+        Self::Noted { size, sha256: None }
     }
 
     pub fn content(&self) -> Option<&Bytes> {
@@ -168,7 +185,7 @@ impl fmt::Display for Node {
                 write!(f, "an executable file of {}", size(content.len() as u64))
             }
             Self::File { content, .. } => write!(f, "a file of {}", size(content.len() as u64)),
-            Self::Noted { size: bytes } => write!(f, "a file of {}", size(*bytes)),
+            Self::Noted { size: bytes, .. } => write!(f, "a file of {}", size(*bytes)),
             Self::Link { target } => write!(f, "a link to {}", visible(target)),
             Self::Special => write!(f, "a pipe, socket or device"),
             Self::Unreadable { error } => write!(f, "unreadable ({})", visible(error)),
@@ -217,8 +234,8 @@ impl Tree {
         self.0.iter()
     }
 
-    pub fn nodes_mut(&mut self) -> impl Iterator<Item = &mut Node> {
-        self.0.values_mut()
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&TreePath, &mut Node)> {
+        self.0.iter_mut()
     }
 
     pub fn len(&self) -> usize {

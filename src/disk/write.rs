@@ -3,8 +3,8 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
+use parking_lot::{RwLock, RwLockReadGuard};
 use tempfile::NamedTempFile;
 
 use super::{Node, Tree};
@@ -15,7 +15,7 @@ static EXECUTABLES: RwLock<()> = RwLock::new(());
 
 /// Hold this while spawning a process.
 pub fn spawn_permit() -> RwLockReadGuard<'static, ()> {
-    EXECUTABLES.read().unwrap_or_else(PoisonError::into_inner)
+    EXECUTABLES.read()
 }
 
 /// Writes the folders and files of `tree` into the empty folder `root`. Nothing is overwritten.
@@ -76,6 +76,9 @@ impl AtomicFile {
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             return Err(io::Error::other("it is not a regular file"));
         }
+        if existing.as_ref().is_some_and(is_own_output) {
+            return Err(io::Error::other("stdout or stderr goes there already"));
+        }
         let folder = target.parent().unwrap_or(&target);
         fs::create_dir_all(folder)?;
         let mut builder = tempfile::Builder::new();
@@ -110,6 +113,22 @@ impl Write for AtomicFile {
     fn flush(&mut self) -> io::Result<()> {
         self.draft.flush()
     }
+}
+
+/// Replacing such a file would throw away what has been printed to it.
+#[cfg(unix)]
+fn is_own_output(file: &fs::Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    [rustix::fs::fstat(io::stdout()), rustix::fs::fstat(io::stderr())]
+        .into_iter()
+        .flatten()
+        .any(|own| i128::from(own.st_dev) == i128::from(file.dev()) && own.st_ino == file.ino())
+}
+
+/// Windows refuses to replace a file that is open.
+#[cfg(not(unix))]
+fn is_own_output(_: &fs::Metadata) -> bool {
+    false
 }
 
 pub fn write_atomically(target: &Path, content: &[u8]) -> io::Result<()> {

@@ -42,7 +42,7 @@ impl Regions {
         let [banner, case] = Layout::vertical([Constraint::Length(banner_lines), Constraint::Fill(1)]).areas(case);
         regions.banner = banner;
         match state.focus {
-            _ if case.is_empty() => {}
+            _ if case.is_empty() || state.list.current().is_none() => {}
             Pane::Left | Pane::Right if is_alone => regions.lower = Some(case),
             pane if is_alone => regions.panes[pane as usize] = Some(case),
             _ if body.width < ALL_FITS && state.source == Pane::Cases => regions.lower = Some(case),
@@ -53,8 +53,12 @@ impl Regions {
 
     fn fill(&mut self, case: Rect) {
         let [upper, lower] = Layout::vertical([Constraint::Fill(11), Constraint::Fill(10)]).areas(case);
-        let columns: [Rect; 3] =
-            Layout::horizontal([Constraint::Fill(28), Constraint::Fill(38), Constraint::Fill(34)]).areas(upper);
+        let columns: [Rect; 3] = Layout::horizontal([
+            Constraint::Length((upper.width / 4).max(23)),
+            Constraint::Fill(9),
+            Constraint::Fill(7),
+        ])
+        .areas(upper);
         self.panes[Pane::Files as usize..].copy_from_slice(&columns.map(Some));
         self.lower = Some(lower);
     }

@@ -39,5 +39,5 @@ pub enum Source {
     /// Unless the selection was narrowed, a case that appears later joins the list.
     Corpus { cases: Vec<CaseRef>, is_everything: bool },
     /// The binary is looked for only when something is rerun.
-    Record { merged: Box<Merged>, binary: Request },
+    Record { label: String, merged: Box<Merged>, binary: Request },
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use regex_syntax::hir::Hir;
+use regex_syntax::hir::{Hir, Look};
 
 use super::matcher::Matcher;
 use super::syntax::{Item, Kind};
@@ -71,11 +71,15 @@ fn attempt(items: &[Item], text: &str) -> Option<Attempt> {
     let candidates = [most_alike(&mut lines_reached), most_alike(&mut line_ranges(compared))];
 
     let substance = |items: &[Item]| items.iter().filter(|item| !item.is_assertion()).count() as f64;
+    let spans_lines = |items: &[Item]| items.iter().any(|item| item.literal() == Some('\n'));
     let attempts = candidates.into_iter().flatten().filter_map(|line| {
         let (count, reached) =
             longest_start(items, |start| start.find(text, line.start).filter(|found| found.start <= line.end));
         let share = substance(&items[..count]) / substance(items).max(1.0);
-        let is_near = share >= 0.4 || likeness(&line) >= LEAST_LIKENESS || substance(items) == 0.0;
+        // A pattern for several lines resembles no single one, but its start says where to look.
+        let is_placed = spans_lines(&items[..count])
+            || (count > 0 && matches!(items[0].kind, Kind::Assertion(Look::Start)) && spans_lines(items));
+        let is_near = is_placed || share >= 0.4 || likeness(&line) >= LEAST_LIKENESS || substance(items) == 0.0;
         is_near.then(|| Attempt {
             items: count,
             reached: reached.unwrap_or(line.start..line.start),

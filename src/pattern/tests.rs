@@ -75,6 +75,7 @@ fn a_miss_leads_to_the_nearest_line() {
     assert_eq!(stop("Warning: disk full", "Wait\nwarning: disk full\n").unwrap(), ["", "W", "|warning: disk full"]);
     assert_eq!(stop("nope|version [0-9]$", "version 10\n").unwrap(), ["version [0-9]", "$", "version 1|0"]);
     assert_eq!(stop(r"\A\z", "x\n").unwrap(), [r"\A", r"\z", "|x"]);
+    assert_eq!(stop(r"\A1\napple\nbanana\ncherry\n\z", "1\napricot\nbanana\n").unwrap(), [r"\A1\nap", "p", "ap|ricot"]);
     assert_eq!(stop("quick brown fox", "zzz\n123\n"), None);
 }
 

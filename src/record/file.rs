@@ -95,7 +95,8 @@ impl Record {
             .filter(|(line, _)| !line.as_ref().is_ok_and(|line| line.trim_ascii().is_empty()));
         while let Some((line, number)) = lines.next() {
             match serde_json::from_slice(&line?) {
-                Ok(Line::Result(result)) => results.push(result),
+                Ok(Line::Result(result)) if CaseResult::is_consistent(&result) => results.push(result),
+                Ok(Line::Result(_)) => return Err(damaged(number, &"a pass whose expectations do not hold")),
                 Ok(Line::End { results: count }) if count != results.len() => {
                     return Err(damaged(number, &"results are missing"));
                 }

@@ -48,8 +48,11 @@ pub struct Memory {
     folder: PathBuf,
 }
 
-/// The results of one run, on their way into memory.
-pub struct Draft {
+/// The results of one run, on their way into memory. It does nothing where there is no place for them.
+#[derive(Default)]
+pub struct Draft(Option<Pending>);
+
+struct Pending {
     memory: Memory,
     name: String,
     writer: RecordWriter,
@@ -80,14 +83,14 @@ impl Memory {
         details
     }
 
-    pub fn begin(self, info: &RunInfo) -> Option<Draft> {
+    fn begin(self, info: &RunInfo) -> Option<Pending> {
         if !self.folder.exists() {
             self.make_room();
             fs::create_dir_all(&self.folder).and_then(|()| fs::write(self.folder.join(OWNER), &self.corpus)).ok()?;
         }
         let name = format!("{:024}-{}.record", SystemTime::UNIX_EPOCH.elapsed().ok()?.as_nanos(), std::process::id());
         let writer = RecordWriter::create(&self.folder.join(&name), info).ok()?;
-        Some(Draft { memory: self, name, writer, binary_sha256: info.binary.sha256.clone(), cases: BTreeMap::new() })
+        Some(Pending { memory: self, name, writer, binary_sha256: info.binary.sha256.clone(), cases: BTreeMap::new() })
     }
 
     fn index(&self) -> Index {
@@ -140,10 +143,23 @@ fn records_of(statuses: &BTreeMap<String, Remembered>) -> BTreeSet<&str> {
 }
 
 impl Draft {
+    pub fn begin(corpus: &Path, info: &RunInfo) -> Self {
+        Self(Memory::of(corpus).and_then(|memory| memory.begin(info)))
+    }
+
     pub fn add(&mut self, result: &CaseResult) {
-        if !result.status.has_verdict() {
-            return;
+        if let Some(pending) = self.0.as_mut().filter(|_| result.status.has_verdict()) {
+            pending.add(result);
         }
+    }
+
+    pub fn commit(self) {
+        let _ = self.0.map(Pending::commit);
+    }
+}
+
+impl Pending {
+    fn add(&mut self, result: &CaseResult) {
         let fits = self.writer.bytes < MOST_BYTES / 2 && weight(result) <= LARGEST_RESULT;
         if fits {
             self.writer.add(result);
@@ -159,7 +175,7 @@ impl Draft {
     }
 
     /// Merges into the index under a lock, so that two runs at once keep each other's results.
-    pub fn commit(self) -> io::Result<()> {
+    fn commit(self) -> io::Result<()> {
         let lock = File::create(self.memory.folder.join("lock"))?;
         lock.lock()?;
         let mut index = self.memory.index();

@@ -7,5 +7,5 @@ mod merge;
 mod tests;
 
 pub use file::{Record, RecordWriter};
-pub use memory::{Memory, Remembered};
+pub use memory::{Draft, Memory, Remembered};
 pub use merge::{Merged, merge};

@@ -127,6 +127,7 @@ fn difference_lines(difference: &Difference) -> Vec<String> {
 
 fn difference_json(difference: &Difference) -> Value {
     let aspect = match &difference.aspect {
+        Aspect::Unseen => json!({ "type": "unseen" }),
         Aspect::Verdict => json!({ "type": "verdict" }),
         Aspect::Exit { step } => json!({ "type": "exit", "step": step + 1 }),
         Aspect::Output { step, stream } => json!({ "type": "output", "step": step + 1, "stream": stream }),

@@ -7,7 +7,7 @@ use crate::case::{Rule, Stream};
 use crate::run::CaseResult;
 use crate::sandbox::Halt;
 use crate::text::{clip, shell_line, visible};
-use crate::verdict::{Actual, Evidence, Hint, Outcome, Transcript, explain};
+use crate::verdict::{Actual, Evidence, Explanation, Hint, Outcome, Transcript};
 
 const INDENT: usize = 2;
 const SAMPLE_LINES: usize = 4;
@@ -20,10 +20,12 @@ pub fn details(result: &CaseResult) -> Vec<String> {
         let transcript = Transcript::new(&result.observation);
         lines.extend(halt_lines(result, &transcript));
         let mut hinted = HashSet::new();
-        for outcome in result.mismatches().filter(|outcome| outcome.actual != Actual::NoExit) {
+        for (outcome, explanation) in
+            explained(result, &transcript).filter(|(outcome, _)| outcome.actual != Actual::NoExit)
+        {
             lines.push(outcome.to_string());
             // One cause often fails many expectations, and is told once.
-            lines.extend(evidence_lines(result, &transcript, outcome, |hint| {
+            lines.extend(evidence_lines(result, &transcript, outcome, &explanation, |hint| {
                 !hint.is_about_the_run() || hinted.insert(hint.to_string())
             }));
         }
@@ -72,13 +74,21 @@ fn step_excerpt(result: &CaseResult, transcript: &Transcript, step: usize, strea
     excerpt
 }
 
+/// The mismatches, each with its explanation.
+pub fn explained<'a>(
+    result: &'a CaseResult,
+    transcript: &Transcript,
+) -> impl Iterator<Item = (&'a Outcome, Explanation)> + use<'a> {
+    result.outcomes.iter().zip(result.explanations(transcript)).filter(|(outcome, _)| !outcome.holds)
+}
+
 pub fn evidence_lines(
     result: &CaseResult,
     transcript: &Transcript,
     outcome: &Outcome,
+    explanation: &Explanation,
     mut is_wanted: impl FnMut(&Hint) -> bool,
 ) -> Vec<String> {
-    let explanation = explain(&result.case, &result.observation, transcript, outcome);
     let mut excerpt = Excerpt::default();
     match (&explanation.evidence, &outcome.expectation.rule) {
         (Evidence::Exit { step, stderr }, _) => {

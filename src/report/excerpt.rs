@@ -7,7 +7,7 @@ use crate::author::Edit;
 use crate::text::{Fidelity, count, glyphs, line_around, line_number, line_ranges, visible, width, window};
 use crate::verdict::{Diff, DiffLine, DiffRow, Search, hex_row};
 
-const WIDEST: usize = 160;
+const WIDEST: usize = 120;
 
 /// Lines whose labels are set flush right, so that their texts line up.
 #[derive(Default)]

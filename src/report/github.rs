@@ -22,10 +22,11 @@ pub fn annotations(heading: &Heading<'_>, result: &CaseResult) -> String {
         return annotate(&Location::of(file::COMMAND), result.reason().into_iter().collect());
     }
     let transcript = Transcript::new(&result.observation);
-    let lines = |outcome| {
-        [vec![ToString::to_string(outcome)], detail::evidence_lines(result, &transcript, outcome, |_| true)].concat()
-    };
-    result.mismatches().map(|outcome| annotate(&outcome.expectation.at, lines(outcome))).collect()
+    let annotations = detail::explained(result, &transcript).map(|(outcome, explanation)| {
+        let evidence = detail::evidence_lines(result, &transcript, outcome, &explanation, |_| true);
+        annotate(&outcome.expectation.at, [vec![outcome.to_string()], evidence].concat())
+    });
+    annotations.collect()
 }
 
 pub fn foot(ending: &Ending) -> String {

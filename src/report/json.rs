@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{Ending, Heading};
 use crate::run::CaseResult;
-use crate::verdict::{Outcome, Transcript, explain};
+use crate::verdict::{Explanation, Outcome, Transcript};
 
 pub const VERSION: u32 = 1;
 
@@ -23,12 +23,11 @@ pub fn entry(index: usize, result: &CaseResult) -> String {
         }),
         None => json!({ "arguments": arguments, "ran": false }),
     };
-    let expectation = |outcome: &Outcome| {
-        let hints = if outcome.holds { Vec::new() } else { explain(case, observation, &transcript, outcome).hints };
+    let expectation = |(outcome, explanation): (&Outcome, Explanation)| {
         json!({
             "file": outcome.expectation.at.file, "line": outcome.expectation.at.line, "holds": outcome.holds,
             "expected": outcome.expectation.rule, "actual": outcome.actual, "message": outcome.finding(),
-            "hints": hints.iter().map(ToString::to_string).collect::<Vec<_>>(),
+            "hints": explanation.hints.iter().map(ToString::to_string).collect::<Vec<_>>(),
         })
     };
     let problems = case
@@ -40,7 +39,7 @@ pub fn entry(index: usize, result: &CaseResult) -> String {
         "status": result.status, "reason": result.reason(), "known": result.known, "flakiness": result.flakiness,
         "millis": result.millis, "halt": observation.halt, "kept": observation.kept, "problems": problems.collect::<Value>(),
         "steps": case.commands.iter().enumerate().map(step).collect::<Value>(),
-        "expectations": result.outcomes.iter().map(expectation).collect::<Value>(),
+        "expectations": result.outcomes.iter().zip(result.explanations(&transcript)).map(expectation).collect::<Value>(),
     });
     format!("{}\n{}", if index == 0 { "" } else { "," }, encode(&entry))
 }

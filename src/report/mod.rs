@@ -34,6 +34,7 @@ pub enum Format {
 }
 
 /// What a report says before its first case.
+#[derive(Clone, Copy)]
 pub struct Heading<'a> {
     pub info: &'a RunInfo,
     pub cases: usize,

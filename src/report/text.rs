@@ -28,5 +28,6 @@ pub fn entry(result: &CaseResult, coloured: bool) -> String {
 }
 
 pub fn foot(ending: &Ending) -> String {
-    format!("conformance: {}\n", ending.tally)
+    let gaps: String = ending.gaps.iter().map(|gap| format!("INCOMPLETE: {gap}\n")).collect();
+    format!("{gaps}conformance: {}\n", ending.tally)
 }

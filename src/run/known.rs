@@ -91,8 +91,11 @@ impl KnownFailures {
         let mut list = Self::default();
         for entry in text.entries() {
             let line = entry.text.map_err(|fault| (entry.number, fault))?;
-            let (name, reason) =
-                line.split_once(':').or_else(|| line.split_once(char::is_whitespace)).unwrap_or((line, ""));
+            let (name, reason) = line
+                .split_once(": ")
+                .or_else(|| line.split_once(':'))
+                .or_else(|| line.split_once(char::is_whitespace))
+                .unwrap_or((line, ""));
             let (name, reason) = (name.trim_end(), reason.trim());
             if name == "release" && !reason.is_empty() {
                 list.releases.push(reason.split_whitespace().map(str::to_owned).collect());

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::case::Case;
 use crate::sandbox::{Halt, Observation};
 use crate::text::visible;
-use crate::verdict::{self, Outcome};
+use crate::verdict::{self, Explanation, Outcome, Transcript};
 
 /// Ordered from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -89,6 +89,17 @@ impl CaseResult {
 
     pub fn mismatches(&self) -> impl Iterator<Item = &Outcome> {
         self.outcomes.iter().filter(|outcome| !outcome.holds)
+    }
+
+    /// One for each outcome.
+    pub fn explanations(&self, transcript: &Transcript) -> Vec<Explanation> {
+        verdict::explain_all(&self.case, &self.observation, transcript, &self.outcomes)
+    }
+
+    /// Whether the status could have come from these outcomes, which a stored result must show.
+    pub fn is_consistent(&self) -> bool {
+        !self.status.held()
+            || (self.observation.halt.is_none() && !self.outcomes.is_empty() && self.mismatches().next().is_none())
     }
 
     /// The first thing that went wrong, whether or not that was expected.

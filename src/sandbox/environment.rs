@@ -108,6 +108,8 @@ impl Host {
             let name = name.to_string_lossy().to_ascii_uppercase();
             !name.strip_prefix("GIT_").is_some_and(|rest| GIT_SETTINGS.iter().any(|setting| rest.starts_with(setting)))
         });
+        // Git takes this for the author's address.
+        without_git.remove("EMAIL");
         Self { caller, without_git, inherit, fixtures: Fixtures::default() }
     }
 
@@ -128,10 +130,16 @@ impl Host {
 
     pub(super) fn for_case(&self, workspace: &Workspace, own: &[(String, String)], tokens: &Tokens) -> Environment {
         let mut env = if self.inherit { self.caller.clone() } else { self.isolated(workspace) };
-        if !self.inherit && own.iter().any(|(name, _)| name == "HOME") {
-            // A case that brings its own home means the Git config in it.
+        // A case that brings its own home means the Git config in it.
+        let brought = |wanted: &str| {
+            own.iter().find(|(name, _)| name == wanted && !self.inherit).map(|(_, value)| tokens.fill_text(value))
+        };
+        if brought("HOME").is_some() {
             env.remove("GIT_CONFIG_GLOBAL");
             env.remove("XDG_CONFIG_HOME");
+            env.set("GIT_CONFIG_NOSYSTEM", "1");
+        } else if let Some(folder) = brought("XDG_CONFIG_HOME") {
+            env.set("GIT_CONFIG_GLOBAL", format!("{folder}/git/config"));
             env.set("GIT_CONFIG_NOSYSTEM", "1");
         }
         env.set("PWD", &tokens.root);

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use parking_lot::Mutex;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::process::{self, Command};
@@ -58,15 +59,20 @@ impl Host {
         cancel: &Cancel,
     ) -> Result<Arc<Repositories>, Halt> {
         let start = starting_tree(fixture, manifest)?;
+        let modes: Vec<u32> = start
+            .iter()
+            .filter_map(|(_, node)| if let Node::File { mode, .. } = node { Some(*mode) } else { None })
+            .collect();
+        let key = format!("{} {modes:?} {}", start.digest(), fixture.init_worktree);
         let slot = {
-            let mut slots = self.fixtures.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut slots = self.fixtures.0.lock();
             if slots.len() >= MOST_CACHED {
                 slots.clear();
             }
-            Arc::clone(slots.entry(format!("{} {}", start.digest(), fixture.init_worktree)).or_default())
+            Arc::clone(slots.entry(key).or_default())
         };
         // Held while making it, so that a second case waits instead of doing the same work.
-        let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slot = slot.lock();
         if let Some(made) = &*slot {
             return Ok(Arc::clone(made));
         }
@@ -96,14 +102,13 @@ fn starting_tree(fixture: &Fixture, manifest: &Tree) -> Result<Tree, Halt> {
         };
         tree.insert(path, node);
     }
-    // A `.git` file sends Git to another repository, which could be the user's.
-    let redirect = [".git".to_owned(), format!("{}/.git", Fixture::SOURCE)]
-        .into_iter()
-        .find(|path| tree.at(path).is_some_and(|node| *node != Node::Folder));
-    match redirect {
-        Some(path) => Err(Halt::Fixture { error: format!("{path} must be a folder") }),
-        None => Ok(tree),
+    // Either of these sends Git to another repository, which could be the user's.
+    for git in [".git".to_owned(), format!("{}/.git", Fixture::SOURCE)] {
+        if tree.at(&git).is_some_and(|node| *node != Node::Folder) || tree.at(&format!("{git}/commondir")).is_some() {
+            return Err(Halt::Fixture { error: format!("{git} must be a folder, with no commondir in it") });
+        }
     }
+    Ok(tree)
 }
 
 fn make(host: &Host, start: &Tree, init_worktree: bool, cancel: &Cancel) -> Result<Repositories, Halt> {

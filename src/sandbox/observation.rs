@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Exit, History, Probe, Question, Reading};
+use super::{Exit, History, Probe, Question};
 use crate::case::{Stream, Tokens};
 use crate::disk::TreePath;
 use crate::text::{Bytes, duration, size, visible};
@@ -33,12 +33,12 @@ impl Observation {
 
     /// The file's content, read through links.
     pub fn content(&self, path: &TreePath) -> Option<&Bytes> {
-        self.reading(path, Question::Content)?.as_ref()?.content()
+        self.probe(path, Question::Content)?.reading.as_ref()?.content()
     }
 
-    pub fn reading(&self, path: &TreePath, question: Question) -> Option<&Reading> {
+    pub fn probe(&self, path: &TreePath, question: Question) -> Option<&Probe> {
         let found = self.probes.binary_search_by(|probe| (&probe.path, probe.question).cmp(&(path, question)));
-        found.ok().map(|index| &self.probes[index].reading)
+        found.ok().map(|index| &self.probes[index])
     }
 }
 

@@ -82,7 +82,9 @@ impl<'a> Sandbox<'a> {
             .as_ref()
             .map(|fixture| self.host.repositories(fixture, &tree, conditions.cancel))
             .transpose()?;
-        repositories.iter().for_each(|repositories| repositories.add_to(&mut tree, &root));
+        if let Some(repositories) = &repositories {
+            repositories.add_to(&mut tree, &root);
+        }
         let tokens = Tokens {
             root: root.to_string_lossy().into_owned(),
             corpus_root: conditions.corpus_root.to_string_lossy().into_owned(),
@@ -92,7 +94,9 @@ impl<'a> Sandbox<'a> {
         fill_tokens(&mut tree, &tokens);
         fs::create_dir(&root)?;
         write_tree(&tree, &root)?;
-        repositories.iter().try_for_each(|repositories| repositories.settle(&tree, &root))?;
+        if let Some(repositories) = &repositories {
+            repositories.settle(&tree, &root)?;
+        }
         Ok(Session {
             env: self.host.for_case(workspace, &case.env, &tokens),
             tokens,
@@ -120,8 +124,8 @@ impl<'a> Sandbox<'a> {
         let mut recorder = conditions.snapshots.then(|| Recorder::start(&root));
         let mut halt = None;
         for (index, arguments) in case.commands.iter().enumerate() {
-            if index > 0 {
-                recorder.iter_mut().for_each(|recorder| recorder.record_step(&root));
+            if let Some(recorder) = recorder.as_mut().filter(|_| index > 0) {
+                recorder.record_step(&root);
             }
             report(Activity::StepStarted);
             match session.run(arguments, report) {
@@ -133,7 +137,9 @@ impl<'a> Sandbox<'a> {
         }
         // The result is read only once nothing is left running that could change it.
         let (steps, late_halt) = session.supervisor.finish(report);
-        recorder.iter_mut().for_each(|recorder| recorder.record_step(&root));
+        if let Some(recorder) = &mut recorder {
+            recorder.record_step(&root);
+        }
         let probes = probe::probe(&root, asked);
         let misses_a_file = probes.iter().any(|probe| probe.question == Question::Content && probe.reading.is_none());
         Observation {
@@ -177,7 +183,7 @@ impl Session<'_> {
 }
 
 fn fill_tokens(tree: &mut Tree, tokens: &Tokens) {
-    for node in tree.nodes_mut() {
+    for (_, node) in tree.iter_mut() {
         if let Node::File { content, .. } = node
             && !is_binary(content)
             && let Cow::Owned(filled) = tokens.fill(content)

@@ -23,11 +23,9 @@ pub enum Question {
 pub struct Probe {
     pub path: TreePath,
     pub question: Question,
-    pub reading: Reading,
+    /// `None` if nothing is there.
+    pub reading: Option<Node>,
 }
-
-/// `None` if nothing is there.
-pub type Reading = Option<Node>;
 
 /// Sorted by path and question.
 pub fn probe(root: &Path, mut asked: Vec<(TreePath, Question)>) -> Vec<Probe> {
@@ -68,6 +66,6 @@ pub fn listing(root: &Path) -> Vec<TreePath> {
         descends_into: |path| !path.is_git_internal(),
         ..TreeReader::WHOLE
     };
-    let tree = names_only.read(root).map(|reading| reading.tree).unwrap_or_default();
+    let tree = names_only.read(root).map(|scan| scan.tree).unwrap_or_default();
     tree.iter().filter(|(_, node)| **node != Node::Folder).map(|(path, _)| path.clone()).collect()
 }

@@ -4,10 +4,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::disk::{Change, Node, Tree, TreePath, TreeReader};
+use crate::disk::{Change, Node, Tree, TreePath, TreeReader, digest_file};
+use crate::text::Digest;
 
 const LARGEST_FILE: u64 = 1 << 20;
 const MOST_BYTES: u64 = 32 << 20;
+const MOST_DIGESTED_BYTES: u64 = 256 << 20;
 const MOST_ENTRIES: usize = 20_000;
 
 /// Snapshots are for looking at. No verdict rests on one, so their limits change none.
@@ -56,7 +58,7 @@ impl Recorder {
             let size = node.content().map_or(0, |content| content.len() as u64);
             match self.budget.checked_sub(size) {
                 Some(left) => self.budget = left,
-                None => *node = Node::Noted { size },
+                None => *node = Node::Noted { size, sha256: node.content().map(|content| Digest::of(content)) },
             }
         }
         self.history.steps.push(changes);
@@ -72,7 +74,17 @@ fn snapshot(root: &Path) -> (Tree, bool) {
     }
     let reader =
         TreeReader { max_entries: MOST_ENTRIES, max_bytes: MOST_BYTES, max_file: size_limit, ..TreeReader::WHOLE };
-    reader.read(root).map_or((Tree::default(), false), |reading| (reading.tree, reading.complete))
+    let Ok(mut scan) = reader.read(root) else { return (Tree::default(), false) };
+    let mut budget = MOST_DIGESTED_BYTES;
+    for (path, node) in scan.tree.iter_mut().filter(|(path, _)| !path.is_git_internal()) {
+        if let Node::Noted { size, sha256 } = node
+            && *size <= budget
+        {
+            budget -= *size;
+            *sha256 = digest_file(&path.under(root), *size).ok();
+        }
+    }
+    (scan.tree, scan.complete)
 }
 
 /// Nobody reads Git's objects, indexes or sample hooks, and they would be most of a record.

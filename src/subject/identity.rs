@@ -1,14 +1,14 @@
 //! What is known about a binary.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::sandbox::{Cancel, Exit, run_isolated};
-use crate::text::{Digest, clip, visible};
+use crate::disk::digest_file;
+use crate::sandbox::{Cancel, Exit, Halt, run_isolated};
+use crate::text::{clip, visible};
 
 const PROBE_TIME_LIMIT: Duration = Duration::from_secs(3);
 
@@ -28,7 +28,7 @@ fn lossy<S: serde::Serializer>(path: &std::path::Path, serializer: S) -> Result<
 
 impl Subject {
     pub fn at(path: PathBuf) -> Self {
-        Self { sha256: File::open(&path).and_then(digest).ok(), path, version: None }
+        Self { sha256: digest_file(&path, u64::MAX).ok(), path, version: None }
     }
 
     pub fn ask_version(&mut self, cancel: &Cancel) {
@@ -47,6 +47,20 @@ impl Subject {
             )
         });
         self.version = first_line.filter(|line| !line.is_empty());
+    }
+
+    /// Why the system cannot start it, if its first bytes give reason to try and find out.
+    pub(super) fn format_error(&self, cancel: &Cancel) -> Option<String> {
+        const KNOWN: [&[u8]; 5] = [b"#!", b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+        let mut start = Vec::new();
+        std::fs::File::open(&self.path).and_then(|file| file.take(4).read_to_end(&mut start)).ok()?;
+        if KNOWN.iter().any(|magic| start.starts_with(magic)) {
+            return None;
+        }
+        match run_isolated(&self.path, &["--version".to_owned()], PROBE_TIME_LIMIT, cancel) {
+            Err(Halt::NotStarted { error }) => Some(error),
+            _ => None,
+        }
     }
 
     pub fn file_name(&self) -> String {
@@ -69,15 +83,5 @@ impl Subject {
         self.version
             .as_ref()
             .map_or_else(|| path.clone(), |version| format!("{path}, which says: {}", visible(version)))
-    }
-}
-
-fn digest(mut file: File) -> io::Result<String> {
-    let (mut digest, mut buffer) = (Digest::default(), vec![0; 1 << 16]);
-    loop {
-        match file.read(&mut buffer)? {
-            0 => return Ok(digest.hex()),
-            length => digest.extend(&buffer[..length]),
-        }
     }
 }

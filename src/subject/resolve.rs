@@ -31,6 +31,8 @@ pub enum SubjectError {
     NotAFile(PathBuf),
     #[error("the binary {} is not executable; make it so with chmod +x, or pass another with --bin", .0.display())]
     NotExecutable(PathBuf),
+    #[error("cannot start the binary {0}; pass --bin a program for this system, or a script that starts with #!")]
+    NotAProgram(String),
     #[error("cannot fetch git-a2a {version}: {error}; to test a local binary instead, pass --bin PATH")]
     Fetch { version: String, error: FetchError },
 }
@@ -56,7 +58,8 @@ impl Request {
                 .map_err(|error| SubjectError::Fetch { version: version.clone(), error })?,
         };
         // Links stay as they are: a program may go by the name that it was called by.
-        Ok(Subject::at(std::path::absolute(&path).unwrap_or(path)))
+        let subject = Subject::at(std::path::absolute(&path).unwrap_or(path));
+        subject.format_error(cancel).map(SubjectError::NotAProgram).map_or(Ok(subject), Err)
     }
 }
 

@@ -10,6 +10,7 @@ use crate::pattern::{Haystack, Pattern, Progress};
 use crate::sandbox::Observation;
 use crate::text::Bytes;
 
+const MOST_SEARCHED_BYTES: usize = 128 << 20;
 const DIFF_PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Debug)]
@@ -48,6 +49,29 @@ impl Search {
     pub fn focus(&self) -> Option<Range<usize>> {
         self.found.clone().or_else(|| Some(self.progress.as_ref()?.reached.clone()))
     }
+}
+
+/// One for each outcome. Searching again for the cause of a miss costs many times the first search,
+/// so once that has been spent on enough text, the remaining misses go without.
+pub fn explain_all(
+    case: &Case,
+    observation: &Observation,
+    transcript: &Transcript,
+    outcomes: &[Outcome],
+) -> Vec<Explanation> {
+    let mut searched = 0;
+    let within_budget = |outcome: &Outcome| {
+        let is_miss = !outcome.holds && outcome.actual == Actual::NoMatch;
+        if is_miss && searched > MOST_SEARCHED_BYTES {
+            return Explanation { evidence: Evidence::Plain, hints: Vec::new() };
+        }
+        let explanation = explain(case, observation, transcript, outcome);
+        if let (Evidence::Search(search), true) = (&explanation.evidence, is_miss) {
+            searched += search.text.len();
+        }
+        explanation
+    };
+    outcomes.iter().map(within_budget).collect()
 }
 
 pub fn explain(case: &Case, observation: &Observation, transcript: &Transcript, outcome: &Outcome) -> Explanation {

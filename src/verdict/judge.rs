@@ -36,22 +36,30 @@ pub fn judge(case: &Case, observation: &Observation) -> Vec<Outcome> {
 
 pub fn judge_one(expectation: &Expectation, observation: &Observation, transcript: &Transcript) -> Outcome {
     let rule = &expectation.rule;
-    let actual = match (rule, rule.path().map(|path| observation.reading(path, question(rule)))) {
-        (Rule::ExitCode { .. }, _) => match observation.steps.last() {
+    let actual = match rule {
+        Rule::ExitCode { .. } => match observation.steps.last() {
             Some(Step { exit: Some(exit), .. }) if observation.halt.is_none() => {
                 Actual::Exit { step: observation.steps.len(), exit: exit.clone() }
             }
             _ => Actual::NoExit,
         },
-        (Rule::Output { stream, pattern, .. }, _) => search(pattern, &Haystack::new(transcript.text(*stream))),
-        (Rule::FileMatches { pattern, .. }, Some(Some(Some(Node::File { content, .. })))) => {
-            search(&observation.tokens.fill_pattern(pattern), &Haystack::new(content))
+        Rule::Output { stream, pattern, .. } => search(pattern, &Haystack::new(transcript.text(*stream))),
+        Rule::FileMatches { path, pattern } => match observation.content(path) {
+            Some(content) => search(&observation.tokens.fill_pattern(pattern), &Haystack::new(content)),
+            None => found_at(path, rule, observation),
+        },
+        Rule::FileEquals { path, .. } | Rule::FileExists { path } | Rule::Absent { path } => {
+            found_at(path, rule, observation)
         }
-        (_, Some(Some(Some(node)))) => Actual::Found { node: node.clone() },
-        (_, Some(Some(None))) => Actual::Missing,
-        _ => Actual::Unjudged { error: "its path was not read".to_owned() },
     };
     decide(expectation, actual)
+}
+
+fn found_at(path: &TreePath, rule: &Rule, observation: &Observation) -> Actual {
+    match observation.probe(path, question(rule)) {
+        Some(probe) => probe.reading.clone().map_or(Actual::Missing, |node| Actual::Found { node }),
+        None => Actual::Unjudged { error: "its path was not read".to_owned() },
+    }
 }
 
 fn search(source: &str, haystack: &Haystack<'_>) -> Actual {

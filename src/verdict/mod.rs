@@ -12,7 +12,7 @@ mod transcript;
 
 pub use coverage::Coverage;
 pub use diff::{Diff, DiffLine, DiffRow, HEX_ROW, hex_row};
-pub use explain::{Evidence, Explanation, Search, explain};
+pub use explain::{Evidence, Explanation, Search, explain, explain_all};
 pub use hint::Hint;
 pub use judge::{judge, judge_one, questions};
 pub use outcome::{Actual, Outcome};

@@ -122,3 +122,36 @@ fn check_run_finds_cases_that_check_too_little() {
         .prints("later steps never run")
         .prints("nothing checks 1 changed file: made");
 }
+
+#[test]
+fn a_new_case_checks_all_of_a_long_output() {
+    let project = Project::new();
+    project.run("new long --bin seq -- 5000").exits(0);
+    project.run("--bin seq").exits(0);
+    for fault in ["s/^4321$/4312/", "3000p", "$d"] {
+        project.script("wrong", &format!("seq 5000 | sed '{fault}'"));
+        project.run("--bin ./wrong").exits(1);
+    }
+}
+
+#[test]
+fn bless_writes_nothing_through_a_link_or_from_runs_that_disagree() {
+    let project = Project::new();
+    project.case("001-linked", &["echo new > f"], &[("manifest/f", "old\n")]);
+    project.shell("cd cases/001-linked/expected; mkdir files; ln -s ../../manifest/f files/f").exits(0);
+    project.case("002-varies", &["echo $$ > f"], &[("expected/files/f", "old\n")]);
+    project.case(
+        "003-dies-later",
+        &[r#"mkdir "$PROJECT/once" || kill $$; echo one two"#],
+        &[("expected/stdout", "old\n")],
+    );
+    project
+        .run("bless '*' --yes")
+        .exits(1)
+        .notes("through a link")
+        .prints("differs from run to run")
+        .prints("a second run ended differently");
+    for file in ["001-linked/manifest/f", "002-varies/expected/files/f", "003-dies-later/expected/stdout"] {
+        assert_eq!(project.read(&format!("cases/{file}")), "old\n");
+    }
+}

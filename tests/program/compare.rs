@@ -35,3 +35,13 @@ fn every_difference_is_shown_even_where_all_pass() {
     assert_eq!(json["cases"][1]["differences"][0]["contents"], serde_json::json!(["v\n", "v2\n"]));
     project.run("compare --bin ./old").exits(2);
 }
+
+#[test]
+fn what_is_too_large_to_show_is_still_compared_or_said_not_to_be() {
+    let project = project();
+    project.case("004-large", &["yes ${V:-1} | head -c 2000000 > big"], &[]);
+    project.case("005-broken", &["true"], &[("expected/stdout", "(")]);
+    project.run("compare 4 --bin ./old --bin ./old").exits(0);
+    project.run("compare 4 --bin ./old --bin ./new").exits(1).prints("file big").prints("SHA-256");
+    project.run("compare 5 --bin ./old --bin ./new").exits(1).prints("not fully compared");
+}

@@ -144,7 +144,7 @@ fn a_comparison_shows_one_binary_beside_the_other() {
     let project = failing();
     project.script("new", r#"/bin/sh "$@" | sed s/12/13/"#);
     let mut terminal = Terminal::open(&project, r#"exec "$0" compare --bin sh --bin ./new"#);
-    terminal.sees("1 differ").sees("- took 12 s").sees("+ took 13 s").keys("b").sees("Output of B").keys("q").exits(0);
+    terminal.sees("1 differ").sees("- took 12 s").sees("+ took 13 s").keys("b").sees("Output B").keys("q").exits(0);
 }
 
 #[test]

@@ -57,6 +57,7 @@ fn a_case_whose_tags_cannot_be_read_is_not_skipped() {
 fn what_cannot_run_exits_2_with_one_message() {
     let project = three_cases();
     project.write("plain", "");
+    project.shell("echo text > no-program; chmod +x no-program");
     project.write("cases/030-last/git-fixture.json", r#"{"files": {"a": ""}}"#);
     for (words, (name, value), said) in [
         ("010-greets 020-timse", ("A", ""), "did you mean 020-times?"),
@@ -65,6 +66,7 @@ fn what_cannot_run_exits_2_with_one_message() {
         ("--cases nowhere", ("A", ""), "cannot read the cases in nowhere"),
         ("--bin ./none", ("A", ""), "cannot find the binary"),
         ("--bin plain", ("A", ""), "chmod +x"),
+        ("--bin ./no-program", ("A", ""), "starts with #!"),
         ("--bin ./home", ("A", ""), "is not a file"),
         ("--bin /bin/sh run", ("A", ""), "goes before the options"),
         ("--watch", ("A", ""), "needs a terminal"),
@@ -139,6 +141,9 @@ fn the_bundled_corpus_is_the_checkouts_and_is_mended_if_damaged() {
 
     project.run("export mine").exits(0);
     same_as_checkout("mine");
+    finish(project.casebook("run 1 --bin false").current_dir(project.path("mine")))
+        .notes(&format!("from {}", project.path("mine").display()));
+    project.run(&format!("run mine/{} --bin false", listed.lines().next().unwrap())).notes("from ./mine");
     project.run("export mine").exits(2).notes("is not empty");
 }
 

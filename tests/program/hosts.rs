@@ -61,7 +61,9 @@ fn a_case_may_bring_its_own_git_settings() {
     ];
     project.case("001-home", &["git config user.name"], &files);
     project.case("002-not-gits", &[r#"test "$GIT_A2A_FLAG" = 1"#], &[]);
-    finish(project.casebook("").env("GIT_A2A_FLAG", "1")).exits(0);
+    let files = [("env.json", r#"{"XDG_CONFIG_HOME": "<ROOT>"}"#), ("manifest/git/config", "[user]\nname = Own\n")];
+    project.case("003-xdg", &[r#"git config user.name && test -z "$EMAIL""#], &files);
+    finish(project.casebook("").env("GIT_A2A_FLAG", "1").env("EMAIL", "me@example.invalid")).exits(0);
 }
 
 #[test]
@@ -72,7 +74,12 @@ fn a_git_file_cannot_send_the_fixture_to_another_repository() {
         &["true"],
         &[("git-fixture.json", r#"{"files": {"a": "", ".git": "gitdir: /elsewhere"}}"#)],
     );
-    project.run("").prints("source/.git must be a folder");
+    project.case(
+        "002-shared",
+        &["true"],
+        &[("git-fixture.json", r#"{"files": {"a": "", ".git/commondir": "/elsewhere"}}"#)],
+    );
+    assert_eq!(project.run("").stdout.matches("source/.git must be a folder, with no commondir").count(), 2);
 }
 
 #[test]

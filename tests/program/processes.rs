@@ -58,6 +58,7 @@ fn a_daemon_that_leaves_its_session_is_still_ended() {
     project.case("001-new-session", &["mkfifo up", &escape("cd .;")], &[]);
     project.case("002-is-gone-by-now", &[r#"! kill -0 $(cat "$PROJECT/pids")"#], &[]);
     project.case("003-without-a-trace", &["mkfifo up", &escape("cd /; env -i")], &[]);
+    project.case("004-is-gone-too", &[r#"! kill -0 $(tail -n 1 "$PROJECT/pids")"#], &[]);
     project.run("-j 1").exits(0);
     assert_eq!(project.read("pids").lines().count(), 2);
 }
@@ -95,4 +96,23 @@ fn an_interrupted_run_cleans_up_and_still_writes_its_reports() {
         assert_eq!(project.read("j.xml").matches("<error").count(), 2);
         project.run("open r").exits(1).prints("UNFINISHED 002-hangs");
     }
+}
+
+#[test]
+fn a_dead_process_does_not_look_alive_to_a_later_step() {
+    let project = Project::new();
+    let start = "echo $$ > leader; sleep 600 >/dev/null 2>&1 & echo $! > daemon";
+    project.case(
+        "001-pid-files",
+        &[start, "! kill -0 $(cat leader)", "kill $(cat daemon); while kill -0 $(cat daemon); do sleep 0.01; done"],
+        &[],
+    );
+    project.run("").exits(0);
+}
+
+#[test]
+fn signals_that_the_caller_ignores_do_no_harm() {
+    let project = Project::new();
+    project.case("001-hangs-up", &["kill -HUP $PPID", "exit 3"], &[("expected/exit-code", "3")]);
+    project.shell(r#"exec bash -c 'trap "" HUP CHLD; exec "$0"' "$0""#).exits(0);
 }

@@ -40,6 +40,7 @@ fn a_cut_foreign_or_newer_file_is_named_as_such() {
         (&record[..record.len() / 2], "is cut short"),
         (&record[..record.rfind("{\"end").unwrap()], "is cut short after 4 results"),
         (&record.replacen("\"status\":", "\"x\":", 1), "is damaged on line 2"),
+        (&record.replace("\"status\":\"fail\"", "\"status\":\"pass\""), "expectations do not hold"),
         (&record.repeat(2), "more follows the end"),
         ("{\"casebook_record\":2}\n", "install a newer Casebook"),
         ("{\"version\":1}\n", "is not a Casebook record"),
@@ -72,6 +73,7 @@ fn failed_reruns_what_last_failed_despite_a_narrower_run() {
     project.run("run");
     project.run("run 1");
     assert_eq!(project.run("run --failed").verdicts(), ["FAIL 002-fails", "FAIL 004-fails"]);
+    assert_eq!(project.run("--list --failed --shard 2/2").stdout, "002-fails\n004-fails\n");
     project.write("cases/002-fails/expected/files/f", "new\n");
     project.run("run 2").exits(0);
     assert_eq!(project.run("--list --failed").stdout, "004-fails\n");

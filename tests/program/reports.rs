@@ -109,5 +109,6 @@ fn a_closed_pipe_is_no_error_and_hides_no_failure() {
 fn an_unwritable_report_is_refused_before_anything_runs() {
     let project = hostile();
     assert_eq!(project.run("--junit known/j.xml").exits(2).notes("known/j.xml cannot be written").stdout, "");
+    project.shell(r#""$0" --junit log > log"#).exits(2).notes("stdout or stderr goes there already");
     assert_eq!(project.run("--record home").exits(2).notes("home cannot be written").stdout, "");
 }

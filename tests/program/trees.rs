@@ -3,7 +3,7 @@
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 
-use crate::support::{CASEBOOK, Project, finish};
+use crate::support::{Project, finish};
 
 const WANTS_F: (&str, &str) = ("expected/files/f", "");
 
@@ -91,9 +91,7 @@ fn oversized_input_is_refused_under_a_memory_cap() {
     project.case("006-automaton", &["true"], &[("expected/stdout", &format!("!{}", r"\pL{1000}".repeat(100)))]);
     project.case("007-endless", &["cat /dev/zero"], &[]);
     std::fs::File::create(project.path("huge.record")).unwrap().set_len(50 << 30).unwrap();
-    let capped = |words: &str| {
-        finish(project.program("sh").args(["-c", &format!(r#"ulimit -v 1000000; exec "$0" {words}"#), CASEBOOK]))
-    };
+    let capped = |words: &str| project.shell(&format!(r#"ulimit -v 1000000; exec "$0" {words}"#));
     let run = capped("-j 2");
     run.exits(1)
         .prints("expected/stdout is past the limit of 16 MiB")

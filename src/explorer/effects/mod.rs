@@ -135,7 +135,9 @@ impl Session {
             Effect::Cancel => self.runner.cancel(),
             Effect::Write { change, undo } => {
                 let write = if undo { author::undo } else { author::apply };
-                outcome = write(&change.place.folder, &change.edits).map_err(Into::into);
+                outcome = write(&change.place.folder, &change.edits).map_err(|error| {
+                    anyhow::anyhow!("{}{error}", if undo { "That edit can no longer be undone: " } else { "" })
+                });
                 if outcome.is_ok() {
                     self.outbox.send(Message::Written { change, undone: undo });
                 }

@@ -25,9 +25,9 @@ pub fn state(launch: Launch) -> State {
             };
             state.list = CaseList::new(cases.into_iter().map(Entry::at).collect());
         }
-        Source::Record { merged, binary } => {
+        Source::Record { label, merged, binary } => {
             state.origin = Origin {
-                label: format!("record of {}", merged.info.corpus.display()),
+                label,
                 folder,
                 takes_new_cases: false,
                 recorded_with: Some(merged.info.binary.clone()),

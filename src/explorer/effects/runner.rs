@@ -1,7 +1,9 @@
 //! One background job at a time: a run, or getting a binary. A new one cancels and follows the last.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::thread::JoinHandle;
+
+use parking_lot::Mutex;
 
 use super::Outbox;
 use crate::case::{CaseRef, Corpus};
@@ -9,7 +11,7 @@ use crate::compare::differences;
 use crate::explorer::Launch;
 use crate::explorer::message::{CaseEvent, Message, RunId};
 use crate::explorer::state::{Reading, Verdict};
-use crate::record::Memory;
+use crate::record::Draft;
 use crate::run::{CaseResult, EventKind, KnownPolicy, Options, Plan, RunInfo, Target, spawn_thread};
 use crate::sandbox::{Activity, Cancel};
 use crate::subject::{Request, Subject};
@@ -115,9 +117,7 @@ impl Setup {
         if !cancel.is_cancelled() {
             let notices: Vec<String> =
                 plan.targets.iter().flat_map(|target| target.known.notices(&plan.corpus)).collect();
-            let is_news =
-                std::mem::replace(&mut *self.notices.lock().unwrap_or_else(PoisonError::into_inner), notices.clone())
-                    != notices;
+            let is_news = std::mem::replace(&mut *self.notices.lock(), notices.clone()) != notices;
             let subjects = plan.targets.iter().map(|target| target.subject.clone()).collect();
             self.outbox.send(Message::Identified { subjects, notices: if is_news { notices } else { Vec::new() } });
         }
@@ -128,9 +128,8 @@ impl Setup {
         self.identify(&mut plan, cancel)?;
         plan.check_ready()?;
         let memory = Mutex::new(match &plan.targets[..] {
-            [only] => Memory::of(&plan.corpus.folder)
-                .and_then(|memory| memory.begin(&RunInfo::new(&plan.corpus, &only.subject, &plan.cases, None))),
-            _ => None,
+            [only] => Draft::begin(&plan.corpus.folder, &RunInfo::new(&plan.corpus, &only.subject, &plan.cases, None)),
+            _ => Draft::default(),
         });
         let tell = |case: usize, event| {
             _ = self.outbox.send(Message::Case { run, name: plan.cases[case].name.clone(), event })
@@ -142,18 +141,12 @@ impl Setup {
                 tell(event.case, CaseEvent::Printed { step, stream, bytes: bytes.to_vec() })
             }
             EventKind::Finished(results) if results.iter().all(|result| result.status.has_verdict()) => {
-                memory
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .iter_mut()
-                    .zip(&results)
-                    .for_each(|(memory, result)| memory.add(result));
+                results.iter().for_each(|result| memory.lock().add(result));
                 finished(&plan, event.case, results).into_iter().for_each(|finished| tell(event.case, finished));
             }
             EventKind::Finished(_) => {}
         });
-        // Memory is a convenience.
-        let _ = memory.into_inner().unwrap_or_else(PoisonError::into_inner).map(|memory| memory.commit());
+        memory.into_inner().commit();
         Ok(())
     }
 }

@@ -33,6 +33,7 @@ pub fn open(plan: &Plan, steps: usize, loan: &Loan) -> Result<()> {
         .collect();
 
     say(&format!("\n{} in {}", visible(&case.name), visible(&session.tokens.root)));
+    say(&format!("`{}` is {}", visible(&name), target.subject.describe()));
     let mut done = 0;
     for (arguments, command) in case.commands.iter().zip(&commands).take(steps) {
         say(&format!("Replaying step {}: {command}", done + 1));
@@ -48,7 +49,10 @@ pub fn open(plan: &Plan, steps: usize, loan: &Loan) -> Result<()> {
     say("Leave with `exit`. That removes this folder, and ends what was started in it.");
     match (commands.get(done), commands.last()) {
         (Some(next), _) => say(&format!("The next command, step {}:\n\n{next}\n", done + 1)),
-        (None, last) => say(&format!("No step is left. The last was:\n\n{}\n", last.cloned().unwrap_or_default())),
+        (None, last) => say(&format!(
+            "No step is left; for a shell before the last, press [ first. It was:\n\n{}\n",
+            last.cloned().unwrap_or_default()
+        )),
     }
 
     let inherited = std::env::split_paths(session.env.get("PATH").unwrap_or_default()).collect::<Vec<_>>();

@@ -28,7 +28,7 @@ pub fn files(shown: Shown<'_>) -> Doc {
     let (step, last) = shown.state.steps();
     let history = shown.inspection.and_then(|inspection| inspection.result.observation.history.as_ref());
     let binary =
-        if shown.state.is_comparing() { format!(" of {}", letter(shown.state.lens.binary)) } else { String::new() };
+        if shown.state.is_comparing() { format!(" {}", letter(shown.state.lens.binary)) } else { String::new() };
     let mut doc =
         Doc::new(format!("Files{binary}"), if step == 0 { "initial".to_owned() } else { format!("after step {step}") });
     let mut tree = shown.tree(step);

@@ -17,7 +17,7 @@ use crate::verdict::Evidence;
 
 pub fn output(shown: Shown<'_>) -> Doc {
     let binary =
-        if shown.state.is_comparing() { format!(" of {}", letter(shown.state.lens.binary)) } else { String::new() };
+        if shown.state.is_comparing() { format!(" {}", letter(shown.state.lens.binary)) } else { String::new() };
     let mut doc = Doc::new(format!("Output{binary}"), if shown.is_running() { "running" } else { "" });
     match (&shown.entry.progress, shown.inspection) {
         (Progress::Running(steps), _) => push_live(&mut doc, shown, steps),

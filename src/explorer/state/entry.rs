@@ -10,7 +10,7 @@ use crate::run::{CaseResult, Status};
 use crate::sandbox::Streams;
 use crate::subject::Subject;
 use crate::text::Lines;
-use crate::verdict::{Coverage, Explanation, Transcript, explain};
+use crate::verdict::{Coverage, Explanation, Transcript};
 
 /// A case as it was last read.
 pub struct Reading {
@@ -60,11 +60,7 @@ impl Inspection {
         Self {
             streams: Streams::from_fn(|stream| Arc::new(Lines::new(transcript.text(stream).clone()))),
             steps: (0..result.observation.steps.len()).map(part).collect(),
-            explanations: result
-                .outcomes
-                .iter()
-                .map(|outcome| explain(&result.case, &result.observation, &transcript, outcome))
-                .collect(),
+            explanations: result.explanations(&transcript),
             coverage: Coverage::new(&result.case, &transcript),
             transcript,
             result,

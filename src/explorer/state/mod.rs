@@ -16,7 +16,7 @@ pub use viewport::{Extent, Viewport};
 use super::message::{CaseChange, RunId};
 use super::panes::{Detail, Doc, Panes, Target};
 use crate::case::{CaseRef, Expectation};
-use crate::subject::{Request, Subject};
+use crate::subject::{DEFAULT_RELEASE, Request, Subject};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Pane {
@@ -71,6 +71,17 @@ pub struct Origin {
     /// The binary that a record was made with.
     pub recorded_with: Option<Subject>,
     pub cautions: Vec<String>,
+}
+
+impl Origin {
+    /// The release to offer: the one that a record was made with, if it was made with one.
+    pub fn release(&self) -> Request {
+        let recorded =
+            self.recorded_with.as_ref().map(|subject| Request::parse(subject.label().replace(' ', "@").as_ref()));
+        recorded
+            .filter(|request| matches!(request, Request::Release(_)))
+            .unwrap_or_else(|| Request::parse(DEFAULT_RELEASE.as_ref()))
+    }
 }
 
 /// How the current case is looked at.

@@ -150,7 +150,7 @@ pub fn undo(state: &mut State) -> Option<Effect> {
 pub fn written(state: &mut State, change: CaseChange, undone: bool) -> Option<Effect> {
     let files: Vec<String> = change.edits.iter().map(|edit| format!("{}/{}", change.place.name, edit.file)).collect();
     state.tell(if undone {
-        format!("Restored {}.", files.join(", "))
+        format!("Undid the edit to {}.", files.join(", "))
     } else {
         format!("Wrote {}. Press u to undo.", files.join(", "))
     });

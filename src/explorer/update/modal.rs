@@ -11,7 +11,7 @@ use crate::explorer::layout::{inside, overlay};
 use crate::explorer::message::Effect;
 use crate::explorer::state::{Extent, Modal, Pane, State};
 use crate::explorer::view::overlay_doc;
-use crate::subject::{DEFAULT_RELEASE, Request};
+use crate::subject::Request;
 
 const LONGEST_PASTE: usize = 16 << 10;
 
@@ -110,8 +110,10 @@ fn confirm(state: &mut State) -> Option<Effect> {
             state.modal.get_or_insert(Modal::Pattern { input, expectation });
         }
         Modal::Binary { input, is_busy, .. } => {
-            let named = Some(input.value().trim()).filter(|named| !named.is_empty()).unwrap_or(DEFAULT_RELEASE);
-            let request = (!is_busy).then(|| Effect::Resolve(Request::parse(named.as_ref())));
+            let named = Some(input.value().trim()).filter(|named| !named.is_empty());
+            let request = (!is_busy).then(|| {
+                Effect::Resolve(named.map_or_else(|| state.origin.release(), |named| Request::parse(named.as_ref())))
+            });
             state.modal = Some(Modal::Binary { input, error: None, is_busy: true });
             return request;
         }

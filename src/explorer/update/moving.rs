@@ -233,7 +233,11 @@ pub fn next_of_interest(state: &mut State, forward: bool) {
         let mut others =
             (1..=count).map(|offset| (list.selected + if forward { offset } else { count - offset }) % count);
         let Some(case) = others.find(|case| list.entries[list.shown[*case]].has_failed()) else {
-            return state.tell("No mismatch among the cases shown. Press R to run them all.");
+            return state.tell(if state.is_running() {
+                "No mismatch so far."
+            } else {
+                "No mismatch among the cases shown. R runs them all."
+            });
         };
         select(state, Pane::Cases, case, forward);
         settle(state);

@@ -5,15 +5,15 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
-use crate::explorer::panes::{Row, Shown, span, status_sign};
-use crate::explorer::state::State;
+use crate::explorer::panes::{Row, Shown, span};
+use crate::explorer::state::{Progress, State};
 use crate::explorer::theme;
 use crate::run::Status;
 
 pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) {
     let Some(shown) = Shown::of(state) else { return };
-    let sign = state.verdict().map_or(span("· ", theme::FAINT), |verdict| status_sign(verdict.status));
-    let mut name = Row::new(span(&shown.entry.name, theme::STRONG)).behind(sign);
+    let mut name = Row::new(span(&shown.entry.name, theme::STRONG));
+    name.gutter.extend(super::list::signs(state, shown.entry));
     let (text, style) = match warning(shown) {
         Some(warning) => {
             name.body.push(span(format!("  {}", shown.case.description), theme::FAINT));
@@ -28,7 +28,14 @@ pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) {
 }
 
 fn warning(shown: Shown<'_>) -> Option<(String, Style)> {
-    if let Some(changed) = shown.entry.staleness(&shown.state.subjects) {
+    if !matches!(shown.entry.progress, Progress::Idle) {
+        let meanwhile =
+            if shown.inspection.is_some() { " Until it ends, the verdicts are those of its last run." } else { "" };
+        return Some((
+            format!("{}{meanwhile}", if shown.is_running() { "Running." } else { "Waiting to run." }),
+            theme::ACCENT,
+        ));
+    } else if let Some(changed) = shown.entry.staleness(&shown.state.subjects) {
         return Some((
             format!("Stale: the {changed} has changed since this result. Press r to run it again."),
             theme::NOTABLE,

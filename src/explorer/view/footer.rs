@@ -140,11 +140,11 @@ fn useful(state: &State) -> Vec<Action> {
         Pane::Checks => &[
             (true, Back),
             (can_mend && is_mismatch, Accept),
+            (has_run, NextStep),
+            (true, Shell),
             (true, Edit),
             (true, NextPane),
             (can_mend && is_pattern, EditPattern),
-            (true, Shell),
-            (has_run, NextStep),
             (true, Open),
             (true, Copy),
         ],

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use ratatui::text::Span;
 use ratatui::widgets::Widget;
 
 use super::pane::{Rows, border, mark_selected, position};
@@ -39,7 +40,7 @@ pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) {
     if list.shown.is_empty() {
         doc.say(
             if list.only_failures {
-                "No failures here. Press F to see every case, or R to run them."
+                "No failures here. Press F to see every case. The filter /known lists the known failures."
             } else {
                 "No case matches. Press Esc to clear the filter."
             },
@@ -64,18 +65,22 @@ pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) {
     );
 }
 
+/// One for each binary.
+pub fn signs(state: &State, entry: &Entry) -> Vec<Span<'static>> {
+    let sign = |binary: usize| match (&entry.progress, entry.verdicts.get(binary)) {
+        (Progress::Running(_), _) => span("● ", theme::ACCENT),
+        (Progress::Queued, _) => span("○ ", theme::FAINT),
+        (Progress::Idle, Some(verdict)) => status_sign(verdict.status),
+        (Progress::Idle, None) if entry.is_broken() => tick(false),
+        (Progress::Idle, None) => span("· ", theme::FAINT),
+    };
+    (0..state.subjects.len().max(1)).map(sign).collect()
+}
+
 fn row(state: &State, entry: &Entry) -> Row {
     let is_stale = entry.staleness(&state.subjects).is_some();
     let mut row = Row::new(span(&entry.name, if is_stale { theme::FAINT } else { theme::PLAIN }));
-    for binary in 0..state.subjects.len().max(1) {
-        row = row.behind(match (&entry.progress, entry.verdicts.get(binary)) {
-            (Progress::Running(_), _) => span("● ", theme::ACCENT),
-            (Progress::Queued, _) => span("○ ", theme::FAINT),
-            (Progress::Idle, Some(verdict)) => status_sign(verdict.status),
-            (Progress::Idle, None) if entry.is_broken() => tick(false),
-            (Progress::Idle, None) => span("· ", theme::FAINT),
-        });
-    }
+    row.gutter.extend(signs(state, entry));
     if entry.is_marked {
         row = row.behind(span("* ", theme::KEY));
     }

@@ -12,10 +12,10 @@ use crate::explorer::layout::{inside, overlay};
 use crate::explorer::panes::{Doc, Row, span};
 use crate::explorer::state::{Modal, State, Viewport};
 use crate::explorer::theme;
-use crate::subject::DEFAULT_RELEASE;
+use crate::subject::Request;
 
-const KEY_WIDTH: usize = 16;
-const COLUMN_WIDTH: usize = 60;
+const KEY_WIDTH: usize = 15;
+const COLUMN_WIDTH: usize = 58;
 const SIGNS: [(&str, &str); 6] = [
     ("✓ ✗ ·", "Passed, failed, not run"),
     ("! ‼ ±", "Known failure, known but passed, flaky"),
@@ -46,18 +46,20 @@ pub fn doc(state: &State, width: usize) -> Option<Cow<'_, Doc>> {
     match state.modal.as_ref()? {
         Modal::Help(_) => Some(Cow::Owned(help(state, width))),
         Modal::Preview { doc, .. } => Some(Cow::Borrowed(doc)),
-        Modal::Binary { error, is_busy, .. } => Some(Cow::Owned(binary_question(error.as_deref(), *is_busy))),
+        Modal::Binary { error, is_busy, .. } => {
+            Some(Cow::Owned(binary_question(&state.origin.release(), error.as_deref(), *is_busy)))
+        }
         Modal::Filter(_) | Modal::Search(_) | Modal::Pattern { .. } => None,
     }
 }
 
-fn binary_question(error: Option<&str>, is_busy: bool) -> Doc {
+fn binary_question(release: &Request, error: Option<&str>, is_busy: bool) -> Doc {
     let mut doc = Doc::new("Which binary should run the cases?", "");
     if is_busy {
         doc.say("Getting the binary… A release is fetched only once. Esc cancels.", theme::ACCENT);
         return doc;
     }
-    doc.say(format!("Press Enter to fetch the makers' release, {DEFAULT_RELEASE}, with your pip or uv."), theme::PLAIN);
+    doc.say(format!("Press Enter to fetch the makers' release, {release}, with your pip or uv."), theme::PLAIN);
     doc.gap();
     doc.say("Or type the path of a binary, and press Enter.", theme::PLAIN);
     if let Some(error) = error {

@@ -18,7 +18,7 @@ use std::time::Duration;
 
 pub use exit::Exit;
 #[cfg(target_os = "linux")]
-pub use orphans::{adopt_orphans, end_orphans, spare_strangers};
+pub use orphans::spare_strangers;
 #[cfg(unix)]
 pub use spawn::{reclaim_terminal, suspend_job};
 pub use supervisor::Supervisor;
@@ -38,21 +38,6 @@ pub struct Command<'a> {
 pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
-    /// One that an interrupt, a termination or a hang-up sets, in place of ending this process.
-    pub fn on_signals() -> Self {
-        use signal_hook::consts as signal;
-        let cancel = Self::default();
-        #[cfg(unix)]
-        let signals = [signal::SIGINT, signal::SIGTERM, signal::SIGHUP, signal::SIGQUIT];
-        #[cfg(windows)]
-        let signals = [signal::SIGINT, signal::SIGTERM, signal::SIGBREAK];
-        for signal in signals {
-            // Without the handler, the signal does what it always does.
-            let _ = signal_hook::flag::register(signal, Arc::clone(&cancel.0));
-        }
-        cancel
-    }
-
     pub fn reset(&self) {
         self.0.store(false, Ordering::Relaxed);
     }
@@ -64,6 +49,32 @@ impl Cancel {
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
+}
+
+/// Readies this process to supervise others. Call it once, from the main thread, which must start none.
+///
+/// An interrupt, a termination or a hang-up then sets the returned request, in place of ending the process.
+pub fn take_charge() -> Cancel {
+    use signal_hook::consts as signal;
+    let mut signals = vec![signal::SIGINT, signal::SIGTERM];
+    #[cfg(unix)]
+    {
+        spawn::expect_children();
+        // Under `nohup`, a hang-up is meant to change nothing.
+        signals.extend(
+            [signal::SIGQUIT].into_iter().chain((!spawn::is_ignored(signal::SIGHUP)).then_some(signal::SIGHUP)),
+        );
+    }
+    #[cfg(windows)]
+    signals.extend([signal::SIGBREAK]);
+    #[cfg(target_os = "linux")]
+    orphans::adopt_orphans();
+    let cancel = Cancel::default();
+    for signal in signals {
+        // Without the handler, the signal does what it always does.
+        let _ = signal_hook::flag::register(signal, Arc::clone(&cancel.0));
+    }
+    cancel
 }
 
 /// Supervises a single command, whose stray children can be told by the folder `home`.

@@ -76,6 +76,21 @@ fn check(code: c_int) -> io::Result<()> {
     if code == 0 { Ok(()) } else { Err(io::Error::from_raw_os_error(code)) }
 }
 
+pub fn is_ignored(signal: c_int) -> bool {
+    // SAFETY: a zeroed `sigaction` is valid, and with no new action the call only reads.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, ptr::null(), &mut current);
+        current.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// If SIGCHLD was left ignored by whoever started this process, exit codes would be thrown away.
+pub fn expect_children() {
+    // SAFETY: the default action runs no code of ours.
+    unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
+}
+
 /// Stops this job as Ctrl-Z would, though there is a handler for that, and returns once it is resumed.
 pub fn suspend_job() {
     // SAFETY: the handler is only swapped for the default and then put back as it was read, and a

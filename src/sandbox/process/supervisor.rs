@@ -11,6 +11,8 @@ use crate::sandbox::{Activity, Halt, Step, Streams};
 
 /// For each stream, over all the steps of a case.
 const OUTPUT_LIMIT: usize = 64 << 20;
+/// Of a stream that passed its limit. The rest would only swell records and reports.
+const KEPT_OF_FLOOD: usize = 1 << 20;
 /// How long a finished step waits for a background child to let go of its output.
 const PIPE_GRACE: Duration = Duration::from_secs(1);
 /// How long a stopped process may wait for another to resume it.
@@ -34,6 +36,7 @@ pub struct Supervisor<'a> {
     cancel: &'a Cancel,
     limit: Duration,
     spent: Duration,
+    tidied: Instant,
     capture: Capture,
     steps: Vec<Step>,
 }
@@ -52,6 +55,7 @@ impl<'a> Supervisor<'a> {
             cancel,
             limit,
             spent: Duration::ZERO,
+            tidied: Instant::now(),
             capture: Capture::default(),
             steps: Vec::new(),
         }
@@ -60,6 +64,9 @@ impl<'a> Supervisor<'a> {
     pub fn run(&mut self, command: &Command<'_>, report: &mut dyn FnMut(Activity<'_>)) -> Result<Exit, Halt> {
         if self.cancel.is_cancelled() {
             return Err(Halt::Cancelled);
+        }
+        if !self.steps.is_empty() {
+            self.family.bury_the_dead();
         }
         let started = Instant::now();
         self.family.spawn(command).map_err(|error| not_started(command, &error))?;
@@ -77,7 +84,7 @@ impl<'a> Supervisor<'a> {
         let step = self.capture.steps.len() - 1;
         let mut stopped_for = Duration::ZERO;
         let exit = loop {
-            let waited = self.wait(report)?;
+            let waited = self.wait(TICK.min(self.limit.saturating_sub(self.spent)), report)?;
             self.spent += waited;
             match self.family.state().map_err(lost)? {
                 State::Ended(exit) => break exit,
@@ -92,15 +99,19 @@ impl<'a> Supervisor<'a> {
         };
         let mut lingered = Duration::ZERO;
         while self.family.holds_output(step) && lingered < PIPE_GRACE {
-            lingered += self.wait(report)?;
+            lingered += self.wait(TICK, report)?;
         }
         Ok(exit)
     }
 
     /// Reads output for a moment, and gives how long that took.
-    fn wait(&mut self, report: &mut dyn FnMut(Activity<'_>)) -> Result<Duration, Halt> {
+    fn wait(&mut self, patience: Duration, report: &mut dyn FnMut(Activity<'_>)) -> Result<Duration, Halt> {
         let started = Instant::now();
-        self.read(TICK, report)?;
+        self.read(patience, report)?;
+        if self.tidied.elapsed() >= TICK {
+            self.family.bury_the_dead();
+            self.tidied = Instant::now();
+        }
         if self.cancel.is_cancelled() { Err(Halt::Cancelled) } else { Ok(started.elapsed().min(LONGEST_WAIT)) }
     }
 
@@ -132,6 +143,12 @@ impl<'a> Supervisor<'a> {
             && (0..self.steps.len()).any(|step| self.family.holds_output(step))
         {
             last_read = self.read(TICK, report);
+        }
+        for stream in Stream::BOTH.into_iter().filter(|stream| self.capture.totals[*stream] > OUTPUT_LIMIT) {
+            for printed in self.capture.steps.iter_mut().map(|step| &mut step[stream]) {
+                printed.truncate(KEPT_OF_FLOOD);
+                printed.shrink_to_fit();
+            }
         }
         let mut steps = std::mem::take(&mut self.steps);
         for (step, output) in steps.iter_mut().zip(&mut self.capture.steps) {

@@ -2,7 +2,7 @@
 
 use std::io::{self, PipeReader};
 use std::os::fd::OwnedFd;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -33,11 +33,13 @@ struct Pipe {
 }
 
 pub struct Family {
-    /// Taken once the orphans have been dealt with, which only Linux can do.
-    home: Option<PathBuf>,
-    /// Left unreaped until the end, so that no stranger can be given one of these group ids.
+    #[cfg(target_os = "linux")]
+    guardian: Option<super::orphans::Guardian>,
+    /// The first process of each step, whose id is also that of its group and its session.
     leaders: Vec<Pid>,
-    running: bool,
+    /// Those that still have members. An empty group's id may be given to a stranger.
+    groups: Vec<Pid>,
+    running: Option<Pid>,
     /// Becomes readable when the running leader exits.
     exit_notice: Option<OwnedFd>,
     pipes: Vec<Pipe>,
@@ -45,11 +47,14 @@ pub struct Family {
 }
 
 impl Family {
+    #[cfg_attr(not(target_os = "linux"), expect(unused_variables, reason = "only Linux can adopt orphans"))]
     pub fn new(home: &Path) -> Self {
         Self {
-            home: Some(home.to_owned()),
+            #[cfg(target_os = "linux")]
+            guardian: Some(super::orphans::Guardian::new(home)),
             leaders: Vec::new(),
-            running: false,
+            groups: Vec::new(),
+            running: None,
             exit_notice: None,
             pipes: Vec::new(),
             buffer: Vec::with_capacity(CHUNK),
@@ -65,7 +70,8 @@ impl Family {
             Pipe { step, stream: Stream::Stderr, reader: stderr.0 },
         ]);
         self.leaders.push(leader);
-        self.running = true;
+        self.groups.push(leader);
+        self.running = Some(leader);
         #[cfg(target_os = "linux")]
         {
             self.exit_notice = rustix::process::pidfd_open(leader, rustix::process::PidfdFlags::empty()).ok();
@@ -79,7 +85,8 @@ impl Family {
 
     /// Waits for output or an exit, and gives whether either came.
     pub fn read(&mut self, patience: Duration, printed: &mut dyn FnMut(usize, Stream, &[u8])) -> io::Result<bool> {
-        let is_blind = self.running && self.exit_notice.is_none() && !self.holds_output(self.leaders.len() - 1);
+        let is_blind =
+            self.running.is_some() && self.exit_notice.is_none() && !self.holds_output(self.leaders.len() - 1);
         let timeout = Timespec::try_from(if is_blind { BLIND_WAIT } else { patience }).map_err(io::Error::other)?;
         let pipes = self.pipes.iter().map(|pipe| PollFd::new(&pipe.reader, PollFlags::IN));
         let mut watched: Vec<PollFd<'_>> =
@@ -100,9 +107,9 @@ impl Family {
     }
 
     pub fn state(&mut self) -> io::Result<State> {
-        let Some(leader) = self.leaders.last() else { return Ok(State::Running) };
+        let Some(leader) = self.running else { return Ok(State::Running) };
         let options = WaitIdOptions::EXITED | WaitIdOptions::STOPPED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        let Some(status) = retry_on_intr(|| rustix::process::waitid(WaitId::Pid(*leader), options))? else {
+        let Some(status) = retry_on_intr(|| rustix::process::waitid(WaitId::Pid(leader), options))? else {
             return Ok(State::Running);
         };
         let exit = match (status.exit_status(), status.terminating_signal()) {
@@ -110,22 +117,39 @@ impl Family {
             (_, Some(signal)) => Exit::by_signal(signal),
             _ => return Ok(State::Stopped),
         };
-        (self.running, self.exit_notice) = (false, None);
+        self.reap_leader();
         Ok(State::Ended(exit))
+    }
+
+    fn reap_leader(&mut self) {
+        self.exit_notice = None;
+        if let Some(leader) = self.running.take() {
+            let _ = retry_on_intr(|| rustix::process::waitpid(Some(leader), WaitOptions::empty()));
+        }
+        self.forget_empty_groups();
+    }
+
+    fn forget_empty_groups(&mut self) {
+        self.groups.retain(|group| rustix::process::test_kill_process_group(*group).is_ok());
+    }
+
+    /// Until it is reaped, a dead process still answers `kill -0`, which a case may be asking.
+    pub fn bury_the_dead(&mut self) {
+        #[cfg(target_os = "linux")]
+        super::orphans::reap_the_dead();
+        self.forget_empty_groups();
     }
 
     /// SIGKILL at once: the working directory is about to go, so there is nothing to tidy up.
     pub fn kill(&mut self) {
-        (self.running, self.exit_notice) = (false, None);
-        let leaders = std::mem::take(&mut self.leaders);
-        for leader in &leaders {
+        for group in self.groups.drain(..) {
             // An error only says that the group is already gone.
-            let _ = rustix::process::kill_process_group(*leader, Signal::KILL);
-            let _ = retry_on_intr(|| rustix::process::waitpid(Some(*leader), WaitOptions::empty()));
+            let _ = rustix::process::kill_process_group(group, Signal::KILL);
         }
-        if let Some(_home) = self.home.take() {
-            #[cfg(target_os = "linux")]
-            super::orphans::end_those_of(&leaders, &_home);
+        self.reap_leader();
+        #[cfg(target_os = "linux")]
+        if let Some(guardian) = self.guardian.take() {
+            guardian.end(&self.leaders);
         }
     }
 }

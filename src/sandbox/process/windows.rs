@@ -88,6 +88,9 @@ impl Family {
         }))
     }
 
+    /// A process that has ended needs no reaping here.
+    pub fn bury_the_dead(&mut self) {}
+
     pub fn kill(&mut self) {
         for mut job in self.jobs.drain(..) {
             // An error only says that the job is already gone.

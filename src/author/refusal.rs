@@ -1,0 +1,43 @@
+//! Why an edit is not made.
+
+use crate::case::Stream;
+use crate::pattern::PatternError;
+use crate::sandbox::Halt;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Refusal {
+    #[error("the case is broken; mend it by hand first")]
+    Broken,
+    #[error("the run gave no result to learn from ({0})")]
+    Halted(Halt),
+    #[error("the binary was killed by a signal, which is a crash and not a result")]
+    Signal,
+    #[error("later steps never ran, so accepting this would leave them checking nothing; mend the command instead")]
+    StepsNeverRan,
+    #[error(
+        "the case is listed as a known failure, so its result is known to be wrong; pass --no-known-failures to accept it"
+    )]
+    Known,
+    #[error("the case is flaky, so no one result is the right one")]
+    Flaky,
+    #[error("a negation says what must never happen; if that is now allowed, remove the line by hand")]
+    Negation,
+    #[error("an absent path says what must never exist; if that is now allowed, remove the line by hand")]
+    Absence,
+    #[error("there is no such file in the result; if none is wanted, remove the expectation by hand")]
+    NoFile,
+    #[error("there is no actual line to put in its place; if none is wanted, remove the pattern by hand")]
+    NoLine,
+    #[error("the file differs from run to run, so it cannot be expected byte for byte; use file-patterns.json")]
+    Unsteady,
+    #[error("it matches on {0}; if that is the right stream, move the pattern there by hand")]
+    OnOtherStream(Stream),
+    #[error("it holds already")]
+    Holds,
+    #[error("the protocol has no way to expect that")]
+    Inexpressible,
+    #[error("the pattern is not valid: {0}")]
+    BadPattern(#[from] PatternError),
+    #[error("that pattern matches any text, so it would check nothing")]
+    MatchesAnything,
+}
