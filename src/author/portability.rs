@@ -34,7 +34,9 @@ pub fn case_findings(case: &Case) -> Vec<Finding> {
                 .insert(path.as_bytes().to_ascii_lowercase(), path)
                 .map(|other| Issue::CloneMergesNames(other.clone())),
         };
-        issue.into_iter().for_each(|issue| found(path.as_bytes(), issue));
+        if let Some(issue) = issue {
+            found(path.as_bytes(), issue);
+        }
     }
     findings
 }

@@ -277,6 +277,9 @@ pub fn manual() -> std::io::Result<String> {
     let mut page = Vec::new();
     clap_mangen::Man::new(command.clone()).render(&mut page)?;
     let mut page = String::from_utf8_lossy(&page).replace("casebook\\-", "casebook ").replace("(1)\n", "\n");
+    page = page
+        .replace(".SH EXTRA\nExamples:", ".SH EXAMPLES\n.nf")
+        .replace("Exit status: ", ".fi\n.SH \"EXIT STATUS\"\n");
     for command in command.get_subcommands() {
         let (manual, mut section) = (clap_mangen::Man::new(command.clone()), Vec::new());
         manual.render_synopsis_section(&mut section)?;

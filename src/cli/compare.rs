@@ -27,9 +27,9 @@ pub fn compare(args: &CompareArgs, cancel: &Cancel) -> Result<Exit> {
     subjects.iter_mut().for_each(|subject| subject.ask_version(cancel));
     let targets = subjects.iter().map(|subject| Target { subject: subject.clone(), ..Target::default() }).collect();
     let plan = settings::plan(corpus, cases, targets, options)?;
-    let (progress, comparison) = (console::progress(plan.cases.len()), Mutex::new(Comparison::new(subjects.clone())));
+    let (progress, comparison) = (console::progress(plan.cases.len()), Mutex::new(Comparison::new(subjects)));
     plan.for_each_case(cancel, &|case, results| {
-        let found = differences(&subjects.iter().zip(&results).collect::<Vec<_>>());
+        let found = differences(&plan, &results, cancel);
         let statuses = results.iter().map(|result| result.status).collect();
         comparison.lock().add(plan.cases[case].name.clone(), statuses, found);
         progress.inc(1);

@@ -1,19 +1,22 @@
 //! Where two binaries behaved differently on one case, whatever its verdict.
 
-use std::collections::BTreeSet;
+mod side;
+
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
-use std::path::Path;
 use std::time::Duration;
 
+use self::side::Side;
 use crate::case::Stream;
-use crate::disk::{Node, Tree, TreePath};
-use crate::run::CaseResult;
-use crate::sandbox::Step;
-use crate::subject::Subject;
+use crate::disk::{Node, TreePath};
+use crate::run::{CaseResult, Plan};
+use crate::sandbox::Cancel;
 use crate::text::Bytes;
 use crate::verdict::Diff;
 
 const DIFF_PATIENCE: Duration = Duration::from_millis(500);
+/// Go walks a small map in its usual order seven times in eight, so a few would not show that it varies.
+const MOST_RERUNS: usize = 32;
 
 /// Steps count from 0.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,19 +57,29 @@ pub fn letter(binary: usize) -> char {
     ('A'..='Z').nth(binary).unwrap_or('?')
 }
 
-/// Takes one result for each binary.
-pub fn differences(runs: &[(&Subject, &CaseResult)]) -> Vec<Difference> {
-    if runs.len() < 2 || runs.iter().any(|(_, result)| !result.status.has_verdict()) {
+/// Takes one result for each of the plan's targets.
+pub fn differences(plan: &Plan, results: &[CaseResult], cancel: &Cancel) -> Vec<Difference> {
+    if results.len() < 2 || results.iter().any(|result| !result.status.has_verdict()) {
         return Vec::new();
     }
-    let sides: Vec<Side<'_>> =
-        runs.iter().map(|(_, result)| Side::new(runs.iter().map(|(subject, _)| *subject), result)).collect();
-    let pairs = sides.iter().enumerate().skip(1).map(|(other, side)| (other, between([&sides[0], side])));
-    pairs
-        .flat_map(|(other, found)| {
-            found.into_iter().map(move |(aspect, contrast)| Difference { other, aspect, contrast })
-        })
-        .collect()
+    let sides: Vec<Side<'_>> = results.iter().map(|result| Side::new(plan, result)).collect();
+    let against_first = |(other, side)| {
+        between([&sides[0], side]).into_iter().map(move |(aspect, contrast)| Difference { other, aspect, contrast })
+    };
+    let mut found: Vec<Difference> = sides.iter().enumerate().skip(1).flat_map(against_first).collect();
+    // A binary that lists things in no fixed order would differ from itself, which says nothing of the other.
+    for _ in 0..MOST_RERUNS {
+        if !found.iter().any(Difference::is_only_order) || cancel.is_cancelled() {
+            break;
+        }
+        let again = plan.try_case((*results[0].case).clone(), cancel);
+        let unsteady =
+            if again.observation.halt.is_none() { between([&sides[0], &Side::new(plan, &again)]) } else { Vec::new() };
+        found.retain(|difference| {
+            !difference.is_only_order() || unsteady.iter().all(|(aspect, _)| *aspect != difference.aspect)
+        });
+    }
+    found
 }
 
 fn between(sides: [&Side<'_>; 2]) -> Vec<(Aspect, Contrast)> {
@@ -106,78 +119,21 @@ fn between(sides: [&Side<'_>; 2]) -> Vec<(Aspect, Contrast)> {
     found.into_iter().filter_map(|(aspect, contrast)| Some((aspect, contrast?))).collect()
 }
 
-/// One binary's result, with everything taken out that is only about where it ran.
-struct Side<'a> {
-    result: &'a CaseResult,
-    places: Vec<(String, &'static str)>,
-    tree: Tree,
-}
-
-impl<'a> Side<'a> {
-    fn new<'s>(subjects: impl Iterator<Item = &'s Subject>, result: &'a CaseResult) -> Self {
-        let tokens = &result.observation.tokens;
-        let mut places: Vec<(String, &str)> = tokens.git_url.iter().map(|url| (url.clone(), "{{GIT_URL}}")).collect();
-        places.push((tokens.root.clone(), "<ROOT>"));
-        places.extend(
-            Path::new(&tokens.root).parent().map(|sandbox| (sandbox.to_string_lossy().into_owned(), "<ROOT>/..")),
-        );
-        // Every binary's path on every side, since a case may name one of them itself.
-        places.extend(subjects.map(|subject| (subject.path.to_string_lossy().into_owned(), "<BIN>")));
-        places.sort_by_key(|(place, _)| std::cmp::Reverse(place.len()));
-        places.retain(|(place, _)| place.len() > 1);
-        let mut side = Self { result, places, tree: Tree::default() };
-        let last = result.observation.history.as_ref().map(|history| history.last()).unwrap_or_default();
-        let normalized = |node: &Node| match node {
-            Node::File { content, mode } => Node::File { content: side.normalize(content), mode: *mode },
-            Node::Link { target } => Node::Link { target: side.normalize(target) },
-            other => other.clone(),
-        };
-        side.tree = last
-            .iter()
-            .filter(|(path, _)| !path.is_git_internal())
-            .map(|(path, node)| (path.clone(), normalized(node)))
-            .collect();
-        side
-    }
-
-    fn normalize(&self, bytes: &Bytes) -> Bytes {
-        self.places.iter().fold(bytes.clone(), |bytes, (place, token)| bytes.replace(place, token))
-    }
-
-    fn steps(&self) -> &[Step] {
-        &self.result.observation.steps
-    }
-
-    fn verdict(&self) -> String {
-        let passes = if self.result.status.held() { "passes" } else { "fails" };
-        self.result.observation.halt.as_ref().map_or(passes.to_owned(), |halt| format!("fails: {halt}"))
-    }
-
-    fn blind_spot(&self) -> Option<String> {
-        let observation = &self.result.observation;
-        let unread = self
-            .tree
-            .iter()
-            .find(|(_, node)| matches!(node, Node::Noted { sha256: None, .. } | Node::Unreadable { .. }));
-        match (&observation.halt, &observation.history, unread) {
-            (Some(_), ..) => self.result.cause(),
-            (_, Some(history), _) if history.partial => Some("it left too many files to look at".to_owned()),
-            (.., unread) => unread.map(|(path, node)| format!("{path} is {node}, and was not read")),
-        }
-    }
-
-    fn exit(&self, step: usize) -> String {
-        self.steps().get(step).map_or("never ran".to_owned(), |step| {
-            step.exit.as_ref().map_or("was cut short".to_owned(), ToString::to_string)
-        })
-    }
-
-    fn output(&self, step: usize, stream: Stream) -> Bytes {
-        self.steps().get(step).map(|step| self.normalize(&step.output[stream])).unwrap_or_default()
-    }
-}
-
 impl Difference {
+    /// Whether both sides have the same words in another order.
+    fn is_only_order(&self) -> bool {
+        let Contrast::Content(diff, None) = &self.contrast else { return false };
+        let [one, other] = &diff.sides;
+        let words = |text| <[u8]>::split(text, u8::is_ascii_whitespace);
+        let counted = |text| {
+            words(text).fold(HashMap::new(), |mut counts, word| {
+                *counts.entry(word).or_insert(0) += 1;
+                counts
+            })
+        };
+        one.len() == other.len() && words(one).ne(words(other)) && counted(one) == counted(other)
+    }
+
     /// What each side is, where a diff alone would not say it.
     pub fn facts(&self) -> Option<&[String; 2]> {
         match &self.contrast {

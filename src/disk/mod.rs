@@ -1,13 +1,15 @@
 //! File trees as values, and careful ways to read, write and remove real ones.
 
+mod path;
 mod read;
 mod remove;
 mod tree;
 mod user_dirs;
 mod write;
 
+pub use path::{PathError, TreePath};
 pub use read::{TreeReader, digest_file, read_bounded};
 pub use remove::{ScratchDir, remove_tree};
-pub use tree::{Change, ChangeKind, Node, PathError, Tree, TreePath};
+pub use tree::{Change, ChangeKind, Node, Tree};
 pub use user_dirs::{cache_dir, state_dir};
 pub use write::{AtomicFile, spawn_permit, write_atomically, write_tree};

@@ -121,7 +121,9 @@ fn difference_lines(difference: &Difference) -> Vec<String> {
     for (sign, fact) in signs.iter().zip(difference.facts().into_iter().flatten()) {
         excerpt.push(sign.to_string(), fact.as_str());
     }
-    difference.diff().into_iter().for_each(|diff| excerpt.diff(diff, signs, DIFF_ROWS));
+    if let Some(diff) = difference.diff() {
+        excerpt.diff(diff, signs, DIFF_ROWS);
+    }
     std::iter::once(difference.aspect.to_string()).chain(excerpt.lines(2)).collect()
 }
 

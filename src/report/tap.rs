@@ -9,8 +9,8 @@ pub fn head(heading: &Heading<'_>) -> String {
 }
 
 pub fn entry(index: usize, result: &CaseResult) -> String {
-    // An unescaped `#` would start a directive.
-    let point = format!("{} - {}", index + 1, visible(&result.case.name).replace('\\', r"\\").replace('#', r"\#"));
+    // A `#` would start a directive, and not every consumer knows its escape.
+    let point = format!("{} - {}", index + 1, visible(&result.case.name).replace('#', "‹U+0023›"));
     let reason = result.reason().unwrap_or_default();
     match result.status {
         Status::Pass => format!("ok {point}\n"),

@@ -1,5 +1,6 @@
 //! Which output lines and which files some expectation speaks of.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::Transcript;
@@ -15,8 +16,8 @@ const MOST_MATCHES: usize = 10_000;
 pub struct Coverage {
     /// Sorted, and merged where they overlap.
     matched: Streams<Vec<Range<usize>>>,
-    named: Vec<TreePath>,
-    absent: Vec<TreePath>,
+    named: HashSet<TreePath>,
+    absent: HashSet<TreePath>,
 }
 
 impl Coverage {
@@ -51,7 +52,9 @@ impl Coverage {
     }
 
     pub fn covers_path(&self, path: &TreePath) -> bool {
-        self.named.contains(path) || self.absent.iter().any(|absent| path.is_at_or_below(absent))
+        self.named.contains(path)
+            || self.absent.contains(path)
+            || path.ancestors().any(|folder| self.absent.contains(&folder))
     }
 
     /// The files that the run as a whole made, changed or removed, and that nothing speaks of.

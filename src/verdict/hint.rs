@@ -1,5 +1,6 @@
 //! Likely causes of a failure. Each is tried before it is given, so none is a guess.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use memchr::memmem;
@@ -41,13 +42,11 @@ pub fn hints(
         (Actual::NoMatch, Evidence::Search(search)) => for_pattern(search, rule, observation, transcript),
         (Actual::Missing, _) => {
             // A file that is expected in its own right is no slip for this one.
-            let is_expected = |path: &&TreePath| {
-                case.expectations
-                    .iter()
-                    .any(|other| other.rule.path() == Some(path) && !matches!(other.rule, Rule::Absent { .. }))
-            };
+            let rules =
+                case.expectations.iter().map(|other| &other.rule).filter(|rule| !matches!(rule, Rule::Absent { .. }));
+            let expected: HashSet<&TreePath> = rules.filter_map(Rule::path).collect();
             let unexpected: Vec<TreePath> =
-                observation.listing.iter().filter(|path| !is_expected(path)).cloned().collect();
+                observation.listing.iter().filter(|path| !expected.contains(path)).cloned().collect();
             rule.path().and_then(|path| near_name(path, &unexpected)).into_iter().collect()
         }
         _ => Vec::new(),

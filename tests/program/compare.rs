@@ -45,3 +45,12 @@ fn what_is_too_large_to_show_is_still_compared_or_said_not_to_be() {
     project.run("compare 4 --bin ./old --bin ./new").exits(1).prints("file big").prints("SHA-256");
     project.run("compare 5 --bin ./old --bin ./new").exits(1).prints("not fully compared");
 }
+
+#[test]
+fn another_order_is_a_difference_only_if_the_first_binary_keeps_to_one() {
+    let project = project();
+    project.case("004-steady", &[r#"test -z "$V" && echo a b || echo b a"#], &[]);
+    project.case("005-shuffles", &[r#"mkdir "$PROJECT/once" 2>/dev/null && echo a b || echo b a"#], &[]);
+    project.run("compare 4 --bin ./old --bin ./new").exits(1);
+    project.run("compare 5 --bin ./old --bin ./old").exits(0);
+}

@@ -43,7 +43,7 @@ fn tap_has_one_point_for_each_case() {
             "TAP version 13",
             "1..3",
             "ok 1 - 001-passes",
-            r"not ok 2 - 002-forges,\# TODO",
+            "not ok 2 - 002-forges,‹U+0023› TODO",
             "not ok 3 - 003-known # TODO a | b"
         ]
     );

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::terminal::Loan;
+use super::loan::Loan;
 
 pub fn edit(file: &Path, line: Option<usize>, loan: &Loan) -> Result<()> {
     let set = ["VISUAL", "EDITOR"]

@@ -3,9 +3,12 @@
 mod catalog;
 mod editor;
 mod input;
+mod loan;
 mod opening;
 mod runner;
 mod shell;
+#[cfg(unix)]
+mod signals;
 mod terminal;
 mod watch;
 

@@ -74,7 +74,9 @@ impl Runner {
     }
 
     pub fn cancel(&self) {
-        self.job.iter().for_each(|(cancel, _)| cancel.cancel());
+        if let Some((cancel, _)) = &self.job {
+            cancel.cancel();
+        }
     }
 
     fn start(&mut self, job: impl FnOnce(&Setup, &Cancel) -> anyhow::Result<()> + Send + 'static) {
@@ -142,7 +144,9 @@ impl Setup {
             }
             EventKind::Finished(results) if results.iter().all(|result| result.status.has_verdict()) => {
                 results.iter().for_each(|result| memory.lock().add(result));
-                finished(&plan, event.case, results).into_iter().for_each(|finished| tell(event.case, finished));
+                if let Some(finished) = finished(&plan, event.case, results, cancel) {
+                    tell(event.case, finished);
+                }
             }
             EventKind::Finished(_) => {}
         });
@@ -151,14 +155,14 @@ impl Setup {
     }
 }
 
-fn finished(plan: &Plan, case: usize, results: Vec<CaseResult>) -> Option<CaseEvent> {
-    let subjects = || plan.targets.iter().map(|target| &target.subject);
+fn finished(plan: &Plan, case: usize, results: Vec<CaseResult>, cancel: &Cancel) -> Option<CaseEvent> {
+    let subjects = plan.targets.iter().map(|target| &target.subject);
     Some(CaseEvent::Finished {
         reading: Box::new(Reading::new(Arc::clone(&results.first()?.case), Some((&plan.cases[case], &[])))),
-        differences: differences(&subjects().zip(&results).collect::<Vec<_>>()),
+        differences: differences(plan, &results, cancel),
         verdicts: results
             .into_iter()
-            .zip(subjects())
+            .zip(subjects)
             .map(|(result, subject)| Verdict::new(result, subject.sha256.clone()))
             .collect(),
     })

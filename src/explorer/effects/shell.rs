@@ -8,7 +8,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::terminal::Loan;
+use super::loan::Loan;
 use crate::run::Plan;
 use crate::sandbox::{Host, Sandbox};
 use crate::text::{shell_line, visible};

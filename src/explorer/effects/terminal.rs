@@ -1,11 +1,10 @@
 //! Taking over the terminal, lending it out, and giving it back on every way out.
 
 use std::io::{self, BufWriter, Stdout};
-use std::process::{Command, ExitStatus};
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
-use std::time::Duration;
 
 use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
@@ -15,6 +14,7 @@ use ratatui::layout::Rect;
 use ratatui::{Frame, Terminal};
 
 use super::Wake;
+use super::loan::Loan;
 use crate::sandbox::Cancel;
 
 /// Global, because a panic on any thread must be able to give the terminal back.
@@ -22,15 +22,14 @@ static TAKEN: AtomicBool = AtomicBool::new(false);
 static PANICKED: AtomicBool = AtomicBool::new(false);
 
 pub struct Screen {
-    terminal: Terminal<CrosstermBackend<BufWriter<Stdout>>>,
+    /// Its own drop only shows the cursor, and would panic if the terminal has hung up.
+    terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
     loan: Loan,
 }
 
-/// The terminal while another program has it. Ctrl-C is then meant for that program.
-pub struct Loan {
-    pub interrupt: Cancel,
-    /// Set by the signals that end the explorer even during a loan.
-    terminated: Arc<AtomicBool>,
+#[cfg(unix)]
+pub fn is_taken() -> bool {
+    TAKEN.load(Ordering::SeqCst)
 }
 
 fn enter() -> io::Result<()> {
@@ -55,7 +54,7 @@ impl Screen {
     pub(super) fn take(wakes: Sender<Wake>, interrupt: &Cancel) -> io::Result<Self> {
         let loan = Loan { interrupt: interrupt.clone(), terminated: Arc::default() };
         #[cfg(unix)]
-        unix::forward_signals(wakes.clone(), &loan)?;
+        super::signals::forward(wakes.clone(), &loan)?;
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             PANICKED.store(true, Ordering::SeqCst);
@@ -64,7 +63,10 @@ impl Screen {
             let _ = wakes.send(Wake::Check);
         }));
         let screen = Self {
-            terminal: Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?,
+            terminal: ManuallyDrop::new(Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
+                1 << 16,
+                io::stdout(),
+            )))?),
             loan,
         };
         enter()?;
@@ -84,7 +86,7 @@ impl Screen {
 
     pub fn repaint(&mut self) -> io::Result<()> {
         // Not `clear`, which asks the terminal for its cursor and so competes for its input.
-        self.terminal.resize(self.area()?)
+        self.area().and_then(|area| self.terminal.resize(area))
     }
 
     pub fn copy(&self, text: &str) -> io::Result<()> {
@@ -123,72 +125,6 @@ impl Screen {
 impl Drop for Screen {
     fn drop(&mut self) {
         leave();
-        // Its own drop would report, and so panic, if the terminal has hung up.
-        if self.terminal.show_cursor().is_err() {
-            let _ = Terminal::new(CrosstermBackend::new(BufWriter::new(io::stdout())))
-                .map(|idle| std::mem::forget(std::mem::replace(&mut self.terminal, idle)));
-        }
-    }
-}
-
-impl Loan {
-    /// Runs one of the user's own programs on the terminal, until it ends or the explorer must.
-    pub fn run(&self, command: &mut Command) -> io::Result<ExitStatus> {
-        #[cfg(target_os = "linux")]
-        crate::sandbox::process::spare_strangers();
-        let mut child = {
-            let _permit = crate::disk::spawn_permit();
-            command.spawn()?
-        };
-        let mut polls_since_terminated = 0;
-        loop {
-            if let Some(status) = child.try_wait()? {
-                return Ok(status);
-            } else if self.terminated.load(Ordering::SeqCst) {
-                // A hang-up lets an editor save what it has. Two seconds later it is killed.
-                match polls_since_terminated {
-                    #[cfg(unix)]
-                    0 => rustix::process::kill_process(
-                        rustix::process::Pid::from_child(&child),
-                        rustix::process::Signal::HUP,
-                    )?,
-                    40 => child.kill()?,
-                    _ => {}
-                }
-                polls_since_terminated += 1;
-            }
-            std::thread::sleep(Duration::from_millis(50));
-        }
-    }
-}
-
-#[cfg(unix)]
-mod unix {
-    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
-
-    use super::{Arc, Loan, Ordering, Sender, TAKEN, Wake, io};
-    use crate::explorer::message::Effect;
-
-    pub fn forward_signals(wakes: Sender<Wake>, loan: &Loan) -> io::Result<()> {
-        for signal in [SIGTERM, SIGHUP] {
-            signal_hook::flag::register(signal, Arc::clone(&loan.terminated))?;
-        }
-        let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGTSTP, SIGCONT])?;
-        let forwarding = crate::run::spawn_thread(move || {
-            for signal in &mut signals {
-                let wake = match (signal, TAKEN.load(Ordering::SeqCst)) {
-                    (SIGTSTP, true) => Wake::Do(Effect::Suspend),
-                    (SIGCONT, true) => Wake::Do(Effect::Repaint),
-                    // An editor has suspended the job that both belong to.
-                    (SIGTSTP, false) => {
-                        signal_hook::low_level::emulate_default_handler(signal).map_or(Wake::Check, |()| Wake::Check)
-                    }
-                    _ => Wake::Check,
-                };
-                let _ = wakes.send(wake);
-            }
-        });
-        forwarding.map(drop)
     }
 }
 

@@ -196,7 +196,9 @@ fn difference(shown: Shown<'_>, difference: &Difference, side_by_side: bool) -> 
     {
         doc.say(fact, theme::STRONG);
         let cause = verdict.and_then(|verdict| verdict.inspection.as_ref()?.result.cause());
-        cause.into_iter().for_each(|cause| doc.say(cause, theme::FAINT));
+        if let Some(cause) = cause {
+            doc.say(cause, theme::FAINT);
+        }
     }
     Detail::Pair(docs)
 }

@@ -46,7 +46,9 @@ pub fn preview(title: &str, edits: &[Edit]) -> Doc {
     let mut doc = Doc::new(title, "");
     for edit in edits {
         doc.say(format!("{}{}", edit.file, if edit.before.is_none() { " (new)" } else { "" }), theme::STRONG);
-        edit.diff(PATIENCE).into_iter().for_each(|diff| push_unified(&mut doc, &diff));
+        if let Some(diff) = edit.diff(PATIENCE) {
+            push_unified(&mut doc, &diff);
+        }
     }
     doc
 }

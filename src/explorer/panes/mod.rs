@@ -33,8 +33,6 @@ pub struct Panes {
     pub output: Doc,
     pub checks: Doc,
     pub detail: Detail,
-    /// What they were made from, so that they are made again only when that changes.
-    pub basis: super::update::Basis,
 }
 
 pub enum Detail {

@@ -96,6 +96,18 @@ pub struct Lens {
     pub toggled: HashSet<Target>,
 }
 
+/// What the panes were last made from, so that they are made again only when that changes.
+#[derive(Default)]
+pub struct Basis {
+    /// Its name, how often it has run, and whether it has been read.
+    pub case: Option<(String, u64, bool)>,
+    pub content: Option<(u64, Lens)>,
+    pub check: Option<Target>,
+    /// The selection, whether a diff fits side by side, and the pattern being typed.
+    pub detail: Option<(Option<Target>, bool, Option<String>)>,
+    pub lower_width: Option<u16>,
+}
+
 #[derive(Default)]
 pub struct State {
     pub area: Rect,
@@ -115,6 +127,7 @@ pub struct State {
     pub unwrapped: bool,
     pub search: Option<regex::bytes::Regex>,
     pub panes: Panes,
+    pub basis: Basis,
     pub viewports: [Viewport; 6],
     pub modal: Option<Modal>,
     pub run: Option<Run>,

@@ -2,14 +2,16 @@
 
 mod mending;
 mod modal;
+mod mouse;
 mod moving;
 mod running;
+mod seeking;
 mod selection;
 mod settle;
 
 use crossterm::event::KeyEvent;
 use ratatui::layout::Rect;
-pub use settle::{Basis, settle};
+pub use settle::settle;
 
 use super::keys::{self, Action};
 use super::message::{Effect, Message};
@@ -24,7 +26,7 @@ pub fn update(state: &mut State, message: Message) -> Vec<Effect> {
     let effect = match message {
         Message::Key(key) => press(state, key),
         Message::Paste(text) => none(|| modal::paste(state, &text)),
-        Message::Mouse(event) => none(|| moving::mouse(state, event)),
+        Message::Mouse(event) => none(|| mouse::handle(state, event)),
         Message::Resize(width, height) => none(|| state.area = Rect::new(0, 0, width, height)),
         Message::Tick(time) => {
             none(|| state.run.iter_mut().filter(|run| run.is_active).for_each(|run| run.elapsed += time))
@@ -72,7 +74,7 @@ fn act(state: &mut State, action: Action) -> Option<Effect> {
         Action::Back => moving::back(state),
         Action::Zoom => state.zoomed ^= true,
         Action::NextMismatch | Action::PreviousMismatch => {
-            moving::next_of_interest(state, action == Action::NextMismatch)
+            seeking::next_of_interest(state, action == Action::NextMismatch)
         }
         Action::NextStep | Action::PreviousStep => moving::step(state, action == Action::NextStep),
         Action::Mark => moving::mark(state),

@@ -5,7 +5,7 @@ use regex::bytes::RegexBuilder;
 use tui_input::backend::crossterm::to_input_request;
 use tui_input::{Input, InputRequest};
 
-use super::{mending, moving};
+use super::{mending, moving, seeking};
 use crate::explorer::keys::{self, Action, Motion};
 use crate::explorer::layout::{inside, overlay};
 use crate::explorer::message::Effect;
@@ -61,7 +61,7 @@ fn type_in(state: &mut State, requests: impl IntoIterator<Item = InputRequest>) 
             let search =
                 RegexBuilder::new(&regex::escape(&text)).case_insensitive(!text.contains(char::is_uppercase)).build();
             state.search = search.ok().filter(|_| !text.is_empty());
-            if state.search.is_some() && !moving::seek(state, state.viewport(state.focus).selected, true) {
+            if state.search.is_some() && !seeking::seek(state, state.viewport(state.focus).selected, true) {
                 state.tell("Nothing found in this pane.");
             }
         }

@@ -1,17 +1,13 @@
-//! Moving within and between panes, by key and by mouse.
+//! Moving within and between panes.
 
-use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
-use ratatui::layout::Position;
-
-use super::settle::{reveal, settle};
+use super::settle::settle;
 use crate::disk::Node;
 use crate::explorer::keys::Motion;
-use crate::explorer::layout::{Regions, inside};
+use crate::explorer::layout::Regions;
 use crate::explorer::panes::{Detail, Shown, Target, is_folded};
 use crate::explorer::state::{Extent, Pane, State, Viewport};
 
 const SIDEWAYS_COLUMNS: usize = 8;
-const WHEEL_LINES: usize = 3;
 
 pub fn scroll(viewport: &mut Viewport, motion: Motion, extent: &Extent<'_>) {
     match motion {
@@ -52,7 +48,7 @@ pub fn go(state: &mut State, pane: Pane, motion: Motion) {
     select(state, pane, viewport.selected, matches!(motion, Motion::Down | Motion::PageDown | Motion::Top));
 }
 
-fn select(state: &mut State, pane: Pane, row: usize, downward: bool) {
+pub fn select(state: &mut State, pane: Pane, row: usize, downward: bool) {
     state.viewport_mut(pane).selected = row;
     match pane {
         Pane::Cases => {
@@ -153,7 +149,8 @@ pub fn open(state: &mut State) {
 
 pub fn back(state: &mut State) {
     let list = &mut state.list;
-    if state.search.take().is_some() {
+    if state.search.is_some() {
+        state.search = None;
     } else if state.zoomed || state.focus.is_lower() {
         state.zoomed = false;
         focus(state, state.source);
@@ -168,7 +165,9 @@ pub fn back(state: &mut State) {
 }
 
 pub fn mark(state: &mut State) {
-    state.list.current_mut().into_iter().for_each(|entry| entry.is_marked ^= true);
+    if let Some(entry) = state.list.current_mut() {
+        entry.is_marked ^= true;
+    }
     if state.focus == Pane::Cases {
         go(state, Pane::Cases, Motion::Down);
     }
@@ -190,100 +189,5 @@ pub fn step(state: &mut State, forward: bool) {
         } else {
             format!("After step {step} of {last}.")
         });
-    }
-}
-
-/// Moves to the next hit of the search, starting `from` this row. Gives whether there is any.
-pub fn seek(state: &mut State, from: usize, forward: bool) -> bool {
-    let pane = state.focus;
-    let is_aligned = pane.is_lower() && matches!(state.panes.detail, Detail::Aligned(_));
-    let find = |rows: std::ops::Range<usize>| {
-        let docs = state.doc(pane).into_iter().chain(state.doc(Pane::Right).filter(|_| is_aligned));
-        let hits = docs.filter_map(|doc| doc.find(state.search.as_ref()?, rows.clone(), !forward));
-        if forward { hits.min() } else { hits.max() }
-    };
-    let (before, after) = (0..from, from..usize::MAX);
-    let Some(row) = (if forward { find(after).or_else(|| find(before)) } else { find(before).or_else(|| find(after)) })
-    else {
-        return false;
-    };
-    if pane.is_lower() {
-        reveal(state, &Regions::of(state), pane, row);
-    }
-    state.viewport_mut(pane).selected = row;
-    true
-}
-
-/// The next hit while there is a search; else the next mismatch, on through the cases.
-pub fn next_of_interest(state: &mut State, forward: bool) {
-    if state.search.is_some() {
-        if !seek(state, state.viewport(state.focus).selected + usize::from(forward), forward) {
-            state.tell("Nothing found. Press Esc to clear the search.");
-        }
-        return;
-    }
-    let at = state.viewport(Pane::Checks).selected;
-    // From the list, the mismatch on show has not been visited yet.
-    let is_ahead =
-        |row: &usize| (state.source != Pane::Checks && *row == at) || if forward { *row > at } else { *row < at };
-    let pick = |rows: Vec<usize>| if forward { rows.first().copied() } else { rows.last().copied() };
-    let mut row = pick(state.panes.checks.positions(|row| row.is_mismatch).into_iter().filter(is_ahead).collect());
-    if row.is_none() {
-        let (list, count) = (&state.list, state.list.shown.len());
-        let mut others =
-            (1..=count).map(|offset| (list.selected + if forward { offset } else { count - offset }) % count);
-        let Some(case) = others.find(|case| list.entries[list.shown[*case]].has_failed()) else {
-            return state.tell(if state.is_running() {
-                "No mismatch so far."
-            } else {
-                "No mismatch among the cases shown. R runs them all."
-            });
-        };
-        select(state, Pane::Cases, case, forward);
-        settle(state);
-        row = pick(state.panes.checks.positions(|row| row.is_mismatch));
-    }
-    row.into_iter().for_each(|row| select(state, Pane::Checks, row, forward));
-    state.source = Pane::Checks;
-    // Where only one pane fits, the one that explains is the one to show.
-    let is_alone = {
-        state.focus = if state.focus.is_lower() { state.focus } else { Pane::Checks };
-        Regions::of(state).frame(state, Pane::Left).is_none()
-    };
-    if is_alone {
-        focus(state, Pane::Right);
-    }
-}
-
-pub fn mouse(state: &mut State, event: MouseEvent) {
-    let wheel = match event.kind {
-        MouseEventKind::ScrollUp => Some(Motion::Up),
-        MouseEventKind::ScrollDown => Some(Motion::Down),
-        _ => None,
-    };
-    if state.modal.is_some() {
-        return wheel.into_iter().for_each(|motion| super::modal::scroll(state, motion));
-    }
-    let (regions, place) = (Regions::of(state), Position::new(event.column, event.row));
-    let under = |pane: Pane| {
-        regions.frame(state, pane).filter(|frame| frame.contains(place)).map(|frame| (pane, inside(frame)))
-    };
-    let Some((pane, area)) = Pane::ALL.into_iter().find_map(under) else { return };
-    let pane = if pane == Pane::Right && !matches!(state.panes.detail, Detail::Pair(_)) { Pane::Left } else { pane };
-    if let Some(motion) = wheel {
-        (0..if pane.is_lower() { WHEEL_LINES } else { 1 }).for_each(|_| go(state, pane, motion));
-    } else if event.kind == MouseEventKind::Down(MouseButton::Left) {
-        let row = area
-            .contains(place)
-            .then(|| {
-                regions.measure(state, pane, |extent| state.viewport(pane).row_at((place.y - area.y).into(), extent))
-            })
-            .flatten();
-        let is_second_click = state.focus == pane && row == Some(state.viewport(pane).selected) && !pane.is_lower();
-        focus(state, pane);
-        row.into_iter().for_each(|row| select(state, pane, row, true));
-        if is_second_click {
-            open(state);
-        }
     }
 }

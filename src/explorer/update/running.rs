@@ -50,7 +50,9 @@ pub fn run(state: &mut State, cases: Vec<CaseRef>) -> Option<Effect> {
     }
     reset_progress(state);
     for place in &cases {
-        state.list.touch(&place.name).into_iter().for_each(|entry| entry.progress = Progress::Queued);
+        if let Some(entry) = state.list.touch(&place.name) {
+            entry.progress = Progress::Queued;
+        }
     }
     let id = state.run.as_ref().map_or(1, |run| run.id + 1);
     state.run = Some(Run { id, total: cases.len(), done: 0, elapsed: Duration::ZERO, is_active: true });

@@ -1,20 +1,8 @@
 //! Bringing the panes and their viewports into line with the rest of the state.
 
 use crate::explorer::layout::{Regions, inside};
-use crate::explorer::panes::{self, Detail, Doc, Shown, Target};
-use crate::explorer::state::{Lens, Modal, Pane, State, Viewport};
-
-/// What the panes were last made from.
-#[derive(Default)]
-pub struct Basis {
-    /// Its name, how often it has run, and whether it has been read.
-    case: Option<(String, u64, bool)>,
-    content: Option<(u64, Lens)>,
-    check: Option<Target>,
-    /// The selection, whether a diff fits side by side, and the pattern being typed.
-    detail: Option<(Option<Target>, bool, Option<String>)>,
-    lower_width: Option<u16>,
-}
+use crate::explorer::panes::{self, Detail, Doc, Shown};
+use crate::explorer::state::{Modal, Pane, State, Viewport};
 
 /// Whether it differed.
 fn renew<T: PartialEq>(kept: &mut T, current: T) -> bool {
@@ -25,14 +13,13 @@ pub fn settle(state: &mut State) {
     let entry = state.list.current();
     let case = entry.map(|entry| (entry.name.clone(), entry.runs, Shown::of(state).is_some()));
     let revision = entry.map(|entry| entry.revision);
-    let stays =
-        state.panes.basis.case.as_ref().map(|case| (&case.0, case.2)) == case.as_ref().map(|case| (&case.0, case.2));
-    let is_fresh = renew(&mut state.panes.basis.case, case);
+    let stays = state.basis.case.as_ref().map(|case| (&case.0, case.2)) == case.as_ref().map(|case| (&case.0, case.2));
+    let is_fresh = renew(&mut state.basis.case, case);
     if is_fresh {
         state.lens.step = None;
     }
     let content = revision.map(|revision| (revision, state.lens.clone()));
-    let is_changed = renew(&mut state.panes.basis.content, content) || is_fresh;
+    let is_changed = renew(&mut state.basis.content, content) || is_fresh;
     if is_changed {
         remake(state, Pane::Files, panes::files, stays);
         let kept = *state.viewport(Pane::Checks);
@@ -44,7 +31,7 @@ pub fn settle(state: &mut State) {
         }
     }
     let check = state.selected(Pane::Checks);
-    let points_elsewhere = renew(&mut state.panes.basis.check, check);
+    let points_elsewhere = renew(&mut state.basis.check, check);
     if is_changed || points_elsewhere {
         let is_live = Shown::of(state).is_some_and(Shown::is_running);
         remake(
@@ -89,7 +76,7 @@ fn settle_detail(state: &mut State, is_changed: bool, is_fresh: bool) {
     let (selection, side_by_side) = (state.selection(), Regions::of(state).fits_side_by_side_diff());
     let typed =
         if let Some(Modal::Pattern { input, .. }) = &state.modal { Some(input.value().to_owned()) } else { None };
-    let is_other = renew(&mut state.panes.basis.detail, Some((selection.clone(), side_by_side, typed)));
+    let is_other = renew(&mut state.basis.detail, Some((selection.clone(), side_by_side, typed)));
     if is_other || is_changed {
         state.panes.detail =
             Shown::of(state).map(|shown| panes::detail(shown, selection.as_ref(), side_by_side)).unwrap_or_default();
@@ -99,7 +86,7 @@ fn settle_detail(state: &mut State, is_changed: bool, is_fresh: bool) {
     }
     let regions = Regions::of(state);
     let width = regions.frame(state, Pane::Left).map(|frame| frame.width);
-    let is_resized = renew(&mut state.panes.basis.lower_width, width);
+    let is_resized = renew(&mut state.basis.lower_width, width);
     if is_other || is_fresh || is_resized || (is_changed && !state.focus.is_lower()) {
         for pane in [Pane::Left, Pane::Right] {
             let focus = state.doc(pane).map_or(0, |doc| doc.focus);

@@ -3,8 +3,8 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
-use ratatui::widgets::Widget;
 
+use super::pane::draw_row;
 use crate::explorer::panes::{Row, Shown, span};
 use crate::explorer::state::{Progress, State};
 use crate::explorer::theme;
@@ -23,7 +23,7 @@ pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) {
         None => (shown.case.description.clone(), theme::PLAIN),
     };
     for (row, place) in [name, Row::new(span(text, style))].iter().zip(area.rows()) {
-        row.lines(place.width.into(), false, 0).into_iter().for_each(|line| line.render(place, buffer));
+        draw_row(row, 0, place, buffer);
     }
 }
 

@@ -6,6 +6,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 use tui_input::Input;
 
+use super::pane::draw_row;
 use crate::explorer::keys::{self, Action};
 use crate::explorer::panes::{Row, Target, span};
 use crate::explorer::state::{Modal, Pane, State};
@@ -67,7 +68,7 @@ fn draw_input(prompt: &str, input: &Input, keys: &[(&str, &str)], area: Rect, bu
     let room = usize::from(area.width).saturating_sub(indent + row.tail.iter().map(Span::width).sum::<usize>() + 2);
     let before_cursor = width(&visible(input.value().chars().take(input.cursor()).collect::<String>()));
     let scrolled = before_cursor.saturating_sub(room);
-    row.lines(area.width.into(), false, scrolled).into_iter().for_each(|line| line.render(area, buffer));
+    draw_row(&row, scrolled, area, buffer);
     Some(Position::new(area.x + u16::try_from(indent + before_cursor - scrolled).ok()?, area.y))
         .filter(|position| area.contains(*position))
 }

@@ -3,8 +3,8 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::Span;
-use ratatui::widgets::Widget;
 
+use super::pane::draw_row;
 use crate::compare::letter;
 use crate::explorer::panes::{Row, span};
 use crate::explorer::state::State;
@@ -38,7 +38,7 @@ pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) {
     }
     tail.push(span(progress, theme::FAINT));
     let body = vec![span(name, theme::KEY), span(format!("{corpus}  "), theme::PLAIN), span(binaries, theme::STRONG)];
-    Row { tail, ..Row::of(body) }.lines(columns, false, 0).into_iter().for_each(|line| line.render(area, buffer));
+    draw_row(&Row { tail, ..Row::of(body) }, 0, area, buffer);
 }
 
 fn keep_end(path: &str, columns: usize) -> String {

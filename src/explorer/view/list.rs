@@ -5,9 +5,8 @@ use std::time::Duration;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::Span;
-use ratatui::widgets::Widget;
 
-use super::pane::{Rows, border, mark_selected, position};
+use super::pane::{Rows, border, draw_row, mark_selected, position};
 use crate::explorer::layout::inside;
 use crate::explorer::panes::{Doc, Row, span, status_sign, tick};
 use crate::explorer::state::{Entry, Pane, Progress, State, Viewport};
@@ -32,7 +31,7 @@ pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) {
         .map(|(index, entry)| (index, &list.entries[*entry]))
         .zip(lines.rows())
     {
-        row(state, entry).lines(place.width.into(), false, 0).into_iter().for_each(|line| line.render(place, buffer));
+        draw_row(&row(state, entry), 0, place, buffer);
         if index == list.selected {
             mark_selected(place, true, is_focused, buffer);
         }

@@ -35,5 +35,7 @@ pub fn draw(state: &State, frame: &mut Frame<'_>) {
     if !state.has_colour {
         buffer.content.iter_mut().for_each(|cell| (cell.fg, cell.bg) = (Color::Reset, Color::Reset));
     }
-    cursor.into_iter().for_each(|position| frame.set_cursor_position(position));
+    if let Some(position) = cursor {
+        frame.set_cursor_position(position);
+    }
 }

@@ -8,7 +8,7 @@ use ratatui::widgets::{Block, BorderType, Widget};
 use regex::bytes::Regex;
 
 use crate::explorer::layout::{Regions, inside};
-use crate::explorer::panes::{Detail, Doc, span};
+use crate::explorer::panes::{Detail, Doc, Row, span};
 use crate::explorer::state::{Pane, State, Viewport};
 use crate::explorer::theme;
 use crate::text::{clip, width};
@@ -105,6 +105,13 @@ impl Rows<'_> {
             }
         }
         self.doc.len().saturating_sub(self.viewport.top)
+    }
+}
+
+/// On one line, cut to fit.
+pub fn draw_row(row: &Row, scrolled: usize, line: Rect, buffer: &mut Buffer) {
+    if let Some(cut) = row.lines(line.width.into(), false, scrolled).first() {
+        cut.render(line, buffer);
     }
 }
 
