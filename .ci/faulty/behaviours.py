@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 import subprocess
 from pathlib import Path
 
-from .call import MANIFEST, Call, declared, matching, restore, snapshot
+from .call import LOCK, MANIFEST, Call, declared, delete, matching, restore, snapshot
 
 
 def git(*arguments: str) -> None:
@@ -96,3 +97,24 @@ def takes_prefix_for_name(call: Call) -> None:
     if len(call.arguments) == 2 and call.arguments[1] not in declared():
         longer = [name for name in declared() if name.startswith(call.arguments[1])]
         call.arguments[1:] = longer[:1] or call.arguments[1:]
+
+
+def discards_empty_manifest(_call: Call) -> None:
+    for path, content in snapshot(MANIFEST).items():
+        if not content:
+            path.unlink()
+
+
+def lists_undeclared_entries(call: Call) -> None:
+    if call.run() and call.arguments == ["list"]:
+        lock = b"".join(snapshot(LOCK).values()).decode("latin-1")
+        for name, component in re.findall(r"(\S+):\n +component: (\S+)", lock):
+            if name not in declared():
+                call.stdout += f"{name}\t{component}\n"
+
+
+def deletes_longer_aliases(call: Call) -> None:
+    """Take the local state of `lib-extra` along with that of `lib`."""
+    if call.run() and len(call.arguments) == 2:
+        for folder in ("agents", "cache", "surfaces"):
+            delete(f".git-a2a/{folder}/{call.arguments[1]}?*")

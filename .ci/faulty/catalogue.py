@@ -40,6 +40,12 @@ group("*", "0[2-9]*", {
     "no-short-help": k.rewrites_arguments(r"\A-h\Z", "-x"),
     "version-on-stderr": k.with_argument("--version", k.swaps_streams(0)),
     "errors-lack-command-prefix": k.prints(r"\Aremove: ", ""),
+    "accepts-equals-form-of-ref": k.rewrites_arguments(r"--ref=", r"--ref\t"),
+    "accepts-short-help-anywhere": k.rewrites_arguments(r"\t-h\t.*", r"\t-h"),
+})
+
+group("remove", "0[2-9]*", {
+    "second-name-exits-1": k.with_argument("beta", k.exits(2, 1)),
 })
 
 group("init", "1*", {
@@ -57,6 +63,8 @@ group("init", "1*", {
     "description-unquoted": k.miswrites(MANIFEST, r"description: '(.*)'", r"description: \1"),
     "bad-id-exits-2": k.exits(1, 2, r"component\.id"),
     "creates-a-repository": odd.creates_repository,
+    "overwrites-empty-manifest": odd.discards_empty_manifest,
+    "refuses-long-id": k.rewrites_arguments(r"(--id\t[^\t]{128})[^\t]+", r"\1!"),
 })
 
 group("list", "2*", {
@@ -75,6 +83,16 @@ group("list", "2*", {
     "refuses-byte-order-mark": k.misreads(MANIFEST, "\\A\xef\xbb\xbf", "bom: 1\n"),
     "refuses-harmless-dots": k.misreads(MANIFEST, r": a/\.\./", ": ../"),
     "reports-first-violation-only": k.prints(r"\A(list: component.*\n)(?s:.+)", r"\1"),
+    "reports-three-violations-only": k.prints(r"\A(list: component(?:.*\n){3})(?s:.+)", r"\1"),
+    "accepts-schemas-above-3": k.misreads(MANIFEST, r"^schema: ([4-9]|\d\d+)$", "schema: 2"),
+    "refuses-schema-as-float": k.misreads(MANIFEST, r"^schema: 2\.0", 'schema: "2.0"'),
+    "accepts-repeated-id": k.misreads(MANIFEST, r"^ +id: .*\n(?= +id: )", ""),
+    "reads-second-document": k.misreads(MANIFEST, r"\A(?s:.+)\n---\n", ""),
+    "accepts-alias-ending-in-underscore": k.misreads(MANIFEST, r"(- name: \w+)_$", r"\1x"),
+    "accepts-backslash-in-binding": k.misreads(MANIFEST, r"^( {8}path: \w+)\\", r"\1/"),
+    "refuses-names-starting-with-dots": k.misreads(MANIFEST, r"(?<=[ /])\.\.(?=\w)", "/../../"),
+    "accepts-dot-as-export-path": k.misreads(MANIFEST, r"^( {6}path: )\W?\.\W?$", r"\1x"),
+    "export-name-must-be-unique": k.misreads(MANIFEST, r"^( {4}- adapter: ).*", r"\1npm"),
 })
 
 group("list", "3*", {
@@ -85,6 +103,10 @@ group("list", "3*", {
     "accepts-agent-at-other-commit": k.swallows("must equal dependency commit"),
     "accepts-changed-https-card": k.swallows("must retain the declared"),
     "accepts-lock-without-ref": k.swallows("ref are required"),
+    "accepts-long-digest": k.misreads(LOCK, r"(sha256:\w{64})\w+", r"\1"),
+    "accepts-unknown-locked-agent-key": k.swallows(r"not found in type manifest\.Lock\w*Agent"),
+    "accepts-card-of-another-alias": k.misreads(LOCK, "agents/other/", "agents/lib/"),
+    "shows-undeclared-entries": odd.lists_undeclared_entries,
 })
 
 group("add", "4*", {
@@ -114,6 +136,8 @@ group("add", "4*", {
     "overwrites-occupied-checkout": k.clears_first("deps/acme-lib"),
     "refusal-leaves-lock": k.leaves(LOCK, "schema: 2\ndependencies: {}\n", code=1),
     "refusal-deletes-other-checkouts": k.loses("deps/clock", code=1),
+    "drops-own-agent-name": k.miswrites(MANIFEST, r"^(agent:\n) +name: .*\n", r"\1"),
+    "saves-absolute-path-as-url": k.miswrites("a2amodule.*", "git: /", "git: file:///"),
 })
 
 group("add", "5[0-4]*", {
@@ -125,6 +149,8 @@ group("add", "5[0-4]*", {
     "accepts-unknown-ref": k.swallows("was not found"),
     "locks-no-path": k.miswrites(LOCK, r"^ {8}path: .*\n", ""),
     "saves-path-as-typed": k.with_argument("./pkg/", k.miswrites(MANIFEST, ": pkg$", ": ./pkg/")),
+    "saves-head-as-branch": k.miswrites("a2amodule.*", "ref: HEAD", "ref: main"),
+    "locks-path-with-slash": k.with_argument("./pkg/", k.miswrites(LOCK, ": pkg$", ": pkg/")),
 })
 
 group("add", "5[5-9]*", {
@@ -137,6 +163,7 @@ group("add", "5[5-9]*", {
     "surface-keeps-run-bits": odd.makes_scripts_executable,
     "copies-no-card": k.loses(CARDS),
     "card-gains-final-newline": k.miswrites(CARDS, r"([^\n])\Z", "\\1\n"),
+    "card-is-reformatted": k.miswrites(CARDS, '": ', '":'),
     "accepts-missing-surface": k.swallows("fetch surface"),
 })
 
@@ -180,6 +207,7 @@ group("remove", "7*", {
     "always-deletes-gitmodules": k.loses(".gitmodules"),
     "accepts-unknown-name": k.swallows("not found"),
     "accepts-unlocked-submodule": k.swallows("no lock entry"),
+    "deletes-state-of-longer-aliases": odd.deletes_longer_aliases,
     "discards-edits": odd.discards_edits,
     "takes-prefix-for-name": odd.takes_prefix_for_name,
 })
@@ -200,12 +228,18 @@ group("list", "8*", {
     "json-wrong-agent-commit": k.prints(r'^( {6}"commit": ")\w+', rf"\g<1>{ZEROS}"),
     "json-omits-problems": k.prints(r',\n +"problems": \[[^]]*\]', ""),
     "json-empty-is-array": k.prints(r"\Anull", "[]"),
+    "json-ignores-name": k.with_argument("--json", k.rewrites_arguments(r"\t[a-z][^\t]*", "")),
 })
 
 group("add", "9[0-4]*", {
     "fallback-is-silent": k.prints(r"^warning: .*\n", ""),
     "missing-tool-exits-0": k.exits(1, 0, "dart not found"),
     "ignores-pnpm-lockfile": k.prints("pnpm not found", "npm not found"),
+    "ignores-bun-lockfile": k.prints("bun not found", "npm not found"),
+})
+
+group("remove", "9[0-4]*", {
+    "needs-no-tool": k.swallows(r"\w+: \w+ not found"),
 })
 
 group("add", "9[5-9]*", {

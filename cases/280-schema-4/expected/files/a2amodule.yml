@@ -1,0 +1,3 @@
+schema: 4
+component:
+  id: app

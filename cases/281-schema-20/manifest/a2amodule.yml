@@ -1,0 +1,3 @@
+schema: 20
+component:
+  id: app

@@ -1,0 +1,3 @@
+schema: 2
+component:
+  id: _app
