@@ -236,7 +236,6 @@ impl Draft {
     pub fn write(&self, corpus: &Path) -> Result<PathBuf, DraftError> {
         let scratch = ScratchDir::new_in(corpus)?;
         let (draft, target) = (scratch.path().join("case"), corpus.join(&self.case.name));
-        fs::create_dir(&draft)?;
         write_tree(&self.case.files, &draft)?;
         if target.symlink_metadata().is_ok() {
             return Err(DraftError::Exists(target));

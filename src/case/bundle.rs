@@ -49,7 +49,6 @@ fn unpack_into_cache(tree: &Tree, cache: &Path) -> io::Result<PathBuf> {
 fn write_draft(tree: &Tree, parent: &Path) -> io::Result<ScratchDir> {
     let draft = ScratchDir::new_in(parent)?;
     let folder = draft.path().join("cases");
-    fs::create_dir(&folder)?;
     write_tree(tree, &folder)?;
     Ok(draft)
 }

@@ -18,12 +18,13 @@ pub fn spawn_permit() -> RwLockReadGuard<'static, ()> {
     EXECUTABLES.read()
 }
 
-/// Writes the folders and files of `tree` into the empty folder `root`. Nothing is overwritten.
+/// Writes the folders and files of `tree` into `root`. Folders may be there already; no file is overwritten.
 pub fn write_tree(tree: &Tree, root: &Path) -> io::Result<()> {
+    ensure_folder(root)?;
     for (path, node) in tree.iter() {
         let target = path.under(root);
         let written = match node {
-            Node::Folder => create_folder(&target),
+            Node::Folder => ensure_folder(&target),
             Node::File { content, mode } => {
                 let _no_spawns = node.is_executable().then(|| EXECUTABLES.write());
                 create_file(&target, content, *mode)
@@ -33,6 +34,10 @@ pub fn write_tree(tree: &Tree, root: &Path) -> io::Result<()> {
         written.map_err(|error| io::Error::new(error.kind(), format!("{path}: {error}")))?;
     }
     Ok(())
+}
+
+fn ensure_folder(path: &Path) -> io::Result<()> {
+    create_folder(path).or_else(|error| if path.is_dir() { Ok(()) } else { Err(error) })
 }
 
 #[cfg(unix)]

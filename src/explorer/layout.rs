@@ -75,7 +75,9 @@ impl Regions {
         let lower = self.lower?;
         let halves: [Rect; 2] = match &state.panes.detail {
             Detail::One(_) => return (pane == Pane::Left).then_some(lower),
-            Detail::Aligned(_) => Layout::horizontal([Constraint::Length(lower.width / 2); 2]).areas(lower),
+            Detail::Aligned(_) => {
+                Layout::horizontal([Constraint::Length(lower.width / 2), Constraint::Fill(1)]).areas(lower)
+            }
             Detail::Pair(_) if lower.width >= PAIR_FITS => {
                 Layout::horizontal([Constraint::Fill(9), Constraint::Fill(11)]).areas(lower)
             }

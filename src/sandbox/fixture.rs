@@ -40,7 +40,7 @@ const ESCAPED_IN_URL: &AsciiSet = &NON_ALPHANUMERIC
 
 /// The repositories as they lie in a working directory.
 pub struct Repositories {
-    tree: Tree,
+    pub tree: Tree,
     pub commit: String,
     /// Where they were made, which the bare clone's config names.
     made_in: PathBuf,
@@ -115,7 +115,6 @@ fn make(host: &Host, start: &Tree, init_worktree: bool, cancel: &Cancel) -> Resu
     let workspace = Workspace::new()?;
     let root = workspace.root();
     let (source, bare) = (TreePath::new(Fixture::SOURCE).under(&root), TreePath::new(Fixture::BARE).under(&root));
-    fs::create_dir(&root)?;
     write_tree(start, &root)?;
     date_source_files(start, &root)?;
 

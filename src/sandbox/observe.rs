@@ -73,15 +73,18 @@ impl<'a> Sandbox<'a> {
         if !case.problems.is_empty() {
             return Err(Halt::Broken);
         }
-        let workspace = self.used.take().and_then(Workspace::recycle).map_or_else(Workspace::new, Ok)?;
-        let workspace = self.used.insert(workspace);
-        let root = workspace.root();
         let mut tree = case.manifest();
         let repositories = case
             .fixture
             .as_ref()
             .map(|fixture| self.host.repositories(fixture, &tree, conditions.cancel))
             .transpose()?;
+        let is_wanted = |path: &TreePath| {
+            repositories.as_ref().and_then(|made| made.tree.get(path)).or(tree.get(path)) == Some(&Node::Folder)
+        };
+        let workspace = self.used.take().and_then(|used| used.recycle(&is_wanted)).map_or_else(Workspace::new, Ok)?;
+        let workspace = self.used.insert(workspace);
+        let root = workspace.root();
         if let Some(repositories) = &repositories {
             repositories.add_to(&mut tree, &root);
         }
@@ -92,7 +95,6 @@ impl<'a> Sandbox<'a> {
             git_commit: repositories.as_ref().map(|repositories| repositories.commit.clone()),
         };
         fill_tokens(&mut tree, &tokens);
-        fs::create_dir(&root)?;
         write_tree(&tree, &root)?;
         if let Some(repositories) = &repositories {
             repositories.settle(&tree, &root)?;

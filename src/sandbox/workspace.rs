@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::disk::{ScratchDir, remove_tree};
+use crate::disk::{ScratchDir, TreePath, remove_tree};
 
 /// Git reads these files from the home folder even when it has no global config.
 const GIT_CONFIG: &str = "[core]\n\texcludesFile = /dev/null\n\tattributesFile = /dev/null\n";
@@ -55,18 +55,19 @@ impl Workspace {
         self.path().join("gitconfig")
     }
 
-    /// Making folders is much of a small case's cost, so an untouched workspace serves again.
+    /// Making and removing folders is most of a small case's cost, so an untouched workspace serves again,
+    /// and so do the emptied folders in it that are `wanted` next. No file does.
     /// It gets a new name, so that nothing keyed by a path carries over.
-    pub fn recycle(mut self) -> Option<Self> {
+    pub fn recycle(mut self, wanted: &dyn Fn(&TreePath) -> bool) -> Option<Self> {
         let is_plain_folder =
             |path: &Path| fs::symlink_metadata(path).is_ok_and(|found| found.is_dir() && is_accessible(&found));
-        let entries = |path: &Path| fs::read_dir(path).ok().map(|entries| entries.take(3).count());
+        let entries = |path: &Path| fs::read_dir(path).ok().map(|entries| entries.take(4).count());
         if !is_plain_folder(self.path()) {
             return None;
         }
-        remove_tree(&self.root()).ok()?;
+        clear(&self.root(), &TreePath::default(), &fs::metadata(self.path()).ok()?, wanted).ok()?;
         let config = crate::disk::read_bounded(&self.git_config(), GIT_CONFIG.len() as u64).ok()?;
-        let untouched = entries(self.path()) == Some(2)
+        let untouched = entries(self.path()) == Some(2 + usize::from(self.root().exists()))
             && is_plain_folder(&self.temp())
             && entries(&self.temp()) == Some(0)
             && **config.content()? == *GIT_CONFIG.as_bytes();
@@ -81,6 +82,38 @@ impl Workspace {
     }
 }
 
+/// Empties `folder`, or removes it if a case has left any mark on the folder itself.
+fn clear(root: &Path, folder: &TreePath, own: &fs::Metadata, wanted: &dyn Fn(&TreePath) -> bool) -> io::Result<()> {
+    let place = folder.under(root);
+    if !is_as_new(&place, own) {
+        return remove_tree(&place);
+    }
+    for entry in fs::read_dir(&place)?.collect::<io::Result<Vec<_>>>()? {
+        let path = folder.join(entry.file_name().as_encoded_bytes());
+        match entry.file_type()?.is_dir() {
+            true if wanted(&path) => clear(root, &path, own, wanted)?,
+            true => remove_tree(&entry.path())?,
+            false => fs::remove_file(entry.path())?,
+        }
+    }
+    Ok(())
+}
+
+/// A real folder with a new one's mode, owner and size, and no attribute or access list.
+#[cfg(target_os = "linux")]
+fn is_as_new(folder: &Path, own: &fs::Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let is_alike = |found: fs::Metadata| {
+        found.mode() == 0o040_755 && (found.uid(), found.gid()) == (own.uid(), own.gid()) && found.size() <= 4096
+    };
+    fs::symlink_metadata(folder).is_ok_and(is_alike) && rustix::fs::llistxattr(folder, &mut [0u8; 0]) == Ok(0)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn is_as_new(_: &Path, _: &fs::Metadata) -> bool {
+    false
+}
+
 #[cfg(unix)]
 fn is_accessible(folder: &fs::Metadata) -> bool {
     std::os::unix::fs::MetadataExt::mode(folder) & 0o700 == 0o700
@@ -89,4 +122,23 @@ fn is_accessible(folder: &fs::Metadata) -> bool {
 #[cfg(not(unix))]
 fn is_accessible(folder: &fs::Metadata) -> bool {
     !folder.permissions().readonly()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::disk::write_tree;
+    use crate::testing::tree;
+
+    #[test]
+    fn a_workspace_serves_again_under_a_new_name_unless_it_was_littered() {
+        let first = Workspace::new().unwrap();
+        write_tree(&tree(&[("wanted/f", ""), ("other/f", "")]), &first.root()).unwrap();
+        let first_root = first.root();
+        let second = first.recycle(&|path| path.as_bytes() == b"wanted").unwrap();
+        assert_ne!(second.root(), first_root);
+        assert!(!second.root().join("wanted/f").exists() && !second.root().join("other").exists());
+        fs::write(second.path().join("litter"), "").unwrap();
+        assert!(second.recycle(&|_| true).is_none());
+    }
 }

@@ -100,3 +100,28 @@ fn oversized_input_is_refused_under_a_memory_cap() {
     run.prints("006-automaton: expected/stdout:1 could not be judged: it is too large");
     capped("open huge.record").exits(2).notes("past the limit of 1 GiB");
 }
+
+#[test]
+fn a_folder_that_the_next_case_also_has_arrives_as_new() {
+    let project = Project::new();
+    project.write("outside/precious", "mine");
+    let as_new = r#"test "$(find . | grep -v git-a2a | sort | xargs)" = '. ./d ./d/e ./d/e/f' && ls -ld . d d/e | grep -c ^drwxr-xr-x | grep 3 &&
+        test "$(cat d/e/f)" = 1 && git -C .git-a2a/.conformance-git/acme-lib.git fsck && git ls-remote '{{GIT_URL}}' | wc -l | grep 2"#;
+    let marks = [
+        "echo 2 > d/e/f; mkdir d/more; touch d/e/more",
+        "chmod 700 . d/e",
+        r#"rm -r d/e; ln -s "$PROJECT/outside" d/e"#,
+        "rm -r d/e/f; mkdir d/e/f",
+        "cd .git-a2a/.conformance-git/acme-lib.git; git branch more; git gc",
+        "true",
+    ];
+    for (number, mark) in marks.into_iter().enumerate() {
+        project.case(
+            &format!("00{number}-marks"),
+            &[as_new, mark],
+            &[("manifest/d/e/f", "1"), ("git-fixture.json", r#"{"files": {"a": ""}}"#)],
+        );
+    }
+    project.run("-j 1").exits(0);
+    assert_eq!(project.read("outside/precious"), "mine");
+}

@@ -96,15 +96,14 @@ impl CaseList {
         let rank = |entry: &Entry| {
             let name = entry.name.to_lowercase();
             let is_known = entry.verdicts.iter().any(|verdict| verdict.status == Status::Xfail);
-            let holds = |word: &&str| {
-                name.contains(word)
-                    || entry.reading.as_ref().is_some_and(|reading| reading.words.contains(word))
-                    || (is_known && *word == "known")
+            let holds = |word: &&str| match *word {
+                "known" => is_known,
+                _ => name.contains(word) || entry.reading.as_ref().is_some_and(|reading| reading.words.contains(word)),
             };
             words.iter().all(holds).then(|| u32::from(words.iter().all(|word| name.contains(word))))
         };
         let exact = self.ranked(rank);
-        if !exact.is_empty() {
+        if !exact.is_empty() || words.contains(&"known") {
             return exact;
         }
         let pattern = Pattern::new(&filter, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy);

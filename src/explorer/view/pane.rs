@@ -50,13 +50,9 @@ pub fn border(doc: &Doc, area: Rect, is_focused: bool, position: String, buffer:
         if is_focused { theme::SELECTED } else { theme::TITLE }.patch(theme::STRONG),
     )];
     let left = room.saturating_sub(width(&doc.title) + 1);
-    // A file's name and line matter more than its folder.
-    let subtitle = doc
-        .subtitle
-        .content
-        .strip_prefix("expected/")
-        .filter(|_| doc.subtitle.width() > left)
-        .unwrap_or(&doc.subtitle.content);
+    // Where room is short, the start says least.
+    let shortened = ["expected/", "after "].into_iter().find_map(|start| doc.subtitle.content.strip_prefix(start));
+    let subtitle = shortened.filter(|_| doc.subtitle.width() > left).unwrap_or(&doc.subtitle.content);
     if !subtitle.is_empty() && left > 3 {
         let lead = [(is_focused, " "), (width(subtitle) + 2 <= left, "· ")]
             .into_iter()
