@@ -132,6 +132,9 @@ group("add", "4*", {
     "second-replaces-lock": k.with_declared(1, k.clears_first(LOCK)),
     "accepts-used-alias": k.swallows(r"dependency \S+ already exists"),
     "ignores-own-repository": k.misreads(MANIFEST, r"^ +repository: file:.*\n", ""),
+    "name-excuses-own-repository": k.with_argument(
+        "--name", k.misreads(MANIFEST, r"^ +repository: file:.*\n", "")
+    ),
     "accepts-upstream-without-agent": k.swallows(r"does not declare agent\.card"),
     "overwrites-occupied-checkout": k.clears_first("deps/acme-lib"),
     "refusal-leaves-lock": k.leaves(LOCK, "schema: 2\ndependencies: {}\n", code=1),

@@ -1,0 +1,5 @@
+# Comments survive only while nothing rewrites this file.
+schema: 2
+component:
+  id: app
+  repository: {{GIT_URL}}
