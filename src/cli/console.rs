@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::sync::mpsc;
+use std::sync::{OnceLock, mpsc};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -11,13 +11,38 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::sandbox::Cancel;
 use crate::text::visible;
 
+/// Set once, so that a reader that has stalled cannot hold up an interrupted run.
+pub static INTERRUPT: OnceLock<Cancel> = OnceLock::new();
+
 /// A reader that has gone away is no error.
 pub fn print(text: &str) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    match write_out(text.as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(anyhow!("cannot write to stdout: {error}")),
         _ => Ok(()),
     }
+}
+
+#[cfg(unix)]
+fn write_out(mut rest: &[u8]) -> io::Result<()> {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    use rustix::io::retry_on_intr;
+
+    let stdout = io::stdout().lock();
+    while !rest.is_empty() {
+        let patience = Timespec { tv_sec: 1, tv_nsec: 0 };
+        if retry_on_intr(|| poll(&mut [PollFd::new(&stdout, PollFlags::OUT)], Some(&patience)))? > 0 {
+            // A pipe with any room takes this much without blocking.
+            rest = &rest[retry_on_intr(|| rustix::io::write(&stdout, &rest[..rest.len().min(libc::PIPE_BUF)]))?..];
+        } else if INTERRUPT.get().is_some_and(Cancel::is_cancelled) {
+            return Err(io::ErrorKind::TimedOut.into());
+        }
+    }
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn write_out(bytes: &[u8]) -> io::Result<()> {
+    io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())
 }
 
 pub fn note(message: impl Display) {

@@ -116,3 +116,15 @@ fn signals_that_the_caller_ignores_do_no_harm() {
     project.case("001-hangs-up", &["kill -HUP $PPID", "exit 3"], &[("expected/exit-code", "3")]);
     project.shell(r#"exec bash -c 'trap "" HUP CHLD; exec "$0"' "$0""#).exits(0);
 }
+
+#[test]
+fn a_reader_that_has_stalled_does_not_hold_up_an_interruption() {
+    let project = Project::new();
+    project.case("001-fills-the-pipe", &["seq 100000"], &[]);
+    let (mut stalled, writer) = std::io::pipe().unwrap();
+    let child = project.casebook("--format json").stdout(writer).spawn().unwrap();
+    std::io::Read::read_exact(&mut stalled, &mut [0; 2000]).unwrap();
+    signal(child.id(), "TERM");
+    collect(child).exits(130);
+    project.assert_tidy();
+}

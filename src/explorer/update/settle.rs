@@ -34,12 +34,8 @@ pub fn settle(state: &mut State) {
     let points_elsewhere = renew(&mut state.basis.check, check);
     if is_changed || points_elsewhere {
         let is_live = Shown::of(state).is_some_and(Shown::is_running);
-        remake(
-            state,
-            Pane::Output,
-            panes::output,
-            !(is_fresh || is_live || (points_elsewhere && state.source != Pane::Output)),
-        );
+        let follows_check = points_elsewhere && state.source != Pane::Output;
+        remake(state, Pane::Output, panes::output, !(is_fresh || is_live || follows_check));
     }
     settle_detail(state, is_changed, is_fresh);
     let regions = Regions::of(state);
