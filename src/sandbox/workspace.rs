@@ -12,6 +12,15 @@ pub struct Workspace {
     scratch: ScratchDir,
     first_path: PathBuf,
     uses: usize,
+    first_marks: [Option<Marks>; 3],
+}
+
+/// What a case could change about a path, beside its content.
+#[derive(PartialEq)]
+struct Marks {
+    kind: fs::FileType,
+    permissions: fs::Permissions,
+    attribute_bytes: usize,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -32,9 +41,11 @@ impl Workspace {
         if scratch.path().to_str().is_none() || std::env::join_paths([scratch.path()]).is_err() {
             return Err(io::Error::other("its path is not UTF-8, or holds the PATH separator"));
         }
-        let workspace = Self { first_path: scratch.path().to_owned(), scratch, uses: 0 };
+        let mut workspace =
+            Self { first_path: scratch.path().to_owned(), scratch, uses: 0, first_marks: Default::default() };
         fs::create_dir(workspace.temp())?;
         fs::write(workspace.git_config(), GIT_CONFIG)?;
+        workspace.first_marks = workspace.marks();
         Ok(workspace)
     }
 
@@ -55,20 +66,28 @@ impl Workspace {
         self.path().join("gitconfig")
     }
 
+    fn marks(&self) -> [Option<Marks>; 3] {
+        [self.path(), &self.temp(), &self.git_config()].map(|path| {
+            let found = fs::symlink_metadata(path).ok()?;
+            Some(Marks {
+                kind: found.file_type(),
+                permissions: found.permissions(),
+                attribute_bytes: attribute_bytes(path),
+            })
+        })
+    }
+
     /// Making and removing folders is most of a small case's cost, so an untouched workspace serves again,
     /// and so do the emptied folders in it that are `wanted` next. No file does.
     /// It gets a new name, so that nothing keyed by a path carries over.
     pub fn recycle(mut self, wanted: &dyn Fn(&TreePath) -> bool) -> Option<Self> {
-        let is_plain_folder =
-            |path: &Path| fs::symlink_metadata(path).is_ok_and(|found| found.is_dir() && is_accessible(&found));
         let entries = |path: &Path| fs::read_dir(path).ok().map(|entries| entries.take(4).count());
-        if !is_plain_folder(self.path()) {
+        if self.marks() != self.first_marks {
             return None;
         }
         clear(&self.root(), &TreePath::default(), &fs::metadata(self.path()).ok()?, wanted).ok()?;
         let config = crate::disk::read_bounded(&self.git_config(), GIT_CONFIG.len() as u64).ok()?;
         let untouched = entries(self.path()) == Some(2 + usize::from(self.root().exists()))
-            && is_plain_folder(&self.temp())
             && entries(&self.temp()) == Some(0)
             && **config.content()? == *GIT_CONFIG.as_bytes();
         self.uses += 1;
@@ -106,7 +125,7 @@ fn is_as_new(folder: &Path, own: &fs::Metadata) -> bool {
     let is_alike = |found: fs::Metadata| {
         found.mode() == 0o040_755 && (found.uid(), found.gid()) == (own.uid(), own.gid()) && found.size() <= 4096
     };
-    fs::symlink_metadata(folder).is_ok_and(is_alike) && rustix::fs::llistxattr(folder, &mut [0u8; 0]) == Ok(0)
+    fs::symlink_metadata(folder).is_ok_and(is_alike) && attribute_bytes(folder) == 0
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -114,14 +133,16 @@ fn is_as_new(_: &Path, _: &fs::Metadata) -> bool {
     false
 }
 
-#[cfg(unix)]
-fn is_accessible(folder: &fs::Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::mode(folder) & 0o700 == 0o700
+/// The length of the names of a path's extended attributes, among which are its access lists.
+#[cfg(target_os = "linux")]
+fn attribute_bytes(path: &Path) -> usize {
+    // A file system that cannot list them has none.
+    rustix::fs::llistxattr(path, &mut [0u8; 0]).unwrap_or(0)
 }
 
-#[cfg(not(unix))]
-fn is_accessible(folder: &fs::Metadata) -> bool {
-    !folder.permissions().readonly()
+#[cfg(not(target_os = "linux"))]
+fn attribute_bytes(_: &Path) -> usize {
+    0
 }
 
 #[cfg(test)]
@@ -140,5 +161,16 @@ mod tests {
         assert!(!second.root().join("wanted/f").exists() && !second.root().join("other").exists());
         fs::write(second.path().join("litter"), "").unwrap();
         assert!(second.recycle(&|_| true).is_none());
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_workspace_whose_modes_were_changed_does_not_serve_again() {
+        use std::os::unix::fs::PermissionsExt;
+        for name in ["", "tmp", "gitconfig"] {
+            let workspace = Workspace::new().unwrap();
+            fs::set_permissions(workspace.path().join(name), fs::Permissions::from_mode(0o2777)).unwrap();
+            assert!(workspace.recycle(&|_| true).is_none(), "{name:?}");
+        }
     }
 }
