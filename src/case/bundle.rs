@@ -22,7 +22,7 @@ pub fn unpack() -> io::Result<(PathBuf, Option<ScratchDir>)> {
     if let Some(Ok(folder)) = cache_dir().map(|cache| unpack_into_cache(&tree, &cache)) {
         return Ok((folder, None));
     }
-    let scratch = write_draft(&tree, &std::env::temp_dir())?;
+    let scratch = write_draft(&tree, &crate::disk::temp_dir())?;
     Ok((scratch.path().join("cases"), Some(scratch)))
 }
 

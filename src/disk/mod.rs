@@ -11,5 +11,5 @@ pub use path::{PathError, TreePath};
 pub use read::{TreeReader, digest_file, read_bounded};
 pub use remove::{ScratchDir, remove_tree};
 pub use tree::{Change, ChangeKind, Node, Tree};
-pub use user_dirs::{cache_dir, state_dir};
+pub use user_dirs::{cache_dir, state_dir, temp_dir};
 pub use write::{AtomicFile, spawn_permit, write_atomically, write_tree};

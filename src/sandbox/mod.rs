@@ -2,6 +2,7 @@
 
 mod environment;
 mod fixture;
+mod marks;
 mod observation;
 mod observe;
 mod probe;

@@ -91,6 +91,11 @@ fn the_temporary_folder_may_be_linked_oddly_named_and_inside_a_repository() {
 }
 
 #[test]
+fn an_empty_tmpdir_counts_as_unset() {
+    finish(git_project().casebook("").env("TMPDIR", "")).exits(0).prints("2 passed");
+}
+
+#[test]
 fn a_run_needs_no_home() {
     let project = git_project();
     // Without HOME the system's own record of it is used, so the state is sent somewhere unwritable.

@@ -125,3 +125,15 @@ fn a_folder_that_the_next_case_also_has_arrives_as_new() {
     project.run("-j 1").exits(0);
     assert_eq!(project.read("outside/precious"), "mine");
 }
+
+#[test]
+fn a_case_finds_its_folders_as_new_whatever_the_last_one_did_to_them() {
+    let project = Project::new();
+    let look = r#"test -z "$(find . .. "$TMPDIR" -mtime +100 -o -perm -002)""#;
+    for (number, step) in ["touch -t 200101010000", "chmod 777"].into_iter().enumerate() {
+        project.case(&format!("0{number}0-marks"), &[&format!(r#"{step} . .. d "$TMPDIR" ../*"#)], &[]);
+        project.case(&format!("0{number}1-looks"), &[look], &[]);
+    }
+    project.shell("for case in cases/*; do mkdir -p $case/manifest/d; done").exits(0);
+    project.run("-j 1").exits(0).prints("4 passed");
+}
