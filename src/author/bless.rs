@@ -63,6 +63,11 @@ impl Amendment<'_> {
         let siblings: Vec<String> =
             self.siblings(&expectation.rule).iter().map(|sibling| voice.fill(sibling)).collect();
         match mend::mend(source, text, &siblings, voice) {
+            Some(mended)
+                if voice.find(&mended, text).is_some_and(|span| self.forbids(&expectation.rule, &text[span])) =>
+            {
+                Err(Refusal::Forbidden)
+            }
             Some(mended) => self.replace_pattern(expectation, &mended),
             // The pattern for the whole text then says that the line is gone, so nothing goes unchecked.
             None if self.has_whole_text_pattern(&expectation.rule) && !is_for_whole_text(source) => {
@@ -70,6 +75,16 @@ impl Amendment<'_> {
             }
             None => Err(Refusal::NoLine),
         }
+    }
+
+    /// Whether a failed negation on the rule's stream is about this part of it.
+    fn forbids(&self, rule: &Rule, part: &[u8]) -> bool {
+        self.result.mismatches().any(|failed| match (rule, &failed.expectation.rule) {
+            (Rule::Output { stream, .. }, Rule::Output { stream: own, pattern, negated: true }) => {
+                stream == own && pattern::find(pattern, part).is_some()
+            }
+            _ => false,
+        })
     }
 
     /// The patterns for the same text, as amended so far, so that two failed ones do not take one line.

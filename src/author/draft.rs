@@ -33,6 +33,8 @@ pub struct Draft {
 pub enum Omission {
     #[error("some of {0} is not expected, because it differs from run to run")]
     Unsteady(String),
+    #[error("one run gave `{}` and the next `{}`, so any word passes there; if it matters, edit the pattern", .0[0], .0[1])]
+    AnyWord([String; 2]),
     #[error("some of {0} is not expected, because it is larger than {size}", size = crate::text::size(MOST_MATCHED_BYTES as u64))]
     TooLong(String),
     #[error("{0} is not expected: {1}")]
@@ -163,7 +165,7 @@ fn expect_everything(amendment: &mut Amendment<'_>, second: &CaseResult) -> Resu
     let first = amendment.result;
     let exit = exit_of(first).filter(|exit| Some(*exit) == exit_of(second)).ok_or(DraftError::Unsteady)?;
     amendment.set_exit_code(exit.code())?;
-    let mut left_out = Vec::new();
+    let mut left_out = Vec::from_iter(amendment.generalizer.varying_words().map(Omission::AnyWord));
     let [printed, printed_again] = [first, second].map(|run| Transcript::new(&run.observation));
     for stream in Stream::BOTH {
         let mut patterns = amendment.generalizer.for_stream().text_patterns(printed.text(stream));

@@ -21,20 +21,32 @@ const STRETCH: usize = 8 << 10;
 pub const MOST_MATCHED_BYTES: usize = 1 << 20;
 
 /// What changes with the clock, even if two runs in a row agree. Go and Rust read these alike.
-const CLOCK_SHAPES: [&str; 7] = [
+const CLOCK_SHAPES: [&str; 13] = [
     r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d([.,]\d+)?)?( ?(Z|[+-]\d\d:?\d\d))?",
-    r"[A-Z][a-z]{2} [A-Z][a-z]{2} +\d+ \d\d:\d\d:\d\d( [A-Z]+)? \d{4}( [+-]\d{4})?",
+    r"[A-Z][a-z]+ [A-Z][a-z]+ +\d+ \d\d:\d\d:\d\d( [A-Z]+)? \d{4}( [+-]\d{4})?",
+    r"([A-Z][a-z]+,? )?\d\d? [A-Z][a-z]+ \d{4}\b( \d\d:\d\d:\d\d ([+-]\d{4}|[A-Z]{3,4}\b))?",
+    r"([A-Z][a-z]+,? )?[A-Z][a-z]+ +\d\d?, \d{4}\b",
+    r"[A-Z][a-z]+ [A-Z][a-z]+ +\d\d?\b",
     r"\d{4}-\d\d-\d\d",
-    r"[A-Z][a-z]{2} +\d+ \d\d:\d\d(:\d\d)?",
+    r"\d{4}/\d\d/\d\d\b",
+    r"\d\d/\d\d/\d\d(\d\d)?\b",
+    r"\d\d\.\d\d\.\d{4}\b",
+    r"[A-Z][a-z]+ +\d+ \d\d:\d\d(:\d\d)?",
     r"\d\d:\d\d(:\d\d(\.\d+)?)?\b",
     r"\d+(\.\d+)? ?(ms|us|ns)\b",
     r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}",
 ];
 
+/// A shape is written with any capitalized word, but found only by the name of a day or a month.
+const ANY_NAME: &str = "[A-Z][a-z]+";
+const CALENDAR_NAME: &str = "((Mon|Fri|Sun)(day)?|Tue(sday)?|Wed(nesday)?|Thu(rsday)?|Sat(urday)?|Jan(uary)?|Feb(ruary)?\
+    |Mar(ch)?|Apr(il)?|May|June?|July?|Aug(ust)?|Sep(tember)?|Oct(ober)?|Nov(ember)?|Dec(ember)?)";
+
 /// Matches at the start: a shape, a word, or failing those one byte.
 static PIECE: LazyLock<Regex> = LazyLock::new(|| {
     let shapes: String =
         CLOCK_SHAPES.iter().enumerate().map(|(index, shape)| format!("(?<shape{index}>{shape})|")).collect();
+    let shapes = shapes.replace(ANY_NAME, CALENDAR_NAME);
     Regex::new(&format!(r"(?s-u)\A(?:{shapes}\d+\.\d+\b|\w+|.)")).expect("a valid pattern")
 });
 static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)\d+\.\d+\b|\w+").expect("a valid pattern"));
@@ -101,6 +113,15 @@ impl Generalizer {
 
     pub fn varies(&self, path: &TreePath) -> bool {
         self.varying_files.contains(path)
+    }
+
+    /// A word from each run that the other had not. Unlike an id or a number, it may be the very result.
+    pub fn varying_words(&self) -> Option<[String; 2]> {
+        let [one, other] = self.varying.each_ref().map(|words| {
+            let plain = words.iter().filter(|word| word.iter().all(u8::is_ascii_alphabetic)).min()?;
+            Some(crate::text::clip(&String::from_utf8_lossy(plain), 40).to_string())
+        });
+        Some([one?, other?])
     }
 
     pub fn for_stream(&self) -> Voice<'_> {

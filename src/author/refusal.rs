@@ -22,6 +22,8 @@ pub enum Refusal {
     Flaky,
     #[error("a negation says what must never happen; if that is now allowed, remove the line by hand")]
     Negation,
+    #[error("the line that would take its place is one that a negation forbids")]
+    Forbidden,
     #[error("an absent path says what must never exist; if that is now allowed, remove the line by hand")]
     Absence,
     #[error("there is no such file in the result; if none is wanted, remove the expectation by hand")]

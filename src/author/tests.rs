@@ -169,9 +169,36 @@ fn a_line_that_is_gone_is_dropped_only_under_a_pattern_for_the_whole_text() {
     for (patterns, refusal) in [
         ("user bob \\d\nuser carol \\d", Refusal::NoLine),
         ("success", Refusal::NoLine),
+        ("user bob 6\n!bob 7", Refusal::Forbidden),
         ("warn", Refusal::OnOtherStream(Stream::Stderr)),
     ] {
         let run = result(case(&[("expected/stdout", patterns)]), vec![step(0, "user bob 7\n--\n==\n", "warn")], &[]);
         assert_eq!(amendment(&run).bless(run.mismatches().next().unwrap()), Err(refusal));
+    }
+}
+
+#[test]
+fn a_date_becomes_a_pattern_for_other_days_and_a_name_does_not() {
+    let run = result(case(&[]), vec![step(0, "", "")], &[]);
+    let amendment = amendment(&run);
+    let fits = |seen: &str, later: &str| {
+        crate::pattern::find(&amendment.generalizer.for_stream().line_pattern(seen.as_bytes()), later.as_bytes())
+            .is_some()
+    };
+    for (seen, later) in [
+        ("Fri, 25 Dec 2026 09:00:01 +0000", "Sat, 02 Jan 2027 23:10:00 -1200"),
+        ("Fri Dec 25 09:00:01 UTC 2026", "Sat Jan  2 23:10:00 CET 2027"),
+        ("25 December 2026", "2 May 2027"),
+        ("Friday, December 25, 2026", "Sunday, May 2, 2027"),
+        ("Fri Dec 25", "Sat Jan  2"),
+        ("Dec 25 09:00", "Jan  2 23:10"),
+        ("12/25/26", "01/02/27"),
+        ("2026/12/25", "2027/01/02"),
+        ("25.12.2026", "02.01.2027"),
+    ] {
+        assert!(fits(seen, later), "{seen}");
+    }
+    for (seen, other) in [("Ada Lee 42", "Bob Ray 17"), ("3 Markets 2026", "4 Markets 2026")] {
+        assert!(fits(seen, seen) && !fits(seen, other), "{seen}");
     }
 }

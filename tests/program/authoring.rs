@@ -38,6 +38,14 @@ fn a_new_case_checks_the_order_of_lines() {
 }
 
 #[test]
+fn new_says_when_a_word_varies_and_not_when_a_number_does() {
+    let project = Project::new();
+    let flips = r#"if mkdir "$PROJECT/once" 2>/dev/null; then echo ok; else echo FAILED; fi"#;
+    finish(project.casebook("new flips -- -c").arg(flips)).exits(0).notes("one run gave `ok` and the next `FAILED`");
+    assert!(!project.run("new counts -- -c 'echo pid $$'").exits(0).stderr.contains("one run gave"));
+}
+
+#[test]
 fn new_numbers_its_cases_and_writes_nothing_that_is_wrong() {
     let project = Project::new();
     project.run("new silent -- -c true").exits(2).notes("a binary that does nothing would pass");
