@@ -9,6 +9,8 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use crate::case::Shard;
 use crate::report::{ComparisonFormat, Format};
 
+pub const DEFAULT_TIMEOUT: &str = "60";
+
 const EXAMPLES: &str = "\
 Examples:
   casebook --bin git-a2a@2.0.0              Fetch that release, and explore the cases
@@ -107,7 +109,7 @@ pub struct SandboxArgs {
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     pub jobs: Option<u16>,
     /// The time limit for a case that sets none of its own
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = DEFAULT_TIMEOUT, value_parser = seconds)]
     pub timeout: Duration,
     /// Let the binary see your Git settings and TMPDIR
     #[arg(long)]

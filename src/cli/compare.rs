@@ -21,7 +21,9 @@ pub fn compare(args: &CompareArgs, cancel: &Cancel) -> Result<Exit> {
     let (known, options) = (KnownPolicy::Off, args.sandbox.options());
     if super::has_screen() && args.format.is_none() {
         let source = Source::Corpus { cases, is_everything: false };
-        explorer::explore(Launch { source, corpus: Some(corpus), subjects, known, options, watch: false }, cancel)?;
+        let verdict_flags = settings::verdict_flags(&options, &known);
+        let launch = Launch { source, corpus: Some(corpus), subjects, known, options, watch: false, verdict_flags };
+        explorer::explore(launch, cancel)?;
         return Ok(Exit::AsExpected);
     }
     subjects.iter_mut().for_each(|subject| subject.ask_version(cancel));

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::args::OpenArgs;
 use super::outputs::Outputs;
-use super::{Exit, console};
+use super::{Exit, console, settings};
 use crate::case::Corpus;
 use crate::explorer::{self, Launch, Source};
 use crate::record::{Record, merge};
@@ -24,12 +24,14 @@ pub fn open(args: &OpenArgs, cancel: &Cancel) -> Result<Exit> {
             several => format!("{} records", several.len()),
         };
         let source = Source::Record { label, merged: Box::new(merged), binary: args.binary.request() };
+        let (known, options) = (args.known.policy(), args.sandbox.options());
         let launch = Launch {
             source,
+            verdict_flags: settings::verdict_flags(&options, &known),
             corpus: corpus.map(Arc::new),
             subjects: Vec::new(),
-            known: args.known.policy(),
-            options: args.sandbox.options(),
+            known,
+            options,
             watch: false,
         };
         return Ok(explorer::explore(launch, cancel).map(|()| Exit::AsExpected)?);

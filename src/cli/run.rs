@@ -63,6 +63,7 @@ pub fn explore(args: &RunArgs, watch: bool, cancel: &Cancel) -> Result<Exit> {
     explorer::explore(
         Launch {
             source,
+            verdict_flags: settings::verdict_flags(&args.options(), &known),
             corpus: Some(corpus),
             subjects: subject.into_iter().collect(),
             known,
@@ -97,9 +98,11 @@ pub fn run(args: &RunArgs, cancel: &Cancel) -> Result<Exit> {
         baseline.write()?;
         console::note(format!("wrote {0}; pass --known-failures {0} to expect these failures", path.display()));
     } else if has_failures && super::has_screen() {
+        let flags = settings::verdict_flags(&plan.options, &args.known.policy());
+        let words: Vec<&str> = ["--failed"].into_iter().chain(flags.iter().map(String::as_str)).collect();
         console::note(format!(
             "to look into the failures: {}",
-            settings::command_line(&["--failed"], &args.binary, &args.select.corpus)
+            settings::command_line(&words, &args.binary, &args.select.corpus)
         ));
     }
     exit

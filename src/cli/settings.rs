@@ -6,7 +6,9 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use clap::CommandFactory;
 
-use super::args::{BinaryArg, Cli, CorpusArg, KnownArgs, ReportArgs, RunArgs, SandboxArgs, SelectArgs};
+use super::args::{
+    BinaryArg, Cli, CorpusArg, DEFAULT_TIMEOUT, KnownArgs, ReportArgs, RunArgs, SandboxArgs, SelectArgs,
+};
 use super::console;
 use crate::case::{CaseRef, Corpus, Selection, file};
 use crate::run::{KnownPolicy, Options, Plan, Target};
@@ -107,6 +109,25 @@ pub fn plan(corpus: Arc<Corpus>, cases: Vec<CaseRef>, targets: Vec<Target>, opti
 /// The usual case: one binary, named by the flags.
 pub fn target(binary: &BinaryArg, policy: &KnownPolicy, corpus: &Corpus, cancel: &Cancel) -> Result<Target> {
     Ok(policy.target(corpus, subject(&binary.request(), cancel)?, cancel)?)
+}
+
+/// The flags without which another run could reach another verdict.
+pub fn verdict_flags(options: &Options, known: &KnownPolicy) -> Vec<String> {
+    let timeout = options.timeout.as_secs_f64().to_string();
+    let known = match known {
+        KnownPolicy::Automatic => None,
+        KnownPolicy::Off => Some("--no-known-failures".to_owned()),
+        KnownPolicy::File(path) => {
+            Some(format!("--known-failures={}", std::path::absolute(path).as_ref().unwrap_or(path).display()))
+        }
+    };
+    let flags = [
+        (timeout != DEFAULT_TIMEOUT).then(|| format!("--timeout={timeout}")),
+        options.inherit_env.then(|| "--inherit-env".to_owned()),
+        (options.repeat > 1).then(|| format!("--repeat={}", options.repeat)),
+        known,
+    ];
+    flags.into_iter().flatten().collect()
 }
 
 /// A command to suggest, for the same binary and cases as this one.

@@ -33,6 +33,8 @@ pub struct Launch {
     pub known: KnownPolicy,
     pub options: Options,
     pub watch: bool,
+    /// The flags that a command needs to reach the same verdicts.
+    pub verdict_flags: Vec<String>,
 }
 
 pub enum Source {

@@ -112,6 +112,34 @@ fn watching_follows_saves_by_rename_rebuilds_and_new_cases() {
 }
 
 #[test]
+fn watching_survives_the_whole_corpus_being_replaced() {
+    let project = failing();
+    project
+        .shell("cp -r cases failing && cp -r cases passing && echo took > passing/001-times/expected/stdout")
+        .exits(0);
+    let mut terminal = Terminal::open(&project, r#"exec "$0" --watch"#);
+    for removal in ["rm -r cases", "mv cases old"] {
+        terminal.sees("✗ 001-times");
+        project.shell(&format!("{removal} && cp -r passing cases")).exits(0);
+        terminal.sees("✓ 001-times");
+        project.shell("cp failing/001-times/expected/stdout cases/001-times/expected").exits(0);
+    }
+    terminal.sees("✗ 001-times").keys("q").exits(0);
+}
+
+#[test]
+fn the_copied_command_keeps_the_flags_that_decide_a_verdict() {
+    let project = failing();
+    let mut terminal =
+        Terminal::open(&project, r#"exec "$0" --timeout 0.5 --inherit-env --repeat 2 --no-known-failures"#);
+    terminal.sees("001-times").keys("y");
+    for flag in ["--timeout=0.5", "--inherit-env", "--repeat=2", "--no-known-failures"] {
+        terminal.sees(flag);
+    }
+    terminal.keys("q").exits(0);
+}
+
+#[test]
 fn remembered_results_open_and_go_stale() {
     let project = failing();
     project.run("run").exits(1);

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, anyhow};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
+use parking_lot::Mutex;
 
 use super::{Outbox, catalog};
-use crate::case::Corpus;
+use crate::case::{CaseRef, Corpus};
 use crate::explorer::message::Message;
 use crate::run::spawn_thread;
 use crate::subject::Subject;
@@ -20,28 +21,99 @@ const QUIET: Duration = Duration::from_millis(150);
 
 /// Stops when it is dropped.
 pub struct Watcher {
-    _events: RecommendedWatcher,
+    _events: Arc<Mutex<RecommendedWatcher>>,
 }
+
+/// The paths that changed, or `None` if some changes may have been missed.
+type News = Option<Vec<PathBuf>>;
 
 impl Watcher {
     pub(super) fn start(corpus: Arc<Corpus>, subjects: Vec<Subject>, outbox: Outbox) -> Result<Self> {
         let (sender, changes) = mpsc::channel();
-        let mut events = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        let events = Arc::new(Mutex::new(notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             // Reading a case is an event too, and must not make it run again.
             if let Some(event) = event.ok().filter(|event| !event.kind.is_access()) {
-                let _ = sender.send(event.paths);
+                let _ = sender.send((!event.need_rescan()).then_some(event.paths));
             }
-        })?;
-        let folder = dunce::canonicalize(&corpus.folder)?;
-        events
-            .watch(&folder, RecursiveMode::Recursive)
-            .map_err(|error| anyhow!("Cannot watch {}: {error}", corpus.label()))?;
+        })?));
+        let mut cases = Cases {
+            corpus,
+            events: Arc::downgrade(&events),
+            watched: None,
+            names: BTreeSet::new(),
+            touched: BTreeSet::new(),
+        };
+        cases.subscribe()?;
+        cases.names = cases.list().into_iter().map(|place| place.name).collect();
         let binaries: Vec<Binary> = subjects
             .into_iter()
             .map(|subject| Binary { announced: stamp(&subject.path), seen: None, path: subject.path })
             .collect();
-        spawn_thread(move || follow(&corpus, &folder, binaries, &changes, &outbox))?;
+        spawn_thread(move || follow(cases, binaries, &changes, &outbox))?;
         Ok(Self { _events: events })
+    }
+}
+
+struct Cases {
+    corpus: Arc<Corpus>,
+    events: Weak<Mutex<RecommendedWatcher>>,
+    /// A subscription ends with its folder, which a checkout or a generator may replace.
+    watched: Option<Folder>,
+    names: BTreeSet<String>,
+    touched: BTreeSet<String>,
+}
+
+#[derive(PartialEq)]
+struct Folder {
+    path: PathBuf,
+    created: Option<SystemTime>,
+}
+
+impl Cases {
+    fn folder(&self) -> Option<Folder> {
+        let path = dunce::canonicalize(&self.corpus.folder).ok()?;
+        Some(Folder { created: path.metadata().ok()?.created().ok(), path })
+    }
+
+    fn list(&self) -> Vec<CaseRef> {
+        self.corpus.cases().unwrap_or_default()
+    }
+
+    fn subscribe(&mut self) -> Result<()> {
+        self.watched = self.folder();
+        let Some((events, folder)) = self.events.upgrade().zip(self.watched.as_ref()) else { return Ok(()) };
+        // There may be nothing left to end.
+        let _ = events.lock().unwatch(&folder.path);
+        let subscribed = events.lock().watch(&folder.path, RecursiveMode::Recursive);
+        subscribed.map_err(|error| anyhow!("Cannot watch {}: {error}", self.corpus.label()))
+    }
+
+    fn hear(&mut self, news: News) {
+        match news.zip(self.watched.as_ref()).filter(|(paths, folder)| !paths.contains(&folder.path)) {
+            Some((paths, folder)) => self.touched.extend(paths.iter().filter_map(|path| {
+                Some(path.strip_prefix(&folder.path).ok()?.iter().next()?.to_string_lossy().into_owned())
+            })),
+            None => {
+                self.watched = None;
+                self.touched.append(&mut self.names);
+            }
+        }
+    }
+
+    fn announce(&mut self, outbox: &Outbox) {
+        if self.folder() != self.watched {
+            if let Err(error) = self.subscribe() {
+                outbox.send(Message::Failed(format!("{error}.")));
+            }
+            self.touched.append(&mut self.names);
+            self.touched.extend(self.list().into_iter().map(|place| place.name));
+        }
+        if !self.touched.is_empty() {
+            let mut places = self.list();
+            self.names = places.iter().map(|place| place.name.clone()).collect();
+            places.retain(|place| self.touched.remove(&place.name));
+            catalog::reread(places, std::mem::take(&mut self.touched).into_iter().collect(), outbox);
+        }
     }
 }
 
@@ -71,26 +143,13 @@ impl Binary {
     }
 }
 
-fn follow(
-    corpus: &Corpus,
-    folder: &Path,
-    mut binaries: Vec<Binary>,
-    changes: &Receiver<Vec<PathBuf>>,
-    outbox: &Outbox,
-) {
-    let mut touched = BTreeSet::new();
+fn follow(mut cases: Cases, mut binaries: Vec<Binary>, changes: &Receiver<News>, outbox: &Outbox) {
     loop {
         match changes.recv_timeout(QUIET) {
-            Ok(paths) => touched.extend(paths.iter().filter_map(|path| {
-                Some(path.strip_prefix(folder).ok()?.iter().next()?.to_string_lossy().into_owned())
-            })),
+            Ok(news) => cases.hear(news),
             Err(RecvTimeoutError::Disconnected) => return,
             Err(RecvTimeoutError::Timeout) => {
-                if !touched.is_empty() {
-                    let mut places = corpus.cases().unwrap_or_default();
-                    places.retain(|place| touched.remove(&place.name));
-                    catalog::reread(places, std::mem::take(&mut touched).into_iter().collect(), outbox);
-                }
+                cases.announce(outbox);
                 if binaries.iter_mut().map(Binary::has_settled_anew).filter(|is_new| *is_new).count() > 0 {
                     outbox.send(Message::BinaryChanged);
                 }

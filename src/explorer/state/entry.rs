@@ -126,6 +126,11 @@ impl Entry {
     }
 
     /// When binaries are compared, that means that they differ.
+    /// Where the case lies on disk, unless what is shown of it comes from a record.
+    pub fn own_place(&self) -> Option<&CaseRef> {
+        self.place.as_ref().filter(|_| self.verdicts.iter().all(|verdict| !verdict.is_recorded))
+    }
+
     pub fn has_failed(&self) -> bool {
         match &self.verdicts[..] {
             [] => self.is_broken(),

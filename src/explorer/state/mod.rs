@@ -112,6 +112,7 @@ pub struct Basis {
 pub struct State {
     pub area: Rect,
     pub has_colour: bool,
+    pub verdict_flags: Vec<String>,
     pub origin: Origin,
     pub subjects: Vec<Subject>,
     /// Tried before the user is asked for a binary.
@@ -139,6 +140,11 @@ pub struct State {
 impl State {
     pub fn is_comparing(&self) -> bool {
         self.subjects.len() > 1
+    }
+
+    /// Whether the current case is in a folder of the user's, and not in a record or the bundled corpus.
+    pub fn can_edit(&self) -> bool {
+        self.origin.folder.is_some() && self.list.current().is_some_and(|entry| entry.own_place().is_some())
     }
 
     pub fn is_running(&self) -> bool {

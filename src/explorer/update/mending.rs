@@ -32,12 +32,8 @@ pub enum Obstacle {
 /// The current case's folder, if it may be changed.
 pub fn writable(state: &State) -> Result<CaseRef, Obstacle> {
     let entry = state.list.current().ok_or(Obstacle::NoCase)?;
-    let place = entry
-        .place
-        .clone()
-        .filter(|_| entry.verdicts.iter().all(|verdict| !verdict.is_recorded))
-        .ok_or(Obstacle::Recorded)?;
-    if state.origin.folder.is_some() { Ok(place) } else { Err(Obstacle::Bundled) }
+    let place = entry.own_place().ok_or(Obstacle::Recorded)?;
+    if state.can_edit() { Ok(place.clone()) } else { Err(Obstacle::Bundled) }
 }
 
 fn current_result(state: &State) -> Result<&Inspection, Obstacle> {

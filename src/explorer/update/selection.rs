@@ -82,7 +82,8 @@ fn copied(state: &State) -> Option<String> {
             let flags = [("--cases", &state.origin.folder), ("--bin", &program)]
                 .into_iter()
                 .filter_map(|(flag, value)| Some([flag, value.as_deref()?]));
-            shell_line(["casebook", "run", &shown.entry.name].into_iter().chain(flags.flatten()))
+            let flags = flags.flatten().chain(state.verdict_flags.iter().map(String::as_str));
+            shell_line(["casebook", "run", &shown.entry.name].into_iter().chain(flags))
         }
         (Pane::Left | Pane::Right, _) => {
             let (doc, mut length) = (state.doc(state.focus)?, 0);

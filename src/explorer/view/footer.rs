@@ -93,7 +93,8 @@ fn useful(state: &State) -> Vec<Action> {
     use Action::*;
     let has_failures = state.list.entries.iter().any(|entry| entry.has_failed());
     let has_run = state.inspection().is_some();
-    let can_mend = has_run && !state.is_comparing();
+    let can_edit = state.can_edit();
+    let can_mend = can_edit && has_run && !state.is_comparing();
     let is_mismatch = state
         .doc(Pane::Checks)
         .and_then(|doc| doc.row(state.viewport(Pane::Checks).selected))
@@ -122,7 +123,7 @@ fn useful(state: &State) -> Vec<Action> {
             (true, NextPane),
             (can_mend, Expect),
             (true, Shell),
-            (true, Edit),
+            (can_edit, Edit),
             (true, GitInternals),
             (true, Left),
             (true, Find),
@@ -143,7 +144,7 @@ fn useful(state: &State) -> Vec<Action> {
             (can_mend && is_mismatch, Accept),
             (has_run, NextStep),
             (true, Shell),
-            (true, Edit),
+            (can_edit, Edit),
             (true, NextPane),
             (can_mend && is_pattern, EditPattern),
             (true, Open),
@@ -156,7 +157,7 @@ fn useful(state: &State) -> Vec<Action> {
             (true, Zoom),
             (true, Wrap),
             (true, Raw),
-            (true, Edit),
+            (can_edit, Edit),
             (true, Copy),
         ],
     };
