@@ -4,7 +4,6 @@ use std::io;
 use std::path::Path;
 
 #[derive(PartialEq)]
-#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux can read them all"))]
 pub struct Marks {
     mode: u32,
     owner: (u32, u32),
