@@ -23,7 +23,7 @@ pub const MOST_MATCHED_BYTES: usize = 1 << 20;
 /// What changes with the clock, even if two runs in a row agree. Go and Rust read these alike.
 const CLOCK_SHAPES: [&str; 13] = [
     r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d([.,]\d+)?)?( ?(Z|[+-]\d\d:?\d\d))?",
-    r"[A-Z][a-z]+ [A-Z][a-z]+ +\d+ \d\d:\d\d:\d\d( [A-Z]+)? \d{4}( [+-]\d{4})?",
+    r"[A-Z][a-z]+ [A-Z][a-z]+ +\d+ \d\d:\d\d:\d\d( [A-Z]+| [+-]\d+)? \d{4}( [+-]\d{4})?",
     r"([A-Z][a-z]+,? )?\d\d? [A-Z][a-z]+ \d{4}\b( \d\d:\d\d:\d\d ([+-]\d{4}|[A-Z]{3,4}\b))?",
     r"([A-Z][a-z]+,? )?[A-Z][a-z]+ +\d\d?, \d{4}\b",
     r"[A-Z][a-z]+ [A-Z][a-z]+ +\d\d?\b",

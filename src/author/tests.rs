@@ -188,6 +188,7 @@ fn a_date_becomes_a_pattern_for_other_days_and_a_name_does_not() {
     for (seen, later) in [
         ("Fri, 25 Dec 2026 09:00:01 +0000", "Sat, 02 Jan 2027 23:10:00 -1200"),
         ("Fri Dec 25 09:00:01 UTC 2026", "Sat Jan  2 23:10:00 CET 2027"),
+        ("Fri Dec 25 09:00:01 UTC 2026", "Thu Dec 24 21:00:01 -12 2026"),
         ("25 December 2026", "2 May 2027"),
         ("Friday, December 25, 2026", "Sunday, May 2, 2027"),
         ("Fri Dec 25", "Sat Jan  2"),
