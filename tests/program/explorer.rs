@@ -124,7 +124,11 @@ fn watching_survives_the_whole_corpus_being_replaced() {
         terminal.sees("✓ 001-times");
         project.shell("cp failing/001-times/expected/stdout cases/001-times/expected").exits(0);
     }
-    terminal.sees("✗ 001-times").keys("q").exits(0);
+    terminal.sees("✗ 001-times");
+    project.shell("rm -r cases").exits(0);
+    terminal.sees("No cases are left");
+    project.shell("cp -r passing cases").exits(0);
+    terminal.sees("✓ 001-times").keys("q").exits(0);
 }
 
 #[test]

@@ -38,7 +38,9 @@ pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) {
     }
     if list.shown.is_empty() {
         doc.say(
-            if list.only_failures {
+            if list.entries.is_empty() {
+                "No cases are left. Press q to quit, or put them back while watching."
+            } else if list.only_failures {
                 "No failures here. Press F to see every case. The filter /known lists the known failures."
             } else {
                 "No case matches. Press Esc to clear the filter."
