@@ -12,7 +12,7 @@ use crate::verdict::{Actual, Outcome, Transcript};
 pub fn check_trustworthy(result: &CaseResult) -> Result<(), Refusal> {
     let observation = &result.observation;
     let exit_is_unexpected = result.mismatches().any(|outcome| matches!(outcome.actual, Actual::Exit { .. }));
-    match (&observation.halt, observation.steps.last().and_then(|step| step.exit.as_ref()), result.status) {
+    match (&observation.halt, observation.last_exit(), result.status) {
         (Some(Halt::Broken), ..) => Err(Refusal::Broken),
         (Some(halt), ..) => Err(Refusal::Halted(halt.clone())),
         (_, Some(Exit::Signal(_)), _) => Err(Refusal::Signal),

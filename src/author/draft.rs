@@ -9,7 +9,7 @@ use super::{Amendment, Refusal, idle_finding};
 use crate::case::{Case, CaseRef, Stream, file, number_of};
 use crate::disk::{Change, Node, ScratchDir, Tree, TreePath, write_tree};
 use crate::run::{CaseResult, Plan};
-use crate::sandbox::{Cancel, Exit};
+use crate::sandbox::{Cancel, Exit, History};
 use crate::verdict::Transcript;
 
 /// What the user says of a new case. The rest is observed.
@@ -105,7 +105,7 @@ impl Sketch {
             return Err(DraftError::Run(format!(
                 "the result differs from run to run in a way that no pattern caught ({cause})"
             )));
-        } else if exit_of(&trial) == Some(&Exit::Code(0)) && idle_finding(plan, &case, cancel).is_some() {
+        } else if trial.observation.last_exit() == Some(&Exit::Code(0)) && idle_finding(plan, &case, cancel).is_some() {
             return Err(DraftError::ShowsNothing);
         }
         Ok(Draft { case, left_out })
@@ -140,14 +140,10 @@ impl Sketch {
     }
 }
 
-fn exit_of(result: &CaseResult) -> Option<&Exit> {
-    result.observation.steps.last()?.exit.as_ref()
-}
-
 fn whole_run(plan: &Plan, case: &Case, cancel: &Cancel) -> Result<CaseResult, DraftError> {
     let result = plan.try_case(case.clone(), cancel);
     let steps = &result.observation.steps;
-    match (&result.observation.halt, exit_of(&result), steps.last()) {
+    match (&result.observation.halt, result.observation.last_exit(), steps.last()) {
         (None, Some(Exit::Signal(_)), _) => Err(Refusal::Signal.into()),
         (None, Some(exit), Some(last)) if steps.len() < case.commands.len() => {
             let said = String::from_utf8_lossy(&last.output.stderr)
@@ -163,7 +159,11 @@ fn whole_run(plan: &Plan, case: &Case, cancel: &Cancel) -> Result<CaseResult, Dr
 
 fn expect_everything(amendment: &mut Amendment<'_>, second: &CaseResult) -> Result<Vec<Omission>, DraftError> {
     let first = amendment.result;
-    let exit = exit_of(first).filter(|exit| Some(*exit) == exit_of(second)).ok_or(DraftError::Unsteady)?;
+    let exit = first
+        .observation
+        .last_exit()
+        .filter(|exit| Some(*exit) == second.observation.last_exit())
+        .ok_or(DraftError::Unsteady)?;
     amendment.set_exit_code(exit.code())?;
     let mut left_out = Vec::from_iter(amendment.generalizer.varying_words().map(Omission::AnyWord));
     let [printed, printed_again] = [first, second].map(|run| Transcript::new(&run.observation));
@@ -181,9 +181,8 @@ fn expect_everything(amendment: &mut Amendment<'_>, second: &CaseResult) -> Resu
             amendment.add_line(stream.file(), pattern)?;
         }
     }
-    let [changes, changes_again] = [first, second].map(|run| {
-        run.observation.history.as_ref().map(|history| history.initial.changes_to(&history.last())).unwrap_or_default()
-    });
+    let [changes, changes_again] =
+        [first, second].map(|run| run.observation.history.as_ref().map(History::net_changes).unwrap_or_default());
     let is_gone = |path: &TreePath| changes.iter().any(|change| change.path == *path && change.node.is_none());
     for Change { path, node } in &changes {
         let again = changes_again.iter().find(|change| change.path == *path && change.node.is_some() == node.is_some());

@@ -88,8 +88,7 @@ impl Generalizer {
             Self { tokens, places, inputs, varying: Default::default(), varying_files: HashSet::new() };
         if let Some(second) = second_run {
             let runs = [result, second];
-            let trees =
-                runs.map(|run| run.observation.history.as_ref().map(|history| history.last()).unwrap_or_default());
+            let trees = runs.map(|run| run.observation.last_tree());
             generalizer.varying_files = trees[0].changes_to(&trees[1]).into_iter().map(|change| change.path).collect();
             let counts = [0, 1].map(|run| {
                 let transcript = Transcript::new(&runs[run].observation);
@@ -119,7 +118,7 @@ impl Generalizer {
     pub fn varying_words(&self) -> Option<[String; 2]> {
         let [one, other] = self.varying.each_ref().map(|words| {
             let plain = words.iter().filter(|word| word.iter().all(u8::is_ascii_alphabetic)).min()?;
-            Some(crate::text::clip(&String::from_utf8_lossy(plain), 40).to_string())
+            Some(crate::text::clip(&String::from_utf8_lossy(plain), 40))
         });
         Some([one?, other?])
     }
@@ -173,7 +172,9 @@ fn own_names() -> Vec<String> {
 
 fn count_words<'a>(texts: impl Iterator<Item = &'a Bytes>) -> HashMap<Vec<u8>, usize> {
     let mut counts = HashMap::new();
-    for word in texts.filter(|text| !is_binary(text)).flat_map(|text| WORD.find_iter(&text[..text.len().min(1 << 20)]))
+    for word in texts
+        .filter(|text| !is_binary(text))
+        .flat_map(|text| WORD.find_iter(&text[..text.len().min(MOST_MATCHED_BYTES)]))
     {
         *counts.entry(word.as_bytes().to_vec()).or_default() += 1;
     }
@@ -229,11 +230,8 @@ impl Voice<'_> {
         }
         let Some(captures) = PIECE.captures(rest) else { return (rest.len(), None) };
         let piece = captures.get_match().as_bytes();
-        let shape = CLOCK_SHAPES
-            .iter()
-            .enumerate()
-            .find(|(index, _)| captures.name(&format!("shape{index}")).is_some())
-            .map(|(_, shape)| *shape);
+        let shape_groups = PIECE.capture_names().zip(captures.iter()).filter_map(|(name, found)| name.map(|_| found));
+        let shape = shape_groups.zip(CLOCK_SHAPES).find_map(|(found, shape)| found.map(|_| shape));
         (
             piece.len(),
             shape

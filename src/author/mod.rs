@@ -20,6 +20,6 @@ pub use draft::{Sketch, free_name};
 pub use edit::{Edit, apply, undo};
 pub use finding::{Finding, Issue};
 pub use lint::lint;
-pub use portability::{clone_findings, corpus_findings};
+pub use portability::{clone_findings, corpus_findings, ignored_files};
 pub use refusal::Refusal;
 pub use weakness::{idle_finding, run_findings};

@@ -61,8 +61,8 @@ pub fn clone_findings(place: &CaseRef, case: &Case, ignored: &[TreePath]) -> Vec
         .collect()
 }
 
-/// The findings about the corpus as a whole, and the files in it that Git ignores.
-pub fn corpus_findings(corpus: &Corpus, cancel: &Cancel) -> (Vec<Finding>, Vec<TreePath>) {
+/// The findings about the corpus as a whole.
+pub fn corpus_findings(corpus: &Corpus, cancel: &Cancel) -> Vec<Finding> {
     let cases = corpus.cases().unwrap_or_default();
     let folders = fs::read_dir(&corpus.folder).into_iter().flatten().flatten();
     let mut findings: Vec<Finding> = folders
@@ -79,9 +79,13 @@ pub fn corpus_findings(corpus: &Corpus, cancel: &Cancel) -> (Vec<Finding>, Vec<T
     if !attributes.is_empty() && !attributes.iter().any(|field| field == b"unset" || field == b"lf") {
         findings.push(Finding { at: Location::of(""), issue: Issue::CloneMayConvertLineEnds });
     }
-    let ignored = ask_git(&corpus.folder, &["ls-files", "-z", "--others", "--ignored", "--exclude-standard"], cancel)
-        .unwrap_or_default();
-    (findings, ignored.into_iter().map(TreePath::new).collect())
+    findings
+}
+
+/// The files in the corpus that Git ignores.
+pub fn ignored_files(corpus: &Corpus, cancel: &Cancel) -> Vec<TreePath> {
+    let ignored = ask_git(&corpus.folder, &["ls-files", "-z", "--others", "--ignored", "--exclude-standard"], cancel);
+    ignored.into_iter().flatten().map(TreePath::new).collect()
 }
 
 /// The fields of the answer. `None` without Git, or outside a repository.

@@ -5,7 +5,7 @@ use parking_lot::Mutex;
 
 use super::args::CheckArgs;
 use super::{Exit, console, settings};
-use crate::author::{Finding, clone_findings, corpus_findings, idle_finding, lint, run_findings};
+use crate::author::{Finding, clone_findings, corpus_findings, idle_finding, ignored_files, lint, run_findings};
 use crate::report::finding_lines;
 use crate::run::{KnownPolicy, Plan, Status};
 use crate::sandbox::Cancel;
@@ -19,8 +19,8 @@ pub fn check(args: &CheckArgs, cancel: &Cancel) -> Result<Exit> {
         from_runs =
             run_all(&settings::plan(corpus.clone(), cases.clone(), vec![target], args.sandbox.options())?, cancel);
     }
-    let (mut general, ignored) = corpus_findings(&corpus, cancel);
-    general.retain(|_| args.select.names.is_empty());
+    let general = if args.select.names.is_empty() { corpus_findings(&corpus, cancel) } else { Vec::new() };
+    let ignored = ignored_files(&corpus, cancel);
     let folder = corpus.relative_folder();
     console::print(&general.iter().map(|finding| finding_lines(folder, None, finding)).collect::<String>())?;
     let (mut mistakes, mut total) = (0, general.len());

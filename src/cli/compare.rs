@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use super::args::CompareArgs;
 use super::{Exit, console, settings};
 use crate::compare::differences;
-use crate::explorer::{self, Launch, Source};
+use crate::explorer::Source;
 use crate::report::Comparison;
 use crate::run::{KnownPolicy, Target};
 use crate::sandbox::Cancel;
@@ -21,10 +21,7 @@ pub fn compare(args: &CompareArgs, cancel: &Cancel) -> Result<Exit> {
     let (known, options) = (KnownPolicy::Off, args.sandbox.options());
     if super::has_screen() && args.format.is_none() {
         let source = Source::Corpus { cases, is_everything: false };
-        let verdict_flags = settings::verdict_flags(&options, &known);
-        let launch = Launch { source, corpus: Some(corpus), subjects, known, options, watch: false, verdict_flags };
-        explorer::explore(launch, cancel)?;
-        return Ok(Exit::AsExpected);
+        return settings::explore(source, Some(corpus), subjects, options, known, false, cancel);
     }
     subjects.iter_mut().for_each(|subject| subject.ask_version(cancel));
     let targets = subjects.iter().map(|subject| Target { subject: subject.clone(), ..Target::default() }).collect();

@@ -38,7 +38,6 @@ pub fn new(args: NewArgs, cancel: &Cancel) -> Result<Exit> {
 
 fn write_case(args: NewArgs, manifest: crate::disk::Tree, folder: &Path, cancel: &Cancel) -> Result<Exit> {
     let corpus = Arc::new(Corpus::at(folder)?);
-    corpus.check_writable()?;
     let commands: Vec<Vec<String>> =
         args.arguments.split(|argument| argument == "--then").map(<[String]>::to_vec).collect();
     ensure!(commands.iter().all(|step| !step.is_empty()), "each step needs an argument; put --then only between steps");

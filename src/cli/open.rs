@@ -8,7 +8,7 @@ use super::args::OpenArgs;
 use super::outputs::Outputs;
 use super::{Exit, console, settings};
 use crate::case::Corpus;
-use crate::explorer::{self, Launch, Source};
+use crate::explorer::Source;
 use crate::record::{Record, merge};
 use crate::report::Heading;
 use crate::sandbox::Cancel;
@@ -25,16 +25,7 @@ pub fn open(args: &OpenArgs, cancel: &Cancel) -> Result<Exit> {
         };
         let source = Source::Record { label, merged: Box::new(merged), binary: args.binary.request() };
         let (known, options) = (args.known.policy(), args.sandbox.options());
-        let launch = Launch {
-            source,
-            verdict_flags: settings::verdict_flags(&options, &known),
-            corpus: corpus.map(Arc::new),
-            subjects: Vec::new(),
-            known,
-            options,
-            watch: false,
-        };
-        return Ok(explorer::explore(launch, cancel).map(|()| Exit::AsExpected)?);
+        return settings::explore(source, corpus.map(Arc::new), Vec::new(), options, known, false, cancel);
     }
     console::note(format!("recorded with {}", merged.info.binary.describe()));
     merged.cautions.iter().for_each(console::note);

@@ -9,7 +9,7 @@ use super::args::RunArgs;
 use super::outputs::Outputs;
 use super::{Exit, console, settings};
 use crate::case::{CaseRef, Corpus};
-use crate::explorer::{self, Launch, Source};
+use crate::explorer::Source;
 use crate::record::{Draft, Memory};
 use crate::report::{Format, Heading};
 use crate::run::{Baseline, Options, Plan, RunInfo};
@@ -60,19 +60,7 @@ pub fn explore(args: &RunArgs, watch: bool, cancel: &Cancel) -> Result<Exit> {
     let is_everything =
         args.select.names.is_empty() && args.select.tags.is_empty() && !args.failed && args.shard.is_none();
     let source = Source::Corpus { cases, is_everything };
-    explorer::explore(
-        Launch {
-            source,
-            verdict_flags: settings::verdict_flags(&args.options(), &known),
-            corpus: Some(corpus),
-            subjects: subject.into_iter().collect(),
-            known,
-            options: args.options(),
-            watch,
-        },
-        cancel,
-    )?;
-    Ok(Exit::AsExpected)
+    settings::explore(source, Some(corpus), subject.into_iter().collect(), args.options(), known, watch, cancel)
 }
 
 pub fn run(args: &RunArgs, cancel: &Cancel) -> Result<Exit> {

@@ -9,8 +9,9 @@ use clap::CommandFactory;
 use super::args::{
     BinaryArg, Cli, CorpusArg, DEFAULT_TIMEOUT, KnownArgs, ReportArgs, RunArgs, SandboxArgs, SelectArgs,
 };
-use super::console;
+use super::{Exit, console};
 use crate::case::{CaseRef, Corpus, Selection, file};
+use crate::explorer::{self, Launch, Source};
 use crate::run::{KnownPolicy, Options, Plan, Target};
 use crate::sandbox::Cancel;
 use crate::subject::{Request, Subject};
@@ -109,6 +110,21 @@ pub fn plan(corpus: Arc<Corpus>, cases: Vec<CaseRef>, targets: Vec<Target>, opti
 /// The usual case: one binary, named by the flags.
 pub fn target(binary: &BinaryArg, policy: &KnownPolicy, corpus: &Corpus, cancel: &Cancel) -> Result<Target> {
     Ok(policy.target(corpus, subject(&binary.request(), cancel)?, cancel)?)
+}
+
+/// Opens the explorer, and returns when the user leaves it.
+pub fn explore(
+    source: Source,
+    corpus: Option<Arc<Corpus>>,
+    subjects: Vec<Subject>,
+    options: Options,
+    known: KnownPolicy,
+    watch: bool,
+    cancel: &Cancel,
+) -> Result<Exit> {
+    let (has_colour, verdict_flags) = (console::is_coloured(), verdict_flags(&options, &known));
+    explorer::explore(Launch { source, corpus, subjects, known, options, watch, has_colour, verdict_flags }, cancel)?;
+    Ok(Exit::AsExpected)
 }
 
 /// The flags without which another run could reach another verdict.

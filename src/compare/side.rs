@@ -28,7 +28,7 @@ impl<'a> Side<'a> {
         places.sort_by_key(|(place, _)| std::cmp::Reverse(place.len()));
         places.retain(|(place, _)| place.len() > 1);
         let mut side = Self { result, places, tree: Tree::default() };
-        let last = result.observation.history.as_ref().map(|history| history.last()).unwrap_or_default();
+        let last = result.observation.last_tree();
         let normalized = |node: &Node| match node {
             Node::File { content, mode } => Node::File { content: side.normalize(content), mode: *mode },
             Node::Link { target } => Node::Link { target: side.normalize(target) },
@@ -69,9 +69,7 @@ impl<'a> Side<'a> {
     }
 
     pub fn exit(&self, step: usize) -> String {
-        self.steps().get(step).map_or("never ran".to_owned(), |step| {
-            step.exit.as_ref().map_or("was cut short".to_owned(), ToString::to_string)
-        })
+        self.steps().get(step).map_or("never ran".to_owned(), Step::ending)
     }
 
     pub fn output(&self, step: usize, stream: Stream) -> Bytes {

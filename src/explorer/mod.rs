@@ -33,6 +33,7 @@ pub struct Launch {
     pub known: KnownPolicy,
     pub options: Options,
     pub watch: bool,
+    pub has_colour: bool,
     /// The flags that a command needs to reach the same verdicts.
     pub verdict_flags: Vec<String>,
 }

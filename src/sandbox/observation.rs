@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Exit, History, Probe, Question};
 use crate::case::{Stream, Tokens};
-use crate::disk::TreePath;
+use crate::disk::{Tree, TreePath};
 use crate::text::{Bytes, duration, size, visible};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,6 +31,16 @@ impl Observation {
         Self { halt: Some(halt), ..Self::default() }
     }
 
+    /// How the last step that started ended, unless it was cut short.
+    pub fn last_exit(&self) -> Option<&Exit> {
+        self.steps.last()?.exit.as_ref()
+    }
+
+    /// The working directory at the end. Empty if no snapshots were taken.
+    pub fn last_tree(&self) -> Tree {
+        self.history.as_ref().map(History::last).unwrap_or_default()
+    }
+
     /// The file's content, read through links.
     pub fn content(&self, path: &TreePath) -> Option<&Bytes> {
         self.probe(path, Question::Content)?.reading.as_ref()?.content()
@@ -50,6 +60,12 @@ pub struct Step {
     pub millis: u64,
     /// A background child still held its output when the case ended.
     pub leaked: bool,
+}
+
+impl Step {
+    pub fn ending(&self) -> String {
+        self.exit.as_ref().map_or("was cut short".to_owned(), ToString::to_string)
+    }
 }
 
 /// One value for each output stream.

@@ -32,6 +32,11 @@ impl History {
     pub fn last(&self) -> Tree {
         self.after(self.steps.len())
     }
+
+    /// Over the run as a whole.
+    pub fn net_changes(&self) -> Vec<Change> {
+        self.initial.changes_to(&self.last())
+    }
 }
 
 pub struct Recorder {

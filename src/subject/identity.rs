@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::disk::digest_file;
-use crate::sandbox::{Cancel, Exit, Halt, run_isolated};
+use crate::sandbox::{Cancel, Exit, Halt, Step, run_isolated};
 use crate::text::{clip, visible};
 
 const PROBE_TIME_LIMIT: Duration = Duration::from_secs(3);
@@ -31,10 +31,12 @@ impl Subject {
         Self { sha256: digest_file(&path, u64::MAX).ok(), path, version: None }
     }
 
+    fn probe(&self, cancel: &Cancel) -> Result<Step, Halt> {
+        run_isolated(&self.path, &["--version".to_owned()], PROBE_TIME_LIMIT, cancel)
+    }
+
     pub fn ask_version(&mut self, cancel: &Cancel) {
-        let answer = run_isolated(&self.path, &["--version".to_owned()], PROBE_TIME_LIMIT, cancel)
-            .ok()
-            .filter(|step| step.exit == Some(Exit::Code(0)));
+        let answer = self.probe(cancel).ok().filter(|step| step.exit == Some(Exit::Code(0)));
         let first_line = answer.and_then(|step| {
             Some(
                 String::from_utf8_lossy(&step.output.stdout)
@@ -57,7 +59,7 @@ impl Subject {
         if KNOWN.iter().any(|magic| start.starts_with(magic)) {
             return None;
         }
-        match run_isolated(&self.path, &["--version".to_owned()], PROBE_TIME_LIMIT, cancel) {
+        match self.probe(cancel) {
             Err(Halt::NotStarted { error }) => Some(error),
             _ => None,
         }

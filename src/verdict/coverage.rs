@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Transcript;
 use crate::case::{Case, Rule, Stream};
-use crate::disk::{Change, Node, TreePath};
+use crate::disk::{Change, Node, Tree, TreePath};
 use crate::pattern::{Haystack, Pattern};
 use crate::sandbox::{History, Streams};
 
@@ -57,13 +57,15 @@ impl Coverage {
             || path.ancestors().any(|folder| self.absent.contains(&folder))
     }
 
+    /// Whether it is a change to a file outside Git's internals that nothing speaks of.
+    pub fn misses(&self, change: &Change, before: &Tree) -> bool {
+        let is_file = change.node.as_ref().or(before.get(&change.path)) != Some(&Node::Folder);
+        is_file && !change.path.is_git_internal() && !self.covers_path(&change.path)
+    }
+
     /// The files that the run as a whole made, changed or removed, and that nothing speaks of.
     pub fn unchecked_changes(&self, history: &History) -> Vec<Change> {
-        let is_file =
-            |change: &Change| change.node.as_ref().or(history.initial.get(&change.path)) != Some(&Node::Folder);
-        let mut changes = history.initial.changes_to(&history.last());
-        changes.retain(|change| is_file(change) && !change.path.is_git_internal() && !self.covers_path(&change.path));
-        changes
+        history.net_changes().into_iter().filter(|change| self.misses(change, &history.initial)).collect()
     }
 }
 

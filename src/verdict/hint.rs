@@ -81,7 +81,7 @@ fn for_pattern(search: &Search, rule: &Rule, observation: &Observation, transcri
 }
 
 fn steps_never_ran(case: &Case, observation: &Observation) -> Option<Hint> {
-    let exit = observation.steps.last()?.exit.clone().filter(|exit| exit.code() != 0)?;
+    let exit = observation.last_exit().filter(|exit| exit.code() != 0)?.clone();
     let (step, last) = (observation.steps.len(), case.commands.len());
     (step < last).then_some(Hint::LaterStepsNeverRan { step, exit, last })
 }

@@ -5,7 +5,7 @@ use std::io;
 use std::sync::Arc;
 
 use super::Outbox;
-use crate::author::corpus_findings;
+use crate::author::ignored_files;
 use crate::case::{CaseRef, Corpus};
 use crate::explorer::message::Message;
 use crate::explorer::state::{Reading, State, Verdict};
@@ -33,7 +33,7 @@ pub fn read_in_background(state: &State, corpus: Option<Arc<Corpus>>, outbox: Ou
             outbox.send(Message::Read(batch.iter().map(|place| read(place, ignored)).collect()))
         };
         send(&places[..places.len().min(FIRST_BATCH)], &[]);
-        let (_, ignored) = corpus_findings(&corpus, &Cancel::default());
+        let ignored = ignored_files(&corpus, &Cancel::default());
         places.chunks(BATCH).all(|batch| send(batch, &ignored))
     });
     reading.map(drop)

@@ -13,9 +13,12 @@ pub fn state(launch: Launch) -> State {
     let folder = corpus
         .filter(|corpus| corpus.origin == CorpusOrigin::Folder)
         .map(|corpus| corpus.folder.to_string_lossy().into_owned());
-    let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let mut state =
-        State { has_colour, subjects: launch.subjects, verdict_flags: launch.verdict_flags, ..State::default() };
+    let mut state = State {
+        has_colour: launch.has_colour,
+        subjects: launch.subjects,
+        verdict_flags: launch.verdict_flags,
+        ..State::default()
+    };
     match launch.source {
         Source::Corpus { cases, is_everything } => {
             state.origin = Origin {

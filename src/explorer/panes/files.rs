@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use ratatui::text::Span;
 
 use super::{Doc, Row, Shown, Target, span, tick};
-use crate::compare::letter;
 use crate::disk::{ChangeKind, Node, Tree, TreePath};
 use crate::explorer::state::Lens;
 use crate::explorer::theme;
@@ -27,10 +26,8 @@ pub fn is_folded(lens: &Lens, target: &Target) -> bool {
 pub fn files(shown: Shown<'_>) -> Doc {
     let (step, last) = shown.state.steps();
     let history = shown.inspection.and_then(|inspection| inspection.result.observation.history.as_ref());
-    let binary =
-        if shown.state.is_comparing() { format!(" {}", letter(shown.state.lens.binary)) } else { String::new() };
     let mut doc =
-        Doc::new(format!("Files{binary}"), if step == 0 { "initial".to_owned() } else { format!("after step {step}") });
+        Doc::new(shown.title("Files"), if step == 0 { "initial".to_owned() } else { format!("after step {step}") });
     let mut tree = shown.tree(step);
     let notes = notes(shown, &mut tree, step, step == last);
     push_tree(&mut doc, shown, &tree, Target::Path, &notes);
@@ -60,11 +57,9 @@ fn notes(shown: Shown<'_>, tree: &mut Tree, step: usize, is_last: bool) -> HashM
         for (changes, number) in history.steps.iter().take(step).zip(1..) {
             for change in changes {
                 let was = before.get(&change.path);
-                let is_file = change.node.as_ref().or(was) != Some(&Node::Folder);
                 let note = notes.entry(change.path.clone()).or_default();
                 note.change = ChangeKind::between(was, change.node.as_ref()).map(|kind| (kind, number));
-                note.is_unchecked =
-                    is_file && !change.path.is_git_internal() && !inspection.coverage.covers_path(&change.path);
+                note.is_unchecked = inspection.coverage.misses(change, &before);
                 gone.extend(
                     was.filter(|_| {
                         change.node.is_none() && (number == step || history.initial.get(&change.path).is_some())

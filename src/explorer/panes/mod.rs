@@ -24,6 +24,7 @@ use ratatui::text::Span;
 use super::state::{Entry, Inspection, Progress, State};
 use super::theme;
 use crate::case::Case;
+use crate::compare::letter;
 use crate::disk::Tree;
 use crate::run::Status;
 
@@ -86,6 +87,11 @@ impl<'a> Shown<'a> {
             }
         }
         tree
+    }
+
+    /// With the letter of the binary on show, when there are several.
+    fn title(self, pane: &str) -> String {
+        if self.state.is_comparing() { format!("{pane} {}", letter(self.state.lens.binary)) } else { pane.to_owned() }
     }
 
     pub fn is_running(self) -> bool {

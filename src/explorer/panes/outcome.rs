@@ -187,7 +187,7 @@ pub fn step_doc(shown: Shown<'_>, title: &str, index: usize) -> Doc {
         doc.say(format!("{stream}, {}", count(lines[stream].len(), "line")), theme::FAINT);
         doc.push_text(stream_block(shown, &lines[stream]));
     }
-    let ending = step.exit.as_ref().map_or("was cut short".to_owned(), ToString::to_string);
+    let ending = step.ending();
     let silence =
         if Stream::BOTH.iter().all(|stream| lines[*stream].len() == 0) { " printed nothing, and" } else { "" };
     doc.say(

@@ -8,7 +8,6 @@ use super::outcome::marks;
 use super::text::TextBlock;
 use super::{Doc, Row, Shown, Target, span, tick};
 use crate::case::{Rule, Stream};
-use crate::compare::letter;
 use crate::explorer::state::{Inspection, Progress};
 use crate::explorer::theme;
 use crate::sandbox::{Exit, Streams};
@@ -16,9 +15,7 @@ use crate::text::shell_line;
 use crate::verdict::Evidence;
 
 pub fn output(shown: Shown<'_>) -> Doc {
-    let binary =
-        if shown.state.is_comparing() { format!(" {}", letter(shown.state.lens.binary)) } else { String::new() };
-    let mut doc = Doc::new(format!("Output{binary}"), if shown.is_running() { "running" } else { "" });
+    let mut doc = Doc::new(shown.title("Output"), if shown.is_running() { "running" } else { "" });
     match (&shown.entry.progress, shown.inspection) {
         (Progress::Running(steps), _) => push_live(&mut doc, shown, steps),
         (_, Some(inspection)) => push_finished(&mut doc, shown, inspection),

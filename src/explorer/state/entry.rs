@@ -125,12 +125,12 @@ impl Entry {
         self.reading.as_ref().is_some_and(|reading| !reading.case.problems.is_empty())
     }
 
-    /// When binaries are compared, that means that they differ.
     /// Where the case lies on disk, unless what is shown of it comes from a record.
     pub fn own_place(&self) -> Option<&CaseRef> {
         self.place.as_ref().filter(|_| self.verdicts.iter().all(|verdict| !verdict.is_recorded))
     }
 
+    /// When binaries are compared, that means that they differ.
     pub fn has_failed(&self) -> bool {
         match &self.verdicts[..] {
             [] => self.is_broken(),
