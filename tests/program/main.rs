@@ -3,6 +3,8 @@
 
 mod authoring;
 mod compare;
+#[cfg(target_os = "linux")]
+mod containers;
 mod explorer;
 mod fetch;
 mod headless;

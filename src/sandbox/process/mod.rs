@@ -1,6 +1,9 @@
 //! The one place that starts, watches and ends the processes of a case.
 
 mod exit;
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "job control has no safe wrappers that also work in a container")]
+mod job;
 #[cfg(target_os = "linux")]
 mod orphans;
 #[cfg(unix)]
@@ -17,10 +20,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 pub use exit::Exit;
+#[cfg(unix)]
+pub use job::{reclaim_terminal, suspend_job};
 #[cfg(target_os = "linux")]
 pub use orphans::spare_strangers;
-#[cfg(unix)]
-pub use spawn::{reclaim_terminal, suspend_job};
 pub use supervisor::Supervisor;
 pub use system::most_parallel_cases;
 

@@ -8,7 +8,9 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
-use rustix::process::{Pid, Signal, WaitOptions, getpid, getsid, kill_process, set_child_subreaper, waitpid};
+use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, waitpid};
+
+use super::job::session_of;
 
 /// Once adoption is on: the children that this process had from the start, which are the user's.
 static INHERITED: OnceLock<Vec<Pid>> = OnceLock::new();
@@ -51,9 +53,9 @@ impl Guardian {
         *guardians -= 1;
         let takes_the_rest = *guardians == 0 && !STRANGERS.load(Ordering::Relaxed);
         end(|pid| {
-            let (entry, session) = (format!("/proc/{}", pid.as_raw_nonzero()), getsid(Some(pid)).ok());
+            let (entry, session) = (format!("/proc/{}", pid.as_raw_nonzero()), session_of(pid));
             let is_the_users =
-                session == getsid(None).ok() || INHERITED.get().is_some_and(|inherited| inherited.contains(&pid));
+                session == session_of(getpid()) || INHERITED.get().is_some_and(|inherited| inherited.contains(&pid));
             (takes_the_rest && !is_the_users)
                 || session.is_some_and(|session| sessions.contains(&session))
                 || fs::read_link(format!("{entry}/cwd")).is_ok_and(|folder| folder.starts_with(&self.home))

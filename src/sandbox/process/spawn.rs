@@ -1,4 +1,4 @@
-//! The system calls that have no safe wrapper.
+//! Starting children, with the system calls that have no safe wrapper.
 //!
 //! `std::process` can only start a new session from a `pre_exec` hook, which forces a full `fork`.
 //! `posix_spawn` does it without copying this process.
@@ -89,39 +89,4 @@ pub fn is_ignored(signal: c_int) -> bool {
 pub fn expect_children() {
     // SAFETY: the default action runs no code of ours.
     unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
-}
-
-/// Stops this job as Ctrl-Z would, though there is a handler for that, and returns once it is resumed.
-pub fn suspend_job() {
-    // SAFETY: the handler is only swapped for the default and then put back as it was read, and a
-    // zeroed `sigaction` is valid and means the default.
-    unsafe {
-        let (default, mut handler) = (std::mem::zeroed(), std::mem::zeroed());
-        libc::sigaction(libc::SIGTSTP, &default, &mut handler);
-        // Pending for this thread, the signal keeps it from running on before the job has stopped.
-        with_blocked(libc::SIGTSTP, || {
-            libc::raise(libc::SIGTSTP);
-            libc::kill(0, libc::SIGTSTP);
-        });
-        libc::sigaction(libc::SIGTSTP, &handler, ptr::null_mut());
-    }
-}
-
-/// Makes this process the terminal's foreground again, which a killed shell does not do.
-pub fn reclaim_terminal(terminal: impl std::os::fd::AsFd) {
-    // If the terminal is gone, there is nothing to reclaim.
-    with_blocked(libc::SIGTTOU, || rustix::termios::tcsetpgrp(terminal, rustix::process::getpgrp()).unwrap_or(()));
-}
-
-fn with_blocked(signal: c_int, action: impl FnOnce()) {
-    let (mut blocked, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
-    // SAFETY: `blocked` is initialized by `sigemptyset` and `before` by the first `pthread_sigmask`,
-    // which cannot fail with these arguments. Only this thread's mask changes, and it is put back.
-    unsafe {
-        libc::sigemptyset(blocked.as_mut_ptr());
-        libc::sigaddset(blocked.as_mut_ptr(), signal);
-        libc::pthread_sigmask(libc::SIG_BLOCK, blocked.as_ptr(), before.as_mut_ptr());
-        action();
-        libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), ptr::null_mut());
-    }
 }

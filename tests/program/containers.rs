@@ -1,0 +1,46 @@
+//! In a PID namespace, as in a container, the session and the job that Casebook starts in have the id 0.
+
+use crate::support::Project;
+use crate::terminal::Terminal;
+
+/// The words that start a command in a new namespace, unless this machine forbids that.
+fn contain(project: &Project) -> Option<String> {
+    let ways = ["", "--map-root-user"].map(|user| format!("unshare {user} --pid --kill-child --mount-proc"));
+    let allowed = ways.into_iter().find(|way| project.shell(&format!("{way} true")).code == Some(0));
+    if allowed.is_none() {
+        eprintln!("not tested: `unshare` cannot make a PID namespace here");
+    }
+    allowed
+}
+
+#[test]
+fn a_cases_daemon_is_ended_and_the_users_is_spared() {
+    let project = Project::new();
+    let Some(contain) = contain(&project) else { return };
+    let hide = r#"cd /; env -i setsid sh -c 'echo $$ > "$0"; exec sleep 600' "$OLDPWD/up" >/dev/null 2>&1 &"#;
+    project.case("001-hides", &["mkfifo up", hide, r#"cat up > "$PROJECT/daemon""#], &[]);
+    // The user's process becomes an orphan only now, so that nothing but its session tells whose it is.
+    let orphan = r#"cd "$PROJECT"; read parent < parent; kill $parent; while kill -0 $parent; do sleep 0.01; done"#;
+    project.case("002-orphans-the-users", &[orphan], &[]);
+    project.case("003-looks", &[r#"cd "$PROJECT"; kill -0 $(cat users) && ! kill -0 $(cat daemon)"#], &[]);
+    project
+        .script("start", r#"mkfifo parent; sh -c 'sleep 600 & echo $! > users; echo $$ > parent; wait' & exec "$@""#);
+    project.shell(&format!(r#"{contain} ./start "$0" -j 1"#)).exits(0).prints("3 passed");
+    project.assert_tidy();
+}
+
+#[test]
+fn the_explorer_gets_its_terminal_back_from_a_shell() {
+    // Casebook as the namespace's first process, and as a later one.
+    for start in [r#""$0""#, r#"sh -c '"$0"; exit $?' "$0""#] {
+        let project = Project::new();
+        let Some(contain) = contain(&project) else { return };
+        project.case("001-fails", &["false"], &[]);
+        let script = format!("set -m; SHELL=/bin/sh PS1='ready> ' {contain} {start}; exit $?");
+        let mut terminal = Terminal::open(&project, &script);
+        terminal.sees("Not run yet").keys("s").sees("ready>").keys("exit\r").sees("Not run yet");
+        // No shell would know to resume it now, so Ctrl-Z must not stop it.
+        terminal.keys("\x1ar").sees("1 failed").keys("q").exits(0);
+        project.assert_tidy();
+    }
+}
