@@ -155,13 +155,20 @@ impl Tree {
         }
     }
 
-    /// Covers names, content and run bits: what survives a clone.
+    /// Covers names, content and run bits: what survives a clone. Remembered results store it, so it must not change.
     pub fn digest(&self) -> String {
         let mut digest = Digest::default();
         for (path, node) in self.iter() {
-            digest.field(path.as_bytes());
-            digest.field(node.to_string().as_bytes());
-            digest.field(node.content().map_or(&[], |content| content));
+            let (kind, detail): (&str, &[u8]) = match node {
+                Node::Folder => ("folder", &[]),
+                Node::File { content, .. } if node.is_executable() => ("executable", content),
+                Node::File { content, .. } => ("file", content),
+                Node::Noted { size, .. } => ("noted", &size.to_le_bytes()),
+                Node::Link { target } => ("link", target),
+                Node::Special => ("special", &[]),
+                Node::Unreadable { .. } => ("unreadable", &[]),
+            };
+            [path.as_bytes(), kind.as_bytes(), detail].into_iter().for_each(|field| digest.field(field));
         }
         digest.hex()
     }
@@ -200,7 +207,16 @@ impl<'de> Deserialize<'de> for Tree {
 
 #[cfg(test)]
 mod tests {
+    use super::{Node, TreePath};
     use crate::testing::tree;
+
+    #[test]
+    fn the_digest_is_the_one_that_remembered_results_hold() {
+        let mut tree = tree(&[("a/b", "1")]);
+        tree.insert(TreePath::new("link"), Node::Link { target: b"a".to_vec().into() });
+        tree.insert(TreePath::new("tool"), Node::File { content: b"2".to_vec().into(), mode: 0o755 });
+        assert_eq!(tree.digest(), "c92adcb982f704da4afb3984019421eea3ed830378bf656e05279ccd8f15dfa8");
+    }
 
     #[test]
     fn a_folder_is_followed_by_its_content() {
