@@ -246,6 +246,16 @@ fn the_selection_goes_to_the_editor_the_shell_and_the_clipboard() {
     assert_eq!(*at, Location::line_of("expected/stdout", 1));
 }
 
+#[test]
+fn keys_on_a_case_do_the_same_before_it_has_been_read() {
+    for key in ["y", "e", "s", "r", "R", "w"] {
+        let (mut read, mut unread) = (Explorer::new(120, 30), Explorer::new(120, 30));
+        unread.state.list.entries.iter_mut().for_each(|entry| entry.reading = None);
+        assert_eq!(read.keys(key).effects.len(), 1, "{key}");
+        assert_eq!(unread.keys(key).effects, read.effects, "{key}");
+    }
+}
+
 fn written(explorer: &Explorer) -> String {
     let Some(Effect::Write { change, .. }) = explorer.effects.last() else { panic!("{:?}", explorer.effects) };
     String::from_utf8(change.edits[0].after.as_ref().unwrap().to_vec()).unwrap()

@@ -18,7 +18,7 @@ pub fn edit(state: &mut State) -> Option<Effect> {
 }
 
 fn location(state: &State) -> Result<Location, Obstacle> {
-    let shown = Shown::of(state).ok_or(Obstacle::NoCase)?;
+    let Some(shown) = Shown::of(state) else { return Ok(Location::of(file::COMMAND)) };
     let case = shown.case;
     let at = match state.selection() {
         Some(Target::Expectation(index)) => case.expectations.get(index).map(|expectation| expectation.at.clone()),
@@ -74,17 +74,18 @@ pub fn copy(state: &mut State) -> Option<Effect> {
 }
 
 fn copied(state: &State) -> Option<String> {
-    let shown = Shown::of(state)?;
     let subject = state.subjects.get(state.lens.binary);
     let program = subject.map(|subject| subject.path.to_string_lossy().into_owned());
+    // This needs only the name, which is there before the case has been read.
+    if state.focus == Pane::Cases {
+        let flags = [("--cases", &state.origin.folder), ("--bin", &program)]
+            .into_iter()
+            .filter_map(|(flag, value)| Some([flag, value.as_deref()?]));
+        let flags = flags.flatten().chain(state.verdict_flags.iter().map(String::as_str));
+        return Some(shell_line(["casebook", "run", &state.list.current()?.name].into_iter().chain(flags)));
+    }
+    let shown = Shown::of(state)?;
     Some(match (state.focus, state.selected(state.focus)) {
-        (Pane::Cases, _) => {
-            let flags = [("--cases", &state.origin.folder), ("--bin", &program)]
-                .into_iter()
-                .filter_map(|(flag, value)| Some([flag, value.as_deref()?]));
-            let flags = flags.flatten().chain(state.verdict_flags.iter().map(String::as_str));
-            shell_line(["casebook", "run", &shown.entry.name].into_iter().chain(flags))
-        }
         (Pane::Left | Pane::Right, _) => {
             let (doc, mut length) = (state.doc(state.focus)?, 0);
             let rows = (0..doc.len()).map_while(|row| doc.row(row)).map(|row| row.text()).take_while(|text| {
