@@ -98,7 +98,7 @@ pub fn subject(request: &Request, cancel: &Cancel) -> Result<Subject> {
 
 /// A plan that is ready to run, announced on stderr.
 pub fn plan(corpus: Arc<Corpus>, cases: Vec<CaseRef>, targets: Vec<Target>, options: Options) -> Result<Plan> {
-    let plan = Plan { corpus, cases, targets, options };
+    let plan = Plan::new(corpus, cases, targets, options);
     plan.check_ready()?;
     for target in &plan.targets {
         console::note(format!("testing {}", target.subject.describe()));

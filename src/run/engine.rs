@@ -8,7 +8,7 @@ use std::time::Instant;
 use super::{CaseResult, Flakiness, Plan, Status, Target};
 use crate::case::Case;
 use crate::sandbox::process::most_parallel_cases;
-use crate::sandbox::{Activity, Cancel, Halt, Host, Observation, Sandbox};
+use crate::sandbox::{Activity, Cancel, Halt, Observation, Sandbox};
 use crate::verdict;
 
 /// Compiling a pattern recurses once for each of up to 1000 levels.
@@ -39,10 +39,9 @@ impl Plan {
     /// Returns when every process has ended and every working directory is gone.
     /// The listener is called from the workers' own threads.
     pub fn execute(&self, cancel: &Cancel, listener: &(dyn Fn(Event<'_>) + Sync)) {
-        let host = Host::new(self.options.inherit_env);
         let (next, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
         let work = || {
-            let mut worker = Worker { plan: self, sandbox: Sandbox::new(&host), cancel };
+            let mut worker = Worker { plan: self, sandbox: self.sandbox(), cancel };
             let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
                 .map_while(|index| Some((index, self.cases.get(index)?)));
             for (index, case) in claimed {
@@ -79,9 +78,9 @@ impl Plan {
 
     /// Runs a case that need not be on disk against the first target.
     pub fn try_case(&self, case: Case, cancel: &Cancel) -> CaseResult {
-        let (host, case) = (Host::new(self.options.inherit_env), Arc::new(case));
+        let case = Arc::new(case);
         match self.targets.first() {
-            Some(target) => Worker { plan: self, sandbox: Sandbox::new(&host), cancel }.run(&case, target, &|_| {}),
+            Some(target) => Worker { plan: self, sandbox: self.sandbox(), cancel }.run(&case, target, &|_| {}),
             None => CaseResult::judged(case, Observation::halted(Halt::Skipped), None),
         }
     }

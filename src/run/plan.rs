@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::KnownFailures;
 use crate::case::{CaseRef, Corpus, Shard, file};
-use crate::sandbox::{Cancel, Conditions, check_temp_dir};
+use crate::sandbox::{Cancel, Conditions, Host, Sandbox, check_temp_dir};
 use crate::subject::Subject;
 use crate::text::Digest;
 
@@ -31,12 +31,13 @@ pub struct Target {
 }
 
 /// Every case is run against every target.
-#[derive(Clone)]
 pub struct Plan {
     pub corpus: Arc<Corpus>,
     pub cases: Vec<CaseRef>,
     pub targets: Vec<Target>,
     pub options: Options,
+    /// One for all that the plan runs, so that each fixture is made once.
+    host: Host,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -48,6 +49,14 @@ pub enum NotReady {
 }
 
 impl Plan {
+    pub fn new(corpus: Arc<Corpus>, cases: Vec<CaseRef>, targets: Vec<Target>, options: Options) -> Self {
+        Self { host: Host::new(options.inherit_env), corpus, cases, targets, options }
+    }
+
+    pub fn sandbox(&self) -> Sandbox<'_> {
+        Sandbox::new(&self.host)
+    }
+
     /// Finds what would make every case fail for the same reason.
     pub fn check_ready(&self) -> Result<(), NotReady> {
         if which::which("git").is_err()

@@ -45,7 +45,7 @@ impl Runner {
 
     pub fn plan(&self, cases: Vec<CaseRef>, subjects: Vec<Subject>) -> Option<Plan> {
         let targets = subjects.into_iter().map(|subject| Target { subject, ..Target::default() }).collect();
-        Some(Plan { corpus: self.setup.corpus.clone()?, cases, targets, options: self.setup.options.clone() })
+        Some(Plan::new(self.setup.corpus.clone()?, cases, targets, self.setup.options.clone()))
     }
 
     pub fn identify(&mut self, subjects: Vec<Subject>) {

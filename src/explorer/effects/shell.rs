@@ -10,15 +10,13 @@ use anyhow::{Context, Result, anyhow};
 
 use super::loan::Loan;
 use crate::run::Plan;
-use crate::sandbox::{Host, Sandbox};
 use crate::text::{shell_line, visible};
 
 /// For the plan's first case and first binary.
 pub fn open(plan: &Plan, steps: usize, loan: &Loan) -> Result<()> {
     let (place, target) =
         plan.cases.first().zip(plan.targets.first()).context("There is no case to open a shell in")?;
-    let (case, host) = (place.load(), Host::new(plan.options.inherit_env));
-    let mut sandbox = Sandbox::new(&host);
+    let (case, mut sandbox) = (place.load(), plan.sandbox());
     let mut session =
         sandbox.prepare(&case, plan.conditions(target, &loan.interrupt)).map_err(|halt| anyhow!("No shell: {halt}"))?;
     let name = target.subject.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
