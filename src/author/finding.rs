@@ -1,6 +1,6 @@
 //! What `check` can find, and what it says about each.
 
-use crate::case::{Fault, Location, Oddity};
+use crate::case::{Fault, Location, Oddity, Problem};
 use crate::disk::TreePath;
 use crate::text::{count, visible};
 
@@ -8,6 +8,12 @@ use crate::text::{count, visible};
 pub struct Finding {
     pub at: Location,
     pub issue: Issue,
+}
+
+impl From<&Problem> for Finding {
+    fn from(problem: &Problem) -> Self {
+        Self { at: problem.at.clone(), issue: Issue::Broken(problem.fault.clone()) }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -14,11 +14,7 @@ static TOKEN_LIKE: LazyLock<Regex> =
 
 /// In the order of file and line.
 pub fn lint(case: &Case) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = case
-        .problems
-        .iter()
-        .map(|problem| Finding { at: problem.at.clone(), issue: Issue::Broken(problem.fault.clone()) })
-        .collect();
+    let mut findings: Vec<Finding> = case.problems.iter().map(Finding::from).collect();
     findings.extend(
         case.remarks.iter().map(|remark| Finding { at: remark.at.clone(), issue: Issue::Odd(remark.oddity.clone()) }),
     );

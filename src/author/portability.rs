@@ -9,7 +9,7 @@ use super::{Finding, Issue};
 use crate::case::{Case, CaseRef, Corpus, Location, file, is_portable_name};
 use crate::disk::{Node, TreePath};
 use crate::sandbox::process::{Command, run_alone};
-use crate::sandbox::{Cancel, Environment, Exit};
+use crate::sandbox::{Cancel, Environment, Step};
 
 /// From the case's files alone.
 pub fn case_findings(case: &Case) -> Vec<Finding> {
@@ -95,8 +95,7 @@ fn ask_git(folder: &Path, arguments: &[&str], cancel: &Cancel) -> Option<Vec<Vec
     let command =
         Command { program: &which::which("git").ok()?, arguments: &arguments, folder, env: &Environment::of_caller() };
     // No folder is this command's own, so no stray process is taken for one of its children.
-    let step = run_alone(&command, &folder.join(".none"), Duration::from_secs(30), cancel)
-        .ok()
-        .filter(|step| step.exit == Some(Exit::Code(0)))?;
+    let step =
+        run_alone(&command, &folder.join(".none"), Duration::from_secs(30), cancel).ok().filter(Step::succeeded)?;
     Some(step.output.stdout.split(|byte| *byte == 0).filter(|field| !field.is_empty()).map(<[u8]>::to_vec).collect())
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::case::Stream;
+use crate::case::{Stream, Token};
 use crate::disk::{Node, Tree};
 use crate::run::{CaseResult, Plan};
 use crate::sandbox::Step;
@@ -18,8 +18,9 @@ pub struct Side<'a> {
 impl<'a> Side<'a> {
     pub fn new(plan: &Plan, result: &'a CaseResult) -> Self {
         let tokens = &result.observation.tokens;
-        let mut places: Vec<(String, &str)> = tokens.git_url.iter().map(|url| (url.clone(), "{{GIT_URL}}")).collect();
-        places.push((tokens.root.clone(), "<ROOT>"));
+        let mut places: Vec<(String, &str)> =
+            tokens.git_url.iter().map(|url| (url.clone(), Token::GitUrl.text())).collect();
+        places.push((tokens.root.clone(), Token::Root.text()));
         places.extend(
             Path::new(&tokens.root).parent().map(|sandbox| (sandbox.to_string_lossy().into_owned(), "<ROOT>/..")),
         );

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use regex_syntax::hir::{Hir, HirKind, Look, Repetition};
+use regex_syntax::hir::{Hir, Look, Repetition};
 
 use super::{PatternError, parse, reach};
 
@@ -66,15 +66,7 @@ impl Syntax {
         properties.look_set_prefix().contains(Look::Start)
             && properties.look_set_suffix().contains(Look::End)
             && properties.maximum_len() != Some(0)
-            && !takes_newline(&hir)
-    }
-}
-
-fn takes_newline(hir: &Hir) -> bool {
-    let in_ranges = |ranges: &[(char, char)]| ranges.iter().any(|(low, high)| (low..=high).contains(&&'\n'));
-    match hir.kind() {
-        HirKind::Literal(_) | HirKind::Class(_) => in_ranges(&reach::character_ranges(hir)),
-        other => other.subs().iter().any(takes_newline),
+            && !reach::character_ranges(&hir).into_iter().any(|(low, high)| (low..=high).contains(&'\n'))
     }
 }
 

@@ -63,6 +63,10 @@ pub struct Step {
 }
 
 impl Step {
+    pub fn succeeded(&self) -> bool {
+        self.exit == Some(Exit::Code(0))
+    }
+
     pub fn ending(&self) -> String {
         self.exit.as_ref().map_or("was cut short".to_owned(), ToString::to_string)
     }

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use crate::disk::{ScratchDir, cache_dir};
 use crate::sandbox::process::{Command, run_alone};
-use crate::sandbox::{Cancel, Environment, Exit, Halt, Step};
+use crate::sandbox::{Cancel, Environment, Halt};
 use crate::text::{clip, visible};
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
@@ -89,18 +89,17 @@ fn install(version: &str, staging: &Path, cancel: &Cancel) -> Result<(), FetchEr
         let arguments: Vec<String> = parts.concat().into_iter().map(str::to_owned).collect();
         run_alone(&Command { program, arguments: &arguments, folder: staging, env: &env }, staging, TIME_LIMIT, cancel)
     };
-    let succeeded = |step: &Step| step.exit == Some(Exit::Code(0));
     for (name, lead, options) in INSTALLERS {
         // A name on PATH may be a shim with nothing behind it, or a Python without pip.
         let Some(program) = which::which(name)
             .ok()
-            .filter(|program| run(program, &[lead, &["--help"]]).is_ok_and(|step| succeeded(&step)))
+            .filter(|program| run(program, &[lead, &["--help"]]).is_ok_and(|step| step.succeeded()))
         else {
             continue;
         };
         let wanted = ["install", "--no-deps", "--only-binary=:all:", "--target=site", &format!("git-a2a=={version}")];
         let step = run(&program, &[lead, &wanted, options]).map_err(FetchError::Halted)?;
-        return if succeeded(&step) { Ok(()) } else { Err(diagnose(&String::from_utf8_lossy(&step.output.stderr))) };
+        return if step.succeeded() { Ok(()) } else { Err(diagnose(&String::from_utf8_lossy(&step.output.stderr))) };
     }
     Err(if cancel.is_cancelled() { FetchError::Halted(Halt::Cancelled) } else { FetchError::NoInstaller })
 }

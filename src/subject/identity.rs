@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::disk::digest_file;
-use crate::sandbox::{Cancel, Exit, Halt, Step, run_isolated};
+use crate::sandbox::{Cancel, Halt, Step, run_isolated};
 use crate::text::{clip, visible};
 
 const PROBE_TIME_LIMIT: Duration = Duration::from_secs(3);
@@ -36,7 +36,7 @@ impl Subject {
     }
 
     pub fn ask_version(&mut self, cancel: &Cancel) {
-        let answer = self.probe(cancel).ok().filter(|step| step.exit == Some(Exit::Code(0)));
+        let answer = self.probe(cancel).ok().filter(Step::succeeded);
         let first_line = answer.and_then(|step| {
             Some(
                 String::from_utf8_lossy(&step.output.stdout)

@@ -23,7 +23,8 @@ pub fn forward(wakes: Sender<Wake>, loan: &Loan) -> io::Result<()> {
                 (SIGCONT, true) => Wake::Do(Effect::Repaint),
                 // An editor has suspended the job that both belong to.
                 (SIGTSTP, false) => {
-                    signal_hook::low_level::emulate_default_handler(signal).map_or(Wake::Check, |()| Wake::Check)
+                    let _ = signal_hook::low_level::emulate_default_handler(signal);
+                    Wake::Check
                 }
                 _ => Wake::Check,
             };

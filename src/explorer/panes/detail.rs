@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::outcome::{judged, step_doc, unjudged};
 use super::text::TextBlock;
 use super::{Detail, Doc, Row, Shown, Target, diff, overview, span};
-use crate::author::{Finding, Issue};
 use crate::case::{Expectation, Stream};
 use crate::compare::{Difference, letter};
 use crate::disk::{Node, TreePath};
@@ -28,12 +27,9 @@ pub fn detail(shown: Shown<'_>, selection: Option<&Target>, side_by_side: bool) 
         (Target::Step(step), _) => Some(Detail::One(step_doc(shown, "Command", *step))),
         (Target::Line { stream, range }, _) => line(shown, *stream, range.clone()),
         (Target::Halt, _) => halt(shown),
-        (Target::Problem(index), _) => shown.case.problems.get(*index).map(|problem| {
-            overview::finding(
-                shown.case,
-                &Finding { at: problem.at.clone(), issue: Issue::Broken(problem.fault.clone()) },
-            )
-        }),
+        (Target::Problem(index), _) => {
+            shown.case.problems.get(*index).map(|problem| overview::finding(shown.case, &problem.into()))
+        }
         (Target::Finding(index), _) => shown
             .entry
             .reading
