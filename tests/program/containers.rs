@@ -1,4 +1,4 @@
-//! In a PID namespace, as in a container, the session and the job that Casebook starts in have the id 0.
+//! Casebook in a container: the session and the job that it starts in have the id 0, and room may be short.
 
 use crate::support::Project;
 use crate::terminal::Terminal;
@@ -43,4 +43,22 @@ fn the_explorer_gets_its_terminal_back_from_a_shell() {
         terminal.keys("\x1ar").sees("1 failed").keys("q").exits(0);
         project.assert_tidy();
     }
+}
+
+#[test]
+fn a_full_temporary_folder_fails_only_the_cases_that_need_the_room() {
+    let project = Project::new();
+    let Some(contain) = contain(&project) else { return };
+    project.case("001-too-large", &["true"], &[("manifest/big", &"x".repeat(2 << 20))]);
+    project.case("002-fills-it", &["cat /dev/zero > f"], &[]);
+    project.case("003-after", &["echo fits > f"], &[("expected/files/f", "fits\n")]);
+    project.script("small", r#"mount -t tmpfs -o size=1m none tmp && "$@"; code=$?; ls -A tmp > left; exit $code"#);
+    let run = project.shell(&format!(r#"{contain} ./small "$0" -j 1"#));
+    assert_eq!(run.exits(1).verdicts(), ["FAIL 001-too-large", "FAIL 002-fills-it", "PASS 003-after"]);
+    run.prints("could not prepare the working directory: big: No space left on device");
+    assert_eq!(project.read("left"), "");
+    project
+        .shell(&format!(r#"{contain} ./small sh -c 'cat /dev/zero > tmp/filler; exec "$0"' "$0""#))
+        .exits(2)
+        .notes("set TMPDIR to a writable folder");
 }
