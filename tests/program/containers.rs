@@ -36,11 +36,12 @@ fn the_explorer_gets_its_terminal_back_from_a_shell() {
         let project = Project::new();
         let Some(contain) = contain(&project) else { return };
         project.case("001-fails", &["false"], &[]);
-        let script = format!("set -m; SHELL=/bin/sh PS1='ready> ' {contain} {start}; exit $?");
+        project.script("editor", r#"kill -TSTP 0; echo 1 > "${1%/*}/expected/exit-code""#);
+        let script = format!("set -m; EDITOR=./editor SHELL=/bin/sh PS1='ready> ' {contain} {start}; exit $?");
         let mut terminal = Terminal::open(&project, &script);
         terminal.sees("Not run yet").keys("s").sees("ready>").keys("exit\r").sees("Not run yet");
-        // No shell would know to resume it now, so Ctrl-Z must not stop it.
-        terminal.keys("\x1ar").sees("1 failed").keys("q").exits(0);
+        // No shell would know to resume it now, so Ctrl-Z must not stop it, nor an editor with it.
+        terminal.keys("\x1ar").sees("1 failed").keys("\t\te").sees("1 passed").keys("q").exits(0);
         project.assert_tidy();
     }
 }

@@ -23,7 +23,7 @@ pub fn forward(wakes: Sender<Wake>, loan: &Loan) -> io::Result<()> {
                 (SIGCONT, true) => Wake::Do(Effect::Repaint),
                 // An editor has suspended the job that both belong to.
                 (SIGTSTP, false) => {
-                    let _ = signal_hook::low_level::emulate_default_handler(signal);
+                    crate::sandbox::process::follow_suspension();
                     Wake::Check
                 }
                 _ => Wake::Check,

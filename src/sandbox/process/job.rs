@@ -9,7 +9,7 @@ use std::os::fd::{AsFd, AsRawFd};
 use std::ptr;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use rustix::process::{Pid, getpid, setpgid};
+use rustix::process::{Pid, Signal, getpid, kill_current_process_group, setpgid};
 use rustix::termios::tcsetpgrp;
 
 /// Set once this process has a group that no shell knows of, and so none would resume.
@@ -38,6 +38,16 @@ pub fn suspend_job() {
             libc::kill(0, libc::SIGTSTP);
         });
         libc::sigaction(libc::SIGTSTP, &handler, ptr::null_mut());
+    }
+}
+
+/// For when another member has suspended the job: stops too, or resumes it if no shell would.
+pub fn follow_suspension() {
+    // If either fails, this process just goes on.
+    if LEFT_THE_JOB.load(Ordering::Relaxed) {
+        let _ = kill_current_process_group(Signal::CONT);
+    } else {
+        let _ = signal_hook::low_level::emulate_default_handler(libc::SIGTSTP);
     }
 }
 

@@ -21,7 +21,7 @@ use std::time::Duration;
 
 pub use exit::Exit;
 #[cfg(unix)]
-pub use job::{reclaim_terminal, suspend_job};
+pub use job::{follow_suspension, reclaim_terminal, suspend_job};
 #[cfg(target_os = "linux")]
 pub use orphans::spare_strangers;
 pub use supervisor::Supervisor;
