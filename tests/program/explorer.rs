@@ -201,3 +201,14 @@ fn bless_asks_on_a_terminal() {
     Terminal::open(&project, r#"exec "$0" bless 1"#).sees("Write this?").keys("n\r").exits(1);
     Terminal::open(&project, r#"exec "$0" bless 1"#).sees("Write this?").keys("y\r").sees("PASS 001-times").exits(0);
 }
+
+#[test]
+fn a_file_that_git_ignores_is_noted_after_a_run_and_after_an_edit() {
+    let project = Project::new();
+    project.case("001-ignored", &["true"], &[("manifest/.gitignore", "hidden"), ("manifest/hidden", "")]);
+    project.shell("git init -q").exits(0);
+    project.script("editor", r#"echo '[["-c", "echo edited"]]' > "$1""#);
+    let mut terminal = Terminal::open(&project, r#"EDITOR=./editor exec "$0""#);
+    terminal.sees("Git ignores this file").keys("e").sees("echo edited").sees("Git ignores this file");
+    terminal.keys("r").sees("1 passed").sees("Git ignores this file").keys("q").exits(0);
+}

@@ -65,9 +65,10 @@ fn recall(memory: &Memory, outbox: &Outbox) {
     }
 }
 
-pub fn reread(places: Vec<CaseRef>, removed: Vec<String>, outbox: &Outbox) {
+pub fn reread(corpus: &Corpus, places: Vec<CaseRef>, removed: Vec<String>, outbox: &Outbox) {
+    let ignored = ignored_files(corpus, &Cancel::default());
     outbox.send(Message::Changed {
-        readings: places.iter().map(|place| (place.clone(), read(place, &[]))).collect(),
+        readings: places.iter().map(|place| (place.clone(), read(place, &ignored))).collect(),
         removed,
     });
 }

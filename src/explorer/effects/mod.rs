@@ -147,7 +147,9 @@ impl Session {
             }
             Effect::Edit { place, at } => {
                 outcome = self.screen.lend(|loan| editor::edit(&at.file.under(&place.folder), at.line, loan))?;
-                catalog::reread(vec![place], Vec::new(), &self.outbox);
+                if let Some(corpus) = &self.corpus {
+                    catalog::reread(corpus, vec![place], Vec::new(), &self.outbox);
+                }
             }
             Effect::Shell { place, steps, subject } => {
                 if let Some(plan) = self.runner.plan(vec![place], vec![subject]) {

@@ -6,8 +6,10 @@ use std::thread::JoinHandle;
 use parking_lot::Mutex;
 
 use super::Outbox;
+use crate::author::ignored_files;
 use crate::case::{CaseRef, Corpus};
 use crate::compare::differences;
+use crate::disk::TreePath;
 use crate::explorer::Launch;
 use crate::explorer::message::{CaseEvent, Message, RunId};
 use crate::explorer::state::{Reading, Verdict};
@@ -133,6 +135,7 @@ impl Setup {
             [only] => Draft::begin(&plan.corpus.folder, &RunInfo::new(&plan.corpus, &only.subject, &plan.cases, None)),
             _ => Draft::default(),
         });
+        let ignored = ignored_files(&plan.corpus, cancel);
         let tell = |case: usize, event| {
             _ = self.outbox.send(Message::Case { run, name: plan.cases[case].name.clone(), event })
         };
@@ -144,7 +147,7 @@ impl Setup {
             }
             EventKind::Finished(results) if results.iter().all(|result| result.status.has_verdict()) => {
                 results.iter().for_each(|result| memory.lock().add(result));
-                if let Some(finished) = finished(&plan, event.case, results, cancel) {
+                if let Some(finished) = finished(&plan, event.case, results, &ignored, cancel) {
                     tell(event.case, finished);
                 }
             }
@@ -155,10 +158,16 @@ impl Setup {
     }
 }
 
-fn finished(plan: &Plan, case: usize, results: Vec<CaseResult>, cancel: &Cancel) -> Option<CaseEvent> {
+fn finished(
+    plan: &Plan,
+    case: usize,
+    results: Vec<CaseResult>,
+    ignored: &[TreePath],
+    cancel: &Cancel,
+) -> Option<CaseEvent> {
     let subjects = plan.targets.iter().map(|target| &target.subject);
     Some(CaseEvent::Finished {
-        reading: Box::new(Reading::new(Arc::clone(&results.first()?.case), Some((&plan.cases[case], &[])))),
+        reading: Box::new(Reading::new(Arc::clone(&results.first()?.case), Some((&plan.cases[case], ignored)))),
         differences: differences(plan, &results, cancel),
         verdicts: results
             .into_iter()

@@ -112,7 +112,7 @@ impl Cases {
             let mut places = self.list();
             self.names = places.iter().map(|place| place.name.clone()).collect();
             places.retain(|place| self.touched.remove(&place.name));
-            catalog::reread(places, std::mem::take(&mut self.touched).into_iter().collect(), outbox);
+            catalog::reread(&self.corpus, places, std::mem::take(&mut self.touched).into_iter().collect(), outbox);
         }
     }
 }
