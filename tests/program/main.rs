@@ -13,6 +13,7 @@ mod known;
 mod processes;
 mod protocol;
 mod records;
+mod released;
 mod reports;
 mod support;
 mod terminal;
