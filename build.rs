@@ -9,10 +9,20 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("cases");
     let mut table = String::new();
     for file in files_below(&root)? {
-        let name = file.strip_prefix(&root)?.to_string_lossy().replace('\\', "/");
-        writeln!(table, "({name:?}, {}, include_bytes!({file:?})),", is_executable(&file)?)?;
+        let name = file
+            .strip_prefix(&root)?
+            .to_string_lossy()
+            .replace('\\', "/");
+        writeln!(
+            table,
+            "({name:?}, {}, include_bytes!({file:?})),",
+            is_executable(&file)?
+        )?;
     }
-    fs::write(PathBuf::from(env::var("OUT_DIR")?).join("bundle.rs"), format!("&[\n{table}]"))?;
+    fs::write(
+        PathBuf::from(env::var("OUT_DIR")?).join("bundle.rs"),
+        format!("&[\n{table}]"),
+    )?;
     Ok(())
 }
 
@@ -20,7 +30,11 @@ fn files_below(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
-        files.extend(if path.is_dir() { files_below(&path)? } else { vec![path] });
+        files.extend(if path.is_dir() {
+            files_below(&path)?
+        } else {
+            vec![path]
+        });
     }
     files.sort();
     Ok(files)

@@ -13,7 +13,9 @@ pub fn write(path: &Path, content: &str) -> Outcome {
 }
 
 pub fn write_files(folder: &Path) -> Outcome {
-    FILES.iter().try_for_each(|(name, content)| write(&folder.join(name), content))
+    FILES
+        .iter()
+        .try_for_each(|(name, content)| write(&folder.join(name), content))
 }
 
 /// Cases for `/bin/echo`, each with three files and one pattern.
@@ -23,11 +25,17 @@ pub fn for_casebook(folder: &Path, cases: usize, with_fixture: bool) -> Outcome<
     for number in 0..cases {
         let case = folder.join(format!("{:03}-{}-echo", number % 1000, number / 1000));
         write_files(&case.join("manifest"))?;
-        write(&case.join("command"), &format!(r#"[["hello", "{number}"]]"#))?;
+        write(
+            &case.join("command"),
+            &format!(r#"[["hello", "{number}"]]"#),
+        )?;
         write(&case.join("expected/exit-code"), "0\n")?;
         write(&case.join("expected/stdout"), "^hello \\d+\\n$\n")?;
         if with_fixture {
-            write(&case.join("git-fixture.json"), &format!(r#"{{"files": {files}, "initWorktree": true}}"#))?;
+            write(
+                &case.join("git-fixture.json"),
+                &format!(r#"{{"files": {files}, "initWorktree": true}}"#),
+            )?;
         }
     }
     Ok(folder)

@@ -26,7 +26,10 @@ pub fn latency(scratch: &Path) -> Outcome {
         let mut explorer = Explorer::open(&cases, "/bin/echo")?;
         explorer.until("q quit").map(|()| started.elapsed())
     };
-    report("first frame, 10,000 cases", (0..11).map(first_frame).collect::<Outcome<_>>()?);
+    report(
+        "first frame, 10,000 cases",
+        (0..11).map(first_frame).collect::<Outcome<_>>()?,
+    );
 
     let mut explorer = Explorer::open(&cases, "/bin/echo")?;
     explorer.until("q quit")?;
@@ -34,7 +37,10 @@ pub fn latency(scratch: &Path) -> Outcome {
     let up_and_down = [("k", "About · 999-8-echo"), ("j", "About · 999-9-echo")];
     report("moving", explorer.time(&up_and_down)?);
     explorer.press("/99", "filter: 99")?;
-    report("filtering", explorer.time(&[("9", "filter: 999"), ("\x7f", "filter: 99 ")])?);
+    report(
+        "filtering",
+        explorer.time(&[("9", "filter: 999"), ("\x7f", "filter: 99 ")])?,
+    );
     explorer.press("\x7f\x7f\rG", "About · 999-9-echo")?;
     explorer.press("R", "passed")?;
     report("moving during a run", explorer.time(&up_and_down)?);
@@ -48,7 +54,9 @@ pub fn latency(scratch: &Path) -> Outcome {
         "  wake-ups in 3 s of idling: {}",
         before
             .zip(explorer.wake_ups())
-            .map_or("not known here".to_owned(), |(before, after)| (after - before).to_string())
+            .map_or("not known here".to_owned(), |(before, after)| (after
+                - before)
+                .to_string())
     );
 
     let large = scratch.join("large/001-large");
@@ -62,21 +70,35 @@ pub fn latency(scratch: &Path) -> Outcome {
     explorer.until("Not run yet")?;
     explorer.press("r", "1 failed")?;
     explorer.press("n", "it stops at")?;
-    report("selecting, 50 MB of output", explorer.time(&[("j", "It matches"), ("k", "it stops at")])?);
+    report(
+        "selecting, 50 MB of output",
+        explorer.time(&[("j", "It matches"), ("k", "it stops at")])?,
+    );
     explorer.press("\r", "W wrap")?;
-    report("scrolling, 50 MB of output", explorer.time(&[("g", "1 first"), ("G", "took 12 s")])?);
+    report(
+        "scrolling, 50 MB of output",
+        explorer.time(&[("g", "1 first"), ("G", "took 12 s")])?,
+    );
     Ok(())
 }
 
 fn report(what: &str, mut times: Vec<Duration>) {
     times.sort();
     let at = |share: usize| times[(times.len() - 1) * share / 100].as_secs_f64() * 1000.0;
-    println!("  {what:<28} median {:>5.1} ms, 99th percentile {:>5.1} ms", at(50), at(99));
+    println!(
+        "  {what:<28} median {:>5.1} ms, 99th percentile {:>5.1} ms",
+        at(50),
+        at(99)
+    );
 }
 
 impl Explorer {
     fn open(cases: &Path, binary: &str) -> Outcome<Self> {
-        let pty = native_pty_system().openpty(PtySize { rows: SIZE.0, cols: SIZE.1, ..PtySize::default() })?;
+        let pty = native_pty_system().openpty(PtySize {
+            rows: SIZE.0,
+            cols: SIZE.1,
+            ..PtySize::default()
+        })?;
         let mut command = CommandBuilder::new(CASEBOOK);
         command.args(["--jobs", "2", "--bin", binary, "--cases"]);
         command.arg(cases);
@@ -110,13 +132,23 @@ impl Explorer {
 
     /// Each key, with what its frame shows and the one before does not.
     fn time(&mut self, turns: &[(&str, &str)]) -> Outcome<Vec<Duration>> {
-        turns.iter().cycle().take(PRESSES).map(|(key, until)| self.press(key, until)).collect()
+        turns
+            .iter()
+            .cycle()
+            .take(PRESSES)
+            .map(|(key, until)| self.press(key, until))
+            .collect()
     }
 
     fn wake_ups(&self) -> Option<u64> {
         let threads = std::fs::read_dir(format!("/proc/{}/task", self.child.process_id()?)).ok()?;
         threads
-            .map(|thread| process_status(thread.ok()?.file_name().to_str()?.parse().ok()?, "voluntary_ctxt_switches:"))
+            .map(|thread| {
+                process_status(
+                    thread.ok()?.file_name().to_str()?.parse().ok()?,
+                    "voluntary_ctxt_switches:",
+                )
+            })
             .sum()
     }
 }

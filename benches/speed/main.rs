@@ -14,7 +14,10 @@ type Part = (&'static str, fn(&Path) -> Outcome);
 const CASEBOOK: &str = env!("CARGO_BIN_EXE_casebook");
 
 fn main() -> Outcome {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let arguments: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| argument != "--bench")
+        .collect();
     if let [flag, glob] = &arguments[..]
         && flag == "--trycmd"
     {
@@ -27,7 +30,10 @@ fn main() -> Outcome {
         ("scale", runner::scale),
         ("explorer", explorer::latency),
     ];
-    for (name, measure) in parts.into_iter().filter(|(name, _)| arguments.iter().all(|word| name.contains(word))) {
+    for (name, measure) in parts
+        .into_iter()
+        .filter(|(name, _)| arguments.iter().all(|word| name.contains(word)))
+    {
         println!("{name}");
         measure(tempfile::tempdir()?.path())?;
     }
@@ -37,5 +43,11 @@ fn main() -> Outcome {
 /// A line of `/proc/PID/status`, where there is one.
 fn process_status(pid: u32, field: &str) -> Option<u64> {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    status.lines().find_map(|line| line.strip_prefix(field))?.split_whitespace().next()?.parse().ok()
+    status
+        .lines()
+        .find_map(|line| line.strip_prefix(field))?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
 }

@@ -12,7 +12,10 @@ const JOBS: usize = 2;
 type Contender<'a> = (&'a str, &'a dyn Fn() -> Outcome);
 
 pub fn overhead(scratch: &Path) -> Outcome {
-    let (cases, glob) = (corpus::for_casebook(scratch, 500, false)?, corpus::for_trycmd(scratch, 500)?);
+    let (cases, glob) = (
+        corpus::for_casebook(scratch, 500, false)?,
+        corpus::for_trycmd(scratch, 500)?,
+    );
     let trycmd = || {
         succeed(
             Command::new(std::env::current_exe()?)
@@ -43,9 +46,21 @@ pub fn fixtures(scratch: &Path) -> Outcome {
 }
 
 pub fn scale(scratch: &Path) -> Outcome {
-    let (few, many) = (corpus::for_casebook(scratch, 500, false)?, corpus::for_casebook(scratch, 5000, false)?);
-    race(7, &[("500 cases", &|| succeed(&mut casebook(&few))), ("5,000 cases", &|| succeed(&mut casebook(&many)))])?;
-    let mut run = casebook(&many).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    let (few, many) = (
+        corpus::for_casebook(scratch, 500, false)?,
+        corpus::for_casebook(scratch, 5000, false)?,
+    );
+    race(
+        7,
+        &[
+            ("500 cases", &|| succeed(&mut casebook(&few))),
+            ("5,000 cases", &|| succeed(&mut casebook(&many))),
+        ],
+    )?;
+    let mut run = casebook(&many)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()?;
     let mut peak = None;
     while run.try_wait()?.is_none() {
         peak = peak.max(process_status(run.id(), "VmHWM:"));
@@ -53,7 +68,10 @@ pub fn scale(scratch: &Path) -> Outcome {
     }
     println!(
         "  peak memory, 5,000 cases: {}",
-        peak.map_or("not known here".to_owned(), |kib| format!("{:.1} MB", kib as f64 * 1024.0 / 1e6))
+        peak.map_or("not known here".to_owned(), |kib| format!(
+            "{:.1} MB",
+            kib as f64 * 1024.0 / 1e6
+        ))
     );
     Ok(())
 }
@@ -68,7 +86,9 @@ fn race(rounds: usize, contenders: &[Contender<'_>]) -> Outcome {
             times.push(started.elapsed().as_secs_f64() * 1000.0);
         }
     }
-    times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
+    times
+        .iter_mut()
+        .for_each(|times| times.sort_by(f64::total_cmp));
     for ((name, _), own) in contenders.iter().zip(&times) {
         let median = own[rounds / 2];
         println!(
@@ -83,14 +103,30 @@ fn race(rounds: usize, contenders: &[Contender<'_>]) -> Outcome {
 
 fn casebook(cases: &Path) -> Command {
     let mut command = Command::new(CASEBOOK);
-    command.args(["run", "--bin", "/bin/echo", "--jobs", &JOBS.to_string(), "--cases"]).arg(cases);
+    command
+        .args([
+            "run",
+            "--bin",
+            "/bin/echo",
+            "--jobs",
+            &JOBS.to_string(),
+            "--cases",
+        ])
+        .arg(cases);
     command.env("XDG_STATE_HOME", cases.with_file_name("state"));
     command
 }
 
 fn succeed(command: &mut Command) -> Outcome {
-    let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status()?;
-    if status.success() { Ok(()) } else { Err(format!("{command:?} ended with {status}").into()) }
+    let status = command
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .status()?;
+    if status.success() {
+        Ok(())
+    } else {
+        Err(format!("{command:?} ended with {status}").into())
+    }
 }
 
 /// Makes the folder, spawns, and cleans up. It reads no case and isolates nothing.
@@ -99,9 +135,16 @@ fn bare_loop(cases: usize, prepare: fn(&Path) -> Outcome) -> Outcome {
     let work = || -> Outcome {
         while next.fetch_add(1, Ordering::Relaxed) < cases {
             let folder = tempfile::tempdir()?;
-            corpus::FILES.iter().try_for_each(|(name, content)| std::fs::write(folder.path().join(name), content))?;
+            corpus::FILES.iter().try_for_each(|(name, content)| {
+                std::fs::write(folder.path().join(name), content)
+            })?;
             prepare(folder.path())?;
-            std::hint::black_box(Command::new("/bin/echo").arg("hello").current_dir(&folder).output()?);
+            std::hint::black_box(
+                Command::new("/bin/echo")
+                    .arg("hello")
+                    .current_dir(&folder)
+                    .output()?,
+            );
         }
         Ok(())
     };

@@ -18,18 +18,29 @@ pub struct Amendment<'a> {
 
 impl<'a> Amendment<'a> {
     /// A second run of the same case shows what varies.
-    pub fn new(result: &'a CaseResult, program: &std::path::Path, second_run: Option<&CaseResult>) -> Self {
-        Self { result, generalizer: Generalizer::new(result, program, second_run), files: result.case.files.clone() }
+    pub fn new(
+        result: &'a CaseResult,
+        program: &std::path::Path,
+        second_run: Option<&CaseResult>,
+    ) -> Self {
+        Self {
+            result,
+            generalizer: Generalizer::new(result, program, second_run),
+            files: result.case.files.clone(),
+        }
     }
 
     pub fn edits(&self) -> Vec<Edit> {
         let content = |node: Option<&Node>| node.and_then(Node::content).cloned();
         let before = &self.result.case.files;
-        let edits = before.changes_to(&self.files).into_iter().map(|change| Edit {
-            before: content(before.get(&change.path)),
-            after: content(change.node.as_ref()),
-            file: change.path,
-        });
+        let edits = before
+            .changes_to(&self.files)
+            .into_iter()
+            .map(|change| Edit {
+                before: content(before.get(&change.path)),
+                after: content(change.node.as_ref()),
+                file: change.path,
+            });
         edits.filter(|edit| edit.before != edit.after).collect()
     }
 
@@ -38,12 +49,18 @@ impl<'a> Amendment<'a> {
         Case::parse(self.result.case.name.clone(), self.files.clone())
     }
 
-    pub fn replace_pattern(&mut self, expectation: &Expectation, source: &str) -> Result<(), Refusal> {
+    pub fn replace_pattern(
+        &mut self,
+        expectation: &Expectation,
+        source: &str,
+    ) -> Result<(), Refusal> {
         if Syntax::parse(source)?.matches_every_text() {
             return Err(Refusal::MatchesAnything);
         }
         let written = match &expectation.rule {
-            Rule::Output { negated, .. } => format!("{}{}", if *negated { "!" } else { "" }, stream_line(source)),
+            Rule::Output { negated, .. } => {
+                format!("{}{}", if *negated { "!" } else { "" }, stream_line(source))
+            }
             _ => serde_json::Value::from(source).to_string(),
         };
         self.splice(pattern_file(&expectation.rule), |control| {
@@ -53,16 +70,22 @@ impl<'a> Amendment<'a> {
 
     pub(super) fn remove_pattern(&mut self, expectation: &Expectation) -> Result<(), Refusal> {
         self.splice(pattern_file(&expectation.rule), |control| {
-            Some((find_pattern(control, expectation)?.with_separator, String::new()))
+            Some((
+                find_pattern(control, expectation)?.with_separator,
+                String::new(),
+            ))
         })
     }
 
     pub(super) fn set_exit_code(&mut self, code: i64) -> Result<(), Refusal> {
-        self.splice(file::EXIT_CODE, |control| Some((control.entries().next()?.span, code.to_string())))
+        self.splice(file::EXIT_CODE, |control| {
+            Some((control.entries().next()?.span, code.to_string()))
+        })
     }
 
     pub(super) fn set_expected_file(&mut self, path: &TreePath, content: &[u8]) {
-        self.files.insert(TreePath::new(file::FILES).join(path), Node::file(content));
+        self.files
+            .insert(TreePath::new(file::FILES).join(path), Node::file(content));
     }
 
     /// Expects one line of a stream, as it stands in the transcript.
@@ -73,10 +96,13 @@ impl<'a> Amendment<'a> {
 
     /// Expects a path to be as `node` has it, or absent.
     pub fn expect_path(&mut self, path: &TreePath, node: Option<&Node>) -> Result<(), Refusal> {
-        let name =
-            path.as_str().filter(|name| TreePath::clean(name).as_ref() == Ok(path)).ok_or(Refusal::Inexpressible)?;
+        let name = path
+            .as_str()
+            .filter(|name| TreePath::clean(name).as_ref() == Ok(path))
+            .ok_or(Refusal::Inexpressible)?;
         // As files in the corpus, Git would act on these or refuse them.
-        let steers_git = path.is_git_internal() || [&b".gitignore"[..], b".gitattributes"].contains(&path.name());
+        let steers_git = path.is_git_internal()
+            || [&b".gitignore"[..], b".gitattributes"].contains(&path.name());
         match node {
             None if name.contains(char::is_control) => Err(Refusal::Inexpressible),
             None if name.starts_with(['#', '!']) || name.trim() != name => {
@@ -84,7 +110,9 @@ impl<'a> Amendment<'a> {
             }
             None => self.add_line(file::ABSENT, name),
             Some(Node::File { content, .. })
-                if !steers_git && self.generalizer.for_file().is_fixed(content) && !self.generalizer.varies(path) =>
+                if !steers_git
+                    && self.generalizer.for_file().is_fixed(content)
+                    && !self.generalizer.varies(path) =>
             {
                 self.set_expected_file(path, content);
                 Ok(())
@@ -100,11 +128,16 @@ impl<'a> Amendment<'a> {
     pub(super) fn add_line(&mut self, file: &str, line: &str) -> Result<(), Refusal> {
         let mut control = self.control(file)?;
         control.push_line(line);
-        self.files.insert(TreePath::new(file), Node::file(control.encode()));
+        self.files
+            .insert(TreePath::new(file), Node::file(control.encode()));
         Ok(())
     }
 
-    pub(super) fn add_file_patterns(&mut self, path: &str, patterns: &[String]) -> Result<(), Refusal> {
+    pub(super) fn add_file_patterns(
+        &mut self,
+        path: &str,
+        patterns: &[String],
+    ) -> Result<(), Refusal> {
         if self.files.at(file::FILE_PATTERNS).is_none() {
             self.add_line(file::FILE_PATTERNS, "{}")?;
         }
@@ -129,8 +162,13 @@ impl<'a> Amendment<'a> {
     }
 
     fn control(&self, file: &str) -> Result<ControlText, Refusal> {
-        ControlText::decode(self.files.at(file).and_then(Node::content).map_or(&[], |content| content))
-            .map_err(|_| Refusal::Broken)
+        ControlText::decode(
+            self.files
+                .at(file)
+                .and_then(Node::content)
+                .map_or(&[], |content| content),
+        )
+        .map_err(|_| Refusal::Broken)
     }
 
     fn splice(
@@ -141,13 +179,18 @@ impl<'a> Amendment<'a> {
         let mut control = self.control(file)?;
         let (span, replacement) = locate(&control).ok_or(Refusal::Inexpressible)?;
         control.text.splice(span, replacement.into_bytes());
-        self.files.insert(TreePath::new(file), Node::file(control.encode()));
+        self.files
+            .insert(TreePath::new(file), Node::file(control.encode()));
         Ok(())
     }
 }
 
 fn pattern_file(rule: &Rule) -> &'static str {
-    if let Rule::Output { stream, .. } = rule { stream.file() } else { file::FILE_PATTERNS }
+    if let Rule::Output { stream, .. } = rule {
+        stream.file()
+    } else {
+        file::FILE_PATTERNS
+    }
 }
 
 struct PatternSpans {
@@ -158,26 +201,45 @@ struct PatternSpans {
 /// By its text, since an earlier edit may have moved its line.
 fn find_pattern(control: &ControlText, expectation: &Expectation) -> Option<PatternSpans> {
     match &expectation.rule {
-        Rule::Output { pattern, negated, .. } => {
+        Rule::Output {
+            pattern, negated, ..
+        } => {
             let written = format!("{}{pattern}", if *negated { "!" } else { "" });
             let same = control.entries().filter(|entry| entry.text == Ok(&written));
-            let itself = same.min_by_key(|entry| entry.number.abs_diff(expectation.at.line.unwrap_or(0)))?.span;
+            let itself = same
+                .min_by_key(|entry| entry.number.abs_diff(expectation.at.line.unwrap_or(0)))?
+                .span;
             let line = line_around(&control.text, itself.start);
-            Some(PatternSpans { itself, with_separator: line.start..control.text.len().min(line.end + 1) })
+            Some(PatternSpans {
+                itself,
+                with_separator: line.start..control.text.len().min(line.end + 1),
+            })
         }
         Rule::FileMatches { path, pattern } => {
             let document = Document::parse(&control.text).ok()?;
             let members = document.root().members()?;
-            let lists = members.iter().rev().filter(|member| TreePath::clean(&member.key).as_ref() == Ok(path));
-            lists.filter_map(|member| member.value.items()).find_map(|items| {
-                let index = items.iter().position(|item| item.scalar::<String>().as_ref() == Some(pattern))?;
-                let itself = items[index].span();
-                let with_separator = match (items.get(index + 1), items[..index].last()) {
-                    (Some(next), _) => itself.start..next.span().start,
-                    (None, before) => before.map_or(itself.start, |before| before.span().end)..itself.end,
-                };
-                Some(PatternSpans { itself, with_separator })
-            })
+            let lists = members
+                .iter()
+                .rev()
+                .filter(|member| TreePath::clean(&member.key).as_ref() == Ok(path));
+            lists
+                .filter_map(|member| member.value.items())
+                .find_map(|items| {
+                    let index = items
+                        .iter()
+                        .position(|item| item.scalar::<String>().as_ref() == Some(pattern))?;
+                    let itself = items[index].span();
+                    let with_separator = match (items.get(index + 1), items[..index].last()) {
+                        (Some(next), _) => itself.start..next.span().start,
+                        (None, before) => {
+                            before.map_or(itself.start, |before| before.span().end)..itself.end
+                        }
+                    };
+                    Some(PatternSpans {
+                        itself,
+                        with_separator,
+                    })
+                })
         }
         _ => None,
     }

@@ -52,8 +52,14 @@ pub enum DraftError {
     #[error("no case was written: {0}")]
     Run(String),
     #[error("no case was written: step {step} {exit}, so the steps after it never ran{said}")]
-    EndedEarly { step: usize, exit: Exit, said: String },
-    #[error("no case was written: the exit code differs from run to run, so there is none to expect")]
+    EndedEarly {
+        step: usize,
+        exit: Exit,
+        said: String,
+    },
+    #[error(
+        "no case was written: the exit code differs from run to run, so there is none to expect"
+    )]
     Unsteady,
     #[error(
         "no case was written: the binary printed nothing and changed nothing that can be expected, so a binary that does nothing would pass; add a step that shows the effect, with --then"
@@ -67,22 +73,39 @@ pub enum DraftError {
 
 /// `name`, with the next free number in front if it has none.
 pub fn free_name(name: &str, folder: &Path, cases: &[CaseRef]) -> Result<String, DraftError> {
-    if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c)) {
+    if name.is_empty()
+        || !name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-_.".contains(c))
+    {
         return Err(DraftError::BadName(name.to_owned()));
     }
-    let is_namesake =
-        |case: &&CaseRef| number_of(name).is_none() && case.name.split_once('-').is_some_and(|(_, rest)| rest == name);
-    let taken = cases.iter().find(is_namesake).map_or_else(|| folder.join(name), |case| case.folder.clone());
+    let is_namesake = |case: &&CaseRef| {
+        number_of(name).is_none()
+            && case
+                .name
+                .split_once('-')
+                .is_some_and(|(_, rest)| rest == name)
+    };
+    let taken = cases
+        .iter()
+        .find(is_namesake)
+        .map_or_else(|| folder.join(name), |case| case.folder.clone());
     if taken.symlink_metadata().is_ok() {
         return Err(DraftError::Exists(taken));
     } else if number_of(name).is_some() {
         return Ok(name.to_owned());
     }
-    let used: Vec<u32> =
-        cases.iter().filter_map(|case| number_of(&case.name)?.parse().ok()).filter(|number| *number < 1000).collect();
+    let used: Vec<u32> = cases
+        .iter()
+        .filter_map(|case| number_of(&case.name)?.parse().ok())
+        .filter(|number| *number < 1000)
+        .collect();
     let after_last = used.iter().max().map_or(1, |last| last + 1);
-    let number =
-        (after_last..1000).chain(1..after_last).find(|number| !used.contains(number)).ok_or(DraftError::NoNumber)?;
+    let number = (after_last..1000)
+        .chain(1..after_last)
+        .find(|number| !used.contains(number))
+        .ok_or(DraftError::NoNumber)?;
     Ok(format!("{number:03}-{name}"))
 }
 
@@ -92,10 +115,16 @@ impl Sketch {
         let bare = Case::parse(self.name.clone(), self.files());
         let first = whole_run(plan, &bare, cancel)?;
         // Into the next second, so that whatever depends on the clock shows itself.
-        let into_second = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.subsec_millis());
+        let into_second = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .map_or(0, |since| since.subsec_millis());
         std::thread::sleep(Duration::from_millis(1010 - u64::from(into_second)));
         let second = whole_run(plan, &bare, cancel)?;
-        let program = plan.targets.first().map(|target| target.subject.path.as_path()).unwrap_or(Path::new(""));
+        let program = plan
+            .targets
+            .first()
+            .map(|target| target.subject.path.as_path())
+            .unwrap_or(Path::new(""));
 
         let mut amendment = Amendment::new(&first, program, Some(&second));
         let left_out = expect_everything(&mut amendment, &second)?;
@@ -105,7 +134,9 @@ impl Sketch {
             return Err(DraftError::Run(format!(
                 "the result differs from run to run in a way that no pattern caught ({cause})"
             )));
-        } else if trial.observation.last_exit() == Some(&Exit::Code(0)) && idle_finding(plan, &case, cancel).is_some() {
+        } else if trial.observation.last_exit() == Some(&Exit::Code(0))
+            && idle_finding(plan, &case, cancel).is_some()
+        {
             return Err(DraftError::ShowsNothing);
         }
         Ok(Draft { case, left_out })
@@ -126,38 +157,71 @@ impl Sketch {
         let mut files = vec![
             (
                 file::COMMAND,
-                Node::file(format!("[\n{}\n]\n", self.commands.iter().map(step).collect::<Vec<_>>().join(",\n"))),
+                Node::file(format!(
+                    "[\n{}\n]\n",
+                    self.commands
+                        .iter()
+                        .map(step)
+                        .collect::<Vec<_>>()
+                        .join(",\n")
+                )),
             ),
-            (file::ABOUT, pretty(serde_json::json!({ "description": self.description, "tags": self.tags }))),
+            (
+                file::ABOUT,
+                pretty(serde_json::json!({ "description": self.description, "tags": self.tags })),
+            ),
             (file::EXIT_CODE, Node::file("0\n")),
             (file::MANIFEST, Node::Folder),
         ];
-        files.extend(self.fixture.clone().map(|fixture| (file::FIXTURE, Node::file(fixture))));
-        files.extend((!self.env.is_empty()).then(|| (file::ENV, pretty(self.env.iter().cloned().collect()))));
-        let manifest =
-            self.manifest.iter().map(|(path, node)| (TreePath::new(file::MANIFEST).join(path), node.clone()));
-        files.into_iter().map(|(path, node)| (TreePath::new(path), node)).chain(manifest).collect()
+        files.extend(
+            self.fixture
+                .clone()
+                .map(|fixture| (file::FIXTURE, Node::file(fixture))),
+        );
+        files.extend(
+            (!self.env.is_empty()).then(|| (file::ENV, pretty(self.env.iter().cloned().collect()))),
+        );
+        let manifest = self
+            .manifest
+            .iter()
+            .map(|(path, node)| (TreePath::new(file::MANIFEST).join(path), node.clone()));
+        files
+            .into_iter()
+            .map(|(path, node)| (TreePath::new(path), node))
+            .chain(manifest)
+            .collect()
     }
 }
 
 fn whole_run(plan: &Plan, case: &Case, cancel: &Cancel) -> Result<CaseResult, DraftError> {
     let result = plan.try_case(case.clone(), cancel);
     let steps = &result.observation.steps;
-    match (&result.observation.halt, result.observation.last_exit(), steps.last()) {
+    match (
+        &result.observation.halt,
+        result.observation.last_exit(),
+        steps.last(),
+    ) {
         (None, Some(Exit::Signal(_)), _) => Err(Refusal::Signal.into()),
         (None, Some(exit), Some(last)) if steps.len() < case.commands.len() => {
             let said = String::from_utf8_lossy(&last.output.stderr)
                 .lines()
                 .next()
                 .map(|line| format!("; it said: {}", crate::text::clip(line, 200)));
-            Err(DraftError::EndedEarly { step: steps.len(), exit: exit.clone(), said: said.unwrap_or_default() })
+            Err(DraftError::EndedEarly {
+                step: steps.len(),
+                exit: exit.clone(),
+                said: said.unwrap_or_default(),
+            })
         }
         (None, ..) => Ok(result),
         (Some(_), ..) => Err(DraftError::Run(result.cause().unwrap_or_default())),
     }
 }
 
-fn expect_everything(amendment: &mut Amendment<'_>, second: &CaseResult) -> Result<Vec<Omission>, DraftError> {
+fn expect_everything(
+    amendment: &mut Amendment<'_>,
+    second: &CaseResult,
+) -> Result<Vec<Omission>, DraftError> {
     let first = amendment.result;
     let exit = first
         .observation
@@ -168,12 +232,18 @@ fn expect_everything(amendment: &mut Amendment<'_>, second: &CaseResult) -> Resu
     let mut left_out = Vec::from_iter(amendment.generalizer.varying_words().map(Omission::AnyWord));
     let [printed, printed_again] = [first, second].map(|run| Transcript::new(&run.observation));
     for stream in Stream::BOTH {
-        let mut patterns = amendment.generalizer.for_stream().text_patterns(printed.text(stream));
+        let mut patterns = amendment
+            .generalizer
+            .for_stream()
+            .text_patterns(printed.text(stream));
         let all = patterns.len();
-        patterns.retain(|pattern| crate::pattern::find(pattern, printed_again.text(stream)).is_some());
+        patterns
+            .retain(|pattern| crate::pattern::find(pattern, printed_again.text(stream)).is_some());
         left_out.extend((patterns.len() < all).then(|| Omission::Unsteady(stream.to_string())));
-        left_out
-            .extend((printed.text(stream).len() > MOST_MATCHED_BYTES).then(|| Omission::TooLong(stream.to_string())));
+        left_out.extend(
+            (printed.text(stream).len() > MOST_MATCHED_BYTES)
+                .then(|| Omission::TooLong(stream.to_string())),
+        );
         for pattern in &patterns {
             if pattern.starts_with(r"\A") && patterns.len() > 1 {
                 amendment.add_line(stream.file(), "# These lines in this order, and no others.")?;
@@ -181,13 +251,27 @@ fn expect_everything(amendment: &mut Amendment<'_>, second: &CaseResult) -> Resu
             amendment.add_line(stream.file(), pattern)?;
         }
     }
-    let [changes, changes_again] =
-        [first, second].map(|run| run.observation.history.as_ref().map(History::net_changes).unwrap_or_default());
-    let is_gone = |path: &TreePath| changes.iter().any(|change| change.path == *path && change.node.is_none());
+    let [changes, changes_again] = [first, second].map(|run| {
+        run.observation
+            .history
+            .as_ref()
+            .map(History::net_changes)
+            .unwrap_or_default()
+    });
+    let is_gone = |path: &TreePath| {
+        changes
+            .iter()
+            .any(|change| change.path == *path && change.node.is_none())
+    };
     for Change { path, node } in &changes {
-        let again = changes_again.iter().find(|change| change.path == *path && change.node.is_some() == node.is_some());
+        let again = changes_again
+            .iter()
+            .find(|change| change.path == *path && change.node.is_some() == node.is_some());
         if path.name() == b"HEAD"
-            && path.ancestors().next().is_some_and(|folder| folder.name() == b".git")
+            && path
+                .ancestors()
+                .next()
+                .is_some_and(|folder| folder.name() == b".git")
             && node.is_some()
         {
             // Of a repository's insides, only that there is one.
@@ -220,13 +304,15 @@ fn expect_file(
         .filter(|(one, other)| one != other && !crate::text::is_binary(one));
     let fits_again = contents.is_none_or(|(content, again)| {
         let patterns = amendment.generalizer.for_file().text_patterns(content);
-        patterns
-            .iter()
-            .all(|pattern| crate::pattern::find(&second.observation.tokens.fill_pattern(pattern), again).is_some())
+        patterns.iter().all(|pattern| {
+            crate::pattern::find(&second.observation.tokens.fill_pattern(pattern), again).is_some()
+        })
     });
     let any_file = Node::noted(0);
     match amendment.expect_path(path, if fits_again { node } else { Some(&any_file) }) {
-        Ok(()) if matches!(node, Some(Node::Noted { .. })) => Some(Omission::TooLong(path.to_string())),
+        Ok(()) if matches!(node, Some(Node::Noted { .. })) => {
+            Some(Omission::TooLong(path.to_string()))
+        }
         Ok(()) => (!fits_again).then(|| Omission::Unsteady(path.to_string())),
         Err(refusal) => Some(Omission::Refused(path.clone(), refusal)),
     }

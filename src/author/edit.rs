@@ -32,19 +32,28 @@ impl Edit {
     pub fn diff(&self, patience: Duration) -> Option<Diff> {
         let readable = |content: &Option<Bytes>| {
             let bytes = content.clone().unwrap_or_default();
-            let decoded = ControlText::decode(&bytes).ok().filter(|_| self.file.below(file::FILES).is_none());
+            let decoded = ControlText::decode(&bytes)
+                .ok()
+                .filter(|_| self.file.below(file::FILES).is_none());
             decoded.map_or(bytes, |control| control.text.into())
         };
         Diff::new(&readable(&self.before), &readable(&self.after), patience)
     }
 
     fn reversed(&self) -> Self {
-        Self { file: self.file.clone(), before: self.after.clone(), after: self.before.clone() }
+        Self {
+            file: self.file.clone(),
+            before: self.after.clone(),
+            after: self.before.clone(),
+        }
     }
 
     fn is_current(&self, case: &Path) -> bool {
         match (
-            read_bounded(&self.file.under(case), self.before.as_ref().map_or(0, |before| before.len() as u64)),
+            read_bounded(
+                &self.file.under(case),
+                self.before.as_ref().map_or(0, |before| before.len() as u64),
+            ),
             &self.before,
         ) {
             (Ok(node), Some(before)) => node.content() == Some(before),
@@ -65,7 +74,10 @@ impl Edit {
         let Some(after) = &self.after else {
             fs::remove_file(path)?;
             // The folders that were made for it go too. One that holds anything refuses.
-            let _ = self.file.ancestors().try_for_each(|folder| fs::remove_dir(folder.under(case)));
+            let _ = self
+                .file
+                .ancestors()
+                .try_for_each(|folder| fs::remove_dir(folder.under(case)));
             return Ok(());
         };
         write_atomically(&path, after)
@@ -77,14 +89,22 @@ pub fn apply(case: &Path, edits: &[Edit]) -> Result<(), EditError> {
     if let Some(stale) = edits.iter().find(|edit| !edit.is_current(case)) {
         return Err(EditError::Stale(stale.file.under(case)));
     }
-    if let Some((path, target)) = edits.iter().find_map(|edit| Some((edit.file.under(case), edit.linked_to(case)?))) {
+    if let Some((path, target)) = edits
+        .iter()
+        .find_map(|edit| Some((edit.file.under(case), edit.linked_to(case)?)))
+    {
         return Err(EditError::Linked { path, target });
     }
     for (done, edit) in edits.iter().enumerate() {
         if let Err(error) = edit.write(case) {
             // The first error is the one to tell.
-            let _ = edits[..done].iter().try_for_each(|edit| edit.reversed().write(case));
-            return Err(EditError::Write { path: edit.file.under(case), error });
+            let _ = edits[..done]
+                .iter()
+                .try_for_each(|edit| edit.reversed().write(case));
+            return Err(EditError::Write {
+                path: edit.file.under(case),
+                error,
+            });
         }
     }
     Ok(())

@@ -12,7 +12,10 @@ pub struct Finding {
 
 impl From<&Problem> for Finding {
     fn from(problem: &Problem) -> Self {
-        Self { at: problem.at.clone(), issue: Issue::Broken(problem.fault.clone()) }
+        Self {
+            at: problem.at.clone(),
+            issue: Issue::Broken(problem.fault.clone()),
+        }
     }
 }
 
@@ -72,7 +75,10 @@ impl Issue {
             Self::Broken(_)
                 | Self::MatchesAnything { .. }
                 | Self::MatchesNothing { .. }
-                | Self::TokenNotReplaced { cannot_fail: true, .. }
+                | Self::TokenNotReplaced {
+                    cannot_fail: true,
+                    ..
+                }
                 | Self::AbsentIsLiteral
                 | Self::Contradicts(_)
                 | Self::RootIsNeverAbsent
@@ -113,45 +119,65 @@ impl Issue {
             Self::TokenNotReplaced { token, cannot_fail } => (
                 format!(
                     "{token} is not replaced here{}",
-                    if *cannot_fail { ", so this check cannot fail" } else { ", so it stands for itself" }
+                    if *cannot_fail {
+                        ", so this check cannot fail"
+                    } else {
+                        ", so it stands for itself"
+                    }
                 ),
-                "write a pattern or a relative path instead; only file-patterns.json takes tokens".to_owned(),
+                "write a pattern or a relative path instead; only file-patterns.json takes tokens"
+                    .to_owned(),
             ),
             Self::AbsentIsLiteral => say(
                 "absent takes no wildcards, negations or trailing comments, so this cannot fail",
                 "list each path on a line of its own",
             ),
-            Self::Contradicts(other) => (format!("this and {other} cannot both hold"), "remove one of them".to_owned()),
-            Self::RootIsNeverAbsent => {
-                say("this names the working directory itself, so it cannot hold", "name a path inside it")
-            }
+            Self::Contradicts(other) => (
+                format!("this and {other} cannot both hold"),
+                "remove one of them".to_owned(),
+            ),
+            Self::RootIsNeverAbsent => say(
+                "this names the working directory itself, so it cannot hold",
+                "name a path inside it",
+            ),
             Self::WantsMultiLine => say(
                 "^ and $ mean the ends of the whole text, and nothing here matches a final newline",
                 r"put (?m) in front, or end with \n\z",
             ),
-            Self::SpaceAfterNegation => {
-                say("the space after ! is part of the pattern", r"remove it, or write \x20 if it is meant")
+            Self::SpaceAfterNegation => say(
+                "the space after ! is part of the pattern",
+                r"remove it, or write \x20 if it is meant",
+            ),
+            Self::Odd(Oddity::ByteOrderMark) => say(
+                "upstream's runner misreads a file with a byte order mark",
+                "save it as UTF-8 without one",
+            ),
+            Self::Odd(Oddity::Null) => {
+                say("null reads as empty", "write the empty value, or remove it")
             }
-            Self::Odd(Oddity::ByteOrderMark) => {
-                say("upstream's runner misreads a file with a byte order mark", "save it as UTF-8 without one")
-            }
-            Self::Odd(Oddity::Null) => say("null reads as empty", "write the empty value, or remove it"),
-            Self::Odd(Oddity::RepeatedKey(key)) => {
-                (format!("the key \"{key}\" comes again, so this value is ignored"), "merge the two".to_owned())
-            }
-            Self::Odd(Oddity::UnknownKey { key, likely }) => {
-                (format!("the unknown key \"{key}\" is ignored"), suggest(likely, "remove it"))
-            }
+            Self::Odd(Oddity::RepeatedKey(key)) => (
+                format!("the key \"{key}\" comes again, so this value is ignored"),
+                "merge the two".to_owned(),
+            ),
+            Self::Odd(Oddity::UnknownKey { key, likely }) => (
+                format!("the unknown key \"{key}\" is ignored"),
+                suggest(likely, "remove it"),
+            ),
             Self::UnknownToken { text, likely } => (
                 format!("{text} is an unknown token, so it stays as typed"),
-                suggest(likely, "use <ROOT>, <CORPUS_ROOT>, {{GIT_URL}} or {{GIT_COMMIT}}"),
+                suggest(
+                    likely,
+                    "use <ROOT>, <CORPUS_ROOT>, {{GIT_URL}} or {{GIT_COMMIT}}",
+                ),
             ),
-            Self::TokenNeedsFixture(token) => {
-                (format!("{token} stays as typed, because the case has no fixture"), "add git-fixture.json".to_owned())
-            }
-            Self::Misplaced { likely } => {
-                ("this is not part of a case, and is ignored".to_owned(), format!("rename it to {likely}"))
-            }
+            Self::TokenNeedsFixture(token) => (
+                format!("{token} stays as typed, because the case has no fixture"),
+                "add git-fixture.json".to_owned(),
+            ),
+            Self::Misplaced { likely } => (
+                "this is not part of a case, and is ignored".to_owned(),
+                format!("rename it to {likely}"),
+            ),
             Self::NotNamedAsCase => say(
                 "this looks like a case, but is not named as one, so it never runs",
                 "start its name with three digits and a dash",
@@ -164,9 +190,10 @@ impl Issue {
                 "upstream's runner needs manifest/, and Git keeps no empty folder",
                 "put a file in it, such as .keep",
             ),
-            Self::CloneDropsFolder => {
-                say("Git keeps no empty folder, so a clone lacks this one", "put a file in it, such as .keep")
-            }
+            Self::CloneDropsFolder => say(
+                "Git keeps no empty folder, so a clone lacks this one",
+                "put a file in it, such as .keep",
+            ),
             Self::CloneRefusesGitFolder => say(
                 "Git stores nothing named .git, so a clone lacks this",
                 "use initWorktree in git-fixture.json, or let a step make it",
@@ -175,12 +202,18 @@ impl Issue {
                 format!("Git keeps only the run bit, so a clone loses the mode {mode:o}"),
                 "let a step set it".to_owned(),
             ),
-            Self::CloneLacksIgnored => say("Git ignores this file, so a clone lacks it", "add it with git add --force"),
-            Self::CloneMayLackLink => {
-                say("a clone on Windows may turn this link into a text file", "replace it with a copy")
-            }
+            Self::CloneLacksIgnored => say(
+                "Git ignores this file, so a clone lacks it",
+                "add it with git add --force",
+            ),
+            Self::CloneMayLackLink => say(
+                "a clone on Windows may turn this link into a text file",
+                "replace it with a copy",
+            ),
             Self::CloneMergesNames(other) => (
-                format!("this differs from {other} only in letter case, which a clone on Windows or macOS cannot keep"),
+                format!(
+                    "this differs from {other} only in letter case, which a clone on Windows or macOS cannot keep"
+                ),
                 "rename one of them".to_owned(),
             ),
             Self::CloneMayConvertLineEnds => say(
@@ -203,7 +236,11 @@ impl Issue {
                     .chain((paths.len() > 3).then(|| "…".to_owned()))
                     .collect();
                 (
-                    format!("nothing checks {}: {}", count(paths.len(), "changed file"), named.join(", ")),
+                    format!(
+                        "nothing checks {}: {}",
+                        count(paths.len(), "changed file"),
+                        named.join(", ")
+                    ),
                     "select one in the explorer's Files pane and press +".to_owned(),
                 )
             }

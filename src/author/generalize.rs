@@ -44,12 +44,16 @@ const CALENDAR_NAME: &str = "((Mon|Fri|Sun)(day)?|Tue(sday)?|Wed(nesday)?|Thu(rs
 
 /// Matches at the start: a shape, a word, or failing those one byte.
 static PIECE: LazyLock<Regex> = LazyLock::new(|| {
-    let shapes: String =
-        CLOCK_SHAPES.iter().enumerate().map(|(index, shape)| format!("(?<shape{index}>{shape})|")).collect();
+    let shapes: String = CLOCK_SHAPES
+        .iter()
+        .enumerate()
+        .map(|(index, shape)| format!("(?<shape{index}>{shape})|"))
+        .collect();
     let shapes = shapes.replace(ANY_NAME, CALENDAR_NAME);
     Regex::new(&format!(r"(?s-u)\A(?:{shapes}\d+\.\d+\b|\w+|.)")).expect("a valid pattern")
 });
-static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)\d+\.\d+\b|\w+").expect("a valid pattern"));
+static WORD: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?-u)\d+\.\d+\b|\w+").expect("a valid pattern"));
 
 pub struct Generalizer {
     tokens: Tokens,
@@ -74,22 +78,48 @@ impl Generalizer {
         let tokens = result.observation.tokens.clone();
         let name = quote(program.file_name().unwrap_or_default().as_encoded_bytes());
         let sandbox = Path::new(&tokens.root).parent();
-        let anywhere = [sandbox.map(|sandbox| sandbox.join("tmp")), sandbox.map(Path::to_owned), std::env::home_dir()];
-        let anywhere = anywhere.into_iter().flatten().map(|folder| (folder, ".+".to_owned()));
+        let anywhere = [
+            sandbox.map(|sandbox| sandbox.join("tmp")),
+            sandbox.map(Path::to_owned),
+            std::env::home_dir(),
+        ];
+        let anywhere = anywhere
+            .into_iter()
+            .flatten()
+            .map(|folder| (folder, ".+".to_owned()));
         let places = std::iter::once((program.to_owned(), format!(".*{name}"))).chain(anywhere);
-        let places = places.chain(own_names().into_iter().map(|name| (name.into(), r"[\w.-]+".to_owned())));
+        let places = places.chain(
+            own_names()
+                .into_iter()
+                .map(|name| (name.into(), r"[\w.-]+".to_owned())),
+        );
         let places = places
             .map(|(path, pattern)| (path.to_string_lossy().into_owned(), pattern))
             .filter(|(path, _)| path.len() > 1)
             .collect();
-        let own_files = result.case.files.iter().filter(|(path, _)| !path.is_at_or_below(crate::case::file::EXPECTED));
-        let inputs = own_files.filter_map(|(_, node)| node.content().cloned()).collect();
-        let mut generalizer =
-            Self { tokens, places, inputs, varying: Default::default(), varying_files: HashSet::new() };
+        let own_files = result
+            .case
+            .files
+            .iter()
+            .filter(|(path, _)| !path.is_at_or_below(crate::case::file::EXPECTED));
+        let inputs = own_files
+            .filter_map(|(_, node)| node.content().cloned())
+            .collect();
+        let mut generalizer = Self {
+            tokens,
+            places,
+            inputs,
+            varying: Default::default(),
+            varying_files: HashSet::new(),
+        };
         if let Some(second) = second_run {
             let runs = [result, second];
             let trees = runs.map(|run| run.observation.last_tree());
-            generalizer.varying_files = trees[0].changes_to(&trees[1]).into_iter().map(|change| change.path).collect();
+            generalizer.varying_files = trees[0]
+                .changes_to(&trees[1])
+                .into_iter()
+                .map(|change| change.path)
+                .collect();
             let counts = [0, 1].map(|run| {
                 let transcript = Transcript::new(&runs[run].observation);
                 let files = generalizer
@@ -97,7 +127,12 @@ impl Generalizer {
                     .iter()
                     .filter(|path| !path.is_git_internal())
                     .filter_map(|path| trees[run].get(path)?.content());
-                count_words(Stream::BOTH.iter().map(|stream| transcript.text(*stream)).chain(files))
+                count_words(
+                    Stream::BOTH
+                        .iter()
+                        .map(|stream| transcript.text(*stream))
+                        .chain(files),
+                )
             });
             generalizer.varying = [0, 1].map(|run| {
                 counts[run]
@@ -117,35 +152,52 @@ impl Generalizer {
     /// A word from each run that the other had not. Unlike an id or a number, it may be the very result.
     pub fn varying_words(&self) -> Option<[String; 2]> {
         let [one, other] = self.varying.each_ref().map(|words| {
-            let plain = words.iter().filter(|word| word.iter().all(u8::is_ascii_alphabetic)).min()?;
+            let plain = words
+                .iter()
+                .filter(|word| word.iter().all(u8::is_ascii_alphabetic))
+                .min()?;
             Some(crate::text::clip(&String::from_utf8_lossy(plain), 40))
         });
         Some([one?, other?])
     }
 
     pub fn for_stream(&self) -> Voice<'_> {
-        Voice { generalizer: self, has_tokens: false }
+        Voice {
+            generalizer: self,
+            has_tokens: false,
+        }
     }
 
     pub fn for_file(&self) -> Voice<'_> {
-        Voice { generalizer: self, has_tokens: true }
+        Voice {
+            generalizer: self,
+            has_tokens: true,
+        }
     }
 
     fn is_input(&self, text: &[u8]) -> bool {
-        self.inputs.iter().any(|input| memchr::memmem::find(input, text).is_some())
+        self.inputs
+            .iter()
+            .any(|input| memchr::memmem::find(input, text).is_some())
     }
 
     /// The pattern for a word, if it is not the same in every run.
     fn word_pattern(&self, word: &[u8]) -> Option<&'static str> {
         let all = |word: &[u8], test: fn(&u8) -> bool| word.iter().all(test);
         let is_hex = word.len() >= 7 && all(word, |byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
-        let is_commit =
-            is_hex && self.tokens.git_commit.as_ref().is_some_and(|commit| commit.as_bytes().starts_with(word));
+        let is_commit = is_hex
+            && self
+                .tokens
+                .git_commit
+                .as_ref()
+                .is_some_and(|commit| commit.as_bytes().starts_with(word));
         if !is_commit && !self.varying[0].contains(word) {
             return None;
         }
         // An id may be all digits by chance. Its twin in the other run then shows what it is.
-        let twins = self.varying[1].iter().filter(|twin| twin.len() == word.len());
+        let twins = self.varying[1]
+            .iter()
+            .filter(|twin| twin.len() == word.len());
         let twin_has_letters = twins.map(|twin| all(twin, u8::is_ascii_digit)).max() == Some(false);
         Some(match word {
             _ if word.contains(&b'.') => r"[\d.]+",
@@ -164,7 +216,10 @@ fn own_names() -> Vec<String> {
         .filter_map(|name| std::env::var(name).ok())
         .collect();
     #[cfg(unix)]
-    names.extend([rustix::system::uname().nodename().to_string_lossy().into_owned()]);
+    names.extend([rustix::system::uname()
+        .nodename()
+        .to_string_lossy()
+        .into_owned()]);
     // A short name is more likely an ordinary word.
     names.retain(|name| name.len() > 3);
     names
@@ -184,7 +239,11 @@ fn count_words<'a>(texts: impl Iterator<Item = &'a Bytes>) -> HashMap<Vec<u8>, u
 impl Voice<'_> {
     /// A pattern as it is searched for.
     pub fn fill(self, source: &str) -> String {
-        if self.has_tokens { self.generalizer.tokens.fill_pattern(source) } else { source.to_owned() }
+        if self.has_tokens {
+            self.generalizer.tokens.fill_pattern(source)
+        } else {
+            source.to_owned()
+        }
     }
 
     pub fn find(self, source: &str, text: &[u8]) -> Option<std::ops::Range<usize>> {
@@ -207,14 +266,24 @@ impl Voice<'_> {
 
     /// Text that only looks like a token must not be replaced as one.
     fn literal(self, text: &[u8]) -> String {
-        if self.has_tokens { quote(text).replace("ROOT>", r"ROOT\>") } else { quote(text) }
+        if self.has_tokens {
+            quote(text).replace("ROOT>", r"ROOT\>")
+        } else {
+            quote(text)
+        }
     }
 
     fn next_piece(self, rest: &[u8]) -> (usize, Option<String>) {
         let generalizer = self.generalizer;
-        let tokens =
-            generalizer.tokens.values().filter(|_| self.has_tokens).map(|(token, value)| (value, token.text()));
-        let places = generalizer.places.iter().map(|(place, pattern)| (place.as_str(), pattern.as_str()));
+        let tokens = generalizer
+            .tokens
+            .values()
+            .filter(|_| self.has_tokens)
+            .map(|(token, value)| (value, token.text()));
+        let places = generalizer
+            .places
+            .iter()
+            .map(|(place, pattern)| (place.as_str(), pattern.as_str()));
         let is_whole = |value: &str| {
             value.len() > 1
                 && rest
@@ -228,10 +297,17 @@ impl Voice<'_> {
         {
             return (value.len(), Some(pattern.to_owned()));
         }
-        let Some(captures) = PIECE.captures(rest) else { return (rest.len(), None) };
+        let Some(captures) = PIECE.captures(rest) else {
+            return (rest.len(), None);
+        };
         let piece = captures.get_match().as_bytes();
-        let shape_groups = PIECE.capture_names().zip(captures.iter()).filter_map(|(name, found)| name.map(|_| found));
-        let shape = shape_groups.zip(CLOCK_SHAPES).find_map(|(found, shape)| found.map(|_| shape));
+        let shape_groups = PIECE
+            .capture_names()
+            .zip(captures.iter())
+            .filter_map(|(name, found)| name.map(|_| found));
+        let shape = shape_groups
+            .zip(CLOCK_SHAPES)
+            .find_map(|(found, shape)| found.map(|_| shape));
         (
             piece.len(),
             shape
@@ -244,32 +320,40 @@ impl Voice<'_> {
     /// Whether the content holds the working directory's path.
     pub fn names_root(self, content: &[u8]) -> bool {
         let tokens = &self.generalizer.tokens;
-        tokens
-            .git_url
-            .iter()
-            .chain([&tokens.root])
-            .any(|value| !value.is_empty() && memchr::memmem::find(content, value.as_bytes()).is_some())
+        tokens.git_url.iter().chain([&tokens.root]).any(|value| {
+            !value.is_empty() && memchr::memmem::find(content, value.as_bytes()).is_some()
+        })
     }
 
     /// Whether the content can be expected byte for byte.
     pub fn is_fixed(self, content: &[u8]) -> bool {
-        !self.names_root(content) && (is_binary(content) || self.pattern(content) == self.literal(content))
+        !self.names_root(content)
+            && (is_binary(content) || self.pattern(content) == self.literal(content))
     }
 
     pub fn line_pattern(self, line: &[u8]) -> String {
         let shown = window(line, 0..line.len(), 0, LONGEST_LINE);
-        format!("(?m)^{}{}", self.pattern(&line[shown.clone()]), if shown.end == line.len() { "$" } else { "" })
+        format!(
+            "(?m)^{}{}",
+            self.pattern(&line[shown.clone()]),
+            if shown.end == line.len() { "$" } else { "" }
+        )
     }
 
     /// A pattern for each line, which tells what is missing, and then the text in order, which tells the rest.
     pub fn text_patterns(self, text: &[u8]) -> Vec<String> {
-        let lines: Vec<&[u8]> = line_ranges(text).take(MOST_LINES + 1).map(|line| &text[line]).collect();
+        let lines: Vec<&[u8]> = line_ranges(text)
+            .take(MOST_LINES + 1)
+            .map(|line| &text[line])
+            .collect();
         let mut seen = HashSet::new();
         let each = lines
             .iter()
             .filter(|line| !line.is_empty() && (2..=MOST_LINES).contains(&lines.len()))
             .map(|line| self.line_pattern(line));
-        each.filter(|pattern| seen.insert(pattern.clone())).chain(self.stretches(text)).collect()
+        each.filter(|pattern| seen.insert(pattern.clone()))
+            .chain(self.stretches(text))
+            .collect()
     }
 
     /// Each starts with the last line of the one before, so that nothing can come between them.
@@ -283,8 +367,14 @@ impl Voice<'_> {
             } else {
                 (reach, reach)
             };
-            let (opening, closing) = (if start == 0 { r"\A" } else { "" }, if end == text.len() { r"\z" } else { "" });
-            patterns.push(format!("{opening}{}{closing}", self.pattern(&text[start..end])));
+            let (opening, closing) = (
+                if start == 0 { r"\A" } else { "" },
+                if end == text.len() { r"\z" } else { "" },
+            );
+            patterns.push(format!(
+                "{opening}{}{closing}",
+                self.pattern(&text[start..end])
+            ));
             if end == text.len() || end >= MOST_MATCHED_BYTES {
                 return patterns;
             }

@@ -15,12 +15,16 @@ static TOKEN_LIKE: LazyLock<Regex> =
 /// In the order of file and line.
 pub fn lint(case: &Case) -> Vec<Finding> {
     let mut findings: Vec<Finding> = case.problems.iter().map(Finding::from).collect();
-    findings.extend(
-        case.remarks.iter().map(|remark| Finding { at: remark.at.clone(), issue: Issue::Odd(remark.oddity.clone()) }),
-    );
+    findings.extend(case.remarks.iter().map(|remark| Finding {
+        at: remark.at.clone(),
+        issue: Issue::Odd(remark.oddity.clone()),
+    }));
     for expectation in &case.expectations {
         let issue = alone(case, &expectation.rule).or_else(|| contradiction(case, expectation));
-        findings.extend(issue.map(|issue| Finding { at: expectation.at.clone(), issue }));
+        findings.extend(issue.map(|issue| Finding {
+            at: expectation.at.clone(),
+            issue,
+        }));
     }
     findings.extend(stray_tokens(case));
     findings.extend(misplaced(case));
@@ -30,29 +34,46 @@ pub fn lint(case: &Case) -> Vec<Finding> {
 }
 
 fn token_in(text: &[u8], tokens: &[Token]) -> Option<&'static str> {
-    tokens.iter().map(|token| token.text()).find(|token| memchr::memmem::find(text, token.as_bytes()).is_some())
+    tokens
+        .iter()
+        .map(|token| token.text())
+        .find(|token| memchr::memmem::find(text, token.as_bytes()).is_some())
 }
 
 fn alone(case: &Case, rule: &Rule) -> Option<Issue> {
     match rule {
-        Rule::Output { pattern, negated, .. } => {
-            let token = token_in(pattern.replace('\\', "").as_bytes(), &Token::GIT)
-                .map(|token| Issue::TokenNotReplaced { token, cannot_fail: *negated });
+        Rule::Output {
+            pattern, negated, ..
+        } => {
+            let token = token_in(pattern.replace('\\', "").as_bytes(), &Token::GIT).map(|token| {
+                Issue::TokenNotReplaced {
+                    token,
+                    cannot_fail: *negated,
+                }
+            });
             token
                 .or_else(|| of_pattern(pattern, *negated))
                 .or((*negated && pattern.starts_with(' ')).then_some(Issue::SpaceAfterNegation))
         }
-        Rule::FileMatches { pattern, .. } => {
-            of_pattern(&Tokens::samples(case.fixture.is_some()).fill_pattern(pattern), false)
-        }
+        Rule::FileMatches { pattern, .. } => of_pattern(
+            &Tokens::samples(case.fixture.is_some()).fill_pattern(pattern),
+            false,
+        ),
         Rule::FileEquals { content, .. } => token_in(content, &Token::ALL)
             .filter(|_| !is_binary(content) && !supplies(case, content))
-            .map(|token| Issue::TokenNotReplaced { token, cannot_fail: false }),
+            .map(|token| Issue::TokenNotReplaced {
+                token,
+                cannot_fail: false,
+            }),
         Rule::Absent { path } => {
             let text = path.as_str().unwrap_or_default();
-            let token = token_in(path.as_bytes(), &Token::ALL)
-                .map(|token| Issue::TokenNotReplaced { token, cannot_fail: true });
-            let is_literal = text.contains(['*', '?']) || text.starts_with('!') || text.contains(" #");
+            let token =
+                token_in(path.as_bytes(), &Token::ALL).map(|token| Issue::TokenNotReplaced {
+                    token,
+                    cannot_fail: true,
+                });
+            let is_literal =
+                text.contains(['*', '?']) || text.starts_with('!') || text.contains(" #");
             token
                 .or(is_literal.then_some(Issue::AbsentIsLiteral))
                 .or(text.is_empty().then_some(Issue::RootIsNeverAbsent))
@@ -84,10 +105,20 @@ fn of_pattern(source: &str, negated: bool) -> Option<Issue> {
 fn contradiction(case: &Case, expectation: &Expectation) -> Option<Issue> {
     let clashes = |other: &&Expectation| match (&expectation.rule, &other.rule) {
         (Rule::Absent { .. }, Rule::Absent { .. }) => false,
-        (Rule::Absent { path }, other) => other.path().is_some_and(|wanted| wanted.is_at_or_below(path)),
+        (Rule::Absent { path }, other) => other
+            .path()
+            .is_some_and(|wanted| wanted.is_at_or_below(path)),
         (
-            Rule::Output { stream, pattern, negated: true },
-            Rule::Output { stream: own, pattern: wanted, negated: false },
+            Rule::Output {
+                stream,
+                pattern,
+                negated: true,
+            },
+            Rule::Output {
+                stream: own,
+                pattern: wanted,
+                negated: false,
+            },
         ) => stream == own && pattern == wanted,
         (Rule::FileMatches { path, pattern }, Rule::FileEquals { path: own, content }) => {
             path == own
@@ -97,7 +128,10 @@ fn contradiction(case: &Case, expectation: &Expectation) -> Option<Issue> {
         }
         _ => false,
     };
-    case.expectations.iter().find(clashes).map(|other| Issue::Contradicts(other.at.clone()))
+    case.expectations
+        .iter()
+        .find(clashes)
+        .map(|other| Issue::Contradicts(other.at.clone()))
 }
 
 /// In the places where tokens are replaced.
@@ -105,18 +139,25 @@ fn stray_tokens(case: &Case) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (path, node) in case.files.iter() {
         let in_manifest = path.below(file::MANIFEST).is_some();
-        let is_control =
-            [file::COMMAND, file::ENV, file::FILE_PATTERNS].iter().any(|name| name.as_bytes() == path.as_bytes());
+        let is_control = [file::COMMAND, file::ENV, file::FILE_PATTERNS]
+            .iter()
+            .any(|name| name.as_bytes() == path.as_bytes());
         let text = match node.content() {
             Some(content) if in_manifest && !is_binary(content) => content.to_vec(),
             Some(content) if is_control => ControlText::decode(content).unwrap_or_default().text,
             _ => continue,
         };
-        let stray = TOKEN_LIKE
-            .find_iter(&text)
-            .filter_map(|found| Some((found.start(), stray_token(case, &String::from_utf8_lossy(found.as_bytes()))?)));
+        let stray = TOKEN_LIKE.find_iter(&text).filter_map(|found| {
+            Some((
+                found.start(),
+                stray_token(case, &String::from_utf8_lossy(found.as_bytes()))?,
+            ))
+        });
         findings.extend(stray.take(10).map(|(offset, issue)| Finding {
-            at: Location { file: path.clone(), line: Some(line_number(&text, offset)) },
+            at: Location {
+                file: path.clone(),
+                line: Some(line_number(&text, offset)),
+            },
             issue,
         }));
     }
@@ -130,20 +171,35 @@ fn stray_token(case: &Case, text: &str) -> Option<Issue> {
     }
     // Markup and templates use the same brackets, but seldom with capitals.
     let bare = |token: &str| token.trim_matches(['<', '>', '{', '}', ' ']).to_owned();
-    let same_name = Token::ALL.map(Token::text).into_iter().find(|token| bare(token) == bare(text));
+    let same_name = Token::ALL
+        .map(Token::text)
+        .into_iter()
+        .find(|token| bare(token) == bare(text));
     let likely = same_name.or_else(|| nearest(text, Token::ALL.map(Token::text)));
     let is_capitals = !text.contains(char::is_lowercase);
-    ((is_capitals && (likely.is_some() || text.starts_with('{'))) || (likely.is_some() && text.starts_with('{')))
-        .then(|| Issue::UnknownToken { text: text.to_owned(), likely })
+    ((is_capitals && (likely.is_some() || text.starts_with('{')))
+        || (likely.is_some() && text.starts_with('{')))
+    .then(|| Issue::UnknownToken {
+        text: text.to_owned(),
+        likely,
+    })
 }
 
 /// Names beside `command` that come close to one that would count.
 fn misplaced(case: &Case) -> impl Iterator<Item = Finding> {
     case.files.iter().filter_map(|(path, _)| {
-        let name =
-            path.as_str().filter(|name| !name.contains('/') && !is_litter(name) && !file::TOP_LEVEL.contains(name))?;
-        let belongs_below = file::EXPECTATIONS.into_iter().find(|known| known.ends_with(&format!("/{name}")));
+        let name = path.as_str().filter(|name| {
+            !name.contains('/') && !is_litter(name) && !file::TOP_LEVEL.contains(name)
+        })?;
+        let belongs_below = file::EXPECTATIONS
+            .into_iter()
+            .find(|known| known.ends_with(&format!("/{name}")));
         let likely = belongs_below.or_else(|| nearest(name, file::TOP_LEVEL))?;
-        Some(Finding { at: Location::of(path), issue: Issue::Misplaced { likely: likely.to_owned() } })
+        Some(Finding {
+            at: Location::of(path),
+            issue: Issue::Misplaced {
+                likely: likely.to_owned(),
+            },
+        })
     })
 }

@@ -37,16 +37,28 @@ pub fn mend(source: &str, text: &[u8], siblings: &[String], voice: Voice<'_>) ->
     let flags = &source[..crate::pattern::find(r"^(\(\?[imsU-]+\))*", source.as_bytes())?.end];
     let parts = split(&source[flags.len()..]);
     let is_assertion = |part: &&Part<'_>| part.kind == PartKind::Assertion;
-    let lead = parts.iter().take_while(is_assertion).filter(|part| !["$", r"\z"].contains(&part.source)).count();
+    let lead = parts
+        .iter()
+        .take_while(is_assertion)
+        .filter(|part| !["$", r"\z"].contains(&part.source))
+        .count();
     let tail = parts.len() - parts[lead..].iter().rev().take_while(is_assertion).count();
     let (opening, closing) = (join(&parts[..lead]), join(&parts[tail..]));
-    let lines: Vec<&[Part<'_>]> = parts[lead..tail].split(|part| part.kind == PartKind::Newline).collect();
+    let lines: Vec<&[Part<'_>]> = parts[lead..tail]
+        .split(|part| part.kind == PartKind::Newline)
+        .collect();
 
     let is_text_anchor = |anchor: &str, line_form: &str| {
         !anchor.is_empty() && (anchor != line_form || !flags.contains('m')) && anchor != r"\b"
     };
-    let wants_all = is_text_anchor(&opening, "^") && is_text_anchor(&closing, "$") && (lines.len() > 1 || lead == tail);
-    let region = if wants_all { 0..text.len() } else { nearest_lines(&voice.fill(source), text, siblings, &lines)? };
+    let wants_all = is_text_anchor(&opening, "^")
+        && is_text_anchor(&closing, "$")
+        && (lines.len() > 1 || lead == tail);
+    let region = if wants_all {
+        0..text.len()
+    } else {
+        nearest_lines(&voice.fill(source), text, siblings, &lines)?
+    };
     if (region.is_empty() && !wants_all) || region.len() > LONGEST_REGION {
         return None;
     }
@@ -63,45 +75,94 @@ pub fn mend(source: &str, text: &[u8], siblings: &[String], voice: Voice<'_>) ->
         ),
         format!("(?m)^{}$", voice.pattern(&text[region])),
     ];
-    let mended = candidates.into_iter().find(|candidate| voice.find(candidate, text).is_some())?;
+    let mended = candidates
+        .into_iter()
+        .find(|candidate| voice.find(candidate, text).is_some())?;
     // Saying again what another pattern says would drop this check in disguise.
     (!siblings.contains(&voice.fill(&mended))).then_some(mended)
 }
 
 /// As many lines as the pattern spans, from the nearest that no other pattern speaks of.
-fn nearest_lines(source: &str, text: &[u8], siblings: &[String], wanted: &[&[Part<'_>]]) -> Option<Range<usize>> {
+fn nearest_lines(
+    source: &str,
+    text: &[u8],
+    siblings: &[String],
+    wanted: &[&[Part<'_>]],
+) -> Option<Range<usize>> {
     let pattern = Pattern::new(source).ok()?;
-    let nearest_in = |text: &[u8]| Some(line_around(text, pattern.progress(&Haystack::new(text))?.reached.start));
+    let nearest_in = |text: &[u8]| {
+        Some(line_around(
+            text,
+            pattern.progress(&Haystack::new(text))?.reached.start,
+        ))
+    };
     // A pattern for several lines covers them all, and says nothing of which one is free.
     let is_taken = Coverage::of_text(
-        &siblings.iter().map(String::as_str).filter(|sibling| !sibling.contains(r"\n")).collect::<Vec<_>>(),
+        &siblings
+            .iter()
+            .map(String::as_str)
+            .filter(|sibling| !sibling.contains(r"\n"))
+            .collect::<Vec<_>>(),
         text,
     );
-    let free: Vec<Range<usize>> = line_ranges(text).filter(|line| !is_taken(line)).take(MOST_CANDIDATES).collect();
-    let only_free = free.iter().map(|line| &text[line.clone()]).collect::<Vec<_>>().join(&b'\n');
-    let among_free = || free.get(crate::text::line_number(&only_free, nearest_in(&only_free)?.start) - 1).cloned();
+    let free: Vec<Range<usize>> = line_ranges(text)
+        .filter(|line| !is_taken(line))
+        .take(MOST_CANDIDATES)
+        .collect();
+    let only_free = free
+        .iter()
+        .map(|line| &text[line.clone()])
+        .collect::<Vec<_>>()
+        .join(&b'\n');
+    let among_free = || {
+        free.get(crate::text::line_number(&only_free, nearest_in(&only_free)?.start) - 1)
+            .cloned()
+    };
     let only_line_left = || free.first().filter(|_| free.len() == 1).cloned();
-    let first = among_free().or_else(|| nearest_in(text)).or_else(only_line_left)?;
+    let first = among_free()
+        .or_else(|| nearest_in(text))
+        .or_else(only_line_left)?;
     let last = (1..wanted.len()).fold(first.clone(), |line, _| line_around(text, line.end + 1));
     let ends_in_newline = wanted.len() > 1 && wanted.last().is_some_and(|line| line.is_empty());
-    Some(first.start..if ends_in_newline { last.start.max(first.end) } else { last.end })
+    Some(
+        first.start..if ends_in_newline {
+            last.start.max(first.end)
+        } else {
+            last.end
+        },
+    )
 }
 
 fn split(source: &str) -> Vec<Part<'_>> {
     // Inside `\Q`, a part would mean something else on its own.
-    let Some(syntax) = Syntax::parse(source).ok().filter(|_| !source.contains(r"\Q")) else { return Vec::new() };
+    let Some(syntax) = Syntax::parse(source)
+        .ok()
+        .filter(|_| !source.contains(r"\Q"))
+    else {
+        return Vec::new();
+    };
     let tokens: Vec<Range<usize>> = Token::ALL
         .iter()
         .flat_map(|token| source.match_indices(token.text()))
         .map(|(at, text)| at..at + text.len())
         .collect();
-    let cuts = syntax.items().iter().flat_map(|item| [item.span.start, item.span.end]).chain([source.len()]);
+    let cuts = syntax
+        .items()
+        .iter()
+        .flat_map(|item| [item.span.start, item.span.end])
+        .chain([source.len()]);
     let mut parts: Vec<Part<'_>> = Vec::new();
     let mut start = 0;
-    for cut in cuts.filter(|cut| !tokens.iter().any(|token| token.start < *cut && *cut < token.end)) {
+    for cut in cuts.filter(|cut| {
+        !tokens
+            .iter()
+            .any(|token| token.start < *cut && *cut < token.end)
+    }) {
         // A cut inside a group leaves a start that does not parse, so groups stay whole.
-        let Some(piece) =
-            source.get(start..cut).filter(|piece| !piece.is_empty()).and_then(|piece| Syntax::parse(piece).ok())
+        let Some(piece) = source
+            .get(start..cut)
+            .filter(|piece| !piece.is_empty())
+            .and_then(|piece| Syntax::parse(piece).ok())
         else {
             continue;
         };
@@ -113,7 +174,10 @@ fn split(source: &str) -> Vec<Part<'_>> {
             Some(last) if last.kind == PartKind::Word && kind == PartKind::Word => {
                 last.source = &source[start - last.source.len()..cut]
             }
-            _ => parts.push(Part { source: &source[start..cut], kind }),
+            _ => parts.push(Part {
+                source: &source[start..cut],
+                kind,
+            }),
         }
         start = cut;
     }
@@ -138,22 +202,30 @@ impl Mender<'_> {
     fn lines(&self, old: Vec<&[Part<'_>]>, region: &[u8]) -> String {
         let actual: Vec<&[u8]> = region.split(|byte| *byte == b'\n').collect();
         let compile = |parts: &[Part<'_>]| {
-            Pattern::new(&self.voice.fill(&format!(r"{}\A(?:{})\z", self.flags, join(parts)))).ok()
+            Pattern::new(
+                &self
+                    .voice
+                    .fill(&format!(r"{}\A(?:{})\z", self.flags, join(parts))),
+            )
+            .ok()
         };
-        let mut unused: Vec<(&[Part<'_>], Option<Pattern>)> =
-            old.into_iter().map(|parts| (parts, compile(parts))).collect();
+        let mut unused: Vec<(&[Part<'_>], Option<Pattern>)> = old
+            .into_iter()
+            .map(|parts| (parts, compile(parts)))
+            .collect();
         let mut take_fitting = |line: &[u8]| {
             let fitting = unused.iter().position(|(_, whole)| {
-                whole.as_ref().is_some_and(|whole| whole.find(&Haystack::new(line)).is_some())
+                whole
+                    .as_ref()
+                    .is_some_and(|whole| whole.find(&Haystack::new(line)).is_some())
             })?;
             Some(join(unused.remove(fitting).0))
         };
         let kept: Vec<Option<String>> = actual.iter().map(|line| take_fitting(line)).collect();
         let mut unused = unused.into_iter().map(|(parts, _)| parts);
-        let lines = kept
-            .into_iter()
-            .zip(actual)
-            .map(|(kept, line)| kept.unwrap_or_else(|| self.fit(unused.next().unwrap_or_default(), line)));
+        let lines = kept.into_iter().zip(actual).map(|(kept, line)| {
+            kept.unwrap_or_else(|| self.fit(unused.next().unwrap_or_default(), line))
+        });
         lines.collect::<Vec<_>>().join(r"\n")
     }
 
@@ -161,18 +233,25 @@ impl Mender<'_> {
     fn fit(&self, parts: &[Part<'_>], text: &[u8]) -> String {
         let splits_word = |at: usize| {
             at > 0
-                && text
-                    .get(at - 1..=at)
-                    .is_some_and(|pair| pair.iter().all(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()))
+                && text.get(at - 1..=at).is_some_and(|pair| {
+                    pair.iter()
+                        .all(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())
+                })
         };
         let mut best: Option<(Range<usize>, Range<usize>)> = None;
         let mut start = 0;
         while start < parts.len() {
             let found = (start + 1..=parts.len()).map_while(|end| {
-                Some((start..end, self.voice.find(&format!("{}{}", self.flags, join(&parts[start..end])), text)?))
+                Some((
+                    start..end,
+                    self.voice
+                        .find(&format!("{}{}", self.flags, join(&parts[start..end])), text)?,
+                ))
             });
             let usable = found
-                .filter(|(_, found)| !found.is_empty() && !splits_word(found.start) && !splits_word(found.end))
+                .filter(|(_, found)| {
+                    !found.is_empty() && !splits_word(found.start) && !splits_word(found.end)
+                })
                 .last();
             start = usable.as_ref().map_or(start + 1, |(run, _)| run.end);
             best = best

@@ -12,7 +12,9 @@ pub enum Refusal {
     Halted(Halt),
     #[error("the binary was killed by a signal, which is a crash and not a result")]
     Signal,
-    #[error("later steps never ran, so accepting this would leave them checking nothing; mend the command instead")]
+    #[error(
+        "later steps never ran, so accepting this would leave them checking nothing; mend the command instead"
+    )]
     StepsNeverRan,
     #[error(
         "the case is listed as a known failure, so its result is known to be wrong; pass --no-known-failures to accept it"
@@ -20,17 +22,27 @@ pub enum Refusal {
     Known,
     #[error("the case is flaky, so no one result is the right one")]
     Flaky,
-    #[error("a negation says what must never happen; if that is now allowed, remove the line by hand")]
+    #[error(
+        "a negation says what must never happen; if that is now allowed, remove the line by hand"
+    )]
     Negation,
     #[error("the line that would take its place is one that a negation forbids")]
     Forbidden,
-    #[error("an absent path says what must never exist; if that is now allowed, remove the line by hand")]
+    #[error(
+        "an absent path says what must never exist; if that is now allowed, remove the line by hand"
+    )]
     Absence,
-    #[error("there is no such file in the result; if none is wanted, remove the expectation by hand")]
+    #[error(
+        "there is no such file in the result; if none is wanted, remove the expectation by hand"
+    )]
     NoFile,
-    #[error("there is no actual line to put in its place; if none is wanted, remove the pattern by hand")]
+    #[error(
+        "there is no actual line to put in its place; if none is wanted, remove the pattern by hand"
+    )]
     NoLine,
-    #[error("the file differs from run to run, so it cannot be expected byte for byte; use file-patterns.json")]
+    #[error(
+        "the file differs from run to run, so it cannot be expected byte for byte; use file-patterns.json"
+    )]
     Unsteady,
     #[error("it matches on {0}; if that is the right stream, move the pattern there by hand")]
     OnOtherStream(Stream),

@@ -11,15 +11,33 @@ fn amendment(result: &CaseResult) -> Amendment<'_> {
 }
 
 fn text_of(amendment: &Amendment<'_>, file: &str) -> String {
-    String::from_utf8(amendment.amended().files.at(file).unwrap().content().unwrap().to_vec()).unwrap()
+    String::from_utf8(
+        amendment
+            .amended()
+            .files
+            .at(file)
+            .unwrap()
+            .content()
+            .unwrap()
+            .to_vec(),
+    )
+    .unwrap()
 }
 
 /// `expected/stdout` after blessing, which must then pass.
 fn blessed(patterns: &str, stdout: &str) -> String {
-    let run = result(case(&[("expected/stdout", patterns)]), vec![step(0, stdout, "")], &[]);
+    let run = result(
+        case(&[("expected/stdout", patterns)]),
+        vec![step(0, stdout, "")],
+        &[],
+    );
     let mut amendment = amendment(&run);
-    run.mismatches().for_each(|outcome| amendment.bless(outcome).unwrap());
-    assert_eq!(result(amendment.amended(), vec![step(0, stdout, "")], &[]).cause(), None);
+    run.mismatches()
+        .for_each(|outcome| amendment.bless(outcome).unwrap());
+    assert_eq!(
+        result(amendment.amended(), vec![step(0, stdout, "")], &[]).cause(),
+        None
+    );
     text_of(&amendment, "expected/stdout")
 }
 
@@ -32,8 +50,16 @@ fn a_mended_pattern_keeps_the_regex_parts_that_hold() {
             "created lib at 0123abc on trunk\n",
             r"(?m)^created (lib|app) at [0-9a-f]{7} on trunk$",
         ),
-        (r"^version 1\.0$", "name\nversion 2.0 (beta)\n", r"(?m)^version 2\.0 \(beta\)$"),
-        (r"\Aa \d+\nb\nc\n\z", "a 5\nx\nc\nd\n", r"\Aa \d+\nx\nc\nd\n\z"),
+        (
+            r"^version 1\.0$",
+            "name\nversion 2.0 (beta)\n",
+            r"(?m)^version 2\.0 \(beta\)$",
+        ),
+        (
+            r"\Aa \d+\nb\nc\n\z",
+            "a 5\nx\nc\nd\n",
+            r"\Aa \d+\nx\nc\nd\n\z",
+        ),
         (r"usage: old\n", "usage: new\nmore\n", r"usage: new\n"),
         (r"\A\z", "warning\n", r"\Awarning\n\z"),
         ("hello", "goodbye\n", "goodbye"),
@@ -49,7 +75,9 @@ fn only_the_failed_patterns_change_and_each_takes_its_own_line() {
     let before = "\u{feff}# keep\r\n  item a  \r\n\r\n\titem b \r\nitem c\r\n!panic";
     assert_eq!(
         blessed(before, "item a\nitem x\nitem y\n"),
-        before.replace("item b", "item x").replace("item c", "item y")
+        before
+            .replace("item b", "item x")
+            .replace("item c", "item y")
     );
 }
 
@@ -63,7 +91,10 @@ fn a_file_pattern_is_mended_in_place_with_its_tokens() {
     );
     let mut amendment = amendment(&run);
     amendment.bless(&run.outcomes[2]).unwrap();
-    assert_eq!(text_of(&amendment, "expected/file-patterns.json"), before.replace("dir", "path"));
+    assert_eq!(
+        text_of(&amendment, "expected/file-patterns.json"),
+        before.replace("dir", "path")
+    );
 }
 
 #[test]
@@ -75,12 +106,27 @@ fn what_must_never_happen_is_not_blessed() {
         ("expected/files/missing", ""),
         ("expected/absent", "here"),
     ];
-    let run = result(case(&files), vec![step(0, "panic", "")], &[("here", "/t/work")]);
+    let run = result(
+        case(&files),
+        vec![step(0, "panic", "")],
+        &[("here", "/t/work")],
+    );
     let mut amendment = amendment(&run);
-    let refusals: Vec<_> = run.outcomes.iter().map(|outcome| amendment.bless(outcome).unwrap_err()).collect();
+    let refusals: Vec<_> = run
+        .outcomes
+        .iter()
+        .map(|outcome| amendment.bless(outcome).unwrap_err())
+        .collect();
     assert_eq!(
         refusals,
-        [Refusal::Holds, Refusal::Negation, Refusal::NoLine, Refusal::Unsteady, Refusal::NoFile, Refusal::Absence]
+        [
+            Refusal::Holds,
+            Refusal::Negation,
+            Refusal::NoLine,
+            Refusal::Unsteady,
+            Refusal::NoFile,
+            Refusal::Absence
+        ]
     );
     assert_eq!(amendment.edits(), []);
 }
@@ -88,16 +134,38 @@ fn what_must_never_happen_is_not_blessed() {
 #[test]
 fn unchecked_lines_and_files_become_expectations_that_hold() {
     let written = [("plain", "x\n"), ("placed", "at /t/work <ROOT>\n")];
-    let steps = || vec![step(0, "/usr/bin/tool: done (1.5 ms) at 2026-01-02T03:04:05Z\n", "")];
-    let run = result(case(&[("expected/file-patterns.json", "{\"plain\": []}\n")]), steps(), &written);
+    let steps = || {
+        vec![step(
+            0,
+            "/usr/bin/tool: done (1.5 ms) at 2026-01-02T03:04:05Z\n",
+            "",
+        )]
+    };
+    let run = result(
+        case(&[("expected/file-patterns.json", "{\"plain\": []}\n")]),
+        steps(),
+        &written,
+    );
     let mut amendment = amendment(&run);
-    amendment.expect_line(Stream::Stdout, run.observation.steps[0].output.stdout.trim_ascii_end()).unwrap();
-    written
-        .iter()
-        .for_each(|(path, text)| amendment.expect_path(&TreePath::new(*path), Some(&Node::file(*text))).unwrap());
-    amendment.expect_path(&TreePath::new("#gone"), None).unwrap();
+    amendment
+        .expect_line(
+            Stream::Stdout,
+            run.observation.steps[0].output.stdout.trim_ascii_end(),
+        )
+        .unwrap();
+    written.iter().for_each(|(path, text)| {
+        amendment
+            .expect_path(&TreePath::new(*path), Some(&Node::file(*text)))
+            .unwrap()
+    });
+    amendment
+        .expect_path(&TreePath::new("#gone"), None)
+        .unwrap();
     assert!(text_of(&amendment, "expected/stdout").starts_with(r"(?m)^.*tool: done \(\d+"));
-    assert!(text_of(&amendment, "expected/file-patterns.json").contains(r#""\\Aat <ROOT> <ROOT\\>\\n\\z""#));
+    assert!(
+        text_of(&amendment, "expected/file-patterns.json")
+            .contains(r#""\\Aat <ROOT> <ROOT\\>\\n\\z""#)
+    );
     assert_eq!(text_of(&amendment, "expected/files/plain"), "x\n");
     let again = result(amendment.amended(), steps(), &written);
     assert_eq!((again.cause(), again.outcomes.len()), (None, 6));
@@ -135,19 +203,42 @@ fn lint_finds_each_kind_and_tells_mistakes_from_notes() {
     );
     for (files, is_mistake, said) in [
         (&[("expected/stdout", ".*")][..], true, "cannot fail"),
-        (&[("expected/stdout", "!{{GIT_COMMIT}}")], true, "cannot fail"),
+        (
+            &[("expected/stdout", "!{{GIT_COMMIT}}")],
+            true,
+            "cannot fail",
+        ),
         (&[("expected/stderr", "!a$b")], true, "can never match"),
         (&[("expected/stdout", "a\n!a")], true, "cannot both hold"),
-        (&[("expected/absent", "d"), ("expected/files/d/f", "")], true, "cannot both hold"),
-        (&[("expected/files/f", "1"), ("expected/file-patterns.json", r#"{"f": ["2"]}"#)], true, "cannot both hold"),
+        (
+            &[("expected/absent", "d"), ("expected/files/d/f", "")],
+            true,
+            "cannot both hold",
+        ),
+        (
+            &[
+                ("expected/files/f", "1"),
+                ("expected/file-patterns.json", r#"{"f": ["2"]}"#),
+            ],
+            true,
+            "cannot both hold",
+        ),
         (&[("expected/absent", "*.tmp")], true, "no wildcards"),
         (&[("expected/stdout.txt", "a")], true, "not an expectation"),
         (&[("expected/stdout", "^ok$")], false, "whole text"),
         (&[("case.json", r#"{"tag": []}"#)], false, "unknown key"),
-        (&[("command", r#"[["{{GIT_ULR}}"]]"#)], false, "unknown token"),
+        (
+            &[("command", r#"[["{{GIT_ULR}}"]]"#)],
+            false,
+            "unknown token",
+        ),
         (&[("command", r#"[["{{GIT_URL}}"]]"#)], false, "no fixture"),
         (&[("stdout", "a")], false, "is ignored"),
-        (&[("expected/stdout", "\u{feff}a")], false, "byte order mark"),
+        (
+            &[("expected/stdout", "\u{feff}a")],
+            false,
+            "byte order mark",
+        ),
         (&[("manifest/.git/config", "")], false, "named .git"),
         (&[("manifest/F", "")], false, "letter case"),
     ] {
@@ -162,7 +253,10 @@ fn lint_finds_each_kind_and_tells_mistakes_from_notes() {
 #[test]
 fn a_line_that_is_gone_is_dropped_only_under_a_pattern_for_the_whole_text() {
     assert_eq!(
-        blessed("(?m)^pear$\n(?m)^plum 1$\n\\Apear\\nplum 1\\n\\z\n", "plum 1\n"),
+        blessed(
+            "(?m)^pear$\n(?m)^plum 1$\n\\Apear\\nplum 1\\n\\z\n",
+            "plum 1\n"
+        ),
         "(?m)^plum 1$\n\\Aplum 1\\n\\z\n"
     );
     assert_eq!(blessed(r"\Awarning\n\z", ""), r"\A\z");
@@ -172,8 +266,15 @@ fn a_line_that_is_gone_is_dropped_only_under_a_pattern_for_the_whole_text() {
         ("user bob 6\n!bob 7", Refusal::Forbidden),
         ("warn", Refusal::OnOtherStream(Stream::Stderr)),
     ] {
-        let run = result(case(&[("expected/stdout", patterns)]), vec![step(0, "user bob 7\n--\n==\n", "warn")], &[]);
-        assert_eq!(amendment(&run).bless(run.mismatches().next().unwrap()), Err(refusal));
+        let run = result(
+            case(&[("expected/stdout", patterns)]),
+            vec![step(0, "user bob 7\n--\n==\n", "warn")],
+            &[],
+        );
+        assert_eq!(
+            amendment(&run).bless(run.mismatches().next().unwrap()),
+            Err(refusal)
+        );
     }
 }
 
@@ -182,13 +283,28 @@ fn a_date_becomes_a_pattern_for_other_days_and_a_name_does_not() {
     let run = result(case(&[]), vec![step(0, "", "")], &[]);
     let amendment = amendment(&run);
     let fits = |seen: &str, later: &str| {
-        crate::pattern::find(&amendment.generalizer.for_stream().line_pattern(seen.as_bytes()), later.as_bytes())
-            .is_some()
+        crate::pattern::find(
+            &amendment
+                .generalizer
+                .for_stream()
+                .line_pattern(seen.as_bytes()),
+            later.as_bytes(),
+        )
+        .is_some()
     };
     for (seen, later) in [
-        ("Fri, 25 Dec 2026 09:00:01 +0000", "Sat, 02 Jan 2027 23:10:00 -1200"),
-        ("Fri Dec 25 09:00:01 UTC 2026", "Sat Jan  2 23:10:00 CET 2027"),
-        ("Fri Dec 25 09:00:01 UTC 2026", "Thu Dec 24 21:00:01 -12 2026"),
+        (
+            "Fri, 25 Dec 2026 09:00:01 +0000",
+            "Sat, 02 Jan 2027 23:10:00 -1200",
+        ),
+        (
+            "Fri Dec 25 09:00:01 UTC 2026",
+            "Sat Jan  2 23:10:00 CET 2027",
+        ),
+        (
+            "Fri Dec 25 09:00:01 UTC 2026",
+            "Thu Dec 24 21:00:01 -12 2026",
+        ),
         ("25 December 2026", "2 May 2027"),
         ("Friday, December 25, 2026", "Sunday, May 2, 2027"),
         ("Fri Dec 25", "Sat Jan  2"),
@@ -199,7 +315,10 @@ fn a_date_becomes_a_pattern_for_other_days_and_a_name_does_not() {
     ] {
         assert!(fits(seen, later), "{seen}");
     }
-    for (seen, other) in [("Ada Lee 42", "Bob Ray 17"), ("3 Markets 2026", "4 Markets 2026")] {
+    for (seen, other) in [
+        ("Ada Lee 42", "Bob Ray 17"),
+        ("3 Markets 2026", "4 Markets 2026"),
+    ] {
         assert!(fits(seen, seen) && !fits(seen, other), "{seen}");
     }
 }

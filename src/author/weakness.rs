@@ -8,17 +8,34 @@ use crate::verdict::{Coverage, Transcript, judge};
 
 /// Whether the case passes against a binary that only exits with the expected 0, 1 or 2.
 pub fn idle_finding(plan: &Plan, case: &Case, cancel: &Cancel) -> Option<Finding> {
-    let code = case.expectations.iter().find_map(|expectation| match expectation.rule {
-        Rule::ExitCode { code: code @ 0..=2 } => Some(code),
-        _ => None,
-    })?;
+    let code = case
+        .expectations
+        .iter()
+        .find_map(|expectation| match expectation.rule {
+            Rule::ExitCode { code: code @ 0..=2 } => Some(code),
+            _ => None,
+        })?;
     // Such a binary leaves the prepared directory as it is, so none has to run.
-    let mut observation = plan.try_case(Case { commands: Vec::new(), ..case.clone() }, cancel).observation;
-    observation.steps.push(Step { exit: Some(Exit::Code(code)), ..Step::default() });
+    let mut observation = plan
+        .try_case(
+            Case {
+                commands: Vec::new(),
+                ..case.clone()
+            },
+            cancel,
+        )
+        .observation;
+    observation.steps.push(Step {
+        exit: Some(Exit::Code(code)),
+        ..Step::default()
+    });
     judge(case, &observation)
         .iter()
         .all(|outcome| outcome.holds)
-        .then(|| Finding { at: Location::of(file::EXPECTED), issue: Issue::PassesWhenIdle { code } })
+        .then(|| Finding {
+            at: Location::of(file::EXPECTED),
+            issue: Issue::PassesWhenIdle { code },
+        })
 }
 
 pub fn run_findings(result: &CaseResult) -> Vec<Finding> {
@@ -28,7 +45,10 @@ pub fn run_findings(result: &CaseResult) -> Vec<Finding> {
     }
     let (ran, total) = (result.observation.steps.len(), result.case.commands.len());
     if ran < total {
-        findings.push(Finding { at: Location::of(file::COMMAND), issue: Issue::StepsNeverRun { ran, total } });
+        findings.push(Finding {
+            at: Location::of(file::COMMAND),
+            issue: Issue::StepsNeverRun { ran, total },
+        });
     }
     let coverage = Coverage::new(&result.case, &Transcript::default());
     let unchecked: Vec<_> = result
@@ -39,7 +59,10 @@ pub fn run_findings(result: &CaseResult) -> Vec<Finding> {
         .map(|change| change.path)
         .collect();
     if !unchecked.is_empty() {
-        findings.push(Finding { at: Location::of(file::EXPECTED), issue: Issue::UncheckedChanges(unchecked) });
+        findings.push(Finding {
+            at: Location::of(file::EXPECTED),
+            issue: Issue::UncheckedChanges(unchecked),
+        });
     }
     findings
 }

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::disk::{Node, ScratchDir, Tree, TreePath, TreeReader, cache_dir, remove_tree, write_tree};
+use crate::disk::{
+    Node, ScratchDir, Tree, TreePath, TreeReader, cache_dir, remove_tree, write_tree,
+};
 
 /// Path, run bit and content, listed by `build.rs`.
 const FILES: &[(&str, bool, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundle.rs"));
@@ -11,9 +13,16 @@ const FILES: &[(&str, bool, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundle
 pub fn bundled_tree() -> Tree {
     let node = |executable: bool, content: &[u8]| Node::File {
         content: content.into(),
-        mode: if executable && cfg!(unix) { 0o755 } else { 0o644 },
+        mode: if executable && cfg!(unix) {
+            0o755
+        } else {
+            0o644
+        },
     };
-    FILES.iter().map(|(path, executable, content)| (TreePath::new(*path), node(*executable, content))).collect()
+    FILES
+        .iter()
+        .map(|(path, executable, content)| (TreePath::new(*path), node(*executable, content)))
+        .collect()
 }
 
 /// A folder that holds the corpus: in the user's cache, or else in the scratch folder given with it.
@@ -30,7 +39,11 @@ fn unpack_into_cache(tree: &Tree, cache: &Path) -> io::Result<PathBuf> {
     let home = cache.join(format!("corpus-{}", &tree.digest()[..16]));
     let folder = home.join("cases");
     // Checked every time: a cache cleaner that took one file would weaken a case in silence.
-    let is_whole = || TreeReader::WHOLE.read(&folder).is_ok_and(|scan| scan.tree == *tree);
+    let is_whole = || {
+        TreeReader::WHOLE
+            .read(&folder)
+            .is_ok_and(|scan| scan.tree == *tree)
+    };
     if is_whole() {
         return Ok(folder);
     }

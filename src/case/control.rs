@@ -37,8 +37,14 @@ impl ControlText {
     pub fn decode(bytes: &[u8]) -> Result<Self, Fault> {
         let (encoding, text) = match bytes {
             [0xEF, 0xBB, 0xBF, rest @ ..] => (Encoding::Utf8WithBom, rest.to_vec()),
-            [0xFF, 0xFE, rest @ ..] => (Encoding::Utf16 { big_endian: false }, utf16(rest, u16::from_le_bytes)?),
-            [0xFE, 0xFF, rest @ ..] => (Encoding::Utf16 { big_endian: true }, utf16(rest, u16::from_be_bytes)?),
+            [0xFF, 0xFE, rest @ ..] => (
+                Encoding::Utf16 { big_endian: false },
+                utf16(rest, u16::from_le_bytes)?,
+            ),
+            [0xFE, 0xFF, rest @ ..] => (
+                Encoding::Utf16 { big_endian: true },
+                utf16(rest, u16::from_be_bytes)?,
+            ),
             _ if looks_like_utf16(bytes) => return Err(Fault::Utf16WithoutBom),
             _ => (Encoding::Utf8, bytes.to_vec()),
         };
@@ -50,8 +56,15 @@ impl ControlText {
             Encoding::Utf8 => self.text.clone(),
             Encoding::Utf8WithBom => [UTF8_BOM, &self.text].concat(),
             Encoding::Utf16 { big_endian } => {
-                let to_bytes = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
-                format!("\u{feff}{}", String::from_utf8_lossy(&self.text)).encode_utf16().flat_map(to_bytes).collect()
+                let to_bytes = if big_endian {
+                    u16::to_be_bytes
+                } else {
+                    u16::to_le_bytes
+                };
+                format!("\u{feff}{}", String::from_utf8_lossy(&self.text))
+                    .encode_utf16()
+                    .flat_map(to_bytes)
+                    .collect()
             }
         }
     }
@@ -62,13 +75,21 @@ impl ControlText {
 
     /// The line end that the file uses.
     pub fn newline(&self) -> &'static str {
-        if memchr::memmem::find(&self.text, b"\r\n").is_some() { "\r\n" } else { "\n" }
+        if memchr::memmem::find(&self.text, b"\r\n").is_some() {
+            "\r\n"
+        } else {
+            "\n"
+        }
     }
 
     /// Adds a line at the end, in the file's own style.
     pub fn push_line(&mut self, line: &str) {
         let newline = self.newline();
-        let lead = if self.text.is_empty() || self.text.ends_with(b"\n") { "" } else { newline };
+        let lead = if self.text.is_empty() || self.text.ends_with(b"\n") {
+            ""
+        } else {
+            newline
+        };
         self.text.extend(format!("{lead}{line}{newline}").bytes());
     }
 
@@ -76,23 +97,29 @@ impl ControlText {
         let only_carriage_returns = !self.text.trim_ascii().contains(&b'\n')
             && self.text.trim_ascii().contains(&b'\r')
             && !self.text.ends_with(b"\n");
-        line_ranges(&self.text).zip(1..).filter_map(move |(line, number)| {
-            let bytes = &self.text[line.clone()];
-            let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-            // Joining saved files leaves their marks at the start of a line.
-            let content = valid.trim_start_matches('\u{feff}').trim_start();
-            let start = line.start + valid.len() - content.len();
-            let text = if only_carriage_returns {
-                Err(Fault::CarriageReturnLineEnds)
-            } else if content.starts_with('#') {
-                return None;
-            } else if valid.len() < bytes.len() {
-                Err(Fault::NotUtf8)
-            } else {
-                Ok(Some(content.trim_end()).filter(|content| !content.is_empty())?)
-            };
-            Some(Entry { number, span: start..start + content.trim_end().len(), text })
-        })
+        line_ranges(&self.text)
+            .zip(1..)
+            .filter_map(move |(line, number)| {
+                let bytes = &self.text[line.clone()];
+                let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+                // Joining saved files leaves their marks at the start of a line.
+                let content = valid.trim_start_matches('\u{feff}').trim_start();
+                let start = line.start + valid.len() - content.len();
+                let text = if only_carriage_returns {
+                    Err(Fault::CarriageReturnLineEnds)
+                } else if content.starts_with('#') {
+                    return None;
+                } else if valid.len() < bytes.len() {
+                    Err(Fault::NotUtf8)
+                } else {
+                    Ok(Some(content.trim_end()).filter(|content| !content.is_empty())?)
+                };
+                Some(Entry {
+                    number,
+                    span: start..start + content.trim_end().len(),
+                    text,
+                })
+            })
     }
 }
 
@@ -110,5 +137,6 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Vec<u8>, Fault> {
 fn looks_like_utf16(bytes: &[u8]) -> bool {
     let (pairs, odd_byte) = bytes.as_chunks::<2>();
     let with_nul = pairs.iter().filter(|pair| pair.contains(&0)).count();
-    odd_byte.is_empty() && (with_nul * 3 > pairs.len() * 2 || matches!(pairs.last(), Some([b'\n', 0])))
+    odd_byte.is_empty()
+        && (with_nul * 3 > pairs.len() * 2 || matches!(pairs.last(), Some([b'\n', 0])))
 }

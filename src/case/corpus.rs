@@ -32,9 +32,13 @@ pub struct CaseRef {
 pub enum CorpusError {
     #[error("cannot read the cases in {}: {error}; pass --cases the folder that holds them", folder.display())]
     Unreadable { folder: PathBuf, error: io::Error },
-    #[error("cannot unpack the bundled cases: {0}; pass --cases, or set TMPDIR to a writable folder")]
+    #[error(
+        "cannot unpack the bundled cases: {0}; pass --cases, or set TMPDIR to a writable folder"
+    )]
     Unpack(io::Error),
-    #[error("the bundled cases are read-only; write them out with `casebook export DIR`, and edit those")]
+    #[error(
+        "the bundled cases are read-only; write them out with `casebook export DIR`, and edit those"
+    )]
     ReadOnly,
 }
 
@@ -45,7 +49,11 @@ impl Corpus {
             Some(folder) => Self::at(&folder),
             None => {
                 let (folder, scratch) = bundle::unpack().map_err(CorpusError::Unpack)?;
-                Ok(Self { origin: Origin::Bundled, _scratch: scratch, ..Self::at(&folder)? })
+                Ok(Self {
+                    origin: Origin::Bundled,
+                    _scratch: scratch,
+                    ..Self::at(&folder)?
+                })
             }
         }
     }
@@ -53,48 +61,86 @@ impl Corpus {
     /// From the current folder upward, or failing that the current folder itself.
     pub fn nearest() -> Option<PathBuf> {
         let here = std::env::current_dir().ok()?;
-        let cases_in =
-            |folder: &Path| fs::read_dir(folder).into_iter().flatten().filter_map(|entry| as_case(&entry.ok()?));
-        let mut candidates =
-            here.ancestors().flat_map(|folder| [folder.join("conformance").join("cases"), folder.join("cases")]);
+        let cases_in = |folder: &Path| {
+            fs::read_dir(folder)
+                .into_iter()
+                .flatten()
+                .filter_map(|entry| as_case(&entry.ok()?))
+        };
+        let mut candidates = here.ancestors().flat_map(|folder| {
+            [
+                folder.join("conformance").join("cases"),
+                folder.join("cases"),
+            ]
+        });
         let is_here = || cases_in(&here).any(|case| case.folder.join(file::COMMAND).exists());
-        candidates.find(|folder| cases_in(folder).next().is_some()).or_else(|| is_here().then(|| here.clone()))
+        candidates
+            .find(|folder| cases_in(folder).next().is_some())
+            .or_else(|| is_here().then(|| here.clone()))
     }
 
     pub fn at(folder: &Path) -> Result<Self, CorpusError> {
-        let unreadable = |error| CorpusError::Unreadable { folder: folder.to_owned(), error };
+        let unreadable = |error| CorpusError::Unreadable {
+            folder: folder.to_owned(),
+            error,
+        };
         let resolved = dunce::canonicalize(folder).map_err(unreadable)?;
         // The corpus root is the parent of `cases` as named, even if `cases` is a link.
-        let named = std::path::absolute(folder)
-            .ok()
-            .and_then(|path| Some(dunce::canonicalize(path.parent()?).ok()?.join(path.file_name()?)));
-        Ok(Self { folder: named.unwrap_or(resolved), origin: Origin::Folder, _scratch: None })
+        let named = std::path::absolute(folder).ok().and_then(|path| {
+            Some(
+                dunce::canonicalize(path.parent()?)
+                    .ok()?
+                    .join(path.file_name()?),
+            )
+        });
+        Ok(Self {
+            folder: named.unwrap_or(resolved),
+            origin: Origin::Folder,
+            _scratch: None,
+        })
     }
 
     pub fn check_writable(&self) -> Result<(), CorpusError> {
-        if self.origin == Origin::Bundled { Err(CorpusError::ReadOnly) } else { Ok(()) }
+        if self.origin == Origin::Bundled {
+            Err(CorpusError::ReadOnly)
+        } else {
+            Ok(())
+        }
     }
 
     /// The value of `<CORPUS_ROOT>`.
     pub fn root(&self) -> &Path {
         let parent = self.folder.parent().unwrap_or(&self.folder);
-        if parent.ends_with("conformance") { parent.parent().unwrap_or(parent) } else { parent }
+        if parent.ends_with("conformance") {
+            parent.parent().unwrap_or(parent)
+        } else {
+            parent
+        }
     }
 
     /// In the order of their names' bytes.
     pub fn cases(&self) -> Result<Vec<CaseRef>, CorpusError> {
-        let listed = fs::read_dir(&self.folder)
-            .and_then(|entries| entries.filter_map(|entry| entry.map(|entry| as_case(&entry)).transpose()).collect());
-        let mut cases: Vec<CaseRef> =
-            listed.map_err(|error| CorpusError::Unreadable { folder: self.folder.clone(), error })?;
+        let listed = fs::read_dir(&self.folder).and_then(|entries| {
+            entries
+                .filter_map(|entry| entry.map(|entry| as_case(&entry)).transpose())
+                .collect()
+        });
+        let mut cases: Vec<CaseRef> = listed.map_err(|error| CorpusError::Unreadable {
+            folder: self.folder.clone(),
+            error,
+        })?;
         cases.sort_unstable_by(|one, other| one.name.cmp(&other.name));
         Ok(cases)
     }
 
     /// The folder as seen from the current one, where it lies below that.
     pub fn relative_folder(&self) -> &Path {
-        let below_here = std::env::current_dir().ok().and_then(|here| self.folder.strip_prefix(here).ok());
-        below_here.filter(|path| !path.as_os_str().is_empty()).unwrap_or(&self.folder)
+        let below_here = std::env::current_dir()
+            .ok()
+            .and_then(|here| self.folder.strip_prefix(here).ok());
+        below_here
+            .filter(|path| !path.as_os_str().is_empty())
+            .unwrap_or(&self.folder)
     }
 
     pub fn label(&self) -> String {
@@ -118,7 +164,10 @@ pub fn is_portable_name(name: &str) -> bool {
 }
 
 fn as_case(entry: &fs::DirEntry) -> Option<CaseRef> {
-    let name = entry.file_name().into_string().unwrap_or_else(|name| visible(name.as_encoded_bytes()));
+    let name = entry
+        .file_name()
+        .into_string()
+        .unwrap_or_else(|name| visible(name.as_encoded_bytes()));
     number_of(&name)?;
     let folder = entry.path();
     let is_case = (is_portable_name(&name) && entry.file_type().is_ok_and(|kind| kind.is_dir()))

@@ -29,17 +29,27 @@ pub struct Member<'a> {
 impl<'a> Document<'a> {
     /// An error comes with its line.
     pub fn parse(bytes: &'a [u8]) -> Result<Self, (usize, Fault)> {
-        let text = str::from_utf8(bytes).map_err(|error| (line_number(bytes, error.valid_up_to()), Fault::NotUtf8))?;
+        let text = str::from_utf8(bytes)
+            .map_err(|error| (line_number(bytes, error.valid_up_to()), Fault::NotUtf8))?;
         serde_json::from_str::<&RawValue>(text).map_err(|error| {
             let message = error.to_string();
             let cause = message.split(" at line ").next().unwrap_or_default();
-            (error.line().max(1), Fault::NotJson(format!("{cause} at column {}", error.column().max(1))))
+            (
+                error.line().max(1),
+                Fault::NotJson(format!("{cause} at column {}", error.column().max(1))),
+            )
         })?;
-        Ok(Self { text, newlines: memchr::memchr_iter(b'\n', bytes).collect() })
+        Ok(Self {
+            text,
+            newlines: memchr::memchr_iter(b'\n', bytes).collect(),
+        })
     }
 
     pub fn root(&'a self) -> Json<'a> {
-        Json { document: self, raw: self.text.trim() }
+        Json {
+            document: self,
+            raw: self.text.trim(),
+        }
     }
 }
 
@@ -50,7 +60,10 @@ impl<'a> Json<'a> {
     }
 
     pub fn line(self) -> usize {
-        self.document.newlines.partition_point(|newline| *newline < self.span().start) + 1
+        self.document
+            .newlines
+            .partition_point(|newline| *newline < self.span().start)
+            + 1
     }
 
     pub fn is_null(self) -> bool {
@@ -58,12 +71,23 @@ impl<'a> Json<'a> {
     }
 
     pub fn scalar<T: serde::de::DeserializeOwned + Default>(self) -> Option<T> {
-        serde_json::from_str::<Option<T>>(self.raw).ok().map(Option::unwrap_or_default)
+        serde_json::from_str::<Option<T>>(self.raw)
+            .ok()
+            .map(Option::unwrap_or_default)
     }
 
     pub fn items(self) -> Option<Vec<Self>> {
         let items: Option<Vec<&RawValue>> = serde_json::from_str(self.raw).ok()?;
-        Some(items.into_iter().flatten().map(|item| Self { raw: item.get(), ..self }).collect())
+        Some(
+            items
+                .into_iter()
+                .flatten()
+                .map(|item| Self {
+                    raw: item.get(),
+                    ..self
+                })
+                .collect(),
+        )
     }
 
     /// In the order written, repeats included.
@@ -71,8 +95,21 @@ impl<'a> Json<'a> {
         if self.is_null() {
             return Some(Vec::new());
         }
-        let pairs = serde_json::Deserializer::from_str(self.raw).deserialize_map(Pairs).ok()?;
-        Some(pairs.into_iter().map(|(key, value)| Member { key, value: Self { raw: value.get(), ..self } }).collect())
+        let pairs = serde_json::Deserializer::from_str(self.raw)
+            .deserialize_map(Pairs)
+            .ok()?;
+        Some(
+            pairs
+                .into_iter()
+                .map(|(key, value)| Member {
+                    key,
+                    value: Self {
+                        raw: value.get(),
+                        ..self
+                    },
+                })
+                .collect(),
+        )
     }
 }
 

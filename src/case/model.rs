@@ -54,11 +54,17 @@ pub struct Location {
 
 impl Location {
     pub fn of(file: impl AsRef<[u8]>) -> Self {
-        Self { file: TreePath::new(file.as_ref()), line: None }
+        Self {
+            file: TreePath::new(file.as_ref()),
+            line: None,
+        }
     }
 
     pub fn line_of(file: &str, line: usize) -> Self {
-        Self { file: TreePath::new(file), line: Some(line) }
+        Self {
+            file: TreePath::new(file),
+            line: Some(line),
+        }
     }
 }
 
@@ -80,12 +86,28 @@ pub struct Expectation {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Rule {
-    ExitCode { code: i64 },
-    Output { stream: Stream, pattern: String, negated: bool },
-    FileEquals { path: TreePath, content: Bytes },
-    FileMatches { path: TreePath, pattern: String },
-    FileExists { path: TreePath },
-    Absent { path: TreePath },
+    ExitCode {
+        code: i64,
+    },
+    Output {
+        stream: Stream,
+        pattern: String,
+        negated: bool,
+    },
+    FileEquals {
+        path: TreePath,
+        content: Bytes,
+    },
+    FileMatches {
+        path: TreePath,
+        pattern: String,
+    },
+    FileExists {
+        path: TreePath,
+    },
+    Absent {
+        path: TreePath,
+    },
 }
 
 impl Rule {
@@ -125,8 +147,16 @@ impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::ExitCode { code } => write!(f, "exit code {code}"),
-            Self::Output { stream, pattern, negated: false } => write!(f, "{stream} matches {}", visible(pattern)),
-            Self::Output { stream, pattern, negated: true } => {
+            Self::Output {
+                stream,
+                pattern,
+                negated: false,
+            } => write!(f, "{stream} matches {}", visible(pattern)),
+            Self::Output {
+                stream,
+                pattern,
+                negated: true,
+            } => {
                 write!(f, "{stream} does not match {}", visible(pattern))
             }
             Self::FileEquals { path, .. } => write!(f, "{path} has exactly this content"),

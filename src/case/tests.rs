@@ -11,7 +11,12 @@ fn with_bytes(file: &str, bytes: &[u8]) -> Case {
 }
 
 fn problems(file: &str, content: impl AsRef<[u8]>) -> String {
-    with_bytes(file, content.as_ref()).problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
+    with_bytes(file, content.as_ref())
+        .problems
+        .iter()
+        .map(ToString::to_string)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
@@ -22,9 +27,16 @@ fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 fn expectations_know_their_lines() {
     let case = case(&[
         ("expected/stdout", "# why\n\n  a \n!b\n"),
-        ("expected/file-patterns.json", "{\n\"f\": [\n\"x\"],\n\"./g\": null}"),
+        (
+            "expected/file-patterns.json",
+            "{\n\"f\": [\n\"x\"],\n\"./g\": null}",
+        ),
     ]);
-    let listed: Vec<_> = case.expectations.iter().map(|one| format!("{} {}", one.at, one.rule)).collect();
+    let listed: Vec<_> = case
+        .expectations
+        .iter()
+        .map(|one| format!("{} {}", one.at, one.rule))
+        .collect();
     assert_eq!(
         listed,
         [
@@ -58,28 +70,60 @@ fn every_way_of_saving_a_file_reads_the_same_and_is_written_back_unchanged() {
 #[test]
 fn a_file_that_would_be_misread_names_its_cause() {
     assert!(
-        problems("expected/stdout", utf16("!panic\n", u16::to_le_bytes)).contains("UTF-16 without a byte order mark")
+        problems("expected/stdout", utf16("!panic\n", u16::to_le_bytes))
+            .contains("UTF-16 without a byte order mark")
     );
     assert!(problems("expected/stdout", "# note\rwanted\r").contains("bare CR"));
-    assert_eq!(problems("expected/absent", b"ok\ncaf\xe9\n"), "expected/absent:2 is not UTF-8; save it as UTF-8");
+    assert_eq!(
+        problems("expected/absent", b"ok\ncaf\xe9\n"),
+        "expected/absent:2 is not UTF-8; save it as UTF-8"
+    );
 }
 
 #[test]
 fn problems_name_file_line_cause_and_fix() {
     for (file, content, said) in [
         ("command", "[\n[\"a\"],\n]", "command:3 is not JSON"),
-        ("command", "[[\"a\"],\n[]]", "command:2 holds the wrong kind of value; write one or more lists"),
+        (
+            "command",
+            "[[\"a\"],\n[]]",
+            "command:2 holds the wrong kind of value; write one or more lists",
+        ),
         ("command", r#"[["a\u0000"]]"#, "command:1 holds a NUL"),
-        ("expected/stderr", "ok\na(?=b)", "expected/stderr:2 is not a valid pattern: `(?=`"),
+        (
+            "expected/stderr",
+            "ok\na(?=b)",
+            "expected/stderr:2 is not a valid pattern: `(?=`",
+        ),
         ("expected/absent", "a\\b", "use `/` between folders"),
         ("expected/exitcode", "0", "rename it to exit-code"),
-        ("expected/stdout/x", "", "expected/stdout is a folder; make it a readable file"),
-        ("git-fixture.json", r#"{"files": {"a": "", "a/b": ""}}"#, "both a file and a folder"),
-        ("case.json", r#"{"timeout": -1}"#, "positive number of seconds"),
-        ("expected/absent", &"a/".repeat(50_000), "longer than 4096 bytes or 100 names"),
+        (
+            "expected/stdout/x",
+            "",
+            "expected/stdout is a folder; make it a readable file",
+        ),
+        (
+            "git-fixture.json",
+            r#"{"files": {"a": "", "a/b": ""}}"#,
+            "both a file and a folder",
+        ),
+        (
+            "case.json",
+            r#"{"timeout": -1}"#,
+            "positive number of seconds",
+        ),
+        (
+            "expected/absent",
+            &"a/".repeat(50_000),
+            "longer than 4096 bytes or 100 names",
+        ),
         ("fixture.sh", "", "version 1"),
     ] {
-        assert!(problems(file, content).contains(said), "{file}: {}", problems(file, content));
+        assert!(
+            problems(file, content).contains(said),
+            "{file}: {}",
+            problems(file, content)
+        );
     }
 }
 
@@ -87,18 +131,31 @@ fn problems_name_file_line_cause_and_fix() {
 fn json_is_read_as_go_reads_it() {
     let case = case(&[
         ("env.json", r#"{"A": "1", "B": null, "A": "2"}"#),
-        ("git-fixture.json", r#"{"FILES": {"f": null}, "InitWorktree": true, "x": 1}"#),
+        (
+            "git-fixture.json",
+            r#"{"FILES": {"f": null}, "InitWorktree": true, "x": 1}"#,
+        ),
     ]);
     assert_eq!(case.problems, []);
-    assert_eq!(case.env, [("B".into(), "".into()), ("A".into(), "2".into())]);
+    assert_eq!(
+        case.env,
+        [("B".into(), "".into()), ("A".into(), "2".into())]
+    );
     assert!(case.fixture.unwrap().init_worktree);
     assert_eq!(case.remarks.len(), 4);
 }
 
 #[test]
 fn a_value_is_never_taken_for_a_token() {
-    let tokens = Tokens { root: "/a.b/<CORPUS_ROOT>".into(), corpus_root: "/c".into(), ..Tokens::default() };
-    assert_eq!(tokens.fill_text("<<ROOT> {{GIT_URL}}"), "</a.b/<CORPUS_ROOT> {{GIT_URL}}");
+    let tokens = Tokens {
+        root: "/a.b/<CORPUS_ROOT>".into(),
+        corpus_root: "/c".into(),
+        ..Tokens::default()
+    };
+    assert_eq!(
+        tokens.fill_text("<<ROOT> {{GIT_URL}}"),
+        "</a.b/<CORPUS_ROOT> {{GIT_URL}}"
+    );
     assert_eq!(tokens.fill_pattern("^<ROOT>"), r"^/a\.b/<CORPUS_ROOT>");
 }
 

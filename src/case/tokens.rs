@@ -51,8 +51,16 @@ impl Tokens {
 
     /// The tokens that have a value.
     pub fn values(&self) -> impl Iterator<Item = (Token, &str)> {
-        let values = [self.git_url.as_ref(), self.git_commit.as_ref(), Some(&self.root), Some(&self.corpus_root)];
-        Token::ALL.into_iter().zip(values).filter_map(|(token, value)| Some((token, value?.as_str())))
+        let values = [
+            self.git_url.as_ref(),
+            self.git_commit.as_ref(),
+            Some(&self.root),
+            Some(&self.corpus_root),
+        ];
+        Token::ALL
+            .into_iter()
+            .zip(values)
+            .filter_map(|(token, value)| Some((token, value?.as_str())))
     }
 
     pub fn fill<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
@@ -64,7 +72,8 @@ impl Tokens {
     }
 
     pub fn fill_pattern(&self, source: &str) -> String {
-        String::from_utf8_lossy(&self.replace(source.as_bytes(), |value| pattern::quote(value))).into_owned()
+        String::from_utf8_lossy(&self.replace(source.as_bytes(), |value| pattern::quote(value)))
+            .into_owned()
     }
 
     /// One pass, so that a value is never taken for a token.
@@ -72,8 +81,9 @@ impl Tokens {
         let mut filled = Vec::new();
         let mut copied = 0;
         for at in memchr::memchr2_iter(b'<', b'{', text) {
-            if let Some((token, value)) =
-                self.values().find(|(token, _)| text[at..].starts_with(token.text().as_bytes()))
+            if let Some((token, value)) = self
+                .values()
+                .find(|(token, _)| text[at..].starts_with(token.text().as_bytes()))
             {
                 filled.extend(&text[copied..at]);
                 filled.extend(written(value).bytes());

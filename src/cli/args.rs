@@ -48,7 +48,9 @@ pub enum Command {
     )]
     Run(RunArgs),
     /// Explore saved runs; with no terminal, report them as one run
-    #[command(after_help = "Examples:\n  casebook open ci.record\n  casebook open shards/*.record --format markdown")]
+    #[command(
+        after_help = "Examples:\n  casebook open ci.record\n  casebook open shards/*.record --format markdown"
+    )]
     Open(OpenArgs),
     /// Show where binaries differ over one corpus
     #[command(after_help = "Example:\n  casebook compare --bin git-a2a@2.0.0 --bin git-a2a@2.1.1")]
@@ -264,12 +266,19 @@ pub struct BlessArgs {
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = text.trim_end_matches('s').parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or("write a positive number of seconds, such as 30 or 0.5")
+    let time = text
+        .trim_end_matches('s')
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero())
+        .ok_or("write a positive number of seconds, such as 30 or 0.5")
 }
 
 fn variable(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("write NAME=VALUE")
+    text.split_once('=')
+        .map(|(name, value)| (name.to_owned(), value.to_owned()))
+        .ok_or("write NAME=VALUE")
 }
 
 /// One page, with a section for each command that has options.
@@ -278,7 +287,9 @@ pub fn manual() -> std::io::Result<String> {
     command.build();
     let mut page = Vec::new();
     clap_mangen::Man::new(command.clone()).render(&mut page)?;
-    let mut page = String::from_utf8_lossy(&page).replace("casebook\\-", "casebook ").replace("(1)\n", "\n");
+    let mut page = String::from_utf8_lossy(&page)
+        .replace("casebook\\-", "casebook ")
+        .replace("(1)\n", "\n");
     page = page
         .replace(".SH EXTRA\nExamples:", ".SH EXAMPLES\n.nf")
         .replace("Exit status: ", ".fi\n.SH \"EXIT STATUS\"\n");

@@ -22,13 +22,17 @@ pub fn bless(args: &BlessArgs, cancel: &Cancel) -> Result<Exit> {
     let mut still_failing = false;
     for place in plan.cases.iter().take_while(|_| !cancel.is_cancelled()) {
         let mut result = plan.try_case(place.load(), cancel);
-        let is_mended = result.status != Status::Pass && mend(&plan, place, &result, &info, args.yes, cancel)?;
+        let is_mended =
+            result.status != Status::Pass && mend(&plan, place, &result, &info, args.yes, cancel)?;
         if is_mended {
             result = plan.try_case(place.load(), cancel);
         }
         if is_mended || result.status == Status::Pass {
             console::print(&Format::Text.entry(
-                &Heading { info: &info, cases: 1 },
+                &Heading {
+                    info: &info,
+                    cases: 1,
+                },
                 0,
                 &result,
                 console::is_coloured(),
@@ -42,12 +46,24 @@ pub fn bless(args: &BlessArgs, cancel: &Cancel) -> Result<Exit> {
 }
 
 /// Gives whether anything was written.
-fn mend(plan: &Plan, place: &CaseRef, result: &CaseResult, info: &RunInfo, yes: bool, cancel: &Cancel) -> Result<bool> {
+fn mend(
+    plan: &Plan,
+    place: &CaseRef,
+    result: &CaseResult,
+    info: &RunInfo,
+    yes: bool,
+    cancel: &Cancel,
+) -> Result<bool> {
     let (edits, mut lines) = propose(plan, result, info, cancel);
     for edit in &edits {
         lines.push(format!(
             "{}:",
-            visible(edit.file.under(&plan.corpus.relative_folder().join(&place.name)).as_os_str().as_encoded_bytes())
+            visible(
+                edit.file
+                    .under(&plan.corpus.relative_folder().join(&place.name))
+                    .as_os_str()
+                    .as_encoded_bytes()
+            )
         ));
         lines.extend(edit_lines(edit));
     }
@@ -64,27 +80,53 @@ fn mend(plan: &Plan, place: &CaseRef, result: &CaseResult, info: &RunInfo, yes: 
 }
 
 /// The edits, and a line for each thing that is not blessed.
-fn propose(plan: &Plan, result: &CaseResult, info: &RunInfo, cancel: &Cancel) -> (Vec<Edit>, Vec<String>) {
+fn propose(
+    plan: &Plan,
+    result: &CaseResult,
+    info: &RunInfo,
+    cancel: &Cancel,
+) -> (Vec<Edit>, Vec<String>) {
     let name = visible(&result.case.name);
     if let Err(refusal) = crate::author::check_trustworthy(result) {
         return (
             Vec::new(),
-            vec![format!("{name} is not blessed: {refusal}"), format!("    {}", result.cause().unwrap_or_default())],
+            vec![
+                format!("{name} is not blessed: {refusal}"),
+                format!("    {}", result.cause().unwrap_or_default()),
+            ],
         );
     } else if result.status.held() {
-        return (Vec::new(), vec![format!("{name} {}", result.reason().unwrap_or_default())]);
+        return (
+            Vec::new(),
+            vec![format!("{name} {}", result.reason().unwrap_or_default())],
+        );
     }
     let again = plan.try_case((*result.case).clone(), cancel);
     // Set beside a run that went otherwise, every word would seem to vary.
-    let exits = |run: &CaseResult| run.observation.steps.iter().map(|step| step.exit.clone()).collect::<Vec<_>>();
+    let exits = |run: &CaseResult| {
+        run.observation
+            .steps
+            .iter()
+            .map(|step| step.exit.clone())
+            .collect::<Vec<_>>()
+    };
     if again.observation.halt.is_some() || exits(&again) != exits(result) {
-        return (Vec::new(), vec![format!("{name} is not blessed: a second run ended differently")]);
+        return (
+            Vec::new(),
+            vec![format!(
+                "{name} is not blessed: a second run ended differently"
+            )],
+        );
     }
     let mut amendment = Amendment::new(result, &info.binary.path, Some(&again));
     let refused = result
         .mismatches()
         .filter_map(|outcome| {
-            Some(format!("{name}/{} is not blessed: {}", outcome.expectation.at, amendment.bless(outcome).err()?))
+            Some(format!(
+                "{name}/{} is not blessed: {}",
+                outcome.expectation.at,
+                amendment.bless(outcome).err()?
+            ))
         })
         .collect();
     (amendment.edits(), refused)

@@ -5,7 +5,9 @@ use parking_lot::Mutex;
 
 use super::args::CheckArgs;
 use super::{Exit, console, settings};
-use crate::author::{Finding, clone_findings, corpus_findings, idle_finding, ignored_files, lint, run_findings};
+use crate::author::{
+    Finding, clone_findings, corpus_findings, idle_finding, ignored_files, lint, run_findings,
+};
 use crate::report::finding_lines;
 use crate::run::{KnownPolicy, Plan, Status};
 use crate::sandbox::Cancel;
@@ -16,18 +18,46 @@ pub fn check(args: &CheckArgs, cancel: &Cancel) -> Result<Exit> {
     let mut from_runs = vec![Vec::new(); cases.len()];
     if args.run {
         let target = settings::target(&args.binary, &KnownPolicy::Automatic, &corpus, cancel)?;
-        from_runs =
-            run_all(&settings::plan(corpus.clone(), cases.clone(), vec![target], args.sandbox.options())?, cancel);
+        from_runs = run_all(
+            &settings::plan(
+                corpus.clone(),
+                cases.clone(),
+                vec![target],
+                args.sandbox.options(),
+            )?,
+            cancel,
+        );
     }
-    let general = if args.select.names.is_empty() { corpus_findings(&corpus, cancel) } else { Vec::new() };
+    let general = if args.select.names.is_empty() {
+        corpus_findings(&corpus, cancel)
+    } else {
+        Vec::new()
+    };
     let ignored = ignored_files(&corpus, cancel);
     let folder = corpus.relative_folder();
-    console::print(&general.iter().map(|finding| finding_lines(folder, None, finding)).collect::<String>())?;
+    console::print(
+        &general
+            .iter()
+            .map(|finding| finding_lines(folder, None, finding))
+            .collect::<String>(),
+    )?;
     let (mut mistakes, mut total) = (0, general.len());
-    for (place, from_run) in cases.iter().zip(from_runs).take_while(|_| !cancel.is_cancelled()) {
+    for (place, from_run) in cases
+        .iter()
+        .zip(from_runs)
+        .take_while(|_| !cancel.is_cancelled())
+    {
         let case = place.load();
-        let findings = [lint(&case), clone_findings(place, &case, &ignored), from_run].concat();
-        mistakes += findings.iter().filter(|finding| finding.issue.is_mistake()).count();
+        let findings = [
+            lint(&case),
+            clone_findings(place, &case, &ignored),
+            from_run,
+        ]
+        .concat();
+        mistakes += findings
+            .iter()
+            .filter(|finding| finding.issue.is_mistake())
+            .count();
         total += findings.len();
         console::print(
             &findings
@@ -48,11 +78,18 @@ pub fn check(args: &CheckArgs, cancel: &Cancel) -> Result<Exit> {
 }
 
 fn run_all(plan: &Plan, cancel: &Cancel) -> Vec<Vec<Finding>> {
-    let (progress, findings) = (console::progress(plan.cases.len()), Mutex::new(vec![Vec::new(); plan.cases.len()]));
+    let (progress, findings) = (
+        console::progress(plan.cases.len()),
+        Mutex::new(vec![Vec::new(); plan.cases.len()]),
+    );
     plan.for_each_case(cancel, &|case, results| {
         for result in results {
             // What a known failure left undone says nothing about the case.
-            let mut found = if result.status == Status::Xfail { Vec::new() } else { run_findings(&result) };
+            let mut found = if result.status == Status::Xfail {
+                Vec::new()
+            } else {
+                run_findings(&result)
+            };
             found.extend(idle_finding(plan, &result.case, cancel));
             findings.lock()[case] = found;
         }

@@ -17,7 +17,9 @@ pub static INTERRUPT: OnceLock<Cancel> = OnceLock::new();
 /// A reader that has gone away is no error.
 pub fn print(text: &str) -> Result<()> {
     match write_out(text.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(anyhow!("cannot write to stdout: {error}")),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(anyhow!("cannot write to stdout: {error}"))
+        }
         _ => Ok(()),
     }
 }
@@ -29,10 +31,16 @@ fn write_out(mut rest: &[u8]) -> io::Result<()> {
 
     let stdout = io::stdout().lock();
     while !rest.is_empty() {
-        let patience = Timespec { tv_sec: 1, tv_nsec: 0 };
-        if retry_on_intr(|| poll(&mut [PollFd::new(&stdout, PollFlags::OUT)], Some(&patience)))? > 0 {
+        let patience = Timespec {
+            tv_sec: 1,
+            tv_nsec: 0,
+        };
+        if retry_on_intr(|| poll(&mut [PollFd::new(&stdout, PollFlags::OUT)], Some(&patience)))? > 0
+        {
             // A pipe with any room takes this much without blocking.
-            rest = &rest[retry_on_intr(|| rustix::io::write(&stdout, &rest[..rest.len().min(libc::PIPE_BUF)]))?..];
+            rest = &rest[retry_on_intr(|| {
+                rustix::io::write(&stdout, &rest[..rest.len().min(libc::PIPE_BUF)])
+            })?..];
         } else if INTERRUPT.get().is_some_and(Cancel::is_cancelled) {
             return Err(io::ErrorKind::TimedOut.into());
         }
@@ -42,13 +50,20 @@ fn write_out(mut rest: &[u8]) -> io::Result<()> {
 
 #[cfg(not(unix))]
 fn write_out(bytes: &[u8]) -> io::Result<()> {
-    io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())
+    io::stdout()
+        .write_all(bytes)
+        .and_then(|()| io::stdout().flush())
 }
 
 pub fn note(message: impl Display) {
     // If stderr is gone, there is nowhere left to say so.
-    let _ = io::stderr()
-        .write_all(format!("casebook: {}\n", crate::report::inert(&visible(message.to_string()))).as_bytes());
+    let _ = io::stderr().write_all(
+        format!(
+            "casebook: {}\n",
+            crate::report::inert(&visible(message.to_string()))
+        )
+        .as_bytes(),
+    );
 }
 
 pub fn is_coloured() -> bool {
@@ -59,7 +74,8 @@ pub fn is_coloured() -> bool {
 pub fn progress(total: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len}  {elapsed}  {wide_msg}")
         .map(|style| style.progress_chars("━╸─"));
-    ProgressBar::new(total as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+    ProgressBar::new(total as u64)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
 pub fn with_spinner<T>(message: String, work: impl FnOnce() -> T) -> T {

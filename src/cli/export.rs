@@ -12,7 +12,10 @@ use crate::text::{count, shell_word};
 
 pub fn export(folder: &Path) -> Result<Exit> {
     let unwritable = |error: std::io::Error| {
-        anyhow!("cannot write to {}: {error}; name a new folder in a writable place", folder.display())
+        anyhow!(
+            "cannot write to {}: {error}; name a new folder in a writable place",
+            folder.display()
+        )
     };
     fs::create_dir_all(folder).map_err(unwritable)?;
     ensure!(
@@ -22,6 +25,9 @@ pub fn export(folder: &Path) -> Result<Exit> {
     );
     write_tree(&bundled_tree(), folder).map_err(unwritable)?;
     let cases = count(Corpus::at(folder)?.cases()?.len(), "case");
-    console::print(&format!("wrote {cases}; use them with --cases {}\n", shell_word(&folder.to_string_lossy())))
-        .map(|()| Exit::AsExpected)
+    console::print(&format!(
+        "wrote {cases}; use them with --cases {}\n",
+        shell_word(&folder.to_string_lossy())
+    ))
+    .map(|()| Exit::AsExpected)
 }

@@ -42,9 +42,11 @@ pub fn main() -> ExitCode {
     let cancel = console::INTERRUPT.get_or_init(crate::sandbox::process::take_charge);
     let worker = crate::run::spawn_thread(move || dispatch(cli, cancel));
     let outcome = worker.map_err(anyhow::Error::from).and_then(|worker| {
-        worker
-            .join()
-            .unwrap_or_else(|_| Err(anyhow::anyhow!("stopped by a bug in Casebook; please report the message above")))
+        worker.join().unwrap_or_else(|_| {
+            Err(anyhow::anyhow!(
+                "stopped by a bug in Casebook; please report the message above"
+            ))
+        })
     });
     let exit = match outcome {
         _ if cancel.is_cancelled() => Exit::Interrupted,
@@ -60,7 +62,9 @@ pub fn main() -> ExitCode {
 fn dispatch(cli: Cli, cancel: &Cancel) -> Result<Exit> {
     match cli.command {
         None if cli.list => run::list(&cli.run),
-        None if cli.watch || (has_screen() && !cli.run.wants_report()) => run::explore(&cli.run, cli.watch, cancel),
+        None if cli.watch || (has_screen() && !cli.run.wants_report()) => {
+            run::explore(&cli.run, cli.watch, cancel)
+        }
         None => run::run(&cli.run, cancel),
         Some(Command::Run(args)) => run::run(&args, cancel),
         Some(Command::Open(args)) => open::open(&args, cancel),

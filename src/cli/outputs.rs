@@ -36,10 +36,22 @@ impl<'a> Outputs<'a> {
                     .map_err(|error| junit_error(path, error))
             })
             .transpose()?;
-        let record = args.record.as_ref().map(|path| RecordWriter::create(path, heading.info)).transpose()?;
+        let record = args
+            .record
+            .as_ref()
+            .map(|path| RecordWriter::create(path, heading.info))
+            .transpose()?;
         let format = args.format.unwrap_or_default();
         let printed = console::print(&format.head(&heading));
-        Ok(Self { format, heading, entries: InOrder::new(), junit, record, tally: Tally::default(), printed })
+        Ok(Self {
+            format,
+            heading,
+            entries: InOrder::new(),
+            junit,
+            record,
+            tally: Tally::default(),
+            printed,
+        })
     }
 
     /// What writes a case's entry for [`add`](Self::add).
@@ -67,22 +79,35 @@ impl<'a> Outputs<'a> {
     }
 
     pub fn finish(mut self, gaps: Vec<String>) -> Result<Exit> {
-        let ending = Ending { tally: self.tally, gaps };
+        let ending = Ending {
+            tally: self.tally,
+            gaps,
+        };
         if ending.tally.unfinished > 0 {
-            console::note(format!("{} did not finish", count(ending.tally.unfinished, "case")));
+            console::note(format!(
+                "{} did not finish",
+                count(ending.tally.unfinished, "case")
+            ));
         }
         self.print(&self.format.foot(&ending));
         let junit = self.junit.map_or(Ok(()), |(path, mut file, junit)| {
-            let xml = junit.finish(self.heading.info, &ending).map_err(std::io::Error::other);
+            let xml = junit
+                .finish(self.heading.info, &ending)
+                .map_err(std::io::Error::other);
             xml.and_then(|xml| file.write_all(xml.as_bytes()))
                 .and_then(|()| file.commit())
                 .map_err(|error| junit_error(&path, error))
         });
         self.record.map(RecordWriter::finish).transpose()?;
-        junit.and(self.printed).map(|()| Exit::unless(!ending.is_success()))
+        junit
+            .and(self.printed)
+            .map(|()| Exit::unless(!ending.is_success()))
     }
 }
 
 fn junit_error(path: &Path, error: std::io::Error) -> anyhow::Error {
-    anyhow!("{} cannot be written: {error}; pass --junit a file in a writable folder", path.display())
+    anyhow!(
+        "{} cannot be written: {error}; pass --junit a file in a writable folder",
+        path.display()
+    )
 }

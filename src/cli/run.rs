@@ -27,19 +27,35 @@ struct Chosen {
 /// Sharding comes before `--failed`, so that one shard's run cannot move cases between the others.
 fn choose(args: &RunArgs) -> Result<Chosen> {
     let (corpus, selection) = args.select.resolve()?;
-    let mut cases = args.shard.map_or_else(|| selection.clone(), |shard| shard.take(&selection));
+    let mut cases = args
+        .shard
+        .map_or_else(|| selection.clone(), |shard| shard.take(&selection));
     if args.failed {
-        let latest = Memory::of(&corpus.folder).map(|memory| memory.statuses()).unwrap_or_default();
-        cases.retain(|case| latest.get(&case.name).is_some_and(|remembered| remembered.status.fails_the_run()));
+        let latest = Memory::of(&corpus.folder)
+            .map(|memory| memory.statuses())
+            .unwrap_or_default();
+        cases.retain(|case| {
+            latest
+                .get(&case.name)
+                .is_some_and(|remembered| remembered.status.fails_the_run())
+        });
         if cases.is_empty() && args.shard.is_none() {
             bail!("no selected case failed when it last ran; leave out --failed to run them all");
         }
     }
-    Ok(Chosen { corpus, selection, cases })
+    Ok(Chosen {
+        corpus,
+        selection,
+        cases,
+    })
 }
 
 pub fn list(args: &RunArgs) -> Result<Exit> {
-    let names: String = choose(args)?.cases.iter().map(|case| visible(&case.name) + "\n").collect();
+    let names: String = choose(args)?
+        .cases
+        .iter()
+        .map(|case| visible(&case.name) + "\n")
+        .collect();
     console::print(&names).map(|()| Exit::AsExpected)
 }
 
@@ -57,14 +73,31 @@ pub fn explore(args: &RunArgs, watch: bool, cancel: &Cancel) -> Result<Exit> {
     };
     let known = args.known.policy();
     known.check()?;
-    let is_everything =
-        args.select.names.is_empty() && args.select.tags.is_empty() && !args.failed && args.shard.is_none();
-    let source = Source::Corpus { cases, is_everything };
-    settings::explore(source, Some(corpus), subject.into_iter().collect(), args.options(), known, watch, cancel)
+    let is_everything = args.select.names.is_empty()
+        && args.select.tags.is_empty()
+        && !args.failed
+        && args.shard.is_none();
+    let source = Source::Corpus {
+        cases,
+        is_everything,
+    };
+    settings::explore(
+        source,
+        Some(corpus),
+        subject.into_iter().collect(),
+        args.options(),
+        known,
+        watch,
+        cancel,
+    )
 }
 
 pub fn run(args: &RunArgs, cancel: &Cancel) -> Result<Exit> {
-    let Chosen { corpus, selection, cases } = choose(args)?;
+    let Chosen {
+        corpus,
+        selection,
+        cases,
+    } = choose(args)?;
     let mut target = settings::target(&args.binary, &args.known.policy(), &corpus, cancel)?;
     let names_the_binary = args.report.record.is_some()
         || args.report.junit.is_some()
@@ -73,21 +106,44 @@ pub fn run(args: &RunArgs, cancel: &Cancel) -> Result<Exit> {
         target.subject.ask_version(cancel);
     }
     let info = RunInfo::new(&corpus, &target.subject, &selection, args.shard);
-    let options = Options { snapshots: args.report.record.is_some(), ..args.options() };
-    let baseline = args.write_known_failures.as_deref().map(Baseline::open).transpose()?;
+    let options = Options {
+        snapshots: args.report.record.is_some(),
+        ..args.options()
+    };
+    let baseline = args
+        .write_known_failures
+        .as_deref()
+        .map(Baseline::open)
+        .transpose()?;
     let plan = settings::plan(corpus, cases, vec![target], options)?;
-    console::note(format!("running {} from {}", count(plan.cases.len(), "case"), plan.corpus.label()));
-    let outputs = Outputs::open(&args.report, Heading { info: &info, cases: plan.cases.len() })?;
+    console::note(format!(
+        "running {} from {}",
+        count(plan.cases.len(), "case"),
+        plan.corpus.label()
+    ));
+    let outputs = Outputs::open(
+        &args.report,
+        Heading {
+            info: &info,
+            cases: plan.cases.len(),
+        },
+    )?;
     let (outputs, baseline) = execute(&plan, &info, outputs, baseline, cancel);
 
     let has_failures = outputs.tally.failed > 0;
     let exit = outputs.finish(Vec::new());
     if let Some((baseline, path)) = baseline.zip(args.write_known_failures.as_ref()) {
         baseline.write()?;
-        console::note(format!("wrote {0}; pass --known-failures {0} to expect these failures", path.display()));
+        console::note(format!(
+            "wrote {0}; pass --known-failures {0} to expect these failures",
+            path.display()
+        ));
     } else if has_failures && super::has_screen() {
         let flags = settings::verdict_flags(&plan.options, &args.known.policy());
-        let words: Vec<&str> = ["--failed"].into_iter().chain(flags.iter().map(String::as_str)).collect();
+        let words: Vec<&str> = ["--failed"]
+            .into_iter()
+            .chain(flags.iter().map(String::as_str))
+            .collect();
         console::note(format!(
             "to look into the failures: {}",
             settings::command_line(&words, &args.binary, &args.select.corpus)
@@ -108,7 +164,9 @@ fn execute<'a>(
     let pen = outputs.pen();
     let readers = Mutex::new((outputs, baseline, Draft::begin(&plan.corpus.folder, info)));
     plan.for_each_case(cancel, &|case, results| {
-        let Some(result) = results.first() else { return };
+        let Some(result) = results.first() else {
+            return;
+        };
         // Explaining a failure can take a while, which the other workers need not wait for.
         let entry = pen(case, result);
         let (outputs, baseline, memory) = &mut *readers.lock();

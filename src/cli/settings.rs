@@ -7,7 +7,8 @@ use anyhow::{Result, bail};
 use clap::CommandFactory;
 
 use super::args::{
-    BinaryArg, Cli, CorpusArg, DEFAULT_TIMEOUT, KnownArgs, ReportArgs, RunArgs, SandboxArgs, SelectArgs,
+    BinaryArg, Cli, CorpusArg, DEFAULT_TIMEOUT, KnownArgs, ReportArgs, RunArgs, SandboxArgs,
+    SelectArgs,
 };
 use super::{Exit, console};
 use crate::case::{CaseRef, Corpus, Selection, file};
@@ -19,18 +20,32 @@ use crate::text::shell_line;
 
 impl SelectArgs {
     pub fn selection(&self) -> Selection {
-        Selection { names: self.names.clone(), tags: self.tags.clone() }
+        Selection {
+            names: self.names.clone(),
+            tags: self.tags.clone(),
+        }
     }
 
     pub fn resolve(&self) -> Result<(Arc<Corpus>, Vec<CaseRef>)> {
-        if let Some(command) = self.names.first().filter(|name| Cli::command().find_subcommand(name).is_some()) {
-            bail!("`{command}` is a command, so it goes before the options: casebook {command} ...");
+        if let Some(command) = self
+            .names
+            .first()
+            .filter(|name| Cli::command().find_subcommand(name).is_some())
+        {
+            bail!(
+                "`{command}` is a command, so it goes before the options: casebook {command} ..."
+            );
         }
         // A path to a case says where its corpus is.
         let is_path_to_case = |name: &&String| {
-            name.trim_end_matches(is_separator).contains(is_separator) && Path::new(name).join(file::COMMAND).exists()
+            name.trim_end_matches(is_separator).contains(is_separator)
+                && Path::new(name).join(file::COMMAND).exists()
         };
-        let holder = self.names.iter().find(is_path_to_case).and_then(|name| Path::new(name).parent());
+        let holder = self
+            .names
+            .iter()
+            .find(is_path_to_case)
+            .and_then(|name| Path::new(name).parent());
         let corpus = Corpus::locate(self.corpus.folder.as_deref().or(holder))?;
         let cases = self.selection().apply(&corpus)?;
         Ok((Arc::new(corpus), cases))
@@ -39,7 +54,10 @@ impl SelectArgs {
 
 impl BinaryArg {
     pub fn request(&self) -> Request {
-        let named = self.bin.clone().or_else(|| std::env::var_os("CONFORMANCE_BIN").filter(|value| !value.is_empty()));
+        let named = self
+            .bin
+            .clone()
+            .or_else(|| std::env::var_os("CONFORMANCE_BIN").filter(|value| !value.is_empty()));
         named.map_or(Request::Default, |named| Request::parse(&named))
     }
 }
@@ -82,7 +100,12 @@ impl RunArgs {
     }
 
     pub fn options(&self) -> Options {
-        Options { keep: self.keep, fail_fast: self.fail_fast, repeat: self.repeat, ..self.sandbox.options() }
+        Options {
+            keep: self.keep,
+            fail_fast: self.fail_fast,
+            repeat: self.repeat,
+            ..self.sandbox.options()
+        }
     }
 }
 
@@ -97,18 +120,32 @@ pub fn subject(request: &Request, cancel: &Cancel) -> Result<Subject> {
 }
 
 /// A plan that is ready to run, announced on stderr.
-pub fn plan(corpus: Arc<Corpus>, cases: Vec<CaseRef>, targets: Vec<Target>, options: Options) -> Result<Plan> {
+pub fn plan(
+    corpus: Arc<Corpus>,
+    cases: Vec<CaseRef>,
+    targets: Vec<Target>,
+    options: Options,
+) -> Result<Plan> {
     let plan = Plan::new(corpus, cases, targets, options);
     plan.check_ready()?;
     for target in &plan.targets {
         console::note(format!("testing {}", target.subject.describe()));
-        target.known.notices(&plan.corpus).into_iter().for_each(console::note);
+        target
+            .known
+            .notices(&plan.corpus)
+            .into_iter()
+            .for_each(console::note);
     }
     Ok(plan)
 }
 
 /// The usual case: one binary, named by the flags.
-pub fn target(binary: &BinaryArg, policy: &KnownPolicy, corpus: &Corpus, cancel: &Cancel) -> Result<Target> {
+pub fn target(
+    binary: &BinaryArg,
+    policy: &KnownPolicy,
+    corpus: &Corpus,
+    cancel: &Cancel,
+) -> Result<Target> {
     Ok(policy.target(corpus, subject(&binary.request(), cancel)?, cancel)?)
 }
 
@@ -123,7 +160,19 @@ pub fn explore(
     cancel: &Cancel,
 ) -> Result<Exit> {
     let (has_colour, verdict_flags) = (console::is_coloured(), verdict_flags(&options, &known));
-    explorer::explore(Launch { source, corpus, subjects, known, options, watch, has_colour, verdict_flags }, cancel)?;
+    explorer::explore(
+        Launch {
+            source,
+            corpus,
+            subjects,
+            known,
+            options,
+            watch,
+            has_colour,
+            verdict_flags,
+        },
+        cancel,
+    )?;
     Ok(Exit::AsExpected)
 }
 
@@ -133,9 +182,10 @@ pub fn verdict_flags(options: &Options, known: &KnownPolicy) -> Vec<String> {
     let known = match known {
         KnownPolicy::Automatic => None,
         KnownPolicy::Off => Some("--no-known-failures".to_owned()),
-        KnownPolicy::File(path) => {
-            Some(format!("--known-failures={}", std::path::absolute(path).as_ref().unwrap_or(path).display()))
-        }
+        KnownPolicy::File(path) => Some(format!(
+            "--known-failures={}",
+            std::path::absolute(path).as_ref().unwrap_or(path).display()
+        )),
     };
     let flags = [
         (timeout != DEFAULT_TIMEOUT).then(|| format!("--timeout={timeout}")),
@@ -148,7 +198,19 @@ pub fn verdict_flags(options: &Options, known: &KnownPolicy) -> Vec<String> {
 
 /// A command to suggest, for the same binary and cases as this one.
 pub fn command_line(words: &[&str], binary: &BinaryArg, corpus: &CorpusArg) -> String {
-    let given = [("--bin", binary.bin.as_deref()), ("--cases", corpus.folder.as_deref().map(Path::as_os_str))];
-    let flags = given.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?.to_string_lossy()])).flatten();
-    shell_line(["casebook"].iter().chain(words).map(|word| (*word).into()).chain(flags))
+    let given = [
+        ("--bin", binary.bin.as_deref()),
+        ("--cases", corpus.folder.as_deref().map(Path::as_os_str)),
+    ];
+    let flags = given
+        .into_iter()
+        .filter_map(|(flag, value)| Some([flag.into(), value?.to_string_lossy()]))
+        .flatten();
+    shell_line(
+        ["casebook"]
+            .iter()
+            .chain(words)
+            .map(|word| (*word).into())
+            .chain(flags),
+    )
 }

@@ -63,7 +63,9 @@ impl TreePath {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &[u8]> {
-        self.0.split(|byte| *byte == b'/').filter(|name| !name.is_empty())
+        self.0
+            .split(|byte| *byte == b'/')
+            .filter(|name| !name.is_empty())
     }
 
     pub fn name(&self) -> &[u8] {
@@ -91,15 +93,22 @@ impl TreePath {
 
     /// A `.git`, the fixture's repositories, or anything in them.
     pub fn is_git_internal(&self) -> bool {
-        self.names().any(|name| name == b".git" || name == b".conformance-git")
+        self.names()
+            .any(|name| name == b".git" || name == b".conformance-git")
     }
 
     pub fn under(&self, base: &Path) -> PathBuf {
         let mut path = base.to_owned();
         #[cfg(unix)]
-        path.extend(self.names().map(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes));
+        path.extend(
+            self.names()
+                .map(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes),
+        );
         #[cfg(not(unix))]
-        path.extend(self.names().map(|name| String::from_utf8_lossy(name).into_owned()));
+        path.extend(
+            self.names()
+                .map(|name| String::from_utf8_lossy(name).into_owned()),
+        );
         path
     }
 }
@@ -125,7 +134,11 @@ impl PartialOrd for TreePath {
 
 impl fmt::Display for TreePath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&if self.0.is_empty() { ".".to_owned() } else { visible(&self.0) })
+        f.write_str(&if self.0.is_empty() {
+            ".".to_owned()
+        } else {
+            visible(&self.0)
+        })
     }
 }
 

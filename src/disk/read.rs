@@ -16,7 +16,12 @@ fn read_node(path: &Path, metadata: &Metadata, limit: u64) -> io::Result<Node> {
     if metadata.is_dir() {
         return Ok(Node::Folder);
     } else if metadata.is_symlink() {
-        return Ok(Node::Link { target: fs::read_link(path)?.into_os_string().into_encoded_bytes().into() });
+        return Ok(Node::Link {
+            target: fs::read_link(path)?
+                .into_os_string()
+                .into_encoded_bytes()
+                .into(),
+        });
     } else if !metadata.is_file() {
         return Ok(Node::Special);
     } else if metadata.len() > limit {
@@ -24,20 +29,31 @@ fn read_node(path: &Path, metadata: &Metadata, limit: u64) -> io::Result<Node> {
     }
     let mut content = Vec::with_capacity(metadata.len() as usize + 1);
     let size = open(path)?.take(limit + 1).read_to_end(&mut content)? as u64;
-    Ok(if size > limit { Node::noted(size) } else { Node::File { content: content.into(), mode: mode(metadata) } })
+    Ok(if size > limit {
+        Node::noted(size)
+    } else {
+        Node::File {
+            content: content.into(),
+            mode: mode(metadata),
+        }
+    })
 }
 
 fn open(path: &Path) -> io::Result<File> {
     let mut options = File::options();
     // The file may have become a pipe since it was looked at.
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK | libc::O_NOCTTY);
+    std::os::unix::fs::OpenOptionsExt::custom_flags(
+        &mut options,
+        libc::O_NONBLOCK | libc::O_NOCTTY,
+    );
     options.read(true).open(path)
 }
 
 /// The SHA-256 of up to `limit` bytes of a file, which is never held whole.
 pub fn digest_file(path: &Path, limit: u64) -> io::Result<String> {
-    let (mut file, mut digest, mut buffer) = (open(path)?.take(limit), Digest::default(), vec![0; 1 << 16]);
+    let (mut file, mut digest, mut buffer) =
+        (open(path)?.take(limit), Digest::default(), vec![0; 1 << 16]);
     loop {
         match file.read(&mut buffer)? {
             0 => return Ok(digest.hex()),
@@ -72,8 +88,12 @@ pub struct Scan {
 }
 
 impl TreeReader {
-    pub const WHOLE: Self =
-        Self { max_entries: usize::MAX, max_bytes: u64::MAX, max_file: |_| u32::MAX as u64, descends_into: |_| true };
+    pub const WHOLE: Self = Self {
+        max_entries: usize::MAX,
+        max_bytes: u64::MAX,
+        max_file: |_| u32::MAX as u64,
+        descends_into: |_| true,
+    };
 
     pub fn read(&self, root: &Path) -> io::Result<Scan> {
         self.read_through(root, |_| false)
@@ -97,14 +117,17 @@ impl TreeReader {
                 }
             };
             if entries.len() > room {
-                return Ok(Scan { tree, complete: false });
+                return Ok(Scan {
+                    tree,
+                    complete: false,
+                });
             }
             // A fixed order spends the budget on the same files every time.
             entries.sort_by_cached_key(fs::DirEntry::file_name);
             for entry in entries {
                 let path = folder.join(entry.file_name().as_encoded_bytes());
-                let mut node =
-                    read_entry(&entry, budget.min((self.max_file)(&path))).unwrap_or_else(|error| unreadable(&error));
+                let mut node = read_entry(&entry, budget.min((self.max_file)(&path)))
+                    .unwrap_or_else(|error| unreadable(&error));
                 if matches!(node, Node::Link { .. }) && follows(&path) && entry.path().is_dir() {
                     node = Node::Folder;
                 }
@@ -115,14 +138,23 @@ impl TreeReader {
                 tree.insert(path, node);
             }
         }
-        Ok(Scan { tree, complete: true })
+        Ok(Scan {
+            tree,
+            complete: true,
+        })
     }
 }
 
 fn read_entry(entry: &fs::DirEntry, limit: u64) -> io::Result<Node> {
-    if entry.file_type()?.is_dir() { Ok(Node::Folder) } else { read_node(&entry.path(), &entry.metadata()?, limit) }
+    if entry.file_type()?.is_dir() {
+        Ok(Node::Folder)
+    } else {
+        read_node(&entry.path(), &entry.metadata()?, limit)
+    }
 }
 
 fn unreadable(error: &io::Error) -> Node {
-    Node::Unreadable { error: error.to_string() }
+    Node::Unreadable {
+        error: error.to_string(),
+    }
 }

@@ -37,9 +37,17 @@ impl Removal<'_> {
             } else if depth >= DEEPEST && path.as_os_str().len() > SHORT_PATH {
                 self.hoisted += 1;
                 grant_access(folder)?;
-                with_access(&path, || fs::rename(&path, self.root.join(format!(".casebook-deep-{}", self.hoisted))))?;
+                with_access(&path, || {
+                    fs::rename(
+                        &path,
+                        self.root.join(format!(".casebook-deep-{}", self.hoisted)),
+                    )
+                })?;
             } else {
-                with_access(folder, || self.empty(&path, depth + 1).and_then(|()| fs::remove_dir(&path)))?;
+                with_access(folder, || {
+                    self.empty(&path, depth + 1)
+                        .and_then(|()| fs::remove_dir(&path))
+                })?;
             }
         }
         Ok(())
@@ -48,12 +56,16 @@ impl Removal<'_> {
 
 /// Collected, so that only one folder is open at a time.
 fn list(folder: &Path) -> io::Result<Vec<(PathBuf, bool)>> {
-    fs::read_dir(folder)?.map(|entry| entry.and_then(|entry| Ok((entry.path(), entry.file_type()?.is_dir())))).collect()
+    fs::read_dir(folder)?
+        .map(|entry| entry.and_then(|entry| Ok((entry.path(), entry.file_type()?.is_dir()))))
+        .collect()
 }
 
 fn with_access<T>(folder: &Path, mut action: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     match action() {
-        Err(error) if error.kind() == io::ErrorKind::PermissionDenied && grant_access(folder)? => action(),
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied && grant_access(folder)? => {
+            action()
+        }
         result => result,
     }
 }
@@ -76,7 +88,13 @@ fn grant_access(_: &Path) -> io::Result<bool> {
 
 fn remove_file(path: &Path) -> io::Result<()> {
     // Windows removes a link to a folder as a folder.
-    fs::remove_file(path).or_else(|error| if cfg!(windows) { fs::remove_dir(path) } else { Err(error) })
+    fs::remove_file(path).or_else(|error| {
+        if cfg!(windows) {
+            fs::remove_dir(path)
+        } else {
+            Err(error)
+        }
+    })
 }
 
 /// A private folder that is removed on drop, even if its content was made read-only.
@@ -90,7 +108,10 @@ impl ScratchDir {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let path = builder.prefix("casebook-").tempdir_in(dunce::canonicalize(parent)?)?.keep();
+        let path = builder
+            .prefix("casebook-")
+            .tempdir_in(dunce::canonicalize(parent)?)?
+            .keep();
         Ok(Self { path, kept: false })
     }
 

@@ -35,7 +35,10 @@ pub enum Node {
 
 impl Node {
     pub fn file(content: impl Into<Bytes>) -> Self {
-        Self::File { content: content.into(), mode: 0o644 }
+        Self::File {
+            content: content.into(),
+            mode: 0o644,
+        }
     }
 
     pub fn noted(size: u64) -> Self {
@@ -132,16 +135,28 @@ impl Tree {
 
     /// What lies below `folder`, with paths relative to it.
     pub fn subtree(&self, folder: &str) -> Self {
-        let below = self.iter().filter_map(|(path, node)| Some((TreePath::new(path.below(folder)?), node.clone())));
+        let below = self
+            .iter()
+            .filter_map(|(path, node)| Some((TreePath::new(path.below(folder)?), node.clone())));
         Self(below.collect())
     }
 
     pub fn changes_to(&self, later: &Self) -> Vec<Change> {
-        let removed = self.iter().filter(|(path, _)| later.get(path).is_none()).map(|(path, _)| (path, None));
-        let written =
-            later.iter().filter(|(path, node)| self.get(path) != Some(node)).map(|(path, node)| (path, Some(node)));
-        let mut changes: Vec<Change> =
-            removed.chain(written).map(|(path, node)| Change { path: path.clone(), node: node.cloned() }).collect();
+        let removed = self
+            .iter()
+            .filter(|(path, _)| later.get(path).is_none())
+            .map(|(path, _)| (path, None));
+        let written = later
+            .iter()
+            .filter(|(path, node)| self.get(path) != Some(node))
+            .map(|(path, node)| (path, Some(node)));
+        let mut changes: Vec<Change> = removed
+            .chain(written)
+            .map(|(path, node)| Change {
+                path: path.clone(),
+                node: node.cloned(),
+            })
+            .collect();
         changes.sort_by(|one, other| one.path.cmp(&other.path));
         changes
     }
@@ -168,7 +183,9 @@ impl Tree {
                 Node::Special => ("special", &[]),
                 Node::Unreadable { .. } => ("unreadable", &[]),
             };
-            [path.as_bytes(), kind.as_bytes(), detail].into_iter().for_each(|field| digest.field(field));
+            [path.as_bytes(), kind.as_bytes(), detail]
+                .into_iter()
+                .for_each(|field| digest.field(field));
         }
         digest.hex()
     }
@@ -213,14 +230,31 @@ mod tests {
     #[test]
     fn the_digest_is_the_one_that_remembered_results_hold() {
         let mut tree = tree(&[("a/b", "1")]);
-        tree.insert(TreePath::new("link"), Node::Link { target: b"a".to_vec().into() });
-        tree.insert(TreePath::new("tool"), Node::File { content: b"2".to_vec().into(), mode: 0o755 });
-        assert_eq!(tree.digest(), "c92adcb982f704da4afb3984019421eea3ed830378bf656e05279ccd8f15dfa8");
+        tree.insert(
+            TreePath::new("link"),
+            Node::Link {
+                target: b"a".to_vec().into(),
+            },
+        );
+        tree.insert(
+            TreePath::new("tool"),
+            Node::File {
+                content: b"2".to_vec().into(),
+                mode: 0o755,
+            },
+        );
+        assert_eq!(
+            tree.digest(),
+            "c92adcb982f704da4afb3984019421eea3ed830378bf656e05279ccd8f15dfa8"
+        );
     }
 
     #[test]
     fn a_folder_is_followed_by_its_content() {
-        let paths: Vec<_> = tree(&[("a.txt", ""), ("a/b", "")]).iter().map(|(path, _)| path.to_string()).collect();
+        let paths: Vec<_> = tree(&[("a.txt", ""), ("a/b", "")])
+            .iter()
+            .map(|(path, _)| path.to_string())
+            .collect();
         assert_eq!(paths, ["a", "a/b", "a.txt"]);
     }
 

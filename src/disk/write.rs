@@ -46,9 +46,9 @@ fn create_folder(path: &Path) -> io::Result<()> {
     // The umask is the same for every folder, so the first one tells whether it gets in the way.
     static UMASK_INTERFERES: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
     fs::DirBuilder::new().mode(0o755).create(path)?;
-    if *UMASK_INTERFERES
-        .get_or_init(|| fs::metadata(path).map_or(true, |made| made.permissions().mode() & 0o777 != 0o755))
-    {
+    if *UMASK_INTERFERES.get_or_init(|| {
+        fs::metadata(path).map_or(true, |made| made.permissions().mode() & 0o777 != 0o755)
+    }) {
         fs::set_permissions(path, fs::Permissions::from_mode(0o755))?;
     }
     Ok(())
@@ -78,7 +78,10 @@ impl AtomicFile {
         // Write through a link, as an editor does.
         let target = dunce::canonicalize(target).or_else(|_| std::path::absolute(target))?;
         let existing = fs::metadata(&target).ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        if existing
+            .as_ref()
+            .is_some_and(|existing| !existing.is_file())
+        {
             return Err(io::Error::other("it is not a regular file"));
         }
         if existing.as_ref().is_some_and(is_own_output) {
@@ -93,7 +96,10 @@ impl AtomicFile {
         if let Some(existing) = existing {
             draft.as_file().set_permissions(existing.permissions())?;
         }
-        Ok(Self { draft: BufWriter::with_capacity(1 << 16, draft), target })
+        Ok(Self {
+            draft: BufWriter::with_capacity(1 << 16, draft),
+            target,
+        })
     }
 
     /// Reaches the disk before it replaces the old file, so that a crash cannot lose both.
@@ -124,10 +130,13 @@ impl Write for AtomicFile {
 #[cfg(unix)]
 fn is_own_output(file: &fs::Metadata) -> bool {
     use std::os::unix::fs::MetadataExt;
-    [rustix::fs::fstat(io::stdout()), rustix::fs::fstat(io::stderr())]
-        .into_iter()
-        .flatten()
-        .any(|own| i128::from(own.st_dev) == i128::from(file.dev()) && own.st_ino == file.ino())
+    [
+        rustix::fs::fstat(io::stdout()),
+        rustix::fs::fstat(io::stderr()),
+    ]
+    .into_iter()
+    .flatten()
+    .any(|own| i128::from(own.st_dev) == i128::from(file.dev()) && own.st_ino == file.ino())
 }
 
 /// Windows refuses to replace a file that is open.

@@ -67,8 +67,18 @@ pub struct Binding {
     pub help: &'static str,
 }
 
-const fn bind(keys: &'static [(Key, Action)], label: &'static str, brief: &'static str, help: &'static str) -> Binding {
-    Binding { keys, label, brief, help }
+const fn bind(
+    keys: &'static [(Key, Action)],
+    label: &'static str,
+    brief: &'static str,
+    help: &'static str,
+) -> Binding {
+    Binding {
+        keys,
+        label,
+        brief,
+        help,
+    }
 }
 
 #[rustfmt::skip]
@@ -135,12 +145,16 @@ fn bindings() -> impl Iterator<Item = &'static Binding> {
 
 pub fn action(event: &KeyEvent) -> Option<Action> {
     // AltGr, which many keyboards need for brackets, arrives on Windows as both modifiers.
-    let is_control = event.modifiers.contains(KeyModifiers::CONTROL) && !event.modifiers.contains(KeyModifiers::ALT);
+    let is_control = event.modifiers.contains(KeyModifiers::CONTROL)
+        && !event.modifiers.contains(KeyModifiers::ALT);
     let is_pressed = |key: &Key| match *key {
         Plain(code) => !is_control && event.code == code,
         Control(letter) => is_control && event.code == Char(letter),
     };
-    bindings().flat_map(|binding| binding.keys).find(|(key, _)| is_pressed(key)).map(|(_, action)| *action)
+    bindings()
+        .flat_map(|binding| binding.keys)
+        .find(|(key, _)| is_pressed(key))
+        .map(|(_, action)| *action)
 }
 
 /// The key and the word that the footer shows for an action.

@@ -23,11 +23,20 @@ pub struct Regions {
 
 impl Regions {
     pub fn of(state: &State) -> Self {
-        let footer_lines = super::view::footer_height(state).min(state.area.height / 3).max(1);
-        let [header, body, footer] =
-            Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(footer_lines)])
-                .areas(state.area);
-        let mut regions = Self { header, footer, ..Self::default() };
+        let footer_lines = super::view::footer_height(state)
+            .min(state.area.height / 3)
+            .max(1);
+        let [header, body, footer] = Layout::vertical([
+            Constraint::Length(1),
+            Constraint::Fill(1),
+            Constraint::Length(footer_lines),
+        ])
+        .areas(state.area);
+        let mut regions = Self {
+            header,
+            footer,
+            ..Self::default()
+        };
         let is_alone = state.zoomed || body.width < CASE_FITS || body.height < TWO_ROWS_FIT;
         let list_width = match state.source {
             Pane::Cases if is_alone && state.focus == Pane::Cases => body.width,
@@ -36,10 +45,12 @@ impl Regions {
             Pane::Cases => body.width / 2 + 2,
             _ => 0,
         };
-        let [list, case] = Layout::horizontal([Constraint::Length(list_width), Constraint::Fill(1)]).areas(body);
+        let [list, case] =
+            Layout::horizontal([Constraint::Length(list_width), Constraint::Fill(1)]).areas(body);
         regions.panes[Pane::Cases as usize] = (!list.is_empty()).then_some(list);
         let banner_lines = if body.height < 8 { 0 } else { 2 };
-        let [banner, case] = Layout::vertical([Constraint::Length(banner_lines), Constraint::Fill(1)]).areas(case);
+        let [banner, case] =
+            Layout::vertical([Constraint::Length(banner_lines), Constraint::Fill(1)]).areas(case);
         regions.banner = banner;
         match state.focus {
             _ if case.is_empty() || state.list.current().is_none() => {}
@@ -52,7 +63,8 @@ impl Regions {
     }
 
     fn fill(&mut self, case: Rect) {
-        let [upper, lower] = Layout::vertical([Constraint::Fill(11), Constraint::Fill(10)]).areas(case);
+        let [upper, lower] =
+            Layout::vertical([Constraint::Fill(11), Constraint::Fill(10)]).areas(case);
         let columns: [Rect; 3] = Layout::horizontal([
             Constraint::Length((upper.width / 4).max(23)),
             Constraint::Fill(9),
@@ -76,7 +88,8 @@ impl Regions {
         let halves: [Rect; 2] = match &state.panes.detail {
             Detail::One(_) => return (pane == Pane::Left).then_some(lower),
             Detail::Aligned(_) => {
-                Layout::horizontal([Constraint::Length(lower.width / 2), Constraint::Fill(1)]).areas(lower)
+                Layout::horizontal([Constraint::Length(lower.width / 2), Constraint::Fill(1)])
+                    .areas(lower)
             }
             Detail::Pair(_) if lower.width >= PAIR_FITS => {
                 Layout::horizontal([Constraint::Fill(9), Constraint::Fill(11)]).areas(lower)
@@ -101,13 +114,17 @@ impl Regions {
         let area = inside(self.frame(state, pane).unwrap_or(state.area));
         let (width, wraps) = (area.width.into(), state.wraps(pane));
         let height_of = |row: usize| match (&state.panes.detail, state.doc(pane)) {
-            (Detail::Aligned(both), _) if pane.is_lower() => {
-                both.iter().map(|doc| doc.height(row, width, wraps)).max().unwrap_or(1)
-            }
+            (Detail::Aligned(both), _) if pane.is_lower() => both
+                .iter()
+                .map(|doc| doc.height(row, width, wraps))
+                .max()
+                .unwrap_or(1),
             (_, doc) => doc.map_or(1, |doc| doc.height(row, width, wraps)),
         };
         with(&Extent {
-            rows: state.doc(pane).map_or(state.list.shown.len(), |doc| doc.len()),
+            rows: state
+                .doc(pane)
+                .map_or(state.list.shown.len(), |doc| doc.len()),
             lines: area.height.into(),
             height_of: &height_of,
         })
@@ -125,8 +142,15 @@ pub fn overlay(state: &State) -> Rect {
         _ => 124,
     });
     let lines = super::view::overlay_doc(state, width.saturating_sub(2).into()).map_or(0, |doc| {
-        (0..doc.len().min(500)).map(|row| doc.height(row, width.saturating_sub(2).into(), true)).sum()
+        (0..doc.len().min(500))
+            .map(|row| doc.height(row, width.saturating_sub(2).into(), true))
+            .sum()
     });
     let height = (lines + 2).min(state.area.height.saturating_sub(2).into()) as u16;
-    Rect { x: (state.area.width - width) / 2, y: (state.area.height - height) / 2, width, height }
+    Rect {
+        x: (state.area.width - width) / 2,
+        y: (state.area.height - height) / 2,
+        width,
+        height,
+    }
 }

@@ -40,7 +40,14 @@ pub struct Launch {
 
 pub enum Source {
     /// Unless the selection was narrowed, a case that appears later joins the list.
-    Corpus { cases: Vec<CaseRef>, is_everything: bool },
+    Corpus {
+        cases: Vec<CaseRef>,
+        is_everything: bool,
+    },
     /// The binary is looked for only when something is rerun.
-    Record { label: String, merged: Box<Merged>, binary: Request },
+    Record {
+        label: String,
+        merged: Box<Merged>,
+        binary: Request,
+    },
 }

@@ -33,26 +33,45 @@ fn results() -> Vec<CaseResult> {
     let known = result(named_case("005-known", &[]), vec![step(1, "", "")], &[]);
     vec![
         result(
-            named_case("001-passes", &[("manifest/old", "1\n"), ("expected/stdout", "one")]),
+            named_case(
+                "001-passes",
+                &[("manifest/old", "1\n"), ("expected/stdout", "one")],
+            ),
             vec![step(0, "one\n\x1b[31mtwo\x1b[0m\x1b[2J 日本\n", "")],
             &[("old", "2\n"), ("d/new", "x"), (".git/HEAD", "")],
         ),
         result(
             named_case("002-list-by-name", &list),
-            vec![step(0, "", "initialized\n"), step(2, "", "list: no arguments\n")],
+            vec![
+                step(0, "", "initialized\n"),
+                step(2, "", "list: no arguments\n"),
+            ],
             &[("a2amodule.yml", "schema: 2\n")],
         ),
         result(
-            named_case("003-timing", &[("manifest/f", ""), ("expected/stdout", r"took \d+ ms")]),
+            named_case(
+                "003-timing",
+                &[("manifest/f", ""), ("expected/stdout", r"took \d+ ms")],
+            ),
             vec![step(0, format!("{noise}took 12 s\n{noise}"), "")],
             &[],
         ),
         result(
-            named_case("004-file", &[("manifest/g", ""), ("expected/files/f", "same\nname: old\nend\n")]),
+            named_case(
+                "004-file",
+                &[
+                    ("manifest/g", ""),
+                    ("expected/files/f", "same\nname: old\nend\n"),
+                ],
+            ),
             vec![step(0, "", "")],
             &[("f", "same\nname:\tnew \r\nend")],
         ),
-        CaseResult { status: Status::Xfail, known: Some("the ref is optional".into()), ..known },
+        CaseResult {
+            status: Status::Xfail,
+            known: Some("the ref is optional".into()),
+            ..known
+        },
     ]
 }
 
@@ -64,19 +83,36 @@ struct Explorer {
 impl Explorer {
     fn new(width: u16, height: u16) -> Self {
         let broken = Arc::new(named_case("006-broken", &[("expected/stdout", "ok\n(a")]));
-        let cases = results().into_iter().map(|result| result.case).chain([broken]);
+        let cases = results()
+            .into_iter()
+            .map(|result| result.case)
+            .chain([broken]);
         let entry = |case: Arc<crate::case::Case>| Entry {
             reading: Some(Reading::new(Arc::clone(&case), None)),
-            ..Entry::at(CaseRef { name: case.name.clone(), folder: PathBuf::from("/c").join(&case.name) })
+            ..Entry::at(CaseRef {
+                name: case.name.clone(),
+                folder: PathBuf::from("/c").join(&case.name),
+            })
         };
         let state = State {
             has_colour: true,
-            origin: Origin { label: "./cases".into(), folder: Some("/my cases".into()), ..Origin::default() },
-            subjects: vec![Subject { path: "/bin/tool".into(), version: Some("tool 2.1.1".into()), sha256: None }],
+            origin: Origin {
+                label: "./cases".into(),
+                folder: Some("/my cases".into()),
+                ..Origin::default()
+            },
+            subjects: vec![Subject {
+                path: "/bin/tool".into(),
+                version: Some("tool 2.1.1".into()),
+                sha256: None,
+            }],
             list: CaseList::new(cases.map(entry).collect()),
             ..State::default()
         };
-        let mut explorer = Self { state, effects: Vec::new() };
+        let mut explorer = Self {
+            state,
+            effects: Vec::new(),
+        };
         explorer.send(Message::Resize(width, height));
         explorer
     }
@@ -84,18 +120,27 @@ impl Explorer {
     fn after_run(width: u16, height: u16) -> Self {
         let mut explorer = Self::new(width, height);
         explorer.keys("R");
-        results().into_iter().for_each(|result| explorer.finish(1, result));
+        results()
+            .into_iter()
+            .for_each(|result| explorer.finish(1, result));
         explorer.send(Message::RunEnded(1));
         explorer.effects.clear();
         explorer
     }
 
     fn finish(&mut self, run: u64, result: CaseResult) {
-        let (name, reading) = (result.case.name.clone(), Box::new(Reading::new(Arc::clone(&result.case), None)));
+        let (name, reading) = (
+            result.case.name.clone(),
+            Box::new(Reading::new(Arc::clone(&result.case), None)),
+        );
         self.send(Message::Case {
             run,
             name,
-            event: CaseEvent::Finished { verdicts: vec![Verdict::new(result, None)], differences: Vec::new(), reading },
+            event: CaseEvent::Finished {
+                verdicts: vec![Verdict::new(result, None)],
+                differences: Vec::new(),
+                reading,
+            },
         });
     }
 
@@ -118,13 +163,24 @@ impl Explorer {
     }
 
     fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) {
-        self.send(Message::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }));
+        self.send(Message::Mouse(MouseEvent {
+            kind,
+            column,
+            row,
+            modifiers: KeyModifiers::NONE,
+        }));
     }
 
     fn backend(&mut self) -> TestBackend {
         settle(&mut self.state);
-        let mut terminal = Terminal::new(TestBackend::new(self.state.area.width, self.state.area.height)).unwrap();
-        terminal.draw(|frame| view::draw(&self.state, frame)).unwrap();
+        let mut terminal = Terminal::new(TestBackend::new(
+            self.state.area.width,
+            self.state.area.height,
+        ))
+        .unwrap();
+        terminal
+            .draw(|frame| view::draw(&self.state, frame))
+            .unwrap();
         terminal.backend().clone()
     }
 
@@ -151,7 +207,9 @@ impl Explorer {
     }
 
     fn last_run(&self) -> Vec<&str> {
-        let Some(Effect::Run { cases, .. }) = self.effects.last() else { panic!("{:?}", self.effects) };
+        let Some(Effect::Run { cases, .. }) = self.effects.last() else {
+            panic!("{:?}", self.effects)
+        };
         cases.iter().map(|case| &case.name[..3]).collect()
     }
 }
@@ -159,13 +217,34 @@ impl Explorer {
 #[test]
 fn screens() {
     insta::assert_snapshot!("before_a_run", Explorer::new(120, 30).keys("j").screen());
-    insta::assert_snapshot!("wrong_exit_code", Explorer::after_run(120, 30).keys("n").screen());
-    insta::assert_snapshot!("nearest_line", Explorer::after_run(120, 30).keys("nnn").screen());
-    insta::assert_snapshot!("diff_side_by_side", Explorer::after_run(120, 30).keys("nnnn").screen());
-    insta::assert_snapshot!("diff_unified", Explorer::after_run(80, 24).keys("nnnn").screen());
-    insta::assert_snapshot!("medium_list", Explorer::after_run(80, 24).keys("G").screen());
-    insta::assert_snapshot!("narrow_mismatch", Explorer::after_run(60, 20).keys("nn").screen());
-    insta::assert_snapshot!("changed_file", Explorer::after_run(120, 30).keys("\tG").screen());
+    insta::assert_snapshot!(
+        "wrong_exit_code",
+        Explorer::after_run(120, 30).keys("n").screen()
+    );
+    insta::assert_snapshot!(
+        "nearest_line",
+        Explorer::after_run(120, 30).keys("nnn").screen()
+    );
+    insta::assert_snapshot!(
+        "diff_side_by_side",
+        Explorer::after_run(120, 30).keys("nnnn").screen()
+    );
+    insta::assert_snapshot!(
+        "diff_unified",
+        Explorer::after_run(80, 24).keys("nnnn").screen()
+    );
+    insta::assert_snapshot!(
+        "medium_list",
+        Explorer::after_run(80, 24).keys("G").screen()
+    );
+    insta::assert_snapshot!(
+        "narrow_mismatch",
+        Explorer::after_run(60, 20).keys("nn").screen()
+    );
+    insta::assert_snapshot!(
+        "changed_file",
+        Explorer::after_run(120, 30).keys("\tG").screen()
+    );
     insta::assert_snapshot!("help", Explorer::new(130, 36).keys("?").screen());
 }
 
@@ -178,11 +257,17 @@ fn each_run_key_picks_its_cases() {
     assert_eq!(explorer.keys("/offline\nR").last_run(), ["002"]);
     assert_eq!(explorer.keys("\x1b/tmng\nR").last_run(), ["003"]);
     assert_eq!(explorer.keys("\x1b/known\nR").last_run(), ["005"]);
-    assert_eq!(explorer.keys("\x1bFR").last_run(), ["002", "003", "004", "006"]);
+    assert_eq!(
+        explorer.keys("\x1bFR").last_run(),
+        ["002", "003", "004", "006"]
+    );
     explorer.send(Message::BinaryChanged);
     assert_eq!(explorer.keys("w").effects.len(), 8);
     explorer.send(Message::BinaryChanged);
-    assert_eq!(explorer.last_run(), ["002", "003", "004", "006", "001", "005"]);
+    assert_eq!(
+        explorer.last_run(),
+        ["002", "003", "004", "006", "001", "005"]
+    );
 }
 
 #[test]
@@ -201,9 +286,17 @@ fn output_shows_while_a_step_runs() {
     for event in [
         CaseEvent::Started,
         CaseEvent::StepStarted,
-        CaseEvent::Printed { step: 0, stream: Stream::Stderr, bytes: b"so far".into() },
+        CaseEvent::Printed {
+            step: 0,
+            stream: Stream::Stderr,
+            bytes: b"so far".into(),
+        },
     ] {
-        explorer.send(Message::Case { run: 1, name: "001-passes".into(), event });
+        explorer.send(Message::Case {
+            run: 1,
+            name: "001-passes".into(),
+            event,
+        });
     }
     explorer.shows("2> so far");
 }
@@ -211,7 +304,14 @@ fn output_shows_while_a_step_runs() {
 #[test]
 fn steps_internals_and_folds_change_the_tree() {
     let mut explorer = Explorer::after_run(120, 30);
-    explorer.shows("new").lacks(".git/").keys(".").shows("▸ .git/").keys(".[").shows("Files · initial").lacks("new");
+    explorer
+        .shows("new")
+        .lacks(".git/")
+        .keys(".")
+        .shows("▸ .git/")
+        .keys(".[")
+        .shows("Files · initial")
+        .lacks("new");
     explorer.keys("]\tgh").shows("▸ d/").lacks("new");
 }
 
@@ -219,16 +319,33 @@ fn steps_internals_and_folds_change_the_tree() {
 fn colour_codes_are_colours_or_raw_and_other_controls_are_text() {
     let mut explorer = Explorer::after_run(160, 30);
     explorer.shows("? 1> two‹ESC›[2J").shows("  1> one");
-    assert!(explorer.buffer().content.iter().any(|cell| cell.fg == Color::Indexed(1)));
+    assert!(
+        explorer
+            .buffer()
+            .content
+            .iter()
+            .any(|cell| cell.fg == Color::Indexed(1))
+    );
     explorer.keys("v").shows("‹ESC›[31mtwo");
     explorer.state.has_colour = false;
-    assert!(explorer.buffer().content.iter().all(|cell| cell.fg == Color::Reset));
+    assert!(
+        explorer
+            .buffer()
+            .content
+            .iter()
+            .all(|cell| cell.fg == Color::Reset)
+    );
 }
 
 #[test]
 fn search_scrolling_and_the_mouse_move_through_a_pane() {
     let mut explorer = Explorer::after_run(120, 30);
-    explorer.keys("nnn\ng").lacks("took 12 s\"").lacks("401 took").keys("/12 S\x08s\n").shows("401 took 12 s");
+    explorer
+        .keys("nnn\ng")
+        .lacks("took 12 s\"")
+        .lacks("401 took")
+        .keys("/12 S\x08s\n")
+        .shows("401 took 12 s");
     explorer.mouse(MouseEventKind::ScrollDown, 100, 20);
     explorer.keys("G").shows("801 took").keys("\x1b\x1b");
     explorer.mouse(MouseEventKind::Down(MouseButton::Left), 8, 6);
@@ -239,10 +356,18 @@ fn search_scrolling_and_the_mouse_move_through_a_pane() {
 fn the_selection_goes_to_the_editor_the_shell_and_the_clipboard() {
     let mut explorer = Explorer::after_run(120, 30);
     explorer.keys("jy[snne");
-    let [Effect::Copy(command), Effect::Shell { steps: 1, .. }, Effect::Edit { at, .. }] = &explorer.effects[..] else {
+    let [
+        Effect::Copy(command),
+        Effect::Shell { steps: 1, .. },
+        Effect::Edit { at, .. },
+    ] = &explorer.effects[..]
+    else {
         panic!("{:?}", explorer.effects)
     };
-    assert_eq!(command, "casebook run 002-list-by-name --cases '/my cases' --bin /bin/tool");
+    assert_eq!(
+        command,
+        "casebook run 002-list-by-name --cases '/my cases' --bin /bin/tool"
+    );
     assert_eq!(*at, Location::line_of("expected/stdout", 1));
 }
 
@@ -250,14 +375,21 @@ fn the_selection_goes_to_the_editor_the_shell_and_the_clipboard() {
 fn keys_on_a_case_do_the_same_before_it_has_been_read() {
     for key in ["y", "e", "s", "r", "R", "w"] {
         let (mut read, mut unread) = (Explorer::new(120, 30), Explorer::new(120, 30));
-        unread.state.list.entries.iter_mut().for_each(|entry| entry.reading = None);
+        unread
+            .state
+            .list
+            .entries
+            .iter_mut()
+            .for_each(|entry| entry.reading = None);
         assert_eq!(read.keys(key).effects.len(), 1, "{key}");
         assert_eq!(unread.keys(key).effects, read.effects, "{key}");
     }
 }
 
 fn written(explorer: &Explorer) -> String {
-    let Some(Effect::Write { change, .. }) = explorer.effects.last() else { panic!("{:?}", explorer.effects) };
+    let Some(Effect::Write { change, .. }) = explorer.effects.last() else {
+        panic!("{:?}", explorer.effects)
+    };
     String::from_utf8(change.edits[0].after.as_ref().unwrap().to_vec()).unwrap()
 }
 
@@ -276,14 +408,21 @@ fn edits_are_previewed_before_they_are_written() {
         .keys("s|ms)")
         .shows("It matches what step 1 printed");
     assert_eq!(written(explorer.keys("\n\n")), r"took \d+ (s|ms)");
-    assert_eq!(written(explorer.keys("\x1bg\t\tG+\n")), "one\n(?m)^\\x{1B}\\[31mtwo\\x{1B}\\[0m\\x{1B}\\[2J 日本$\n");
+    assert_eq!(
+        written(explorer.keys("\x1bg\t\tG+\n")),
+        "one\n(?m)^\\x{1B}\\[31mtwo\\x{1B}\\[0m\\x{1B}\\[2J 日本$\n"
+    );
 }
 
 #[test]
 fn bundled_and_recorded_cases_are_read_only() {
     let mut explorer = Explorer::after_run(200, 30);
     explorer.state.origin.folder = None;
-    explorer.keys("nnna").shows("casebook export DIR").keys("e").shows("casebook export DIR");
+    explorer
+        .keys("nnna")
+        .shows("casebook export DIR")
+        .keys("e")
+        .shows("casebook export DIR");
     explorer.state.list.entries[2].verdicts[0].is_recorded = true;
     explorer.keys("a").shows("A record is read-only");
     assert_eq!(explorer.effects, []);
@@ -293,8 +432,15 @@ fn bundled_and_recorded_cases_are_read_only() {
 fn without_a_binary_the_first_run_asks_for_one() {
     let mut explorer = Explorer::new(100, 30);
     let subject = explorer.state.subjects.remove(0);
-    explorer.shows("no binary").keys("r").shows("git-a2a@2.0.0").keys("\n");
-    assert_eq!(explorer.effects, [Effect::Resolve(Request::Release("2.0.0".into()))]);
+    explorer
+        .shows("no binary")
+        .keys("r")
+        .shows("git-a2a@2.0.0")
+        .keys("\n");
+    assert_eq!(
+        explorer.effects,
+        [Effect::Resolve(Request::Release("2.0.0".into()))]
+    );
     explorer.send(Message::Resolved(Ok(subject)));
     assert_eq!(explorer.last_run(), ["001"]);
 }
@@ -304,13 +450,21 @@ fn the_key_reference_is_the_key_table() {
     let table = |(title, bindings): &(&str, &[super::keys::Binding])| {
         let rows: String = bindings
             .iter()
-            .map(|binding| format!("| `{}` | {} |\n", binding.label.replace(", ", "`, `"), binding.help))
+            .map(|binding| {
+                format!(
+                    "| `{}` | {} |\n",
+                    binding.label.replace(", ", "`, `"),
+                    binding.help
+                )
+            })
             .collect();
         format!("\n## {title}\n\n| Key | Does |\n|---|---|\n{rows}")
     };
     let tables: String = GROUPS.iter().map(table).collect();
     assert!(
-        include_str!("../../docs/keys.md").replace('\r', "").ends_with(&tables),
+        include_str!("../../docs/keys.md")
+            .replace('\r', "")
+            .ends_with(&tables),
         "docs/keys.md should end with:\n{tables}"
     );
 }
@@ -320,8 +474,9 @@ fn every_small_size_draws() {
     for keys in ["", "nnnn", "?", "nnna", "nnnp", "/x"] {
         let mut explorer = Explorer::after_run(120, 30);
         explorer.keys(keys);
-        for (width, height) in
-            [1, 2, 3, 5, 9, 79, 80, 120].into_iter().flat_map(|width| [1, 2, 3, 4, 9, 16].map(|height| (width, height)))
+        for (width, height) in [1, 2, 3, 5, 9, 79, 80, 120]
+            .into_iter()
+            .flat_map(|width| [1, 2, 3, 4, 9, 16].map(|height| (width, height)))
         {
             explorer.send(Message::Resize(width, height));
             assert_eq!(explorer.buffer().area.area(), u32::from(width * height));

@@ -24,11 +24,17 @@ const POSIX_CLASSES: [(&str, &str); 14] = [
 ];
 
 /// Every other four-letter script name is an ISO code, which Go refuses.
-const FOUR_LETTER_SCRIPTS: [&str; 9] = ["ahom", "cham", "kawi", "lisu", "miao", "modi", "newa", "thai", "toto"];
+const FOUR_LETTER_SCRIPTS: [&str; 9] = [
+    "ahom", "cham", "kawi", "lisu", "miao", "modi", "newa", "thai", "toto",
+];
 
 pub fn literal(character: char, fold_case: bool) -> Hir {
     if fold_case {
-        Hir::class(Class::Unicode(adjust(range(character.into(), character.into()), true, false)))
+        Hir::class(Class::Unicode(adjust(
+            range(character.into(), character.into()),
+            true,
+            false,
+        )))
     } else {
         Hir::literal(character.to_string().into_bytes())
     }
@@ -53,7 +59,9 @@ fn member(cursor: &mut Cursor<'_>, fold_case: bool) -> Result<ClassUnicode, Patt
     {
         *cursor = ahead;
         let bare = name.strip_prefix('^');
-        let known = POSIX_CLASSES.iter().find(|(known, _)| *known == bare.unwrap_or(name));
+        let known = POSIX_CLASSES
+            .iter()
+            .find(|(known, _)| *known == bare.unwrap_or(name));
         let (_, pairs) = known.ok_or_else(|| PatternError::BadClass(cursor.since(before)))?;
         return Ok(adjust(from_pairs(pairs), fold_case, bare.is_some()));
     }
@@ -65,7 +73,11 @@ fn member(cursor: &mut Cursor<'_>, fold_case: bool) -> Result<ClassUnicode, Patt
         return Ok(class);
     }
     let low = member_character(cursor)?;
-    let high = if !cursor.rest.starts_with("-]") && cursor.eat("-") { member_character(cursor)? } else { low };
+    let high = if !cursor.rest.starts_with("-]") && cursor.eat("-") {
+        member_character(cursor)?
+    } else {
+        low
+    };
     if high < low {
         return Err(PatternError::BadClass(cursor.since(before)));
     }
@@ -80,9 +92,18 @@ fn member_character(cursor: &mut Cursor<'_>) -> Result<u32, PatternError> {
 }
 
 /// Reads what follows a backslash, if that is a class.
-pub fn escaped(cursor: &mut Cursor<'_>, fold_case: bool) -> Result<Option<ClassUnicode>, PatternError> {
+pub fn escaped(
+    cursor: &mut Cursor<'_>,
+    fold_case: bool,
+) -> Result<Option<ClassUnicode>, PatternError> {
     let before = cursor.rest;
-    let Some(letter) = before.chars().next().filter(|letter| "dDsSwWpP".contains(*letter)) else { return Ok(None) };
+    let Some(letter) = before
+        .chars()
+        .next()
+        .filter(|letter| "dDsSwWpP".contains(*letter))
+    else {
+        return Ok(None);
+    };
     cursor.take();
     let mut negated = letter.is_ascii_uppercase();
     let class = match letter.to_ascii_lowercase() {
@@ -90,8 +111,11 @@ pub fn escaped(cursor: &mut Cursor<'_>, fold_case: bool) -> Result<Option<ClassU
         's' => from_pairs("\t\n\x0c\r  "),
         'w' => from_pairs("09AZ__az"),
         _ => {
-            let name =
-                if cursor.eat("{") { cursor.until("}").map(str::to_owned) } else { cursor.take().map(String::from) };
+            let name = if cursor.eat("{") {
+                cursor.until("}").map(str::to_owned)
+            } else {
+                cursor.take().map(String::from)
+            };
             let name = name.unwrap_or_default();
             let bare = name.strip_prefix('^');
             negated ^= bare.is_some();
@@ -115,7 +139,9 @@ fn unicode(name: &str) -> Option<ClassUnicode> {
     let may_be_script = name.len() != 4 || FOUR_LETTER_SCRIPTS.contains(&name.as_str());
     let hir = look_up("gc").or_else(|| look_up("sc").filter(|_| may_be_script))?;
     Some(ClassUnicode::new(
-        reach::character_ranges(&hir).into_iter().map(|(low, high)| ClassUnicodeRange::new(low, high)),
+        reach::character_ranges(&hir)
+            .into_iter()
+            .map(|(low, high)| ClassUnicodeRange::new(low, high)),
     ))
 }
 
@@ -135,12 +161,18 @@ fn adjust(mut class: ClassUnicode, fold_case: bool, negated: bool) -> ClassUnico
 
 fn from_pairs(pairs: &str) -> ClassUnicode {
     ClassUnicode::new(
-        pairs.as_bytes().chunks_exact(2).map(|pair| ClassUnicodeRange::new(pair[0].into(), pair[1].into())),
+        pairs
+            .as_bytes()
+            .chunks_exact(2)
+            .map(|pair| ClassUnicodeRange::new(pair[0].into(), pair[1].into())),
     )
 }
 
 /// Surrogates are cut out.
 fn range(low: u32, high: u32) -> ClassUnicode {
-    let (low, high) = (char::from_u32(low).unwrap_or('\u{E000}'), char::from_u32(high).unwrap_or('\u{D7FF}'));
+    let (low, high) = (
+        char::from_u32(low).unwrap_or('\u{E000}'),
+        char::from_u32(high).unwrap_or('\u{D7FF}'),
+    );
     ClassUnicode::new((low <= high).then(|| ClassUnicodeRange::new(low, high)))
 }

@@ -12,7 +12,9 @@ pub enum PatternError {
     BadClass(String),
     #[error("`{0}` is not an escape that Go knows (write `\\\\` for a backslash)")]
     BadEscape(String),
-    #[error("`{0}` is not a group that Go knows (it has the flags i, m, s and U, and no lookaround)")]
+    #[error(
+        "`{0}` is not a group that Go knows (it has the flags i, m, s and U, and no lookaround)"
+    )]
     BadGroup(String),
     #[error("`{0}` has nothing to repeat (write `\\{0}` for the character)")]
     NothingToRepeat(String),

@@ -17,15 +17,21 @@ fn read(cursor: &mut Cursor<'_>) -> Option<u32> {
         first @ '0'..='7' => {
             let mut value = first.to_digit(8)?;
             for _ in 0..2 {
-                let Some(digit) = next_octal(cursor) else { break };
+                let Some(digit) = next_octal(cursor) else {
+                    break;
+                };
                 cursor.take();
                 value = value * 8 + digit;
             }
             Some(value)
         }
         'x' if cursor.eat("{") => {
-            let digits = cursor.until("}").filter(|digits| !digits.starts_with('+'))?;
-            u32::from_str_radix(digits, 16).ok().filter(|value| *value <= char::MAX.into())
+            let digits = cursor
+                .until("}")
+                .filter(|digits| !digits.starts_with('+'))?;
+            u32::from_str_radix(digits, 16)
+                .ok()
+                .filter(|value| *value <= char::MAX.into())
         }
         'x' => Some(cursor.take()?.to_digit(16)? * 16 + cursor.take()?.to_digit(16)?),
         'a' => Some(0x07),

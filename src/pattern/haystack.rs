@@ -19,7 +19,10 @@ impl<'a> Haystack<'a> {
             }
             Cow::Owned(text)
         };
-        Self { bytes, text: str::from_utf8(bytes).map_or_else(repair, Cow::Borrowed) }
+        Self {
+            bytes,
+            text: str::from_utf8(bytes).map_or_else(repair, Cow::Borrowed),
+        }
     }
 
     pub(super) fn text(&self) -> &str {

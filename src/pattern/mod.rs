@@ -38,12 +38,18 @@ impl Pattern {
 
     /// The leftmost match, as offsets into the haystack's bytes.
     pub fn find(&self, haystack: &Haystack<'_>) -> Option<Range<usize>> {
-        self.matcher.find(haystack.text(), 0).map(haystack.locator())
+        self.matcher
+            .find(haystack.text(), 0)
+            .map(haystack.locator())
     }
 
     /// Up to `most` successive matches.
     pub fn find_all(&self, haystack: &Haystack<'_>, most: usize) -> Vec<Range<usize>> {
-        self.matcher.matches(haystack.text()).take(most).map(haystack.locator()).collect()
+        self.matcher
+            .matches(haystack.text())
+            .take(most)
+            .map(haystack.locator())
+            .collect()
     }
 
     /// How far a pattern that does not match got. `None` if no line resembles it.

@@ -26,7 +26,10 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn eat(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(prefix)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     /// Moves past `end`, and gives what came before it.
@@ -72,14 +75,21 @@ pub fn parse(source: &str) -> Result<Item, PatternError> {
     if source.len() > LONGEST_SOURCE {
         return Err(PatternError::TooLarge);
     }
-    let mut parser =
-        Parser { source, cursor: Cursor { rest: source }, group: Group::default(), enclosing: Vec::new(), ranges: 0 };
+    let mut parser = Parser {
+        source,
+        cursor: Cursor { rest: source },
+        group: Group::default(),
+        enclosing: Vec::new(),
+        ranges: 0,
+    };
     let mut after_repeat = false;
     while !parser.cursor.rest.is_empty() {
         let start = parser.offset();
         let repeat = parser.repeat_operator();
         match repeat {
-            Some(_) if after_repeat => return Err(PatternError::StackedRepeat(parser.text_from(start))),
+            Some(_) if after_repeat => {
+                return Err(PatternError::StackedRepeat(parser.text_from(start)));
+            }
             Some((min, max)) => parser.repeat(min, max, start)?,
             None => parser.item(start)?,
         }
@@ -110,10 +120,28 @@ impl Parser<'_> {
                 self.group.items.push(within_depth(closed)?);
             }
             Some('|') => self.group.end_branch(start),
-            Some('^') => self.push(Kind::Assertion(if flags.multi_line { Look::StartLF } else { Look::Start }), start),
-            Some('$') => self.push(Kind::Assertion(if flags.multi_line { Look::EndLF } else { Look::End }), start),
+            Some('^') => self.push(
+                Kind::Assertion(if flags.multi_line {
+                    Look::StartLF
+                } else {
+                    Look::Start
+                }),
+                start,
+            ),
+            Some('$') => self.push(
+                Kind::Assertion(if flags.multi_line {
+                    Look::EndLF
+                } else {
+                    Look::End
+                }),
+                start,
+            ),
             Some('.') => self.push(
-                Kind::Class(Hir::dot(if flags.dot_takes_newline { Dot::AnyChar } else { Dot::AnyCharExceptLF })),
+                Kind::Class(Hir::dot(if flags.dot_takes_newline {
+                    Dot::AnyChar
+                } else {
+                    Dot::AnyCharExceptLF
+                })),
                 start,
             ),
             Some('[') => {
@@ -128,13 +156,23 @@ impl Parser<'_> {
     }
 
     fn escaped(&mut self, start: usize) -> Result<(), PatternError> {
-        let assertions = [("A", Look::Start), ("z", Look::End), ("b", Look::WordAscii), ("B", Look::WordAsciiNegate)];
-        if let Some((_, look)) = assertions.into_iter().find(|(letter, _)| self.cursor.eat(letter)) {
+        let assertions = [
+            ("A", Look::Start),
+            ("z", Look::End),
+            ("b", Look::WordAscii),
+            ("B", Look::WordAsciiNegate),
+        ];
+        if let Some((_, look)) = assertions
+            .into_iter()
+            .find(|(letter, _)| self.cursor.eat(letter))
+        {
             self.push(Kind::Assertion(look), start);
         } else if self.cursor.eat("Q") {
             while !self.cursor.eat(r"\E") {
                 let start = self.offset();
-                let Some(character) = self.cursor.take() else { break };
+                let Some(character) = self.cursor.take() else {
+                    break;
+                };
                 self.push_literal(character, start);
             }
         } else if let Some(class) = class::escaped(&mut self.cursor, self.group.flags.fold_case)? {
@@ -153,19 +191,31 @@ impl Parser<'_> {
         let mut flags = self.group.flags;
         let mut captures = true;
         if self.cursor.eat("?P<") || self.cursor.eat("?<") {
-            let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+            let is_name = |name: &str| {
+                !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+            };
             if !self.cursor.until(">").is_some_and(is_name) {
                 return Err(PatternError::BadGroup(self.text_from(start)));
             }
         } else if self.cursor.eat("?") {
             captures = false;
-            let opens = self.flags(&mut flags).ok_or_else(|| PatternError::BadGroup(self.text_from(start)))?;
+            let opens = self
+                .flags(&mut flags)
+                .ok_or_else(|| PatternError::BadGroup(self.text_from(start)))?;
             if !opens {
                 self.group.flags = flags;
                 return Ok(());
             }
         }
-        let outer = mem::replace(&mut self.group, Group { start, captures, flags, ..Group::default() });
+        let outer = mem::replace(
+            &mut self.group,
+            Group {
+                start,
+                captures,
+                flags,
+                ..Group::default()
+            },
+        );
         self.enclosing.push(outer);
         Ok(())
     }
@@ -190,14 +240,20 @@ impl Parser<'_> {
 
     /// A `{` that starts no well-formed count is an ordinary character.
     fn repeat_operator(&mut self) -> Option<(u32, Option<u32>)> {
-        let mut ahead = Cursor { rest: self.cursor.rest };
+        let mut ahead = Cursor {
+            rest: self.cursor.rest,
+        };
         let bounds = match ahead.take()? {
             '*' => (0, None),
             '+' => (1, None),
             '?' => (0, Some(1)),
             '{' => {
                 let min = count(&mut ahead)?;
-                let max = if ahead.eat(",") { count(&mut ahead) } else { Some(min) };
+                let max = if ahead.eat(",") {
+                    count(&mut ahead)
+                } else {
+                    Some(min)
+                };
                 ahead.eat("}").then_some((min, max))?
             }
             _ => return None,
@@ -209,9 +265,19 @@ impl Parser<'_> {
     fn repeat(&mut self, min: u32, max: Option<u32>, start: usize) -> Result<(), PatternError> {
         let operator = self.text_from(start);
         let greedy = self.cursor.eat("?") == self.group.flags.ungreedy;
-        let Some(item) = self.group.items.pop() else { return Err(PatternError::NothingToRepeat(operator)) };
+        let Some(item) = self.group.items.pop() else {
+            return Err(PatternError::NothingToRepeat(operator));
+        };
         let span = item.span.start..self.offset();
-        let repeat = Item::new(Kind::Repeat { item: Box::new(item), min, max, greedy }, span);
+        let repeat = Item::new(
+            Kind::Repeat {
+                item: Box::new(item),
+                min,
+                max,
+                greedy,
+            },
+            span,
+        );
         if max.is_some_and(|max| max < min) || repeat.copies > GO_LIMIT {
             return Err(PatternError::BadCount(operator));
         }
@@ -220,13 +286,23 @@ impl Parser<'_> {
     }
 
     fn push_literal(&mut self, character: char, start: usize) {
-        self.push(Kind::Literal(character, class::literal(character, self.group.flags.fold_case)), start);
+        self.push(
+            Kind::Literal(
+                character,
+                class::literal(character, self.group.flags.fold_case),
+            ),
+            start,
+        );
     }
 
     fn push_class(&mut self, class: ClassUnicode, start: usize) -> Result<(), PatternError> {
         self.ranges += class.ranges().len();
         self.push(Kind::Class(Hir::class(Class::Unicode(class))), start);
-        if self.ranges > MOST_RANGES { Err(PatternError::TooLarge) } else { Ok(()) }
+        if self.ranges > MOST_RANGES {
+            Err(PatternError::TooLarge)
+        } else {
+            Ok(())
+        }
     }
 
     fn push(&mut self, kind: Kind, start: usize) {
@@ -236,7 +312,9 @@ impl Parser<'_> {
 }
 
 fn count(cursor: &mut Cursor<'_>) -> Option<u32> {
-    let (digits, rest) = cursor.rest.split_at(cursor.rest.bytes().take_while(u8::is_ascii_digit).count());
+    let (digits, rest) = cursor
+        .rest
+        .split_at(cursor.rest.bytes().take_while(u8::is_ascii_digit).count());
     if digits.is_empty() || (digits.len() > 1 && digits.starts_with('0')) {
         return None;
     }
@@ -245,7 +323,11 @@ fn count(cursor: &mut Cursor<'_>) -> Option<u32> {
 }
 
 fn within_depth(item: Item) -> Result<Item, PatternError> {
-    if item.height > GO_LIMIT as usize { Err(PatternError::TooDeep) } else { Ok(item) }
+    if item.height > GO_LIMIT as usize {
+        Err(PatternError::TooDeep)
+    } else {
+        Ok(item)
+    }
 }
 
 impl Group {
@@ -259,9 +341,18 @@ impl Group {
             }
         }
         match <[Item; 1]>::try_from(items) {
-            Ok([Item { kind: Kind::Choice(branches), .. }]) => self.branches.extend(branches),
+            Ok(
+                [
+                    Item {
+                        kind: Kind::Choice(branches),
+                        ..
+                    },
+                ],
+            ) => self.branches.extend(branches),
             Ok([only]) => self.branches.push(only),
-            Err(items) => self.branches.push(Item::new(Kind::Sequence(items), start..end)),
+            Err(items) => self
+                .branches
+                .push(Item::new(Kind::Sequence(items), start..end)),
         }
     }
 

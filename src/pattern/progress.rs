@@ -44,17 +44,34 @@ pub fn measure(syntax: &Syntax, haystack: &Haystack<'_>) -> Option<Progress> {
         .filter_map(|branch| Some((branch, attempt(branch.sequence(), haystack.text())?)));
     let (branch, best) = attempts.min_by(|one, other| other.1.score.total_cmp(&one.1.score))?;
     let stopped_at = branch.sequence().get(best.items)?.span.clone();
-    let start = if branches.len() == 1 { 0 } else { branch.span.start };
-    Some(Progress { matched: start..stopped_at.start, stopped_at, reached: haystack.locator()(best.reached) })
+    let start = if branches.len() == 1 {
+        0
+    } else {
+        branch.span.start
+    };
+    Some(Progress {
+        matched: start..stopped_at.start,
+        stopped_at,
+        reached: haystack.locator()(best.reached),
+    })
 }
 
 /// The longest matching start of the pattern leads to one line, and likeness may lead to another:
 /// a slip in the first letter stops the pattern at once, though the right line is plain to see.
 fn attempt(items: &[Item], text: &str) -> Option<Attempt> {
-    let wanted = Pairs::of(&items.iter().filter_map(Item::literal).collect::<String>().into_bytes());
+    let wanted = Pairs::of(
+        &items
+            .iter()
+            .filter_map(Item::literal)
+            .collect::<String>()
+            .into_bytes(),
+    );
     let likeness = |line: &Range<usize>| wanted.likeness(&text.as_bytes()[line.clone()]);
     let most_alike = |lines: &mut dyn Iterator<Item = Range<usize>>| {
-        lines.map(|line| (likeness(&line), line)).min_by(|one, other| other.0.total_cmp(&one.0)).map(|(_, line)| line)
+        lines
+            .map(|line| (likeness(&line), line))
+            .min_by(|one, other| other.0.total_cmp(&one.0))
+            .map(|(_, line)| line)
     };
 
     let furthest = longest_start(items, |start| start.find(text, 0)).0;
@@ -68,18 +85,30 @@ fn attempt(items: &[Item], text: &str) -> Option<Attempt> {
     })
     .take(COMPARED_MATCHES);
     let compared = &text.as_bytes()[..text.floor_char_boundary(COMPARED_BYTES)];
-    let candidates = [most_alike(&mut lines_reached), most_alike(&mut line_ranges(compared))];
+    let candidates = [
+        most_alike(&mut lines_reached),
+        most_alike(&mut line_ranges(compared)),
+    ];
 
-    let substance = |items: &[Item]| items.iter().filter(|item| !item.is_assertion()).count() as f64;
+    let substance =
+        |items: &[Item]| items.iter().filter(|item| !item.is_assertion()).count() as f64;
     let spans_lines = |items: &[Item]| items.iter().any(|item| item.literal() == Some('\n'));
     let attempts = candidates.into_iter().flatten().filter_map(|line| {
-        let (count, reached) =
-            longest_start(items, |start| start.find(text, line.start).filter(|found| found.start <= line.end));
+        let (count, reached) = longest_start(items, |start| {
+            start
+                .find(text, line.start)
+                .filter(|found| found.start <= line.end)
+        });
         let share = substance(&items[..count]) / substance(items).max(1.0);
         // A pattern for several lines resembles no single one, but its start says where to look.
         let is_placed = spans_lines(&items[..count])
-            || (count > 0 && matches!(items[0].kind, Kind::Assertion(Look::Start)) && spans_lines(items));
-        let is_near = is_placed || share >= 0.4 || likeness(&line) >= LEAST_LIKENESS || substance(items) == 0.0;
+            || (count > 0
+                && matches!(items[0].kind, Kind::Assertion(Look::Start))
+                && spans_lines(items));
+        let is_near = is_placed
+            || share >= 0.4
+            || likeness(&line) >= LEAST_LIKENESS
+            || substance(items) == 0.0;
         is_near.then(|| Attempt {
             items: count,
             reached: reached.unwrap_or(line.start..line.start),
@@ -90,7 +119,10 @@ fn attempt(items: &[Item], text: &str) -> Option<Attempt> {
 }
 
 /// A binary search: wherever a start of the pattern matches, every shorter one does.
-fn longest_start(items: &[Item], search: impl Fn(&Matcher) -> Option<Range<usize>>) -> (usize, Option<Range<usize>>) {
+fn longest_start(
+    items: &[Item],
+    search: impl Fn(&Matcher) -> Option<Range<usize>>,
+) -> (usize, Option<Range<usize>>) {
     let (mut holds, mut fails, mut reached) = (0, items.len(), None);
     while holds + 1 < fails {
         let middle = holds.midpoint(fails);
@@ -111,7 +143,11 @@ struct Pairs(HashSet<[u8; 2]>);
 
 impl Pairs {
     fn each(text: &[u8]) -> impl Iterator<Item = [u8; 2]> {
-        let padded = || std::iter::once(b' ').chain(text.iter().take(1024).map(u8::to_ascii_lowercase)).chain([b' ']);
+        let padded = || {
+            std::iter::once(b' ')
+                .chain(text.iter().take(1024).map(u8::to_ascii_lowercase))
+                .chain([b' '])
+        };
         padded().zip(padded().skip(1)).map(<[u8; 2]>::from)
     }
 
@@ -121,7 +157,9 @@ impl Pairs {
 
     /// From 0 to 1: mostly how many of these pairs the line has, and a little how few others.
     fn likeness(&self, line: &[u8]) -> f64 {
-        let mut shared: Vec<[u8; 2]> = Self::each(line).filter(|pair| self.0.contains(pair)).collect();
+        let mut shared: Vec<[u8; 2]> = Self::each(line)
+            .filter(|pair| self.0.contains(pair))
+            .collect();
         shared.sort_unstable();
         shared.dedup();
         let shared = shared.len() as f64;

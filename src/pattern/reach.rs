@@ -22,7 +22,9 @@ pub fn some_text(hir: &Hir, matched: bool) -> Option<bool> {
     let config = DFA::config().minimum_cache_clear_count(Some(0));
     let dfa = DFA::builder().configure(config).build_from_nfa(nfa).ok()?;
     let mut cache = dfa.create_cache();
-    let start = dfa.start_state_forward(&mut cache, &Input::new("").anchored(Anchored::Yes)).ok()?;
+    let start = dfa
+        .start_state_forward(&mut cache, &Input::new("").anchored(Anchored::Yes))
+        .ok()?;
     let alphabet = alphabet(hir);
     let (mut seen, mut pending) = (HashSet::from([start]), vec![start]);
     while let Some(state) = pending.pop() {
@@ -52,15 +54,32 @@ pub fn some_text(hir: &Hir, matched: bool) -> Option<bool> {
 fn alphabet(hir: &Hir) -> BTreeSet<char> {
     let mut ranges = character_ranges(hir);
     // What the assertions tell apart.
-    ranges.extend([('\0', '\0'), ('\n', '\n'), ('0', '9'), ('A', 'Z'), ('_', '_'), ('a', 'z')]);
-    ranges.into_iter().flat_map(|(low, high)| [Some(low), (high..=char::MAX).nth(1)]).flatten().collect()
+    ranges.extend([
+        ('\0', '\0'),
+        ('\n', '\n'),
+        ('0', '9'),
+        ('A', 'Z'),
+        ('_', '_'),
+        ('a', 'z'),
+    ]);
+    ranges
+        .into_iter()
+        .flat_map(|(low, high)| [Some(low), (high..=char::MAX).nth(1)])
+        .flatten()
+        .collect()
 }
 
 /// The first and last character of every range that occurs in `hir`.
 pub fn character_ranges(hir: &Hir) -> Vec<(char, char)> {
     match hir.kind() {
-        HirKind::Literal(literal) => String::from_utf8_lossy(&literal.0).chars().map(|c| (c, c)).collect(),
-        HirKind::Class(Class::Unicode(class)) => class.iter().map(|range| (range.start(), range.end())).collect(),
+        HirKind::Literal(literal) => String::from_utf8_lossy(&literal.0)
+            .chars()
+            .map(|c| (c, c))
+            .collect(),
+        HirKind::Class(Class::Unicode(class)) => class
+            .iter()
+            .map(|range| (range.start(), range.end()))
+            .collect(),
         other => other.subs().iter().flat_map(character_ranges).collect(),
     }
 }

@@ -38,7 +38,9 @@ pub(super) enum Kind {
 
 impl Syntax {
     pub fn parse(source: &str) -> Result<Self, PatternError> {
-        Ok(Self { root: parse::parse(source)? })
+        Ok(Self {
+            root: parse::parse(source)?,
+        })
     }
 
     /// The items that must match one after another.
@@ -55,7 +57,8 @@ impl Syntax {
     /// Whether no text at all can satisfy it, as with `a^b`.
     pub fn matches_no_text(&self) -> bool {
         let hir = self.root.to_hir();
-        let plainly_possible = hir.properties().look_set().is_empty() && hir.properties().minimum_len().is_some();
+        let plainly_possible =
+            hir.properties().look_set().is_empty() && hir.properties().minimum_len().is_some();
         !plainly_possible && reach::some_text(&hir, true) == Some(false)
     }
 
@@ -66,7 +69,9 @@ impl Syntax {
         properties.look_set_prefix().contains(Look::Start)
             && properties.look_set_suffix().contains(Look::End)
             && properties.maximum_len() != Some(0)
-            && !reach::character_ranges(&hir).into_iter().any(|(low, high)| (low..=high).contains(&'\n'))
+            && !reach::character_ranges(&hir)
+                .into_iter()
+                .any(|(low, high)| (low..=high).contains(&'\n'))
     }
 }
 
@@ -74,15 +79,25 @@ impl Item {
     pub(super) fn new(kind: Kind, span: Range<usize>) -> Self {
         let (height, copies) = match &kind {
             Kind::Sequence(items) | Kind::Choice(items) => {
-                items.iter().fold((0, 1), |(height, copies), item| (item.height.max(height), item.copies.max(copies)))
+                items.iter().fold((0, 1), |(height, copies), item| {
+                    (item.height.max(height), item.copies.max(copies))
+                })
             }
-            Kind::Repeat { item, max: Some(0), .. } => (item.height, 1),
-            Kind::Repeat { item, min, max, .. } => {
-                (item.height, item.copies.saturating_mul(max.unwrap_or(*min).max(1)))
-            }
+            Kind::Repeat {
+                item, max: Some(0), ..
+            } => (item.height, 1),
+            Kind::Repeat { item, min, max, .. } => (
+                item.height,
+                item.copies.saturating_mul(max.unwrap_or(*min).max(1)),
+            ),
             _ => (0, 1),
         };
-        Self { span, kind, height: height + 1, copies }
+        Self {
+            span,
+            kind,
+            height: height + 1,
+            copies,
+        }
     }
 
     pub fn literal(&self) -> Option<char> {
@@ -109,9 +124,17 @@ impl Item {
             Kind::Assertion(look) => Hir::look(*look),
             Kind::Sequence(items) => Hir::concat(items.iter().map(Self::to_hir).collect()),
             Kind::Choice(items) => Hir::alternation(items.iter().map(Self::to_hir).collect()),
-            Kind::Repeat { item, min, max, greedy } => {
-                Hir::repetition(Repetition { min: *min, max: *max, greedy: *greedy, sub: Box::new(item.to_hir()) })
-            }
+            Kind::Repeat {
+                item,
+                min,
+                max,
+                greedy,
+            } => Hir::repetition(Repetition {
+                min: *min,
+                max: *max,
+                greedy: *greedy,
+                sub: Box::new(item.to_hir()),
+            }),
         }
     }
 }

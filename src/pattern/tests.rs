@@ -5,11 +5,15 @@ use super::*;
 
 fn assert_agrees_with_go(rows: &str) {
     let mut wrong = Vec::new();
-    for row in rows.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+    for row in rows
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap())
+    {
         let text = match row["text_hex"].as_str() {
-            Some(hex) => {
-                (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()).collect()
-            }
+            Some(hex) => (0..hex.len())
+                .step_by(2)
+                .map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap())
+                .collect(),
             None => row["text"].as_str().unwrap().as_bytes().to_vec(),
         };
         let answer = match Pattern::new(row["pattern"].as_str().unwrap()) {
@@ -49,7 +53,10 @@ fn nesting_and_size_are_bounded() {
     assert_eq!(nested("(", ")", 300), None);
     assert_eq!(nested("(", ")", 1100), Some(PatternError::TooDeep));
     assert_eq!(nested("(?:", ")*", 20_000), Some(PatternError::TooDeep));
-    assert_eq!(Syntax::parse(&r"\pL".repeat(5000)).err(), Some(PatternError::TooLarge));
+    assert_eq!(
+        Syntax::parse(&r"\pL".repeat(5000)).err(),
+        Some(PatternError::TooLarge)
+    );
 }
 
 #[test]
@@ -59,8 +66,13 @@ fn offsets_count_the_original_bytes() {
 
 /// The matched part of the pattern, the item that stopped it, and the line with `|` at that point.
 fn stop(source: &str, text: &str) -> Option<[String; 3]> {
-    let progress = Pattern::new(source).unwrap().progress(&Haystack::new(text.as_bytes()))?;
-    let (line, point) = (crate::text::line_around(text.as_bytes(), progress.reached.end), progress.reached.end);
+    let progress = Pattern::new(source)
+        .unwrap()
+        .progress(&Haystack::new(text.as_bytes()))?;
+    let (line, point) = (
+        crate::text::line_around(text.as_bytes(), progress.reached.end),
+        progress.reached.end,
+    );
     Some([
         source[progress.matched].into(),
         source[progress.stopped_at].into(),
@@ -71,25 +83,48 @@ fn stop(source: &str, text: &str) -> Option<[String; 3]> {
 #[test]
 fn a_miss_leads_to_the_nearest_line() {
     let noise = "took the lock\n".repeat(400);
-    assert_eq!(stop(r"took \d+ ms", &format!("{noise}took 12 s\n{noise}")).unwrap(), [r"took \d+ ", "m", "took 12 |s"]);
-    assert_eq!(stop("Warning: disk full", "Wait\nwarning: disk full\n").unwrap(), ["", "W", "|warning: disk full"]);
-    assert_eq!(stop("nope|version [0-9]$", "version 10\n").unwrap(), ["version [0-9]", "$", "version 1|0"]);
+    assert_eq!(
+        stop(r"took \d+ ms", &format!("{noise}took 12 s\n{noise}")).unwrap(),
+        [r"took \d+ ", "m", "took 12 |s"]
+    );
+    assert_eq!(
+        stop("Warning: disk full", "Wait\nwarning: disk full\n").unwrap(),
+        ["", "W", "|warning: disk full"]
+    );
+    assert_eq!(
+        stop("nope|version [0-9]$", "version 10\n").unwrap(),
+        ["version [0-9]", "$", "version 1|0"]
+    );
     assert_eq!(stop(r"\A\z", "x\n").unwrap(), [r"\A", r"\z", "|x"]);
-    assert_eq!(stop(r"\A1\napple\nbanana\ncherry\n\z", "1\napricot\nbanana\n").unwrap(), [r"\A1\nap", "p", "ap|ricot"]);
+    assert_eq!(
+        stop(r"\A1\napple\nbanana\ncherry\n\z", "1\napricot\nbanana\n").unwrap(),
+        [r"\A1\nap", "p", "ap|ricot"]
+    );
     assert_eq!(stop("quick brown fox", "zzz\n123\n"), None);
 }
 
 #[test]
 fn patterns_that_cannot_fail_or_cannot_match_are_told_from_the_rest() {
-    let judge =
-        |source| Syntax::parse(source).map(|syntax| (syntax.matches_every_text(), syntax.matches_no_text())).unwrap();
+    let judge = |source| {
+        Syntax::parse(source)
+            .map(|syntax| (syntax.matches_every_text(), syntax.matches_no_text()))
+            .unwrap()
+    };
     for source in ["", ".*", "^", "a*", "x|", "(?m)^.*$", "(?s)^.*$"] {
         assert_eq!(judge(source), (true, false), "{source}");
     }
     for source in ["a^b", r"a\zb", r"[^\x00-\x{10FFFF}]"] {
         assert_eq!(judge(source), (false, true), "{source}");
     }
-    for source in ["^$", "^.*$", "(?m)^$", r"^[^é]*$", "a", r"(?m)a\n^b", r"\bé"] {
+    for source in [
+        "^$",
+        "^.*$",
+        "(?m)^$",
+        r"^[^é]*$",
+        "a",
+        r"(?m)a\n^b",
+        r"\bé",
+    ] {
         assert_eq!(judge(source), (false, false), "{source}");
     }
 }

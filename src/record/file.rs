@@ -50,13 +50,18 @@ pub(super) enum Flaw {
         "is not a Casebook record; pass a file that `casebook run --record` wrote, unpacked if it came in an archive"
     )]
     Foreign,
-    #[error("has record version {0}, and this Casebook reads version {VERSION}; install a newer Casebook")]
+    #[error(
+        "has record version {0}, and this Casebook reads version {VERSION}; install a newer Casebook"
+    )]
     Newer(u64),
     #[error("is cut short after {0} results; fetch or record it again")]
     Cut(usize),
     #[error("is damaged on line {line} ({cause}); fetch or record it again")]
     Damaged { line: usize, cause: String },
-    #[error("is past the limit of {} for a record; split the run with --shard", size(LARGEST_RECORD))]
+    #[error(
+        "is past the limit of {} for a record; split the run with --shard",
+        size(LARGEST_RECORD)
+    )]
     TooLarge,
 }
 
@@ -70,16 +75,22 @@ impl Record {
                 Self::read(BufReader::new(file.take(LARGEST_RECORD)))
             }
         };
-        read().map_err(|flaw| RecordError { path: path.to_owned(), flaw })
+        read().map_err(|flaw| RecordError {
+            path: path.to_owned(),
+            flaw,
+        })
     }
 
     pub(super) fn read(mut source: impl BufRead) -> Result<Self, Flaw> {
         let mut first = Vec::new();
-        source.by_ref().take(LONGEST_HEAD).read_until(b'\n', &mut first)?;
+        source
+            .by_ref()
+            .take(LONGEST_HEAD)
+            .read_until(b'\n', &mut first)?;
         let first = first.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&first);
         let is_ours = first.starts_with(br#"{"casebook_record""#);
-        let head: Head<Option<serde_json::Value>> =
-            serde_json::from_slice(first).map_err(|_| if is_ours { Flaw::Cut(0) } else { Flaw::Foreign })?;
+        let head: Head<Option<serde_json::Value>> = serde_json::from_slice(first)
+            .map_err(|_| if is_ours { Flaw::Cut(0) } else { Flaw::Foreign })?;
         if head.casebook_record > VERSION {
             return Err(Flaw::Newer(head.casebook_record));
         }
@@ -87,7 +98,8 @@ impl Record {
             line,
             cause: crate::text::clip(&cause.to_string(), 200),
         };
-        let info = serde_json::from_value(head.run.unwrap_or_default()).map_err(|error| damaged(1, &error))?;
+        let info = serde_json::from_value(head.run.unwrap_or_default())
+            .map_err(|error| damaged(1, &error))?;
         let mut results = Vec::new();
         let mut lines = source
             .split(b'\n')
@@ -95,13 +107,20 @@ impl Record {
             .filter(|(line, _)| !line.as_ref().is_ok_and(|line| line.trim_ascii().is_empty()));
         while let Some((line, number)) = lines.next() {
             match serde_json::from_slice(&line?) {
-                Ok(Line::Result(result)) if CaseResult::is_consistent(&result) => results.push(result),
-                Ok(Line::Result(_)) => return Err(damaged(number, &"a pass whose expectations do not hold")),
+                Ok(Line::Result(result)) if CaseResult::is_consistent(&result) => {
+                    results.push(result)
+                }
+                Ok(Line::Result(_)) => {
+                    return Err(damaged(number, &"a pass whose expectations do not hold"));
+                }
                 Ok(Line::End { results: count }) if count != results.len() => {
                     return Err(damaged(number, &"results are missing"));
                 }
                 Ok(Line::End { .. }) if lines.next().is_some() => {
-                    return Err(damaged(number, &"more follows the end; pass each record as a file of its own"));
+                    return Err(damaged(
+                        number,
+                        &"more follows the end; pass each record as a file of its own",
+                    ));
                 }
                 Ok(Line::End { .. }) => return Ok(Self { info, results }),
                 Err(error) if error.is_eof() => break,
@@ -124,10 +143,21 @@ pub struct RecordWriter {
 
 impl RecordWriter {
     pub fn create(path: &Path, info: &RunInfo) -> Result<Self, RecordError> {
-        let file = AtomicFile::create(path)
-            .map_err(|error| RecordError { path: path.to_owned(), flaw: Flaw::Unwritable(error) })?;
-        let mut writer = Self { path: path.to_owned(), file, results: 0, bytes: 0, flaw: None };
-        writer.write_line(&Head { casebook_record: VERSION, run: info });
+        let file = AtomicFile::create(path).map_err(|error| RecordError {
+            path: path.to_owned(),
+            flaw: Flaw::Unwritable(error),
+        })?;
+        let mut writer = Self {
+            path: path.to_owned(),
+            file,
+            results: 0,
+            bytes: 0,
+            flaw: None,
+        };
+        writer.write_line(&Head {
+            casebook_record: VERSION,
+            run: info,
+        });
         Ok(writer)
     }
 
@@ -138,9 +168,13 @@ impl RecordWriter {
 
     fn write_line(&mut self, line: &impl Serialize) {
         if self.flaw.is_none() {
-            let written =
-                serde_json::to_writer(&mut *self, line).map_err(io::Error::from).and_then(|()| self.write_all(b"\n"));
-            self.flaw = written.err().map(Flaw::Unwritable).or((self.bytes > LARGEST_RECORD).then_some(Flaw::TooLarge));
+            let written = serde_json::to_writer(&mut *self, line)
+                .map_err(io::Error::from)
+                .and_then(|()| self.write_all(b"\n"));
+            self.flaw = written
+                .err()
+                .map(Flaw::Unwritable)
+                .or((self.bytes > LARGEST_RECORD).then_some(Flaw::TooLarge));
         }
     }
 
@@ -148,17 +182,27 @@ impl RecordWriter {
         self.finish_by(AtomicFile::commit)
     }
 
-    pub(super) fn finish_by(mut self, commit: fn(AtomicFile) -> io::Result<()>) -> Result<(), RecordError> {
-        self.write_line(&Line::<()>::End { results: self.results });
+    pub(super) fn finish_by(
+        mut self,
+        commit: fn(AtomicFile) -> io::Result<()>,
+    ) -> Result<(), RecordError> {
+        self.write_line(&Line::<()>::End {
+            results: self.results,
+        });
         self.flaw
             .map_or_else(|| commit(self.file).map_err(Flaw::Unwritable), Err)
-            .map_err(|flaw| RecordError { path: self.path, flaw })
+            .map_err(|flaw| RecordError {
+                path: self.path,
+                flaw,
+            })
     }
 }
 
 impl Write for RecordWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes).inspect(|written| self.bytes += *written as u64)
+        self.file
+            .write(bytes)
+            .inspect(|written| self.bytes += *written as u64)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -63,7 +63,12 @@ struct Pending {
 impl Memory {
     pub fn of(corpus: &Path) -> Option<Self> {
         let corpus = corpus.to_string_lossy().into_owned();
-        Some(Self { folder: state_dir()?.join("results").join(&Digest::of(corpus.as_bytes())[..16]), corpus })
+        Some(Self {
+            folder: state_dir()?
+                .join("results")
+                .join(&Digest::of(corpus.as_bytes())[..16]),
+            corpus,
+        })
     }
 
     pub fn statuses(&self) -> BTreeMap<String, Remembered> {
@@ -74,11 +79,20 @@ impl Memory {
     pub fn details(&self, statuses: &BTreeMap<String, Remembered>) -> BTreeMap<String, CaseResult> {
         let mut details = BTreeMap::new();
         for name in records_of(statuses) {
-            let results = Record::open(&self.folder.join(name)).map(|record| record.results).unwrap_or_default();
+            let results = Record::open(&self.folder.join(name))
+                .map(|record| record.results)
+                .unwrap_or_default();
             let is_latest = |result: &CaseResult| {
-                statuses.get(&result.case.name).is_some_and(|latest| latest.record.as_deref() == Some(name))
+                statuses
+                    .get(&result.case.name)
+                    .is_some_and(|latest| latest.record.as_deref() == Some(name))
             };
-            details.extend(results.into_iter().filter(is_latest).map(|result| (result.case.name.clone(), result)));
+            details.extend(
+                results
+                    .into_iter()
+                    .filter(is_latest)
+                    .map(|result| (result.case.name.clone(), result)),
+            );
         }
         details
     }
@@ -86,15 +100,30 @@ impl Memory {
     fn begin(self, info: &RunInfo) -> Option<Pending> {
         if !self.folder.exists() {
             self.make_room();
-            fs::create_dir_all(&self.folder).and_then(|()| fs::write(self.folder.join(OWNER), &self.corpus)).ok()?;
+            fs::create_dir_all(&self.folder)
+                .and_then(|()| fs::write(self.folder.join(OWNER), &self.corpus))
+                .ok()?;
         }
-        let name = format!("{:024}-{}.record", SystemTime::UNIX_EPOCH.elapsed().ok()?.as_nanos(), std::process::id());
+        let name = format!(
+            "{:024}-{}.record",
+            SystemTime::UNIX_EPOCH.elapsed().ok()?.as_nanos(),
+            std::process::id()
+        );
         let writer = RecordWriter::create(&self.folder.join(&name), info).ok()?;
-        Some(Pending { memory: self, name, writer, binary_sha256: info.binary.sha256.clone(), cases: BTreeMap::new() })
+        Some(Pending {
+            memory: self,
+            name,
+            writer,
+            binary_sha256: info.binary.sha256.clone(),
+            cases: BTreeMap::new(),
+        })
     }
 
     fn index(&self) -> Index {
-        fs::read(self.folder.join(INDEX)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+        fs::read(self.folder.join(INDEX))
+            .ok()
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
+            .unwrap_or_default()
     }
 
     /// Forgets corpora that are gone, and then those that were run longest ago.
@@ -108,10 +137,23 @@ impl Memory {
             .flatten()
             .map(|entry| entry.path());
         let rank = |folder: PathBuf| {
-            let exists = fs::read_to_string(folder.join(OWNER)).is_ok_and(|corpus| Path::new(&corpus).exists());
-            (exists, fs::metadata(&folder).and_then(|found| found.modified()).ok(), folder)
+            let exists = fs::read_to_string(folder.join(OWNER))
+                .is_ok_and(|corpus| Path::new(&corpus).exists());
+            (
+                exists,
+                fs::metadata(&folder)
+                    .and_then(|found| found.modified())
+                    .ok(),
+                folder,
+            )
         };
-        for (.., folder) in others.map(rank).collect::<BTreeSet<_>>().iter().rev().skip(MOST_CORPORA - 1) {
+        for (.., folder) in others
+            .map(rank)
+            .collect::<BTreeSet<_>>()
+            .iter()
+            .rev()
+            .skip(MOST_CORPORA - 1)
+        {
             let _ = remove_tree(folder);
         }
     }
@@ -123,13 +165,19 @@ impl Memory {
         files.sort_by_cached_key(|file| std::cmp::Reverse(file.file_name()));
         let mut total = 0;
         for file in files {
-            let (name, Ok(metadata)) = (file.file_name().to_string_lossy().into_owned(), file.metadata()) else {
+            let (name, Ok(metadata)) = (
+                file.file_name().to_string_lossy().into_owned(),
+                file.metadata(),
+            ) else {
                 continue;
             };
             let is_wanted = wanted.contains(name.as_str());
             total += if is_wanted { metadata.len() } else { 0 };
-            let is_abandoned =
-                name.starts_with('.') && metadata.modified()?.elapsed().is_ok_and(|age| age.as_secs() > 24 * 3600);
+            let is_abandoned = name.starts_with('.')
+                && metadata
+                    .modified()?
+                    .elapsed()
+                    .is_ok_and(|age| age.as_secs() > 24 * 3600);
             if is_abandoned || (name.ends_with(".record") && (!is_wanted || total > MOST_BYTES)) {
                 fs::remove_file(file.path())?;
             }
@@ -139,7 +187,10 @@ impl Memory {
 }
 
 fn records_of(statuses: &BTreeMap<String, Remembered>) -> BTreeSet<&str> {
-    statuses.values().filter_map(|remembered| remembered.record.as_deref()).collect()
+    statuses
+        .values()
+        .filter_map(|remembered| remembered.record.as_deref())
+        .collect()
 }
 
 impl Draft {
@@ -197,19 +248,33 @@ impl Pending {
 fn weight(result: &CaseResult) -> usize {
     let observation = &result.observation;
     let history = observation.history.iter().flat_map(|history| {
-        history
-            .initial
-            .iter()
-            .map(|(_, node)| node)
-            .chain(history.steps.iter().flatten().filter_map(|change| change.node.as_ref()))
+        history.initial.iter().map(|(_, node)| node).chain(
+            history
+                .steps
+                .iter()
+                .flatten()
+                .filter_map(|change| change.node.as_ref()),
+        )
     });
     let nodes = result
         .case
         .files
         .iter()
         .map(|(_, node)| node)
-        .chain(observation.probes.iter().filter_map(|probe| probe.reading.as_ref()))
+        .chain(
+            observation
+                .probes
+                .iter()
+                .filter_map(|probe| probe.reading.as_ref()),
+        )
         .chain(history);
-    let output = observation.steps.iter().map(|step| step.output.stdout.len() + step.output.stderr.len());
-    nodes.filter_map(Node::content).map(|content| content.len()).chain(output).sum()
+    let output = observation
+        .steps
+        .iter()
+        .map(|step| step.output.stdout.len() + step.output.stderr.len());
+    nodes
+        .filter_map(Node::content)
+        .map(|content| content.len())
+        .chain(output)
+        .sum()
 }

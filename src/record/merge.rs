@@ -27,10 +27,12 @@ pub enum Caution {
 impl Merged {
     /// The reasons why cases may be missing, so that the run cannot count as passed.
     pub fn gaps(&self) -> Vec<String> {
-        let gaps = self
-            .cautions
-            .iter()
-            .filter(|caution| matches!(caution, Caution::MissingShards(_) | Caution::SelectionsDiffer));
+        let gaps = self.cautions.iter().filter(|caution| {
+            matches!(
+                caution,
+                Caution::MissingShards(_) | Caution::SelectionsDiffer
+            )
+        });
         gaps.map(ToString::to_string).collect()
     }
 }
@@ -55,17 +57,26 @@ pub fn merge(records: Vec<Record>) -> Merged {
     }
     cautions.extend((repeated > 0).then_some(Caution::RepeatedCases(repeated)));
     let first = infos.first().cloned().unwrap_or_default();
-    let mut merged = Merged { info: first, results: results.into_values().collect(), cautions };
+    let mut merged = Merged {
+        info: first,
+        results: results.into_values().collect(),
+        cautions,
+    };
     // Saved again, an incomplete run must still read as a part of one.
     let is_complete = merged.gaps().is_empty();
-    merged.info.shard = infos.iter().find_map(|info| info.shard).filter(|_| !is_complete);
+    merged.info.shard = infos
+        .iter()
+        .find_map(|info| info.shard)
+        .filter(|_| !is_complete);
     merged
 }
 
 fn check(infos: &[RunInfo]) -> Vec<Caution> {
     let mut cautions = Vec::new();
-    let sharded: Vec<(Shard, &str)> =
-        infos.iter().filter_map(|info| Some((info.shard?, info.selection.as_str()))).collect();
+    let sharded: Vec<(Shard, &str)> = infos
+        .iter()
+        .filter_map(|info| Some((info.shard?, info.selection.as_str())))
+        .collect();
     if let Some((Shard { total, .. }, selection)) = sharded.first().copied() {
         let missing: Vec<Shard> = (1..=total)
             .map(|index| Shard { index, total })
@@ -79,13 +90,24 @@ fn check(infos: &[RunInfo]) -> Vec<Caution> {
                 .then_some(Caution::SelectionsDiffer),
         );
     }
-    let builds: BTreeMap<_, _> = infos.iter().map(|info| (&info.binary.sha256, &info.binary)).collect();
+    let builds: BTreeMap<_, _> = infos
+        .iter()
+        .map(|info| (&info.binary.sha256, &info.binary))
+        .collect();
     if builds.len() > 1 {
         let short = |digest: &Option<String>| {
-            crate::text::visible(digest.iter().flat_map(|digest| digest.chars().take(12)).collect::<String>())
+            crate::text::visible(
+                digest
+                    .iter()
+                    .flat_map(|digest| digest.chars().take(12))
+                    .collect::<String>(),
+            )
         };
         cautions.push(Caution::BinariesDiffer(
-            builds.iter().map(|(digest, binary)| format!("{} ({})", binary.label(), short(digest))).collect(),
+            builds
+                .iter()
+                .map(|(digest, binary)| format!("{} ({})", binary.label(), short(digest)))
+                .collect(),
         ));
     }
     cautions
@@ -103,12 +125,23 @@ impl fmt::Display for Caution {
                     crate::text::clip(&names.join(", "), 200)
                 )
             }
-            Self::BinariesDiffer(builds) => write!(f, "the binaries differ between the records: {}", builds.join(", ")),
+            Self::BinariesDiffer(builds) => write!(
+                f,
+                "the binaries differ between the records: {}",
+                builds.join(", ")
+            ),
             Self::SelectionsDiffer => {
-                write!(f, "the shards were cut from different selections, so cases may be missing")
+                write!(
+                    f,
+                    "the shards were cut from different selections, so cases may be missing"
+                )
             }
             Self::RepeatedCases(repeats) => {
-                write!(f, "{} came more than once; the worst of each counts", count(*repeats, "result"))
+                write!(
+                    f,
+                    "{} came more than once; the worst of each counts",
+                    count(*repeats, "result")
+                )
             }
         }
     }

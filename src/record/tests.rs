@@ -8,7 +8,13 @@ const RECORD: &[u8] = include_bytes!("../../tests/data/version-1.record");
 fn a_record_cut_anywhere_is_refused() {
     assert!(Record::read(RECORD).is_ok());
     for length in (20..RECORD.len() - 1).step_by(97) {
-        assert!(Record::read(&RECORD[..length]).unwrap_err().to_string().contains("cut short"), "{length}");
+        assert!(
+            Record::read(&RECORD[..length])
+                .unwrap_err()
+                .to_string()
+                .contains("cut short"),
+            "{length}"
+        );
     }
 }
 

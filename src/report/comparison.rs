@@ -33,15 +33,27 @@ struct Compared {
 
 impl Comparison {
     pub fn new(binaries: Vec<Subject>) -> Self {
-        Self { binaries, cases: BTreeMap::new() }
+        Self {
+            binaries,
+            cases: BTreeMap::new(),
+        }
     }
 
     pub fn add(&mut self, name: String, statuses: Vec<Status>, differences: Vec<Difference>) {
-        self.cases.insert(name, Compared { statuses, differences });
+        self.cases.insert(
+            name,
+            Compared {
+                statuses,
+                differences,
+            },
+        );
     }
 
     pub fn differing(&self) -> usize {
-        self.cases.values().filter(|case| !case.differences.is_empty()).count()
+        self.cases
+            .values()
+            .filter(|case| !case.differences.is_empty())
+            .count()
     }
 
     pub fn render(&self, format: ComparisonFormat) -> String {
@@ -53,12 +65,24 @@ impl Comparison {
     }
 
     fn summary(&self) -> String {
-        format!("{} of {} differ", self.differing(), count(self.cases.len(), "case"))
+        format!(
+            "{} of {} differ",
+            self.differing(),
+            count(self.cases.len(), "case")
+        )
     }
 
     fn with_differences(&self) -> impl Iterator<Item = (String, Vec<String>)> {
-        let differing = self.cases.iter().filter(|(_, case)| !case.differences.is_empty());
-        differing.map(|(name, case)| (visible(name), case.differences.iter().flat_map(difference_lines).collect()))
+        let differing = self
+            .cases
+            .iter()
+            .filter(|(_, case)| !case.differences.is_empty());
+        differing.map(|(name, case)| {
+            (
+                visible(name),
+                case.differences.iter().flat_map(difference_lines).collect(),
+            )
+        })
     }
 
     fn text(&self) -> String {
@@ -77,9 +101,20 @@ impl Comparison {
                 .to_owned(),
         ]);
         for (name, case) in &self.cases {
-            let statuses: String =
-                case.statuses.iter().map(|status| format!("{:<5} ", status.word().to_lowercase())).collect();
-            lines.push(format!("{statuses}{} {}", if case.differences.is_empty() { ' ' } else { '≠' }, visible(name)));
+            let statuses: String = case
+                .statuses
+                .iter()
+                .map(|status| format!("{:<5} ", status.word().to_lowercase()))
+                .collect();
+            lines.push(format!(
+                "{statuses}{} {}",
+                if case.differences.is_empty() {
+                    ' '
+                } else {
+                    '≠'
+                },
+                visible(name)
+            ));
         }
         for (name, differences) in self.with_differences() {
             lines.extend([String::new(), format!("DIFF {name}")]);
@@ -93,7 +128,13 @@ impl Comparison {
             .binaries
             .iter()
             .enumerate()
-            .map(|(index, binary)| format!(" {}: {} |", letter(index), markdown::escape(&binary.label())))
+            .map(|(index, binary)| {
+                format!(
+                    " {}: {} |",
+                    letter(index),
+                    markdown::escape(&binary.label())
+                )
+            })
             .collect();
         let mut page = format!(
             "## Comparison: {}\n\n| Case |{heads} Differences |\n|---|{}---:|\n",
@@ -101,11 +142,23 @@ impl Comparison {
             "---|".repeat(self.binaries.len())
         );
         for (name, case) in &self.cases {
-            let statuses: String = case.statuses.iter().map(|status| format!(" {} |", status.word())).collect();
-            page += &format!("| {} |{statuses} {} |\n", markdown::escape(&visible(name)), case.differences.len());
+            let statuses: String = case
+                .statuses
+                .iter()
+                .map(|status| format!(" {} |", status.word()))
+                .collect();
+            page += &format!(
+                "| {} |{statuses} {} |\n",
+                markdown::escape(&visible(name)),
+                case.differences.len()
+            );
         }
         self.with_differences().fold(page, |page, (name, lines)| {
-            page + &format!("\n### {}\n\n{}", markdown::escape(&name), markdown::code_block(&lines, ""))
+            page + &format!(
+                "\n### {}\n\n{}",
+                markdown::escape(&name),
+                markdown::code_block(&lines, "")
+            )
         })
     }
 
@@ -124,7 +177,9 @@ fn difference_lines(difference: &Difference) -> Vec<String> {
     if let Some(diff) = difference.diff() {
         excerpt.diff(diff, signs, DIFF_ROWS);
     }
-    std::iter::once(difference.aspect.to_string()).chain(excerpt.lines(2)).collect()
+    std::iter::once(difference.aspect.to_string())
+        .chain(excerpt.lines(2))
+        .collect()
 }
 
 fn difference_json(difference: &Difference) -> Value {
@@ -132,7 +187,9 @@ fn difference_json(difference: &Difference) -> Value {
         Aspect::Unseen => json!({ "type": "unseen" }),
         Aspect::Verdict => json!({ "type": "verdict" }),
         Aspect::Exit { step } => json!({ "type": "exit", "step": step + 1 }),
-        Aspect::Output { step, stream } => json!({ "type": "output", "step": step + 1, "stream": stream }),
+        Aspect::Output { step, stream } => {
+            json!({ "type": "output", "step": step + 1, "stream": stream })
+        }
         Aspect::File { path } => json!({ "type": "file", "path": path }),
     };
     json!({ "binaries": [0, difference.other], "aspect": aspect, "facts": difference.facts(), "contents": difference.diff().map(|diff| &diff.sides) })

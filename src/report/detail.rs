@@ -25,9 +25,13 @@ pub fn details(result: &CaseResult) -> Vec<String> {
         {
             lines.push(outcome.to_string());
             // One cause often fails many expectations, and is told once.
-            lines.extend(evidence_lines(result, &transcript, outcome, &explanation, |hint| {
-                !hint.is_about_the_run() || hinted.insert(hint.to_string())
-            }));
+            lines.extend(evidence_lines(
+                result,
+                &transcript,
+                outcome,
+                &explanation,
+                |hint| !hint.is_about_the_run() || hinted.insert(hint.to_string()),
+            ));
         }
     }
     lines.extend(notes(result));
@@ -36,12 +40,18 @@ pub fn details(result: &CaseResult) -> Vec<String> {
 
 /// What is worth saying even of a case that passed.
 pub fn notes(result: &CaseResult) -> impl Iterator<Item = String> {
-    let leaks = result.observation.steps.iter().zip(1..).filter(|(step, _)| step.leaked);
-    let kept = result
+    let leaks = result
         .observation
-        .kept
+        .steps
         .iter()
-        .map(|folder| format!("kept the working directory: {}", visible(folder.as_os_str().as_encoded_bytes())));
+        .zip(1..)
+        .filter(|(step, _)| step.leaked);
+    let kept = result.observation.kept.iter().map(|folder| {
+        format!(
+            "kept the working directory: {}",
+            visible(folder.as_os_str().as_encoded_bytes())
+        )
+    });
     leaks
         .map(|(_, number)| {
             format!("note: step {number} leaked a background process that held its output; it was killed")
@@ -50,18 +60,37 @@ pub fn notes(result: &CaseResult) -> impl Iterator<Item = String> {
 }
 
 fn halt_lines(result: &CaseResult, transcript: &Transcript) -> Vec<String> {
-    match (&result.observation.halt, result.observation.steps.len().checked_sub(1)) {
-        (Some(Halt::Broken), _) => result.case.problems.iter().skip(1).map(ToString::to_string).collect(),
-        (Some(_), Some(step)) => step_excerpt(result, transcript, step, &Stream::BOTH).lines(0).collect(),
+    match (
+        &result.observation.halt,
+        result.observation.steps.len().checked_sub(1),
+    ) {
+        (Some(Halt::Broken), _) => result
+            .case
+            .problems
+            .iter()
+            .skip(1)
+            .map(ToString::to_string)
+            .collect(),
+        (Some(_), Some(step)) => step_excerpt(result, transcript, step, &Stream::BOTH)
+            .lines(0)
+            .collect(),
         _ => Vec::new(),
     }
 }
 
-fn step_excerpt(result: &CaseResult, transcript: &Transcript, step: usize, streams: &[Stream]) -> Excerpt {
+fn step_excerpt(
+    result: &CaseResult,
+    transcript: &Transcript,
+    step: usize,
+    streams: &[Stream],
+) -> Excerpt {
     let mut excerpt = Excerpt::default();
     excerpt.push(
         format!("step {}", step + 1),
-        clip(&shell_line(result.case.commands.get(step).into_iter().flatten()), 160),
+        clip(
+            &shell_line(result.case.commands.get(step).into_iter().flatten()),
+            160,
+        ),
     );
     for stream in streams {
         excerpt.sample(
@@ -79,7 +108,11 @@ pub fn explained<'a>(
     result: &'a CaseResult,
     transcript: &Transcript,
 ) -> impl Iterator<Item = (&'a Outcome, Explanation)> + use<'a> {
-    result.outcomes.iter().zip(result.explanations(transcript)).filter(|(outcome, _)| !outcome.holds)
+    result
+        .outcomes
+        .iter()
+        .zip(result.explanations(transcript))
+        .filter(|(outcome, _)| !outcome.holds)
 }
 
 pub fn evidence_lines(
@@ -96,10 +129,16 @@ pub fn evidence_lines(
                 result,
                 transcript,
                 *step,
-                &[if stderr.is_empty() { Stream::Stdout } else { Stream::Stderr }],
+                &[if stderr.is_empty() {
+                    Stream::Stdout
+                } else {
+                    Stream::Stderr
+                }],
             )
         }
-        (Evidence::Search(search), Rule::Output { stream, .. }) => excerpt.search(search, &stream.to_string()),
+        (Evidence::Search(search), Rule::Output { stream, .. }) => {
+            excerpt.search(search, &stream.to_string())
+        }
         (Evidence::Search(search), _) => excerpt.search(search, "file"),
         (Evidence::Diff(diff), _) => {
             excerpt.push("", format!("{} (- expected, + actual)", diff.summary));
@@ -110,7 +149,11 @@ pub fn evidence_lines(
     excerpt
         .lines(INDENT)
         .chain(
-            explanation.hints.iter().filter(|hint| is_wanted(hint)).map(|hint| format!("{:INDENT$}hint: {hint}", "")),
+            explanation
+                .hints
+                .iter()
+                .filter(|hint| is_wanted(hint))
+                .map(|hint| format!("{:INDENT$}hint: {hint}", "")),
         )
         .collect()
 }

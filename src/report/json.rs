@@ -10,7 +10,10 @@ use crate::verdict::{Explanation, Outcome, Transcript};
 pub const VERSION: u32 = 1;
 
 pub fn head(heading: &Heading<'_>) -> String {
-    format!("{{\"version\":{VERSION},\"run\":{},\"cases\":[", encode(heading.info))
+    format!(
+        "{{\"version\":{VERSION},\"run\":{},\"cases\":[",
+        encode(heading.info)
+    )
 }
 
 pub fn entry(index: usize, result: &CaseResult) -> String {
@@ -58,7 +61,8 @@ pub fn encode(value: &impl Serialize) -> String {
     let plain = serde_json::to_string(value).unwrap_or_else(|_| "null".to_owned());
     let mut escaped = String::with_capacity(plain.len());
     for character in plain.chars() {
-        let starts_command = character == '[' && (escaped.ends_with("##") || escaped.ends_with("##vso"));
+        let starts_command =
+            character == '[' && (escaped.ends_with("##") || escaped.ends_with("##vso"));
         if character.is_control() || starts_command {
             escaped.push_str(&format!("\\u{:04x}", u32::from(character)));
         } else {

@@ -19,23 +19,35 @@ impl Junit {
         let mut status = match result.status {
             Status::Pass => TestCaseStatus::success(),
             Status::Xfail | Status::Skipped => TestCaseStatus::skipped(),
-            _ if result.observation.halt.is_some() => TestCaseStatus::non_success(NonSuccessKind::Error),
+            _ if result.observation.halt.is_some() => {
+                TestCaseStatus::non_success(NonSuccessKind::Error)
+            }
             _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
         };
         if let Some(reason) = result.reason() {
-            status.set_type(result.status.word()).set_message(reason).set_description(details(result).join("\n"));
+            status
+                .set_type(result.status.word())
+                .set_message(reason)
+                .set_description(details(result).join("\n"));
         }
         let mut test = TestCase::new(visible(&result.case.name), status);
-        test.set_classname(SUITE).set_time(Duration::from_millis(result.millis.min(u32::MAX.into())));
+        test.set_classname(SUITE)
+            .set_time(Duration::from_millis(result.millis.min(u32::MAX.into())));
         self.0.insert(index, test);
     }
 
-    pub fn finish(self, info: &RunInfo, ending: &Ending) -> Result<String, quick_junit::SerializeError> {
+    pub fn finish(
+        self,
+        info: &RunInfo,
+        ending: &Ending,
+    ) -> Result<String, quick_junit::SerializeError> {
         let time = self.0.values().filter_map(|test| test.time).sum();
-        let gaps = ending
-            .gaps
-            .iter()
-            .map(|gap| TestCase::new(gap.as_str(), TestCaseStatus::non_success(NonSuccessKind::Error)));
+        let gaps = ending.gaps.iter().map(|gap| {
+            TestCase::new(
+                gap.as_str(),
+                TestCaseStatus::non_success(NonSuccessKind::Error),
+            )
+        });
         let mut suite = TestSuite::new(SUITE);
         suite
             .set_time(time)

@@ -5,18 +5,41 @@ use crate::run::{CaseResult, Status, Tally};
 use crate::text::visible;
 
 pub fn head(heading: &Heading<'_>) -> String {
-    format!("## Conformance of {}\n\n", escape(&heading.info.binary.label()))
+    format!(
+        "## Conformance of {}\n\n",
+        escape(&heading.info.binary.label())
+    )
 }
 
 pub fn entry(result: &CaseResult) -> String {
-    let Some(reason) = result.reason() else { return String::new() };
-    let item = format!("- **{}** {}: {}\n", result.status.word(), escape(&visible(&result.case.name)), escape(&reason));
-    if result.status == Status::Xfail { item } else { item + &code_block(&details(result), "  ") }
+    let Some(reason) = result.reason() else {
+        return String::new();
+    };
+    let item = format!(
+        "- **{}** {}: {}\n",
+        result.status.word(),
+        escape(&visible(&result.case.name)),
+        escape(&reason)
+    );
+    if result.status == Status::Xfail {
+        item
+    } else {
+        item + &code_block(&details(result), "  ")
+    }
 }
 
 pub fn foot(ending: &Ending) -> String {
-    let Tally { passed, failed, known, unfinished } = ending.tally;
-    let gaps: String = ending.gaps.iter().map(|gap| format!("\n**Incomplete:** {}\n", escape(gap))).collect();
+    let Tally {
+        passed,
+        failed,
+        known,
+        unfinished,
+    } = ending.tally;
+    let gaps: String = ending
+        .gaps
+        .iter()
+        .map(|gap| format!("\n**Incomplete:** {}\n", escape(gap)))
+        .collect();
     format!(
         "\n| Passed | Failed | Known | Unfinished |\n|---:|---:|---:|---:|\n| {passed} | {failed} | {known} | {unfinished} |\n{gaps}"
     )
@@ -24,13 +47,25 @@ pub fn foot(ending: &Ending) -> String {
 
 /// Plain text for a line or a table cell, with no markup, link or mention left in it.
 pub fn escape(text: &str) -> String {
-    text.chars().flat_map(|c| [r"\`*_[]<>|&~$@#!:".contains(c).then_some('\\'), Some(c)]).flatten().collect()
+    text.chars()
+        .flat_map(|c| [r"\`*_[]<>|&~$@#!:".contains(c).then_some('\\'), Some(c)])
+        .flatten()
+        .collect()
 }
 
 /// Fenced by more backticks than the lines hold in a row.
 pub fn code_block(lines: &[String], indent: &str) -> String {
-    let longest_run = lines.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len).max();
-    let Some(fence) = longest_run.map(|run| "`".repeat(run.max(2) + 1)) else { return String::new() };
-    let body: String = lines.iter().map(|line| format!("{indent}{line}\n")).collect();
+    let longest_run = lines
+        .iter()
+        .flat_map(|line| line.split(|c| c != '`'))
+        .map(str::len)
+        .max();
+    let Some(fence) = longest_run.map(|run| "`".repeat(run.max(2) + 1)) else {
+        return String::new();
+    };
+    let body: String = lines
+        .iter()
+        .map(|line| format!("{indent}{line}\n"))
+        .collect();
     format!("{indent}{fence}text\n{body}{indent}{fence}\n")
 }

@@ -65,10 +65,18 @@ impl Format {
         }
     }
 
-    pub fn entry(self, heading: &Heading<'_>, index: usize, result: &CaseResult, coloured: bool) -> String {
+    pub fn entry(
+        self,
+        heading: &Heading<'_>,
+        index: usize,
+        result: &CaseResult,
+        coloured: bool,
+    ) -> String {
         match self {
             Self::Text => inert(&text::entry(result, coloured)),
-            Self::Github => inert(&(text::entry(result, false) + &github::annotations(heading, result))),
+            Self::Github => {
+                inert(&(text::entry(result, false) + &github::annotations(heading, result)))
+            }
             Self::Json => json::entry(index, result),
             Self::Tap => inert(&tap::entry(index, result)),
             Self::Markdown => inert(&markdown::entry(result)),

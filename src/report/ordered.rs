@@ -9,7 +9,10 @@ pub struct InOrder<T> {
 
 impl<T> InOrder<T> {
     pub fn new() -> Self {
-        Self { next: 0, waiting: BTreeMap::new() }
+        Self {
+            next: 0,
+            waiting: BTreeMap::new(),
+        }
     }
 
     /// Gives the items whose turn has come.

@@ -10,7 +10,11 @@ pub fn head(heading: &Heading<'_>) -> String {
 
 pub fn entry(index: usize, result: &CaseResult) -> String {
     // A `#` would start a directive, and not every consumer knows its escape.
-    let point = format!("{} - {}", index + 1, visible(&result.case.name).replace('#', "‹U+0023›"));
+    let point = format!(
+        "{} - {}",
+        index + 1,
+        visible(&result.case.name).replace('#', "‹U+0023›")
+    );
     let reason = result.reason().unwrap_or_default();
     match result.status {
         Status::Pass => format!("ok {point}\n"),
@@ -18,11 +22,17 @@ pub fn entry(index: usize, result: &CaseResult) -> String {
         Status::Xfail => format!("not ok {point} # TODO {reason}\n"),
         _ => details(result)
             .iter()
-            .fold(format!("not ok {point}\n# {reason}\n"), |entry, line| entry + "#   " + line + "\n"),
+            .fold(format!("not ok {point}\n# {reason}\n"), |entry, line| {
+                entry + "#   " + line + "\n"
+            }),
     }
 }
 
 pub fn foot(ending: &Ending) -> String {
-    let bail_out = ending.gaps.first().map(|gap| format!("Bail out! {gap}\n")).unwrap_or_default();
+    let bail_out = ending
+        .gaps
+        .first()
+        .map(|gap| format!("Bail out! {gap}\n"))
+        .unwrap_or_default();
     format!("# conformance: {}\n{bail_out}", ending.tally)
 }

@@ -19,15 +19,27 @@ pub fn entry(result: &CaseResult, coloured: bool) -> String {
     let name = visible(&result.case.name);
     let line = match result.reason() {
         // After an interruption, a line for each case that never started would bury the results.
-        _ if result.status == Status::Unfinished && result.observation.steps.is_empty() => return String::new(),
+        _ if result.status == Status::Unfinished && result.observation.steps.is_empty() => {
+            return String::new();
+        }
         Some(reason) => format!("{word} {name}: {reason}\n"),
         None => format!("{word} {name}\n"),
     };
-    let details = if result.status.fails_the_run() { detail::details(result) } else { detail::notes(result).collect() };
-    details.iter().fold(line, |entry, detail| entry + "    " + detail + "\n")
+    let details = if result.status.fails_the_run() {
+        detail::details(result)
+    } else {
+        detail::notes(result).collect()
+    };
+    details
+        .iter()
+        .fold(line, |entry, detail| entry + "    " + detail + "\n")
 }
 
 pub fn foot(ending: &Ending) -> String {
-    let gaps: String = ending.gaps.iter().map(|gap| format!("INCOMPLETE: {gap}\n")).collect();
+    let gaps: String = ending
+        .gaps
+        .iter()
+        .map(|gap| format!("INCOMPLETE: {gap}\n"))
+        .collect();
     format!("{gaps}conformance: {}\n", ending.tally)
 }

@@ -7,7 +7,8 @@ use super::known::KnownError;
 use super::{CaseResult, KnownFailures};
 use crate::disk::write_atomically;
 
-const HEADING: &str = "# Known failures, one a line, as CASE: reason. Remove a line once its case passes.";
+const HEADING: &str =
+    "# Known failures, one a line, as CASE: reason. Remove a line once its case passes.";
 
 /// Brings a list up to date with a run, and keeps all else in it as it was written.
 pub struct Baseline {
@@ -19,8 +20,16 @@ pub struct Baseline {
 
 impl Baseline {
     pub fn open(path: &Path) -> Result<Self, KnownError> {
-        let list = if path.exists() { KnownFailures::read(path)? } else { KnownFailures::default() };
-        Ok(Self { path: path.to_owned(), list, causes: BTreeMap::new() })
+        let list = if path.exists() {
+            KnownFailures::read(path)?
+        } else {
+            KnownFailures::default()
+        };
+        Ok(Self {
+            path: path.to_owned(),
+            list,
+            causes: BTreeMap::new(),
+        })
     }
 
     /// What a list could not excuse is not listed.
@@ -31,8 +40,14 @@ impl Baseline {
     }
 
     pub fn write(self) -> Result<(), KnownError> {
-        let passed = self.list.entries.iter().filter(|(name, _)| self.causes.get(*name) == Some(&None));
-        let dropped: Vec<usize> = passed.flat_map(|(_, listed)| listed.lines.clone()).collect();
+        let passed = self
+            .list
+            .entries
+            .iter()
+            .filter(|(name, _)| self.causes.get(*name) == Some(&None));
+        let dropped: Vec<usize> = passed
+            .flat_map(|(_, listed)| listed.lines.clone())
+            .collect();
         let mut text = self.list.text.clone();
         text.text = self
             .list
@@ -52,6 +67,9 @@ impl Baseline {
                 text.push_line(&format!("{}: {cause}", crate::text::visible(name)));
             }
         }
-        write_atomically(&self.path, &text.encode()).map_err(|error| KnownError::File { path: self.path, error })
+        write_atomically(&self.path, &text.encode()).map_err(|error| KnownError::File {
+            path: self.path,
+            error,
+        })
     }
 }

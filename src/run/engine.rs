@@ -12,7 +12,11 @@ use crate::sandbox::{Activity, Cancel, Halt, Observation, Sandbox};
 use crate::verdict;
 
 /// Compiling a pattern recurses once for each of up to 1000 levels.
-const STACK_SIZE: usize = if cfg!(debug_assertions) { 32 << 20 } else { 8 << 20 };
+const STACK_SIZE: usize = if cfg!(debug_assertions) {
+    32 << 20
+} else {
+    8 << 20
+};
 
 pub struct Event<'a> {
     /// An index into the plan.
@@ -41,27 +45,46 @@ impl Plan {
     pub fn execute(&self, cancel: &Cancel, listener: &(dyn Fn(Event<'_>) + Sync)) {
         let (next, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
         let work = || {
-            let mut worker = Worker { plan: self, sandbox: self.sandbox(), cancel };
+            let mut worker = Worker {
+                plan: self,
+                sandbox: self.sandbox(),
+                cancel,
+            };
             let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
                 .map_while(|index| Some((index, self.cases.get(index)?)));
             for (index, case) in claimed {
-                let skipped = (self.options.fail_fast && has_failed.load(Ordering::Relaxed)).then_some(Halt::Skipped);
+                let skipped = (self.options.fail_fast && has_failed.load(Ordering::Relaxed))
+                    .then_some(Halt::Skipped);
                 let unstarted = cancel.is_cancelled().then_some(Halt::Cancelled).or(skipped);
                 let case = Arc::new(case.load());
                 let tell = |kind: EventKind<'_>| listener(Event { case: index, kind });
                 let result = |target| match &unstarted {
-                    Some(halt) => CaseResult::judged(Arc::clone(&case), Observation::halted(halt.clone()), None),
+                    Some(halt) => CaseResult::judged(
+                        Arc::clone(&case),
+                        Observation::halted(halt.clone()),
+                        None,
+                    ),
                     None => worker.run(&case, target, &tell),
                 };
                 let results: Vec<CaseResult> = self.targets.iter().map(result).collect();
-                has_failed.fetch_or(results.iter().any(|result| result.status.fails_the_run()), Ordering::Relaxed);
+                has_failed.fetch_or(
+                    results.iter().any(|result| result.status.fails_the_run()),
+                    Ordering::Relaxed,
+                );
                 tell(EventKind::Finished(results));
             }
         };
         thread::scope(|scope| {
-            for _ in 1..self.options.jobs.min(self.cases.len()).min(most_parallel_cases()) {
+            for _ in 1..self
+                .options
+                .jobs
+                .min(self.cases.len())
+                .min(most_parallel_cases())
+            {
                 // If the system has no more threads to give, fewer do the work.
-                let _ = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work);
+                let _ = thread::Builder::new()
+                    .stack_size(STACK_SIZE)
+                    .spawn_scoped(scope, work);
             }
             work();
         });
@@ -80,7 +103,12 @@ impl Plan {
     pub fn try_case(&self, case: Case, cancel: &Cancel) -> CaseResult {
         let case = Arc::new(case);
         match self.targets.first() {
-            Some(target) => Worker { plan: self, sandbox: self.sandbox(), cancel }.run(&case, target, &|_| {}),
+            Some(target) => Worker {
+                plan: self,
+                sandbox: self.sandbox(),
+                cancel,
+            }
+            .run(&case, target, &|_| {}),
             None => CaseResult::judged(case, Observation::halted(Halt::Skipped), None),
         }
     }
@@ -94,13 +122,30 @@ struct Worker<'a> {
 
 impl Worker<'_> {
     /// Of several attempts, gives the worst.
-    fn run(&mut self, case: &Arc<Case>, target: &Target, tell: &dyn Fn(EventKind<'_>)) -> CaseResult {
+    fn run(
+        &mut self,
+        case: &Arc<Case>,
+        target: &Target,
+        tell: &dyn Fn(EventKind<'_>),
+    ) -> CaseResult {
         let mut worst = self.attempt(case, target, self.plan.options.keep, tell);
-        let mut counted = Flakiness { failed: (!worst.status.held()).into(), attempts: 1 };
+        let mut counted = Flakiness {
+            failed: (!worst.status.held()).into(),
+            attempts: 1,
+        };
         while counted.attempts < self.plan.options.repeat && worst.status.has_verdict() {
-            let attempt = self.attempt(case, target, self.plan.options.keep && worst.observation.kept.is_none(), tell);
+            let attempt = self.attempt(
+                case,
+                target,
+                self.plan.options.keep && worst.observation.kept.is_none(),
+                tell,
+            );
             if !attempt.status.has_verdict() {
-                return if worst.status.fails_the_run() { worst } else { attempt };
+                return if worst.status.fails_the_run() {
+                    worst
+                } else {
+                    attempt
+                };
             }
             counted = Flakiness {
                 failed: counted.failed + u32::from(!attempt.status.held()),
@@ -118,15 +163,27 @@ impl Worker<'_> {
         worst
     }
 
-    fn attempt(&mut self, case: &Arc<Case>, target: &Target, keep: bool, tell: &dyn Fn(EventKind<'_>)) -> CaseResult {
+    fn attempt(
+        &mut self,
+        case: &Arc<Case>,
+        target: &Target,
+        keep: bool,
+        tell: &dyn Fn(EventKind<'_>),
+    ) -> CaseResult {
         tell(EventKind::Started);
         let started = Instant::now();
         let conditions = self.plan.conditions(target, self.cancel);
-        let observation = self
-            .sandbox
-            .observe(case, conditions, verdict::questions(case), &mut |activity| tell(EventKind::Activity(activity)));
-        let mut result =
-            CaseResult::judged(Arc::clone(case), observation, target.known.reason(&case.name).map(str::to_owned));
+        let observation = self.sandbox.observe(
+            case,
+            conditions,
+            verdict::questions(case),
+            &mut |activity| tell(EventKind::Activity(activity)),
+        );
+        let mut result = CaseResult::judged(
+            Arc::clone(case),
+            observation,
+            target.known.reason(&case.name).map(str::to_owned),
+        );
         result.millis = started.elapsed().as_millis() as u64;
         if keep && result.status == Status::Fail {
             self.sandbox.keep(&mut result.observation);

@@ -42,15 +42,28 @@ pub struct Plan {
 
 #[derive(Debug, thiserror::Error)]
 pub enum NotReady {
-    #[error("{0} has a Git fixture, but git is not on PATH; install git, or select cases without a fixture")]
+    #[error(
+        "{0} has a Git fixture, but git is not on PATH; install git, or select cases without a fixture"
+    )]
     NoGit(String),
     #[error(transparent)]
     TempDir(#[from] crate::sandbox::TempDirError),
 }
 
 impl Plan {
-    pub fn new(corpus: Arc<Corpus>, cases: Vec<CaseRef>, targets: Vec<Target>, options: Options) -> Self {
-        Self { host: Host::new(options.inherit_env), corpus, cases, targets, options }
+    pub fn new(
+        corpus: Arc<Corpus>,
+        cases: Vec<CaseRef>,
+        targets: Vec<Target>,
+        options: Options,
+    ) -> Self {
+        Self {
+            host: Host::new(options.inherit_env),
+            corpus,
+            cases,
+            targets,
+            options,
+        }
     }
 
     pub fn sandbox(&self) -> Sandbox<'_> {
@@ -60,7 +73,10 @@ impl Plan {
     /// Finds what would make every case fail for the same reason.
     pub fn check_ready(&self) -> Result<(), NotReady> {
         if which::which("git").is_err()
-            && let Some(case) = self.cases.iter().find(|case| case.folder.join(file::FIXTURE).exists())
+            && let Some(case) = self
+                .cases
+                .iter()
+                .find(|case| case.folder.join(file::FIXTURE).exists())
         {
             return Err(NotReady::NoGit(case.name.clone()));
         }
@@ -68,8 +84,16 @@ impl Plan {
     }
 
     pub fn conditions<'a>(&'a self, target: &'a Target, cancel: &'a Cancel) -> Conditions<'a> {
-        let Options { timeout, snapshots, .. } = self.options;
-        Conditions { program: &target.subject.path, corpus_root: self.corpus.root(), timeout, snapshots, cancel }
+        let Options {
+            timeout, snapshots, ..
+        } = self.options;
+        Conditions {
+            program: &target.subject.path,
+            corpus_root: self.corpus.root(),
+            timeout,
+            snapshots,
+            cancel,
+        }
     }
 }
 
@@ -89,13 +113,26 @@ pub struct RunInfo {
 }
 
 impl RunInfo {
-    pub fn new(corpus: &Corpus, binary: &Subject, selected: &[CaseRef], shard: Option<Shard>) -> Self {
+    pub fn new(
+        corpus: &Corpus,
+        binary: &Subject,
+        selected: &[CaseRef],
+        shard: Option<Shard>,
+    ) -> Self {
         let mut selection = Digest::default();
-        selected.iter().for_each(|case| selection.field(case.name.as_bytes()));
+        selected
+            .iter()
+            .for_each(|case| selection.field(case.name.as_bytes()));
         Self {
             casebook: env!("CARGO_PKG_VERSION").to_owned(),
-            started: SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs()),
-            corpus: corpus.relative_folder().to_string_lossy().into_owned().into(),
+            started: SystemTime::UNIX_EPOCH
+                .elapsed()
+                .map_or(0, |since| since.as_secs()),
+            corpus: corpus
+                .relative_folder()
+                .to_string_lossy()
+                .into_owned()
+                .into(),
             binary: binary.clone(),
             shard,
             selection: selection.hex(),

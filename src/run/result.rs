@@ -71,10 +71,15 @@ pub struct CaseResult {
 
 impl CaseResult {
     pub fn judged(case: Arc<Case>, observation: Observation, known: Option<String>) -> Self {
-        let outcomes =
-            if observation.halt == Some(Halt::Cancelled) { Vec::new() } else { verdict::judge(&case, &observation) };
+        let outcomes = if observation.halt == Some(Halt::Cancelled) {
+            Vec::new()
+        } else {
+            verdict::judge(&case, &observation)
+        };
         let held = !outcomes.is_empty() && outcomes.iter().all(|outcome| outcome.holds);
-        let is_judged = outcomes.iter().all(|outcome| !matches!(outcome.actual, verdict::Actual::Unjudged { .. }));
+        let is_judged = outcomes
+            .iter()
+            .all(|outcome| !matches!(outcome.actual, verdict::Actual::Unjudged { .. }));
         let status = match (&observation.halt, held, known.is_some() && is_judged) {
             (Some(Halt::Cancelled), ..) => Status::Unfinished,
             (Some(Halt::Skipped), ..) => Status::Skipped,
@@ -84,7 +89,15 @@ impl CaseResult {
             (None, true, false) => Status::Pass,
             (None, true, true) => Status::Xpass,
         };
-        Self { case, status, known, flakiness: None, millis: 0, observation, outcomes }
+        Self {
+            case,
+            status,
+            known,
+            flakiness: None,
+            millis: 0,
+            observation,
+            outcomes,
+        }
     }
 
     pub fn mismatches(&self) -> impl Iterator<Item = &Outcome> {
@@ -99,12 +112,18 @@ impl CaseResult {
     /// Whether the status could have come from these outcomes, which a stored result must show.
     pub fn is_consistent(&self) -> bool {
         !self.status.held()
-            || (self.observation.halt.is_none() && !self.outcomes.is_empty() && self.mismatches().next().is_none())
+            || (self.observation.halt.is_none()
+                && !self.outcomes.is_empty()
+                && self.mismatches().next().is_none())
     }
 
     /// The first thing that went wrong, whether or not that was expected.
     pub fn cause(&self) -> Option<String> {
-        match (&self.observation.halt, self.case.problems.first(), self.observation.steps.last()) {
+        match (
+            &self.observation.halt,
+            self.case.problems.first(),
+            self.observation.steps.last(),
+        ) {
             (Some(Halt::Broken), Some(problem), _) => Some(problem.to_string()),
             (Some(halt), _, Some(last)) if last.exit.is_none() => {
                 Some(format!("step {}: {halt}", self.observation.steps.len()))
@@ -120,10 +139,14 @@ impl CaseResult {
         match (self.status, self.flakiness) {
             (Status::Pass, _) => None,
             (Status::Xfail, _) => Some(listed()),
-            (Status::Xpass, _) => Some(format!("passes, so take it off the list of known failures ({})", listed())),
-            (_, Some(Flakiness { failed, attempts })) => {
-                Some(format!("flaky, failed {failed} of {attempts} attempts: {}", self.cause().unwrap_or_default()))
-            }
+            (Status::Xpass, _) => Some(format!(
+                "passes, so take it off the list of known failures ({})",
+                listed()
+            )),
+            (_, Some(Flakiness { failed, attempts })) => Some(format!(
+                "flaky, failed {failed} of {attempts} attempts: {}",
+                self.cause().unwrap_or_default()
+            )),
             _ => Some(self.cause().unwrap_or_default()),
         }
     }
@@ -145,11 +168,19 @@ mod as_files {
     }
 
     pub fn serialize<S: Serializer>(case: &Arc<Case>, serializer: S) -> Result<S::Ok, S::Error> {
-        Stored { name: Cow::Borrowed(&case.name), files: Cow::Borrowed(&case.files) }.serialize(serializer)
+        Stored {
+            name: Cow::Borrowed(&case.name),
+            files: Cow::Borrowed(&case.files),
+        }
+        .serialize(serializer)
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<Case>, D::Error> {
-        Stored::deserialize(deserializer)
-            .map(|stored| Arc::new(Case::parse(stored.name.into_owned(), stored.files.into_owned())))
+        Stored::deserialize(deserializer).map(|stored| {
+            Arc::new(Case::parse(
+                stored.name.into_owned(),
+                stored.files.into_owned(),
+            ))
+        })
     }
 }

@@ -41,6 +41,10 @@ impl FromIterator<Status> for Tally {
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} passed, {} failed", self.passed, self.failed)?;
-        if self.known > 0 { write!(f, ", {} known", self.known) } else { Ok(()) }
+        if self.known > 0 {
+            write!(f, ", {} known", self.known)
+        } else {
+            Ok(())
+        }
     }
 }

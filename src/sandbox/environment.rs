@@ -57,7 +57,11 @@ const GIT_SETTINGS: &[&str] = &[
     "TRACE",
     "WORK_TREE",
 ];
-const TEMP_VARIABLES: &[&str] = if cfg!(windows) { &["TMPDIR", "TEMP", "TMP"] } else { &["TMPDIR"] };
+const TEMP_VARIABLES: &[&str] = if cfg!(windows) {
+    &["TMPDIR", "TEMP", "TMP"]
+} else {
+    &["TMPDIR"]
+};
 const LIST_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
 /// Shares its strings, since every case starts from a copy of the caller's.
@@ -66,16 +70,23 @@ pub struct Environment(Vec<(Arc<OsStr>, Arc<OsStr>)>);
 
 impl Environment {
     pub fn of_caller() -> Self {
-        Self(std::env::vars_os().map(|(name, value)| (name.into(), value.into())).collect())
+        Self(
+            std::env::vars_os()
+                .map(|(name, value)| (name.into(), value.into()))
+                .collect(),
+        )
     }
 
     pub fn get(&self, name: &str) -> Option<&OsStr> {
-        self.iter().find(|(own, _)| same_name(own, name)).map(|(_, value)| value)
+        self.iter()
+            .find(|(own, _)| same_name(own, name))
+            .map(|(_, value)| value)
     }
 
     pub fn set(&mut self, name: &str, value: impl AsRef<OsStr>) {
         self.remove(name);
-        self.0.push((OsStr::new(name).into(), value.as_ref().into()));
+        self.0
+            .push((OsStr::new(name).into(), value.as_ref().into()));
     }
 
     pub fn remove(&mut self, name: &str) {
@@ -88,7 +99,11 @@ impl Environment {
 }
 
 fn same_name(one: &OsStr, other: &str) -> bool {
-    if cfg!(windows) { one.eq_ignore_ascii_case(other) } else { one == other }
+    if cfg!(windows) {
+        one.eq_ignore_ascii_case(other)
+    } else {
+        one == other
+    }
 }
 
 /// What all the cases of a run share.
@@ -106,11 +121,18 @@ impl Host {
         let mut without_git = caller.clone();
         without_git.0.retain(|(name, _)| {
             let name = name.to_string_lossy().to_ascii_uppercase();
-            !name.strip_prefix("GIT_").is_some_and(|rest| GIT_SETTINGS.iter().any(|setting| rest.starts_with(setting)))
+            !name
+                .strip_prefix("GIT_")
+                .is_some_and(|rest| GIT_SETTINGS.iter().any(|setting| rest.starts_with(setting)))
         });
         // Git takes this for the author's address.
         without_git.remove("EMAIL");
-        Self { caller, without_git, inherit, fixtures: Fixtures::default() }
+        Self {
+            caller,
+            without_git,
+            inherit,
+            fixtures: Fixtures::default(),
+        }
     }
 
     pub(super) fn isolated(&self, workspace: &Workspace) -> Environment {
@@ -124,15 +146,28 @@ impl Host {
             "GIT_CEILING_DIRECTORIES",
             std::env::join_paths(workspace.path().ancestors().take(2)).unwrap_or_default(),
         );
-        TEMP_VARIABLES.iter().for_each(|name| env.set(name, workspace.temp()));
+        TEMP_VARIABLES
+            .iter()
+            .for_each(|name| env.set(name, workspace.temp()));
         env
     }
 
-    pub(super) fn for_case(&self, workspace: &Workspace, own: &[(String, String)], tokens: &Tokens) -> Environment {
-        let mut env = if self.inherit { self.caller.clone() } else { self.isolated(workspace) };
+    pub(super) fn for_case(
+        &self,
+        workspace: &Workspace,
+        own: &[(String, String)],
+        tokens: &Tokens,
+    ) -> Environment {
+        let mut env = if self.inherit {
+            self.caller.clone()
+        } else {
+            self.isolated(workspace)
+        };
         // A case that brings its own home means the Git config in it.
         let brought = |wanted: &str| {
-            own.iter().find(|(name, _)| name == wanted && !self.inherit).map(|(_, value)| tokens.fill_text(value))
+            own.iter()
+                .find(|(name, _)| name == wanted && !self.inherit)
+                .map(|(_, value)| tokens.fill_text(value))
         };
         if brought("HOME").is_some() {
             env.remove("GIT_CONFIG_GLOBAL");

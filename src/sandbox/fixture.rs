@@ -61,7 +61,13 @@ impl Host {
         let start = starting_tree(fixture, manifest)?;
         let modes: Vec<u32> = start
             .iter()
-            .filter_map(|(_, node)| if let Node::File { mode, .. } = node { Some(*mode) } else { None })
+            .filter_map(|(_, node)| {
+                if let Node::File { mode, .. } = node {
+                    Some(*mode)
+                } else {
+                    None
+                }
+            })
             .collect();
         let key = format!("{} {modes:?} {}", start.digest(), fixture.init_worktree);
         let slot = {
@@ -76,7 +82,12 @@ impl Host {
         if let Some(made) = &*slot {
             return Ok(Arc::clone(made));
         }
-        Ok(Arc::clone(slot.insert(Arc::new(make(self, &start, fixture.init_worktree, cancel)?))))
+        Ok(Arc::clone(slot.insert(Arc::new(make(
+            self,
+            &start,
+            fixture.init_worktree,
+            cancel,
+        )?))))
     }
 }
 
@@ -87,16 +98,22 @@ fn starting_tree(fixture: &Fixture, manifest: &Tree) -> Result<Tree, Halt> {
             || path.as_bytes() == b".git-a2a"
             || (fixture.init_worktree && path.is_at_or_below(".git"))
     };
-    let mut tree: Tree =
-        manifest.iter().filter(|(path, _)| is_seen(path)).map(|(path, node)| (path.clone(), node.clone())).collect();
+    let mut tree: Tree = manifest
+        .iter()
+        .filter(|(path, _)| is_seen(path))
+        .map(|(path, node)| (path.clone(), node.clone()))
+        .collect();
     for (path, node) in fixture.files.iter() {
         let path = TreePath::new(Fixture::SOURCE).join(path);
         let node = match (tree.get(&path), node) {
-            (Some(Node::File { mode, .. }), Node::File { content, .. }) => {
-                Node::File { content: content.clone(), mode: *mode }
-            }
+            (Some(Node::File { mode, .. }), Node::File { content, .. }) => Node::File {
+                content: content.clone(),
+                mode: *mode,
+            },
             (Some(existing), _) if existing != node => {
-                return Err(Halt::Fixture { error: format!("manifest/{path} is in its way") });
+                return Err(Halt::Fixture {
+                    error: format!("manifest/{path} is in its way"),
+                });
             }
             _ => node.clone(),
         };
@@ -104,21 +121,37 @@ fn starting_tree(fixture: &Fixture, manifest: &Tree) -> Result<Tree, Halt> {
     }
     // Either of these sends Git to another repository, which could be the user's.
     for git in [".git".to_owned(), format!("{}/.git", Fixture::SOURCE)] {
-        if tree.at(&git).is_some_and(|node| *node != Node::Folder) || tree.at(&format!("{git}/commondir")).is_some() {
-            return Err(Halt::Fixture { error: format!("{git} must be a folder, with no commondir in it") });
+        if tree.at(&git).is_some_and(|node| *node != Node::Folder)
+            || tree.at(&format!("{git}/commondir")).is_some()
+        {
+            return Err(Halt::Fixture {
+                error: format!("{git} must be a folder, with no commondir in it"),
+            });
         }
     }
     Ok(tree)
 }
 
-fn make(host: &Host, start: &Tree, init_worktree: bool, cancel: &Cancel) -> Result<Repositories, Halt> {
+fn make(
+    host: &Host,
+    start: &Tree,
+    init_worktree: bool,
+    cancel: &Cancel,
+) -> Result<Repositories, Halt> {
     let workspace = Workspace::new()?;
     let root = workspace.root();
-    let (source, bare) = (TreePath::new(Fixture::SOURCE).under(&root), TreePath::new(Fixture::BARE).under(&root));
+    let (source, bare) = (
+        TreePath::new(Fixture::SOURCE).under(&root),
+        TreePath::new(Fixture::BARE).under(&root),
+    );
     write_tree(start, &root)?;
     date_source_files(start, &root)?;
 
-    let git = Git { env: git_environment(host, &workspace)?, workspace: &workspace, cancel };
+    let git = Git {
+        env: git_environment(host, &workspace)?,
+        workspace: &workspace,
+        cancel,
+    };
     git.run(&source, &["init", "--quiet", "--initial-branch=main"])?;
     // Without inode and change time, the index stays true for a copy of the files.
     let settings = format!(
@@ -126,17 +159,41 @@ fn make(host: &Host, start: &Tree, init_worktree: bool, cancel: &Cancel) -> Resu
         AUTHOR.0, AUTHOR.1
     );
     io::Write::write_all(
-        &mut File::options().append(true).open(source.join(".git").join("config"))?,
+        &mut File::options()
+            .append(true)
+            .open(source.join(".git").join("config"))?,
         settings.as_bytes(),
     )?;
     git.run(&source, &["add", "."])?;
-    git.run(&source, &["-c", "maintenance.auto=false", "commit", "--quiet", "--message=fixture"])?;
+    git.run(
+        &source,
+        &[
+            "-c",
+            "maintenance.auto=false",
+            "commit",
+            "--quiet",
+            "--message=fixture",
+        ],
+    )?;
     let commit = git.run(&source, &["rev-parse", "HEAD"])?;
-    git.run(&root, &["clone", "--quiet", "--bare", &with_slashes(&source), &with_slashes(&bare)])?;
+    git.run(
+        &root,
+        &[
+            "clone",
+            "--quiet",
+            "--bare",
+            &with_slashes(&source),
+            &with_slashes(&bare),
+        ],
+    )?;
     if init_worktree {
         git.run(&root, &["init", "--quiet", "--initial-branch=main"])?;
     }
-    Ok(Repositories { tree: TreeReader::WHOLE.read(&root)?.tree, commit, made_in: root })
+    Ok(Repositories {
+        tree: TreeReader::WHOLE.read(&root)?.tree,
+        commit,
+        made_in: root,
+    })
 }
 
 fn git_environment(host: &Host, workspace: &Workspace) -> io::Result<Environment> {
@@ -161,17 +218,34 @@ struct Git<'a> {
 impl Git<'_> {
     fn run(&self, folder: &Path, arguments: &[&str]) -> Result<String, Halt> {
         let failed = |error| Halt::Fixture { error };
-        let program = which::which("git").map_err(|_| failed("git is not on PATH; install it".to_owned()))?;
-        let arguments: Vec<String> = arguments.iter().map(|argument| (*argument).to_owned()).collect();
-        let command = Command { program: &program, arguments: &arguments, folder, env: &self.env };
-        let step = process::run_alone(&command, self.workspace.path(), GIT_TIME_LIMIT, self.cancel)?;
-        let said = String::from_utf8_lossy(&[&*step.output.stdout, &step.output.stderr].concat()).trim().to_owned();
+        let program =
+            which::which("git").map_err(|_| failed("git is not on PATH; install it".to_owned()))?;
+        let arguments: Vec<String> = arguments
+            .iter()
+            .map(|argument| (*argument).to_owned())
+            .collect();
+        let command = Command {
+            program: &program,
+            arguments: &arguments,
+            folder,
+            env: &self.env,
+        };
+        let step =
+            process::run_alone(&command, self.workspace.path(), GIT_TIME_LIMIT, self.cancel)?;
+        let said = String::from_utf8_lossy(&[&*step.output.stdout, &step.output.stderr].concat())
+            .trim()
+            .to_owned();
         match step.exit {
-            Some(Exit::Code(0)) => Ok(String::from_utf8_lossy(&step.output.stdout).trim().to_owned()),
-            _ if said.contains("nothing to commit") => {
-                Err(failed("there is nothing to commit; add a file that is not ignored".to_owned()))
-            }
-            _ => Err(failed(format!("`git {}` said: {said}", arguments.join(" ")))),
+            Some(Exit::Code(0)) => Ok(String::from_utf8_lossy(&step.output.stdout)
+                .trim()
+                .to_owned()),
+            _ if said.contains("nothing to commit") => Err(failed(
+                "there is nothing to commit; add a file that is not ignored".to_owned(),
+            )),
+            _ => Err(failed(format!(
+                "`git {}` said: {said}",
+                arguments.join(" ")
+            ))),
         }
     }
 }
@@ -180,30 +254,47 @@ impl Repositories {
     /// Lays them over `tree`, as if they had been made in `root`.
     pub fn add_to(&self, tree: &mut Tree, root: &Path) {
         let origin = |root: &Path| {
-            format!("url = {}\n", config_value(&with_slashes(&TreePath::new(Fixture::SOURCE).under(root))))
+            format!(
+                "url = {}\n",
+                config_value(&with_slashes(&TreePath::new(Fixture::SOURCE).under(root)))
+            )
         };
-        tree.extend(self.tree.iter().map(|(path, node)| (path.clone(), node.clone())));
+        tree.extend(
+            self.tree
+                .iter()
+                .map(|(path, node)| (path.clone(), node.clone())),
+        );
         let config = TreePath::new(Fixture::BARE).join("config");
         if let Some(text) = tree.get(&config).and_then(Node::content) {
-            let moved = String::from_utf8_lossy(text).replace(&origin(&self.made_in), &origin(root));
+            let moved =
+                String::from_utf8_lossy(text).replace(&origin(&self.made_in), &origin(root));
             tree.insert(config, Node::file(moved));
         }
     }
 
     /// Dates the source's files as its index remembers them, unless a token has changed them.
     pub fn settle(&self, written: &Tree, root: &Path) -> io::Result<()> {
-        let unchanged =
-            self.tree.iter().filter(|(path, node)| is_source_file(path, node) && written.get(path) == Some(node));
-        unchanged.into_iter().try_for_each(|(path, _)| set_date(&path.under(root)))
+        let unchanged = self
+            .tree
+            .iter()
+            .filter(|(path, node)| is_source_file(path, node) && written.get(path) == Some(node));
+        unchanged
+            .into_iter()
+            .try_for_each(|(path, _)| set_date(&path.under(root)))
     }
 }
 
 fn is_source_file(path: &TreePath, node: &Node) -> bool {
-    node.content().is_some() && path.below(Fixture::SOURCE).is_some_and(|rest| !rest.starts_with(b".git/"))
+    node.content().is_some()
+        && path
+            .below(Fixture::SOURCE)
+            .is_some_and(|rest| !rest.starts_with(b".git/"))
 }
 
 fn date_source_files(tree: &Tree, root: &Path) -> io::Result<()> {
-    tree.iter().filter(|(path, node)| is_source_file(path, node)).try_for_each(|(path, _)| set_date(&path.under(root)))
+    tree.iter()
+        .filter(|(path, node)| is_source_file(path, node))
+        .try_for_each(|(path, _)| set_date(&path.under(root)))
 }
 
 fn set_date(file: &Path) -> io::Result<()> {
@@ -218,17 +309,29 @@ fn set_date(file: &Path) -> io::Result<()> {
 pub fn url(root: &Path) -> String {
     let path = with_slashes(&TreePath::new(Fixture::BARE).under(root));
     let before_drive = if path.starts_with('/') { "" } else { "/" };
-    format!("file://{before_drive}{}", utf8_percent_encode(&path, ESCAPED_IN_URL))
+    format!(
+        "file://{before_drive}{}",
+        utf8_percent_encode(&path, ESCAPED_IN_URL)
+    )
 }
 
 fn with_slashes(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// As Git writes a value into a config file.
 fn config_value(value: &str) -> String {
-    let escaped = value.replace('\\', r"\\").replace('"', r#"\""#).replace('\n', r"\n").replace('\t', r"\t");
-    if value.contains([';', '#']) { format!("\"{escaped}\"") } else { escaped }
+    let escaped = value
+        .replace('\\', r"\\")
+        .replace('"', r#"\""#)
+        .replace('\n', r"\n")
+        .replace('\t', r"\t");
+    if value.contains([';', '#']) {
+        format!("\"{escaped}\"")
+    } else {
+        escaped
+    }
 }
 
 #[cfg(test)]
@@ -237,7 +340,13 @@ mod tests {
 
     #[test]
     fn urls_are_percent_encoded_and_take_a_drive() {
-        assert_eq!(url(Path::new("/t/é #1")), "file:///t/%C3%A9%20%231/.git-a2a/.conformance-git/acme-lib.git");
-        assert_eq!(url(Path::new("C:/t")), "file:///C:/t/.git-a2a/.conformance-git/acme-lib.git");
+        assert_eq!(
+            url(Path::new("/t/é #1")),
+            "file:///t/%C3%A9%20%231/.git-a2a/.conformance-git/acme-lib.git"
+        );
+        assert_eq!(
+            url(Path::new("C:/t")),
+            "file:///C:/t/.git-a2a/.conformance-git/acme-lib.git"
+        );
     }
 }

@@ -29,16 +29,31 @@ impl Marks {
         if !(found.is_dir() || found.is_file() && found.nlink() == 1) {
             return Err(io::ErrorKind::InvalidInput.into());
         }
-        let handle = rustix::fs::open(path, OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())?;
-        let now = Timespec { tv_sec: 0, tv_nsec: UTIME_NOW };
-        rustix::fs::futimens(&handle, &Timestamps { last_access: now, last_modification: now })?;
+        let handle = rustix::fs::open(
+            path,
+            OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC,
+            Mode::empty(),
+        )?;
+        let now = Timespec {
+            tv_sec: 0,
+            tv_nsec: UTIME_NOW,
+        };
+        rustix::fs::futimens(
+            &handle,
+            &Timestamps {
+                last_access: now,
+                last_modification: now,
+            },
+        )?;
         Ok(Self {
             mode: found.mode(),
             owner: (found.uid(), found.gid()),
             device: found.dev(),
             has_grown: found.size() > 4096,
             attribute_bytes: rustix::fs::flistxattr_query(&handle).ok(),
-            flags: rustix::fs::ioctl_getflags(&handle).ok().map(|flags| flags.bits()),
+            flags: rustix::fs::ioctl_getflags(&handle)
+                .ok()
+                .map(|flags| flags.bits()),
         })
     }
 

@@ -28,7 +28,10 @@ pub struct Observation {
 
 impl Observation {
     pub fn halted(halt: Halt) -> Self {
-        Self { halt: Some(halt), ..Self::default() }
+        Self {
+            halt: Some(halt),
+            ..Self::default()
+        }
     }
 
     /// How the last step that started ended, unless it was cut short.
@@ -43,11 +46,16 @@ impl Observation {
 
     /// The file's content, read through links.
     pub fn content(&self, path: &TreePath) -> Option<&Bytes> {
-        self.probe(path, Question::Content)?.reading.as_ref()?.content()
+        self.probe(path, Question::Content)?
+            .reading
+            .as_ref()?
+            .content()
     }
 
     pub fn probe(&self, path: &TreePath, question: Question) -> Option<&Probe> {
-        let found = self.probes.binary_search_by(|probe| (&probe.path, probe.question).cmp(&(path, question)));
+        let found = self
+            .probes
+            .binary_search_by(|probe| (&probe.path, probe.question).cmp(&(path, question)));
         found.ok().map(|index| &self.probes[index])
     }
 }
@@ -68,7 +76,9 @@ impl Step {
     }
 
     pub fn ending(&self) -> String {
-        self.exit.as_ref().map_or("was cut short".to_owned(), ToString::to_string)
+        self.exit
+            .as_ref()
+            .map_or("was cut short".to_owned(), ToString::to_string)
     }
 }
 
@@ -81,7 +91,10 @@ pub struct Streams<T> {
 
 impl<T> Streams<T> {
     pub fn from_fn(mut value: impl FnMut(Stream) -> T) -> Self {
-        Self { stdout: value(Stream::Stdout), stderr: value(Stream::Stderr) }
+        Self {
+            stdout: value(Stream::Stdout),
+            stderr: value(Stream::Stderr),
+        }
     }
 }
 
@@ -140,11 +153,25 @@ impl fmt::Display for Halt {
         match self {
             Self::Broken => write!(f, "the case is broken"),
             Self::Setup { error } => {
-                write!(f, "could not prepare the working directory: {}; check TMPDIR", visible(error))
+                write!(
+                    f,
+                    "could not prepare the working directory: {}; check TMPDIR",
+                    visible(error)
+                )
             }
-            Self::Fixture { error } => write!(f, "git-fixture.json gives no repository: {}", visible(error)),
-            Self::NotStarted { error } => write!(f, "could not start the binary: {}", visible(error)),
-            Self::TimedOut { millis } => write!(f, "timed out after {}", duration(Duration::from_millis(*millis))),
+            Self::Fixture { error } => write!(
+                f,
+                "git-fixture.json gives no repository: {}",
+                visible(error)
+            ),
+            Self::NotStarted { error } => {
+                write!(f, "could not start the binary: {}", visible(error))
+            }
+            Self::TimedOut { millis } => write!(
+                f,
+                "timed out after {}",
+                duration(Duration::from_millis(*millis))
+            ),
             Self::TooMuchOutput { stream, limit } => {
                 write!(f, "passed the output limit of {} on {stream}", size(*limit))
             }

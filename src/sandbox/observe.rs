@@ -26,7 +26,11 @@ pub struct Conditions<'a> {
 /// What a running case is doing.
 pub enum Activity<'a> {
     StepStarted,
-    Printed { step: usize, stream: Stream, bytes: &'a [u8] },
+    Printed {
+        step: usize,
+        stream: Stream,
+        bytes: &'a [u8],
+    },
 }
 
 /// Runs cases one after another.
@@ -46,17 +50,29 @@ pub struct Session<'a> {
 
 impl From<io::Error> for Halt {
     fn from(error: io::Error) -> Self {
-        Self::Setup { error: error.to_string() }
+        Self::Setup {
+            error: error.to_string(),
+        }
     }
 }
 
 /// Runs a program once in an empty working directory, isolated as a case is.
-pub fn run_isolated(program: &Path, arguments: &[String], limit: Duration, cancel: &Cancel) -> Result<Step, Halt> {
+pub fn run_isolated(
+    program: &Path,
+    arguments: &[String],
+    limit: Duration,
+    cancel: &Cancel,
+) -> Result<Step, Halt> {
     let workspace = Workspace::new()?;
     fs::create_dir(workspace.root())?;
     let env = Host::new(false).isolated(&workspace);
     process::run_alone(
-        &Command { program, arguments, folder: &workspace.root(), env: &env },
+        &Command {
+            program,
+            arguments,
+            folder: &workspace.root(),
+            env: &env,
+        },
         workspace.path(),
         limit,
         cancel,
@@ -69,7 +85,11 @@ impl<'a> Sandbox<'a> {
     }
 
     /// The working directory lasts until the next case, or until the sandbox is dropped.
-    pub fn prepare<'s>(&mut self, case: &Case, conditions: Conditions<'s>) -> Result<Session<'s>, Halt> {
+    pub fn prepare<'s>(
+        &mut self,
+        case: &Case,
+        conditions: Conditions<'s>,
+    ) -> Result<Session<'s>, Halt> {
         if !case.problems.is_empty() {
             return Err(Halt::Broken);
         }
@@ -80,9 +100,17 @@ impl<'a> Sandbox<'a> {
             .map(|fixture| self.host.repositories(fixture, &tree, conditions.cancel))
             .transpose()?;
         let is_wanted = |path: &TreePath| {
-            repositories.as_ref().and_then(|made| made.tree.get(path)).or(tree.get(path)) == Some(&Node::Folder)
+            repositories
+                .as_ref()
+                .and_then(|made| made.tree.get(path))
+                .or(tree.get(path))
+                == Some(&Node::Folder)
         };
-        let workspace = self.used.take().and_then(|used| used.recycle(&is_wanted)).map_or_else(Workspace::new, Ok)?;
+        let workspace = self
+            .used
+            .take()
+            .and_then(|used| used.recycle(&is_wanted))
+            .map_or_else(Workspace::new, Ok)?;
         let workspace = self.used.insert(workspace);
         let root = workspace.root();
         if let Some(repositories) = &repositories {
@@ -92,7 +120,9 @@ impl<'a> Sandbox<'a> {
             root: root.to_string_lossy().into_owned(),
             corpus_root: conditions.corpus_root.to_string_lossy().into_owned(),
             git_url: repositories.as_ref().map(|_| fixture::url(&root)),
-            git_commit: repositories.as_ref().map(|repositories| repositories.commit.clone()),
+            git_commit: repositories
+                .as_ref()
+                .map(|repositories| repositories.commit.clone()),
         };
         fill_tokens(&mut tree, &tokens);
         write_tree(&tree, &root)?;
@@ -143,13 +173,19 @@ impl<'a> Sandbox<'a> {
             recorder.record_step(&root);
         }
         let probes = probe::probe(&root, asked);
-        let misses_a_file = probes.iter().any(|probe| probe.question == Question::Content && probe.reading.is_none());
+        let misses_a_file = probes
+            .iter()
+            .any(|probe| probe.question == Question::Content && probe.reading.is_none());
         Observation {
             tokens: session.tokens,
             steps,
             halt: halt.or(late_halt),
             probes,
-            listing: if misses_a_file { probe::listing(&root) } else { Vec::new() },
+            listing: if misses_a_file {
+                probe::listing(&root)
+            } else {
+                Vec::new()
+            },
             history: recorder.map(|recorder| recorder.history),
             kept: None,
         }
@@ -172,8 +208,15 @@ impl Session<'_> {
     }
 
     /// Runs the binary with a step's arguments, as the case wrote them.
-    pub fn run(&mut self, arguments: &[String], report: &mut dyn FnMut(Activity<'_>)) -> Result<Exit, Halt> {
-        let arguments: Vec<String> = arguments.iter().map(|argument| self.tokens.fill_text(argument)).collect();
+    pub fn run(
+        &mut self,
+        arguments: &[String],
+        report: &mut dyn FnMut(Activity<'_>),
+    ) -> Result<Exit, Halt> {
+        let arguments: Vec<String> = arguments
+            .iter()
+            .map(|argument| self.tokens.fill_text(argument))
+            .collect();
         let command = Command {
             program: self.program,
             arguments: &arguments,

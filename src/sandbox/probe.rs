@@ -35,11 +35,27 @@ pub fn probe(root: &Path, mut asked: Vec<(TreePath, Question)>) -> Vec<Probe> {
     let answer = |(path, question): (TreePath, Question)| {
         let reading = match look(&path.under(root), question, budget) {
             Ok(node) => Some(node),
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => None,
-            Err(error) => Some(Node::Unreadable { error: error.to_string() }),
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
+                None
+            }
+            Err(error) => Some(Node::Unreadable {
+                error: error.to_string(),
+            }),
         };
-        budget -= reading.as_ref().and_then(Node::content).map_or(0, |content| content.len() as u64);
-        Probe { path, question, reading }
+        budget -= reading
+            .as_ref()
+            .and_then(Node::content)
+            .map_or(0, |content| content.len() as u64);
+        Probe {
+            path,
+            question,
+            reading,
+        }
     };
     asked.into_iter().map(answer).collect()
 }
@@ -47,12 +63,16 @@ pub fn probe(root: &Path, mut asked: Vec<(TreePath, Question)>) -> Vec<Probe> {
 fn look(path: &Path, question: Question, limit: u64) -> io::Result<Node> {
     match question {
         Question::Presence => match fs::read_link(path) {
-            Ok(target) => Ok(Node::Link { target: target.into_os_string().into_encoded_bytes().into() }),
+            Ok(target) => Ok(Node::Link {
+                target: target.into_os_string().into_encoded_bytes().into(),
+            }),
             Err(_) => read_bounded(path, 0),
         },
         Question::Content => match read_bounded(path, limit)? {
             // The one device that can be read to its end.
-            Node::Special if fs::canonicalize(path)? == Path::new("/dev/null") => Ok(Node::file("")),
+            Node::Special if fs::canonicalize(path)? == Path::new("/dev/null") => {
+                Ok(Node::file(""))
+            }
             node => Ok(node),
         },
     }
@@ -66,6 +86,12 @@ pub fn listing(root: &Path) -> Vec<TreePath> {
         descends_into: |path| !path.is_git_internal(),
         ..TreeReader::WHOLE
     };
-    let tree = names_only.read(root).map(|scan| scan.tree).unwrap_or_default();
-    tree.iter().filter(|(_, node)| **node != Node::Folder).map(|(path, _)| path.clone()).collect()
+    let tree = names_only
+        .read(root)
+        .map(|scan| scan.tree)
+        .unwrap_or_default();
+    tree.iter()
+        .filter(|(_, node)| **node != Node::Folder)
+        .map(|(path, _)| path.clone())
+        .collect()
 }

@@ -25,7 +25,10 @@ impl History {
     /// After this many steps. Unchanged content is shared, not copied.
     pub fn after(&self, steps: usize) -> Tree {
         let mut tree = self.initial.clone();
-        self.steps.iter().take(steps).for_each(|changes| tree.apply(changes));
+        self.steps
+            .iter()
+            .take(steps)
+            .for_each(|changes| tree.apply(changes));
         tree
     }
 
@@ -51,7 +54,11 @@ impl Recorder {
         let (initial, complete) = snapshot(root);
         Self {
             latest: initial.clone(),
-            history: History { initial, steps: Vec::new(), partial: !complete },
+            history: History {
+                initial,
+                steps: Vec::new(),
+                partial: !complete,
+            },
             budget: MOST_BYTES,
         }
     }
@@ -63,7 +70,12 @@ impl Recorder {
             let size = node.content().map_or(0, |content| content.len() as u64);
             match self.budget.checked_sub(size) {
                 Some(left) => self.budget = left,
-                None => *node = Node::Noted { size, sha256: node.content().map(|content| Digest::of(content)) },
+                None => {
+                    *node = Node::Noted {
+                        size,
+                        sha256: node.content().map(|content| Digest::of(content)),
+                    }
+                }
             }
         }
         self.history.steps.push(changes);
@@ -77,11 +89,21 @@ fn snapshot(root: &Path) -> (Tree, bool) {
     if !root.symlink_metadata().is_ok_and(|found| found.is_dir()) {
         return (Tree::default(), true);
     }
-    let reader =
-        TreeReader { max_entries: MOST_ENTRIES, max_bytes: MOST_BYTES, max_file: size_limit, ..TreeReader::WHOLE };
-    let Ok(mut scan) = reader.read(root) else { return (Tree::default(), false) };
+    let reader = TreeReader {
+        max_entries: MOST_ENTRIES,
+        max_bytes: MOST_BYTES,
+        max_file: size_limit,
+        ..TreeReader::WHOLE
+    };
+    let Ok(mut scan) = reader.read(root) else {
+        return (Tree::default(), false);
+    };
     let mut budget = MOST_DIGESTED_BYTES;
-    for (path, node) in scan.tree.iter_mut().filter(|(path, _)| !path.is_git_internal()) {
+    for (path, node) in scan
+        .tree
+        .iter_mut()
+        .filter(|(path, _)| !path.is_git_internal())
+    {
         if let Node::Noted { size, sha256 } = node
             && *size <= budget
         {
@@ -94,6 +116,12 @@ fn snapshot(root: &Path) -> (Tree, bool) {
 
 /// Nobody reads Git's objects, indexes or sample hooks, and they would be most of a record.
 fn size_limit(path: &TreePath) -> u64 {
-    let is_bulk = path.names().any(|name| [&b"objects"[..], b"hooks", b"index"].contains(&name));
-    if path.is_git_internal() && is_bulk { 0 } else { LARGEST_FILE }
+    let is_bulk = path
+        .names()
+        .any(|name| [&b"objects"[..], b"hooks", b"index"].contains(&name));
+    if path.is_git_internal() && is_bulk {
+        0
+    } else {
+        LARGEST_FILE
+    }
 }

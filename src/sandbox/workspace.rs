@@ -25,7 +25,9 @@ pub struct TempDirError {
 
 /// Tells of an unusable `TMPDIR` once, rather than once for every case.
 pub fn check_temp_dir() -> Result<(), TempDirError> {
-    Workspace::new().map(drop).map_err(|error| TempDirError { error })
+    Workspace::new()
+        .map(drop)
+        .map_err(|error| TempDirError { error })
 }
 
 impl Workspace {
@@ -33,9 +35,16 @@ impl Workspace {
         let scratch = ScratchDir::new_in(&temp_dir())?;
         // Tokens are text, and the list of folders that Git must not search has no escapes.
         if scratch.path().to_str().is_none() || std::env::join_paths([scratch.path()]).is_err() {
-            return Err(io::Error::other("its path is not UTF-8, or holds the PATH separator"));
+            return Err(io::Error::other(
+                "its path is not UTF-8, or holds the PATH separator",
+            ));
         }
-        let mut workspace = Self { first_path: scratch.path().to_owned(), scratch, uses: 0, first_marks: None };
+        let mut workspace = Self {
+            first_path: scratch.path().to_owned(),
+            scratch,
+            uses: 0,
+            first_marks: None,
+        };
         // Made as a case's folders are, so that its marks are those of any new one.
         write_tree(&Tree::default(), &workspace.temp())?;
         fs::write(workspace.git_config(), GIT_CONFIG)?;
@@ -69,8 +78,14 @@ impl Workspace {
     /// and so do the emptied folders in it that are `wanted` next. No file does.
     /// It gets a new name, so that nothing keyed by a path carries over.
     pub fn recycle(mut self, wanted: &dyn Fn(&TreePath) -> bool) -> Option<Self> {
-        let entries = |path: &Path| fs::read_dir(path).ok().map(|entries| entries.take(4).count());
-        let [_, new_folder, _] = self.marks().filter(|marks| Some(marks) == self.first_marks.as_ref())?;
+        let entries = |path: &Path| {
+            fs::read_dir(path)
+                .ok()
+                .map(|entries| entries.take(4).count())
+        };
+        let [_, new_folder, _] = self
+            .marks()
+            .filter(|marks| Some(marks) == self.first_marks.as_ref())?;
         clear(&self.root(), &TreePath::default(), &new_folder, wanted).ok()?;
         let config = crate::disk::read_bounded(&self.git_config(), GIT_CONFIG.len() as u64).ok()?;
         let untouched = entries(self.path()) == Some(2 + usize::from(self.root().exists()))
@@ -88,7 +103,12 @@ impl Workspace {
 }
 
 /// Empties `folder`, or removes it if a case has left any mark on the folder itself.
-fn clear(root: &Path, folder: &TreePath, new_folder: &Marks, wanted: &dyn Fn(&TreePath) -> bool) -> io::Result<()> {
+fn clear(
+    root: &Path,
+    folder: &TreePath,
+    new_folder: &Marks,
+    wanted: &dyn Fn(&TreePath) -> bool,
+) -> io::Result<()> {
     let place = folder.under(root);
     if !Marks::read_and_touch(&place).is_ok_and(|marks| marks == *new_folder) {
         return remove_tree(&place);
@@ -134,7 +154,10 @@ mod tests {
             |path| Ok(setxattr(path, "user.mark", b"1", XattrFlags::empty())?),
             |path| {
                 let file = fs::File::open(path)?;
-                Ok(ioctl_setflags(&file, ioctl_getflags(&file)? | IFlags::NOATIME)?)
+                Ok(ioctl_setflags(
+                    &file,
+                    ioctl_getflags(&file)? | IFlags::NOATIME,
+                )?)
             },
         ];
         for (index, mark) in markings.into_iter().enumerate() {
@@ -143,7 +166,9 @@ mod tests {
                 write_tree(&tree(&[("wanted/f", "")]), &workspace.root()).unwrap();
                 // Not every user or file system can make each mark.
                 if mark(&workspace.path().join(name)).is_ok() {
-                    let is_gone = workspace.recycle(&|_| true).is_none_or(|next| !next.path().join(name).exists());
+                    let is_gone = workspace
+                        .recycle(&|_| true)
+                        .is_none_or(|next| !next.path().join(name).exists());
                     assert!(is_gone, "marking {index} on {name:?}");
                 }
             }

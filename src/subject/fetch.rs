@@ -10,13 +10,26 @@ use crate::sandbox::{Cancel, Environment, Halt};
 use crate::text::{clip, visible};
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
-const BINARY: &str = if cfg!(windows) { "git-a2a.exe" } else { "git-a2a" };
-const PIP_OPTIONS: &[&str] = &["--no-input", "--no-compile", "--disable-pip-version-check", "--retries=1"];
+const BINARY: &str = if cfg!(windows) {
+    "git-a2a.exe"
+} else {
+    "git-a2a"
+};
+const PIP_OPTIONS: &[&str] = &[
+    "--no-input",
+    "--no-compile",
+    "--disable-pip-version-check",
+    "--retries=1",
+];
 /// The program, what comes before `install`, and its own options.
 const INSTALLERS: [(&str, &[&str], &[&str]); 6] = [
     ("pip", &[], PIP_OPTIONS),
     ("pip3", &[], PIP_OPTIONS),
-    ("uv", &["pip"], &["--no-python-downloads", "--link-mode=copy"]),
+    (
+        "uv",
+        &["pip"],
+        &["--no-python-downloads", "--link-mode=copy"],
+    ),
     ("python3", &["-m", "pip"], PIP_OPTIONS),
     ("python", &["-m", "pip"], PIP_OPTIONS),
     ("py", &["-m", "pip"], PIP_OPTIONS),
@@ -46,11 +59,17 @@ pub enum FetchError {
 
 fn place(version: &str) -> Result<PathBuf, FetchError> {
     let is_version = version.starts_with(|c: char| c.is_ascii_digit())
-        && version.chars().all(|c| c.is_ascii_alphanumeric() || c == '.');
+        && version
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || c == '.');
     if !is_version {
         return Err(FetchError::BadVersion);
     }
-    Ok(cache_dir().ok_or(FetchError::NoCache)?.join("releases").join(version).join(BINARY))
+    Ok(cache_dir()
+        .ok_or(FetchError::NoCache)?
+        .join("releases")
+        .join(version)
+        .join(BINARY))
 }
 
 pub fn cached(version: &str) -> Option<PathBuf> {
@@ -60,7 +79,9 @@ pub fn cached(version: &str) -> Option<PathBuf> {
 /// The binary arrives by one rename, so an interrupted or doubled fetch leaves nothing half done.
 pub fn release(version: &str, cancel: &Cancel) -> Result<PathBuf, FetchError> {
     let binary = place(version)?;
-    let (Some(home), Some(releases), false) = (binary.parent(), binary.ancestors().nth(2), binary.is_file()) else {
+    let (Some(home), Some(releases), false) =
+        (binary.parent(), binary.ancestors().nth(2), binary.is_file())
+    else {
         return Ok(binary);
     };
     fs::create_dir_all(releases)?;
@@ -71,7 +92,10 @@ pub fn release(version: &str, cancel: &Cancel) -> Result<PathBuf, FetchError> {
         return Err(FetchError::NoBinary);
     }
     #[cfg(unix)]
-    fs::set_permissions(&fetched, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    fs::set_permissions(
+        &fetched,
+        std::os::unix::fs::PermissionsExt::from_mode(0o755),
+    )?;
     fs::create_dir_all(home)?;
     match fs::rename(fetched, &binary) {
         Err(error) if !binary.is_file() => Err(error.into()),
@@ -87,28 +111,53 @@ fn install(version: &str, staging: &Path, cancel: &Cancel) -> Result<(), FetchEr
     env.set("PIP_USER", "0");
     let run = |program: &Path, parts: &[&[&str]]| {
         let arguments: Vec<String> = parts.concat().into_iter().map(str::to_owned).collect();
-        run_alone(&Command { program, arguments: &arguments, folder: staging, env: &env }, staging, TIME_LIMIT, cancel)
+        run_alone(
+            &Command {
+                program,
+                arguments: &arguments,
+                folder: staging,
+                env: &env,
+            },
+            staging,
+            TIME_LIMIT,
+            cancel,
+        )
     };
     for (name, lead, options) in INSTALLERS {
         // A name on PATH may be a shim with nothing behind it, or a Python without pip.
-        let Some(program) = which::which(name)
-            .ok()
-            .filter(|program| run(program, &[lead, &["--help"]]).is_ok_and(|step| step.succeeded()))
-        else {
+        let Some(program) = which::which(name).ok().filter(|program| {
+            run(program, &[lead, &["--help"]]).is_ok_and(|step| step.succeeded())
+        }) else {
             continue;
         };
-        let wanted = ["install", "--no-deps", "--only-binary=:all:", "--target=site", &format!("git-a2a=={version}")];
+        let wanted = [
+            "install",
+            "--no-deps",
+            "--only-binary=:all:",
+            "--target=site",
+            &format!("git-a2a=={version}"),
+        ];
         let step = run(&program, &[lead, &wanted, options]).map_err(FetchError::Halted)?;
-        return if step.succeeded() { Ok(()) } else { Err(diagnose(&String::from_utf8_lossy(&step.output.stderr))) };
+        return if step.succeeded() {
+            Ok(())
+        } else {
+            Err(diagnose(&String::from_utf8_lossy(&step.output.stderr)))
+        };
     }
-    Err(if cancel.is_cancelled() { FetchError::Halted(Halt::Cancelled) } else { FetchError::NoInstaller })
+    Err(if cancel.is_cancelled() {
+        FetchError::Halted(Halt::Cancelled)
+    } else {
+        FetchError::NoInstaller
+    })
 }
 
 /// Without a network pip also says that no version matches, so that is asked first.
 fn diagnose(said: &str) -> FetchError {
     let mentions = |signs: &[&str]| signs.iter().any(|sign| said.contains(sign));
-    let offered =
-        said.split_once("(from versions: ").and_then(|(_, rest)| rest.split_once(')')).map(|(versions, _)| versions);
+    let offered = said
+        .split_once("(from versions: ")
+        .and_then(|(_, rest)| rest.split_once(')'))
+        .map(|(versions, _)| versions);
     if let Some(versions) = offered.filter(|versions| *versions != "none") {
         let latest: Vec<&str> = versions.split(", ").collect();
         FetchError::UnknownVersion(format!(
@@ -128,7 +177,10 @@ fn diagnose(said: &str) -> FetchError {
     } else if mentions(&["No solution found", "No matching distribution"]) {
         FetchError::UnknownVersion(String::new())
     } else {
-        FetchError::Installer(clip(&visible(said.trim().lines().last().unwrap_or("it said nothing")), 300))
+        FetchError::Installer(clip(
+            &visible(said.trim().lines().last().unwrap_or("it said nothing")),
+            300,
+        ))
     }
 }
 

@@ -28,11 +28,20 @@ fn lossy<S: serde::Serializer>(path: &std::path::Path, serializer: S) -> Result<
 
 impl Subject {
     pub fn at(path: PathBuf) -> Self {
-        Self { sha256: digest_file(&path, u64::MAX).ok(), path, version: None }
+        Self {
+            sha256: digest_file(&path, u64::MAX).ok(),
+            path,
+            version: None,
+        }
     }
 
     fn probe(&self, cancel: &Cancel) -> Result<Step, Halt> {
-        run_isolated(&self.path, &["--version".to_owned()], PROBE_TIME_LIMIT, cancel)
+        run_isolated(
+            &self.path,
+            &["--version".to_owned()],
+            PROBE_TIME_LIMIT,
+            cancel,
+        )
     }
 
     pub fn ask_version(&mut self, cancel: &Cancel) {
@@ -53,9 +62,17 @@ impl Subject {
 
     /// Why the system cannot start it, if its first bytes give reason to try and find out.
     pub(super) fn format_error(&self, cancel: &Cancel) -> Option<String> {
-        const KNOWN: [&[u8]; 5] = [b"#!", b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+        const KNOWN: [&[u8]; 5] = [
+            b"#!",
+            b"\x7fELF",
+            b"MZ",
+            b"\xcf\xfa\xed\xfe",
+            b"\xca\xfe\xba\xbe",
+        ];
         let mut start = Vec::new();
-        std::fs::File::open(&self.path).and_then(|file| file.take(4).read_to_end(&mut start)).ok()?;
+        std::fs::File::open(&self.path)
+            .and_then(|file| file.take(4).read_to_end(&mut start))
+            .ok()?;
         if KNOWN.iter().any(|magic| start.starts_with(magic)) {
             return None;
         }
@@ -71,9 +88,17 @@ impl Subject {
 
     /// Its name and version number, such as `git-a2a 2.0.0`.
     pub fn label(&self) -> String {
-        let is_number =
-            |word: &&str| word.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit()) && word.contains('.');
-        match self.version.iter().flat_map(|line| line.split_whitespace()).find(is_number) {
+        let is_number = |word: &&str| {
+            word.trim_start_matches('v')
+                .starts_with(|c: char| c.is_ascii_digit())
+                && word.contains('.')
+        };
+        match self
+            .version
+            .iter()
+            .flat_map(|line| line.split_whitespace())
+            .find(is_number)
+        {
             Some(number) => format!("{} {}", self.file_name(), clip(&visible(number), 20)),
             None => self.file_name(),
         }
@@ -82,8 +107,9 @@ impl Subject {
     /// Its path, and its version if known.
     pub fn describe(&self) -> String {
         let path = visible(self.path.as_os_str().as_encoded_bytes());
-        self.version
-            .as_ref()
-            .map_or_else(|| path.clone(), |version| format!("{path}, which says: {}", visible(version)))
+        self.version.as_ref().map_or_else(
+            || path.clone(),
+            |version| format!("{path}, which says: {}", visible(version)),
+        )
     }
 }

@@ -31,16 +31,22 @@ pub enum SubjectError {
     NotAFile(PathBuf),
     #[error("the binary {} is not executable; make it so with chmod +x, or pass another with --bin", .0.display())]
     NotExecutable(PathBuf),
-    #[error("cannot start the binary {0}; pass --bin a program for this system, or a script that starts with #!")]
+    #[error(
+        "cannot start the binary {0}; pass --bin a program for this system, or a script that starts with #!"
+    )]
     NotAProgram(String),
-    #[error("cannot fetch git-a2a {version}: {error}; to test a local binary instead, pass --bin PATH")]
+    #[error(
+        "cannot fetch git-a2a {version}: {error}; to test a local binary instead, pass --bin PATH"
+    )]
     Fetch { version: String, error: FetchError },
 }
 
 impl Request {
     pub fn parse(text: &OsStr) -> Self {
         match text.to_str().and_then(|text| text.strip_prefix("git-a2a@")) {
-            Some(version) if !version.contains(std::path::is_separator) => Self::Release(version.to_owned()),
+            Some(version) if !version.contains(std::path::is_separator) => {
+                Self::Release(version.to_owned())
+            }
             _ => Self::File(text.into()),
         }
     }
@@ -54,12 +60,19 @@ impl Request {
         let path = match self {
             Self::Default => which::which(DEFAULT_NAME).map_err(|_| SubjectError::NoneGiven)?,
             Self::File(path) => find_file(path)?,
-            Self::Release(version) => fetch::release(version, cancel)
-                .map_err(|error| SubjectError::Fetch { version: version.clone(), error })?,
+            Self::Release(version) => {
+                fetch::release(version, cancel).map_err(|error| SubjectError::Fetch {
+                    version: version.clone(),
+                    error,
+                })?
+            }
         };
         // Links stay as they are: a program may go by the name that it was called by.
         let subject = Subject::at(std::path::absolute(&path).unwrap_or(path));
-        subject.format_error(cancel).map(SubjectError::NotAProgram).map_or(Ok(subject), Err)
+        subject
+            .format_error(cancel)
+            .map(SubjectError::NotAProgram)
+            .map_or(Ok(subject), Err)
     }
 }
 
@@ -74,7 +87,8 @@ impl fmt::Display for Request {
 }
 
 fn find_file(path: &Path) -> Result<PathBuf, SubjectError> {
-    let is_bare_name = path.components().count() == 1 && !path.to_string_lossy().contains(std::path::is_separator);
+    let is_bare_name =
+        path.components().count() == 1 && !path.to_string_lossy().contains(std::path::is_separator);
     if is_bare_name && !path.is_file() {
         return which::which(path).map_err(|_| SubjectError::NotFound(path.to_owned()));
     }

@@ -66,7 +66,9 @@ impl Serialize for Bytes {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match str::from_utf8(self) {
             Ok(text) if !is_binary(self) => Stored::Text(text),
-            _ => Stored::Binary { base64: STANDARD.encode(self) },
+            _ => Stored::Binary {
+                base64: STANDARD.encode(self),
+            },
         }
         .serialize(serializer)
     }
@@ -76,7 +78,10 @@ impl<'de> Deserialize<'de> for Bytes {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Stored::<String>::deserialize(deserializer)? {
             Stored::Text(text) => Ok(text.into()),
-            Stored::Binary { base64 } => STANDARD.decode(base64).map(Self::from).map_err(serde::de::Error::custom),
+            Stored::Binary { base64 } => STANDARD
+                .decode(base64)
+                .map(Self::from)
+                .map_err(serde::de::Error::custom),
         }
     }
 }
@@ -108,8 +113,14 @@ impl Digest {
     }
 
     pub fn hex(self) -> String {
-        let nibbles = self.0.finalize().into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
-        nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16)).collect()
+        let nibbles = self
+            .0
+            .finalize()
+            .into_iter()
+            .flat_map(|byte| [byte >> 4, byte & 15]);
+        nibbles
+            .filter_map(|nibble| char::from_digit(nibble.into(), 16))
+            .collect()
     }
 }
 
@@ -119,7 +130,10 @@ mod tests {
 
     #[test]
     fn bytes_survive_json() {
-        for (bytes, json) in [(&b"a\n"[..], r#""a\n""#), (b"\xff\0", r#"{"base64":"/wA="}"#)] {
+        for (bytes, json) in [
+            (&b"a\n"[..], r#""a\n""#),
+            (b"\xff\0", r#"{"base64":"/wA="}"#),
+        ] {
             assert_eq!(serde_json::to_string(&Bytes::from(bytes)).unwrap(), json);
             assert_eq!(&*serde_json::from_str::<Bytes>(json).unwrap(), bytes);
         }
@@ -127,6 +141,9 @@ mod tests {
 
     #[test]
     fn digest_is_sha256() {
-        assert_eq!(Digest::of(b"abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+        assert_eq!(
+            Digest::of(b"abc"),
+            "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
+        );
     }
 }

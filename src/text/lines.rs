@@ -34,8 +34,16 @@ pub fn window(text: &[u8], line: Range<usize>, focus: usize, most: usize) -> Ran
     if line.len() <= most {
         return line;
     }
-    let boundary = |at: usize| at + text[at..line.end].iter().take(3).take_while(|byte| *byte & 0xC0 == 0x80).count();
-    let start = focus.saturating_sub(most / 2).clamp(line.start, line.end - most);
+    let boundary = |at: usize| {
+        at + text[at..line.end]
+            .iter()
+            .take(3)
+            .take_while(|byte| *byte & 0xC0 == 0x80)
+            .count()
+    };
+    let start = focus
+        .saturating_sub(most / 2)
+        .clamp(line.start, line.end - most);
     boundary(start)..boundary(start + most)
 }
 
@@ -67,7 +75,12 @@ impl Lines {
     }
 
     pub fn of_part(text: Bytes, part: Range<usize>) -> Self {
-        let mut lines = Self { text, end: part.end, index: Vec::new(), rows: 0 };
+        let mut lines = Self {
+            text,
+            end: part.end,
+            index: Vec::new(),
+            rows: 0,
+        };
         let mut next = lines.row_at(part.start, 1, true);
         while let Some(row) = next {
             next = lines.after(&row);
@@ -97,8 +110,14 @@ impl Lines {
 
     /// The row that shows `offset`, or the nearest one.
     pub fn row_of(&self, offset: usize) -> usize {
-        let block = self.index.partition_point(|row| row.range.start <= offset).saturating_sub(1);
-        let passed = self.walk_from(block).take_while(|row| row.range.start <= offset).count();
+        let block = self
+            .index
+            .partition_point(|row| row.range.start <= offset)
+            .saturating_sub(1);
+        let passed = self
+            .walk_from(block)
+            .take_while(|row| row.range.start <= offset)
+            .count();
         block * INDEX_STRIDE + passed.saturating_sub(1)
     }
 
@@ -108,17 +127,31 @@ impl Lines {
 
     fn after(&self, row: &LineRow) -> Option<LineRow> {
         let ended = self.text.get(row.range.end) == Some(&b'\n');
-        self.row_at(row.range.end + usize::from(ended), row.number + usize::from(ended), ended)
+        self.row_at(
+            row.range.end + usize::from(ended),
+            row.number + usize::from(ended),
+            ended,
+        )
     }
 
     fn row_at(&self, start: usize, number: usize, starts_line: bool) -> Option<LineRow> {
-        let rest = self.text.get(start..self.end).filter(|rest| !rest.is_empty())?;
+        let rest = self
+            .text
+            .get(start..self.end)
+            .filter(|rest| !rest.is_empty())?;
         let reach = rest.len().min(LONGEST_ROW);
         let length = memchr(b'\n', &rest[..reach]).unwrap_or_else(|| {
-            let rest_of_character = rest[reach..].iter().take(3).take_while(|byte| *byte & 0xC0 == 0x80);
+            let rest_of_character = rest[reach..]
+                .iter()
+                .take(3)
+                .take_while(|byte| *byte & 0xC0 == 0x80);
             reach + rest_of_character.count()
         });
-        Some(LineRow { range: start..start + length, number, starts_line })
+        Some(LineRow {
+            range: start..start + length,
+            number,
+            starts_line,
+        })
     }
 }
 
@@ -143,7 +176,9 @@ mod tests {
         let lines = Lines::new(text.as_str().into());
         let rows: Vec<_> = (0..lines.len()).map(|n| lines.row(n).unwrap()).collect();
         assert_eq!(
-            rows.iter().map(|row| (row.number, row.starts_line)).collect::<Vec<_>>(),
+            rows.iter()
+                .map(|row| (row.number, row.starts_line))
+                .collect::<Vec<_>>(),
             [(1, true), (1, false), (2, true)]
         );
         assert!(text.is_char_boundary(rows[1].range.start));

@@ -32,11 +32,19 @@ pub fn glyphs(line: &[u8], fidelity: Fidelity) -> Vec<Glyph<'_>> {
         for (index, character) in chunk.valid().char_indices() {
             let stand_in = stand_in(character, fidelity, offset >= trailing_from);
             let itself = &chunk.valid()[index..index + character.len_utf8()];
-            glyphs.push(Glyph { offset, stands_in: stand_in.is_some(), text: stand_in.unwrap_or(itself.into()) });
+            glyphs.push(Glyph {
+                offset,
+                stands_in: stand_in.is_some(),
+                text: stand_in.unwrap_or(itself.into()),
+            });
             offset += itself.len();
         }
         for byte in chunk.invalid() {
-            glyphs.push(Glyph { offset, stands_in: true, text: format!("‹{byte:02X}›").into() });
+            glyphs.push(Glyph {
+                offset,
+                stands_in: true,
+                text: format!("‹{byte:02X}›").into(),
+            });
             offset += 1;
         }
     }
@@ -72,7 +80,10 @@ fn stand_in(character: char, fidelity: Fidelity, trailing: bool) -> Option<Cow<'
 
 /// The bytes as one harmless line.
 pub fn visible(bytes: impl AsRef<[u8]>) -> String {
-    glyphs(bytes.as_ref(), Fidelity::Readable).iter().map(|glyph| &*glyph.text).collect()
+    glyphs(bytes.as_ref(), Fidelity::Readable)
+        .iter()
+        .map(|glyph| &*glyph.text)
+        .collect()
 }
 
 /// In terminal columns.
@@ -93,7 +104,8 @@ pub fn clip(text: &str, columns: usize) -> String {
     kept.chain((columns > 0).then_some("…")).collect()
 }
 
-static COLOUR_CODE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\x1b\[[0-9;:]*m").expect("a valid pattern"));
+static COLOUR_CODE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\x1b\[[0-9;:]*m").expect("a valid pattern"));
 
 pub fn colour_codes(text: &[u8]) -> impl Iterator<Item = Range<usize>> + '_ {
     COLOUR_CODE.find_iter(text).map(|code| code.range())
@@ -110,18 +122,29 @@ mod tests {
     use super::*;
 
     fn exact(bytes: &[u8]) -> String {
-        glyphs(bytes, Fidelity::Exact).iter().map(|glyph| &*glyph.text).collect()
+        glyphs(bytes, Fidelity::Exact)
+            .iter()
+            .map(|glyph| &*glyph.text)
+            .collect()
     }
 
     #[test]
     fn unseen_bytes_get_stand_ins() {
-        assert_eq!(visible(b"\x1b[2J\xff\r\n\xc2\x9b"), "‹ESC›[2J‹FF›‹CR›‹LF›‹U+009B›");
+        assert_eq!(
+            visible(b"\x1b[2J\xff\r\n\xc2\x9b"),
+            "‹ESC›[2J‹FF›‹CR›‹LF›‹U+009B›"
+        );
         assert_eq!(exact("\u{feff}a\tb c  \r".as_bytes()), "‹BOM›a→b c··‹CR›");
     }
 
     #[test]
     fn look_alikes_differ() {
-        for (one, other) in [("\r", "‹CR›"), ("a ", "a·"), ("a b", "a\u{a0}b"), ("\t", "→")] {
+        for (one, other) in [
+            ("\r", "‹CR›"),
+            ("a ", "a·"),
+            ("a b", "a\u{a0}b"),
+            ("\t", "→"),
+        ] {
             assert_ne!(exact(one.as_bytes()), exact(other.as_bytes()));
         }
         assert_eq!(exact("e\u{301}".as_bytes()), "e‹U+0301›");

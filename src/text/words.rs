@@ -35,14 +35,18 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let name = name.to_lowercase();
     let likeness = |candidate: &str| {
         let candidate = candidate.to_lowercase();
-        let contained =
-            name.len().min(candidate.len()) >= 4 && (candidate.contains(&name) || name.contains(&candidate));
+        let contained = name.len().min(candidate.len()) >= 4
+            && (candidate.contains(&name) || name.contains(&candidate));
         let edits = strsim::normalized_damerau_levenshtein(&name, &candidate);
         if contained { 0.6 + 0.4 * edits } else { edits }
     };
-    let close =
-        candidates.into_iter().map(|candidate| (likeness(candidate), candidate)).filter(|(score, _)| *score >= 0.6);
-    close.min_by(|one, other| other.0.total_cmp(&one.0)).map(|(_, candidate)| candidate)
+    let close = candidates
+        .into_iter()
+        .map(|candidate| (likeness(candidate), candidate))
+        .filter(|(score, _)| *score >= 0.6);
+    close
+        .min_by(|one, other| other.0.total_cmp(&one.0))
+        .map(|(_, candidate)| candidate)
 }
 
 /// One word for a POSIX shell that is also safe to print: no control character is left in it.
@@ -54,14 +58,22 @@ pub fn shell_word(word: &str) -> String {
         format!("'{}'", word.replace('\'', r"'\''"))
     } else {
         let escape = |byte: u8| {
-            if is_plain(byte.into()) || byte == b' ' { char::from(byte).to_string() } else { format!("\\{byte:03o}") }
+            if is_plain(byte.into()) || byte == b' ' {
+                char::from(byte).to_string()
+            } else {
+                format!("\\{byte:03o}")
+            }
         };
         format!("$'{}'", word.bytes().map(escape).collect::<String>())
     }
 }
 
 pub fn shell_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    words.into_iter().map(|word| shell_word(word.as_ref())).collect::<Vec<_>>().join(" ")
+    words
+        .into_iter()
+        .map(|word| shell_word(word.as_ref()))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[cfg(test)]
@@ -70,15 +82,22 @@ mod tests {
 
     #[test]
     fn amounts_read_well() {
-        assert_eq!([size(1), size(1536), size(64 << 20)], ["1 byte", "1.5 KiB", "64 MiB"]);
-        let times = [4, 1500, 60_000, 125_000].map(|millis| duration(Duration::from_millis(millis)));
+        assert_eq!(
+            [size(1), size(1536), size(64 << 20)],
+            ["1 byte", "1.5 KiB", "64 MiB"]
+        );
+        let times =
+            [4, 1500, 60_000, 125_000].map(|millis| duration(Duration::from_millis(millis)));
         assert_eq!(times, ["4ms", "1.5s", "60s", "2m05s"]);
     }
 
     #[test]
     fn only_close_names_are_suggested() {
         assert_eq!(nearest("stdout.txt", ["stderr", "stdout"]), Some("stdout"));
-        assert_eq!(nearest("exitcode", ["exit-code", "absent"]), Some("exit-code"));
+        assert_eq!(
+            nearest("exitcode", ["exit-code", "absent"]),
+            Some("exit-code")
+        );
         assert_eq!(nearest("banana", ["exit-code", "absent"]), None);
     }
 
@@ -88,7 +107,13 @@ mod tests {
         let words = ["", "a b", "it's", "$(touch x)", "!`\\", "\x1b[2J\n'", "é"];
         let line = format!("printf '[%s]' {}", shell_line(words));
         assert!(!line.contains(char::is_control));
-        let output = std::process::Command::new("bash").args(["-c", &line]).output().unwrap();
-        assert_eq!(String::from_utf8(output.stdout).unwrap(), words.map(|word| format!("[{word}]")).concat());
+        let output = std::process::Command::new("bash")
+            .args(["-c", &line])
+            .output()
+            .unwrap();
+        assert_eq!(
+            String::from_utf8(output.stdout).unwrap(),
+            words.map(|word| format!("[{word}]")).concat()
+        );
     }
 }

@@ -22,10 +22,18 @@ pub struct Coverage {
 
 impl Coverage {
     pub fn new(case: &Case, transcript: &Transcript) -> Self {
-        let rules = || case.expectations.iter().map(|expectation| &expectation.rule);
+        let rules = || {
+            case.expectations
+                .iter()
+                .map(|expectation| &expectation.rule)
+        };
         let matched = Streams::from_fn(|stream| {
             let patterns = rules().filter_map(|rule| match rule {
-                Rule::Output { stream: own, pattern, negated: false } if *own == stream => Some(pattern.as_str()),
+                Rule::Output {
+                    stream: own,
+                    pattern,
+                    negated: false,
+                } if *own == stream => Some(pattern.as_str()),
                 _ => None,
             });
             matches(patterns, transcript.text(stream))
@@ -37,7 +45,11 @@ impl Coverage {
                 .cloned()
                 .collect()
         };
-        Self { matched, named: paths(false), absent: paths(true) }
+        Self {
+            matched,
+            named: paths(false),
+            absent: paths(true),
+        }
     }
 
     /// For one text and the patterns that are searched in it.
@@ -65,7 +77,11 @@ impl Coverage {
 
     /// The files that the run as a whole made, changed or removed, and that nothing speaks of.
     pub fn unchecked_changes(&self, history: &History) -> Vec<Change> {
-        history.net_changes().into_iter().filter(|change| self.misses(change, &history.initial)).collect()
+        history
+            .net_changes()
+            .into_iter()
+            .filter(|change| self.misses(change, &history.initial))
+            .collect()
     }
 }
 
@@ -80,7 +96,11 @@ fn matches<'a>(patterns: impl Iterator<Item = &'a str>, text: &[u8]) -> Vec<Rang
     spans.sort_by_key(|span| span.start);
     spans.dedup_by(|next, kept| {
         let joins = next.start <= kept.end;
-        kept.end = if joins { kept.end.max(next.end) } else { kept.end };
+        kept.end = if joins {
+            kept.end.max(next.end)
+        } else {
+            kept.end
+        };
         joins
     });
     spans
@@ -88,5 +108,7 @@ fn matches<'a>(patterns: impl Iterator<Item = &'a str>, text: &[u8]) -> Vec<Rang
 
 fn overlaps(spans: &[Range<usize>], line: &Range<usize>) -> bool {
     line.is_empty()
-        || spans.get(spans.partition_point(|span| span.end <= line.start)).is_some_and(|span| span.start < line.end)
+        || spans
+            .get(spans.partition_point(|span| span.end <= line.start))
+            .is_some_and(|span| span.start < line.end)
 }

@@ -69,17 +69,36 @@ impl Diff {
         }
         let first = common_start(old, new);
         let (summary, rows) = if is_binary(old) || is_binary(new) {
-            (Summary::Binary { sizes: [old.len(), new.len()], at: first }, Vec::new())
+            (
+                Summary::Binary {
+                    sizes: [old.len(), new.len()],
+                    at: first,
+                },
+                Vec::new(),
+            )
         } else {
-            (summarize(old, new, first), rows([old, new], first, Instant::now() + patience))
+            (
+                summarize(old, new, first),
+                rows([old, new], first, Instant::now() + patience),
+            )
         };
-        Some(Self { sides: [old.clone(), new.clone()], first, summary, rows })
+        Some(Self {
+            sides: [old.clone(), new.clone()],
+            first,
+            summary,
+            rows,
+        })
     }
 
     /// The offsets of the hex rows round the first difference.
     pub fn hex_offsets(&self, before: usize, after: usize) -> impl Iterator<Item = usize> {
-        let (row, length) = (self.first / HEX_ROW, self.sides[0].len().max(self.sides[1].len()));
-        (row.saturating_sub(before)..=row + after).map(|row| row * HEX_ROW).filter(move |offset| *offset < length)
+        let (row, length) = (
+            self.first / HEX_ROW,
+            self.sides[0].len().max(self.sides[1].len()),
+        );
+        (row.saturating_sub(before)..=row + after)
+            .map(|row| row * HEX_ROW)
+            .filter(move |offset| *offset < length)
     }
 
     /// The rows with each run of changes as all its old lines, then all its new ones.
@@ -87,31 +106,45 @@ impl Diff {
         let is_change = |row: &DiffRow| matches!(row, DiffRow::Changed(_));
         let side = |run: &[DiffRow], side: usize| -> Vec<DiffRow> {
             let alone = |row: &DiffRow| match row {
-                DiffRow::Changed(pair) if pair[side].is_some() => {
-                    Some(DiffRow::Changed([0, 1].map(|each| pair[each].clone().filter(|_| each == side))))
-                }
+                DiffRow::Changed(pair) if pair[side].is_some() => Some(DiffRow::Changed(
+                    [0, 1].map(|each| pair[each].clone().filter(|_| each == side)),
+                )),
                 _ => None,
             };
             run.iter().filter_map(alone).collect()
         };
         let runs = rows.chunk_by(|one, other| is_change(one) == is_change(other));
-        runs.flat_map(|run| if is_change(&run[0]) { [side(run, 0), side(run, 1)].concat() } else { run.to_vec() })
-            .collect()
+        runs.flat_map(|run| {
+            if is_change(&run[0]) {
+                [side(run, 0), side(run, 1)].concat()
+            } else {
+                run.to_vec()
+            }
+        })
+        .collect()
     }
 }
 
 /// The bytes from `offset` on, each as two digits, or as blanks past the end.
 pub fn hex_row(bytes: &[u8], offset: usize) -> [String; HEX_ROW] {
-    std::array::from_fn(|column| bytes.get(offset + column).map_or("  ".to_owned(), |byte| format!("{byte:02x}")))
+    std::array::from_fn(|column| {
+        bytes
+            .get(offset + column)
+            .map_or("  ".to_owned(), |byte| format!("{byte:02x}"))
+    })
 }
 
 fn common_start(old: &[u8], new: &[u8]) -> usize {
-    old.iter().zip(new).take_while(|(one, other)| one == other).count()
+    old.iter()
+        .zip(new)
+        .take_while(|(one, other)| one == other)
+        .count()
 }
 
 fn summarize(old: &Bytes, new: &Bytes, first: usize) -> Summary {
     fn trimmed(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-        text.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii_end)
+        text.split(|byte| *byte == b'\n')
+            .map(<[u8]>::trim_ascii_end)
     }
     let either = |test: fn(&[u8], &[u8]) -> bool| test(old, new) || test(new, old);
     if either(|one, other| one.strip_suffix(b"\n") == Some(other) && !other.ends_with(b"\n")) {
@@ -125,20 +158,38 @@ fn summarize(old: &Bytes, new: &Bytes, first: usize) -> Summary {
             Summary::OnlyTrailingSpace
         }
     } else {
-        let start = (0..=first).rev().find(|at| old.get(*at).is_none_or(|byte| byte & 0xC0 != 0x80)).unwrap_or(0);
-        let character =
-            |text: &[u8]| text[start..text.len().min(start + 4)].utf8_chunks().next()?.valid().chars().next();
-        let pair = character(old).zip(character(new)).filter(|(one, other)| !(one.is_ascii() && other.is_ascii()));
-        Summary::Text { line: line_number(old, first), look_alikes: pair.map(<[char; 2]>::from) }
+        let start = (0..=first)
+            .rev()
+            .find(|at| old.get(*at).is_none_or(|byte| byte & 0xC0 != 0x80))
+            .unwrap_or(0);
+        let character = |text: &[u8]| {
+            text[start..text.len().min(start + 4)]
+                .utf8_chunks()
+                .next()?
+                .valid()
+                .chars()
+                .next()
+        };
+        let pair = character(old)
+            .zip(character(new))
+            .filter(|(one, other)| !(one.is_ascii() && other.is_ascii()));
+        Summary::Text {
+            line: line_number(old, first),
+            look_alikes: pair.map(<[char; 2]>::from),
+        }
     }
 }
 
 fn rows(sides: [&[u8]; 2], first: usize, deadline: Instant) -> Vec<DiffRow> {
-    let start = (0..CONTEXT)
-        .fold(line_around(sides[0], first).start, |start, _| line_around(sides[0], start.saturating_sub(1)).start);
+    let start = (0..CONTEXT).fold(line_around(sides[0], first).start, |start, _| {
+        line_around(sides[0], start.saturating_sub(1)).start
+    });
     let skipped = line_number(sides[0], start) - 1;
     let ranges: [Vec<Range<usize>>; 2] = sides.map(|text| {
-        line_ranges(&text[start..]).take(MOST_LINES).map(|line| start + line.start..start + line.end).collect()
+        line_ranges(&text[start..])
+            .take(MOST_LINES)
+            .map(|line| start + line.start..start + line.end)
+            .collect()
     });
     let [old, new] = [0, 1].map(|side| {
         ranges[side]
@@ -156,7 +207,10 @@ fn rows(sides: [&[u8]; 2], first: usize, deadline: Instant) -> Vec<DiffRow> {
         }
     };
 
-    let mut rows: Vec<DiffRow> = (skipped > 0).then_some(DiffRow::Folded(skipped)).into_iter().collect();
+    let mut rows: Vec<DiffRow> = (skipped > 0)
+        .then_some(DiffRow::Folded(skipped))
+        .into_iter()
+        .collect();
     let mut is_cut = old.len() == MOST_LINES || new.len() == MOST_LINES;
     let operations = capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(deadline));
     for (index, operation) in operations.iter().enumerate() {
@@ -183,8 +237,12 @@ fn rows(sides: [&[u8]; 2], first: usize, deadline: Instant) -> Vec<DiffRow> {
                 _ if folded.contains(&offset) => {
                     rows.extend((offset == folded.start).then_some(DiffRow::Folded(folded.len())))
                 }
-                [Some(old), Some(new)] if tag == DiffTag::Equal => rows.push(DiffRow::Same([old, new])),
-                [Some(old), Some(new)] => rows.push(DiffRow::Changed(refine(sides, [old, new], deadline).map(Some))),
+                [Some(old), Some(new)] if tag == DiffTag::Equal => {
+                    rows.push(DiffRow::Same([old, new]))
+                }
+                [Some(old), Some(new)] => rows.push(DiffRow::Changed(
+                    refine(sides, [old, new], deadline).map(Some),
+                )),
                 alone => rows.push(DiffRow::Changed(alone)),
             }
         }
@@ -198,16 +256,28 @@ fn refine(sides: [&[u8]; 2], mut lines: [DiffLine; 2], deadline: Instant) -> [Di
     let texts = [0, 1].map(|side| &sides[side][lines[side].range.clone()]);
     if texts.iter().any(|text| text.len() > LONGEST_REFINED_LINE) {
         let same = common_start(texts[0], texts[1]);
-        lines.iter_mut().for_each(|line| line.marks.push(line.range.start + same..line.range.end));
+        lines
+            .iter_mut()
+            .for_each(|line| line.marks.push(line.range.start + same..line.range.end));
         return lines;
     }
     let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
-    let words = texts.map(|text| text.chunk_by(|one, other| in_word(one) && in_word(other)).collect::<Vec<_>>());
+    let words = texts.map(|text| {
+        text.chunk_by(|one, other| in_word(one) && in_word(other))
+            .collect::<Vec<_>>()
+    });
     let mut offsets = [lines[0].range.start, lines[1].range.start];
-    for operation in capture_diff_slices_deadline(Algorithm::Myers, &words[0], &words[1], Some(deadline)) {
+    for operation in
+        capture_diff_slices_deadline(Algorithm::Myers, &words[0], &words[1], Some(deadline))
+    {
         let (tag, old, new) = operation.as_tag_tuple();
         for (side, taken) in [old, new].into_iter().enumerate() {
-            let span = offsets[side]..offsets[side] + words[side][taken].iter().map(|word| word.len()).sum::<usize>();
+            let span = offsets[side]
+                ..offsets[side]
+                    + words[side][taken]
+                        .iter()
+                        .map(|word| word.len())
+                        .sum::<usize>();
             offsets[side] = span.end;
             if tag != DiffTag::Equal {
                 lines[side].marks.push(span);
@@ -220,7 +290,10 @@ fn refine(sides: [&[u8]; 2], mut lines: [DiffLine; 2], deadline: Instant) -> [Di
 impl std::fmt::Display for Summary {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match *self {
-            Self::Binary { sizes: [old, new], at } => write!(
+            Self::Binary {
+                sizes: [old, new],
+                at,
+            } => write!(
                 f,
                 "binary, {} against {}; the first difference is at offset {at:#x}",
                 size(old as u64),
@@ -230,8 +303,14 @@ impl std::fmt::Display for Summary {
             Self::OnlyFinalNewline => write!(f, "only the final newline differs"),
             Self::OnlyByteOrderMark => write!(f, "only the byte order mark differs"),
             Self::OnlyTrailingSpace => write!(f, "only white space at line ends differs"),
-            Self::Text { line, look_alikes: None } => write!(f, "the first difference is on line {line}"),
-            Self::Text { line, look_alikes: Some([old, new]) } => write!(
+            Self::Text {
+                line,
+                look_alikes: None,
+            } => write!(f, "the first difference is on line {line}"),
+            Self::Text {
+                line,
+                look_alikes: Some([old, new]),
+            } => write!(
                 f,
                 "the first difference is on line {line}: U+{:04X} against U+{:04X}",
                 u32::from(old),

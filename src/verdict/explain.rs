@@ -47,7 +47,9 @@ pub struct Search {
 impl Search {
     /// The part of the text to look at.
     pub fn focus(&self) -> Option<Range<usize>> {
-        self.found.clone().or_else(|| Some(self.progress.as_ref()?.reached.clone()))
+        self.found
+            .clone()
+            .or_else(|| Some(self.progress.as_ref()?.reached.clone()))
     }
 }
 
@@ -63,7 +65,10 @@ pub fn explain_all(
     let within_budget = |outcome: &Outcome| {
         let is_miss = !outcome.holds && outcome.actual == Actual::NoMatch;
         if is_miss && searched > MOST_SEARCHED_BYTES {
-            return Explanation { evidence: Evidence::Plain, hints: Vec::new() };
+            return Explanation {
+                evidence: Evidence::Plain,
+                hints: Vec::new(),
+            };
         }
         let explanation = explain(case, observation, transcript, outcome);
         if let (Evidence::Search(search), true) = (&explanation.evidence, is_miss) {
@@ -74,43 +79,84 @@ pub fn explain_all(
     outcomes.iter().map(within_budget).collect()
 }
 
-pub fn explain(case: &Case, observation: &Observation, transcript: &Transcript, outcome: &Outcome) -> Explanation {
+pub fn explain(
+    case: &Case,
+    observation: &Observation,
+    transcript: &Transcript,
+    outcome: &Outcome,
+) -> Explanation {
     let evidence = evidence(observation, transcript, outcome).unwrap_or(Evidence::Plain);
-    let hints = if outcome.holds { Vec::new() } else { hint::hints(case, observation, transcript, outcome, &evidence) };
+    let hints = if outcome.holds {
+        Vec::new()
+    } else {
+        hint::hints(case, observation, transcript, outcome, &evidence)
+    };
     Explanation { evidence, hints }
 }
 
-fn evidence(observation: &Observation, transcript: &Transcript, outcome: &Outcome) -> Option<Evidence> {
+fn evidence(
+    observation: &Observation,
+    transcript: &Transcript,
+    outcome: &Outcome,
+) -> Option<Evidence> {
     Some(match (&outcome.expectation.rule, &outcome.actual) {
         (Rule::ExitCode { .. }, _) => {
             let step = observation.steps.len().checked_sub(1)?;
-            Evidence::Exit { step, stderr: transcript.part(Stream::Stderr, step) }
+            Evidence::Exit {
+                step,
+                stderr: transcript.part(Stream::Stderr, step),
+            }
         }
-        (Rule::Output { stream, pattern, .. }, _) => {
+        (
+            Rule::Output {
+                stream, pattern, ..
+            },
+            _,
+        ) => {
             let mut search = search(pattern.clone(), transcript.text(*stream), outcome);
-            search.step = search.focus().and_then(|focus| transcript.step_at(*stream, focus.start));
+            search.step = search
+                .focus()
+                .and_then(|focus| transcript.step_at(*stream, focus.start));
             Evidence::Search(search)
         }
-        (Rule::FileMatches { path, pattern }, _) => {
-            Evidence::Search(search(observation.tokens.fill_pattern(pattern), observation.content(path)?, outcome))
-        }
-        (Rule::FileEquals { content: expected, .. }, Actual::Found { node: Node::File { content, .. } }) => {
-            Evidence::Diff(Diff::new(expected, content, DIFF_PATIENCE)?)
-        }
+        (Rule::FileMatches { path, pattern }, _) => Evidence::Search(search(
+            observation.tokens.fill_pattern(pattern),
+            observation.content(path)?,
+            outcome,
+        )),
+        (
+            Rule::FileEquals {
+                content: expected, ..
+            },
+            Actual::Found {
+                node: Node::File { content, .. },
+            },
+        ) => Evidence::Diff(Diff::new(expected, content, DIFF_PATIENCE)?),
         _ => return None,
     })
 }
 
 fn search(pattern: String, text: &Bytes, outcome: &Outcome) -> Search {
     // JSON can put a real line end in a pattern. Its escape means the same, and reads better.
-    let pattern =
-        if pattern.contains("\\\n") || pattern.contains(r"\Q") { pattern } else { pattern.replace('\n', r"\n") };
+    let pattern = if pattern.contains("\\\n") || pattern.contains(r"\Q") {
+        pattern
+    } else {
+        pattern.replace('\n', r"\n")
+    };
     let found = match &outcome.actual {
         // The span may come from a record, which is not to be trusted.
         Actual::Match { span } if text.get(span.clone()).is_some() => Some(span.clone()),
         _ => None,
     };
     let missed = !outcome.holds && outcome.actual == Actual::NoMatch;
-    let progress = missed.then(|| Pattern::new(&pattern).ok()?.progress(&Haystack::new(text))).flatten();
-    Search { pattern, text: text.clone(), found, progress, step: None }
+    let progress = missed
+        .then(|| Pattern::new(&pattern).ok()?.progress(&Haystack::new(text)))
+        .flatten();
+    Search {
+        pattern,
+        text: text.clone(),
+        found,
+        progress,
+        step: None,
+    }
 }

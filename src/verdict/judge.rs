@@ -12,12 +12,21 @@ use crate::sandbox::{Observation, Question, Step, Streams};
 pub fn questions(case: &Case) -> Vec<(TreePath, Question)> {
     case.expectations
         .iter()
-        .filter_map(|expectation| Some((expectation.rule.path()?.clone(), question(&expectation.rule))))
+        .filter_map(|expectation| {
+            Some((
+                expectation.rule.path()?.clone(),
+                question(&expectation.rule),
+            ))
+        })
         .collect()
 }
 
 fn question(rule: &Rule) -> Question {
-    if matches!(rule, Rule::Absent { .. }) { Question::Presence } else { Question::Content }
+    if matches!(rule, Rule::Absent { .. }) {
+        Question::Presence
+    } else {
+        Question::Content
+    }
 }
 
 /// One outcome for each expectation, or none if no step ever started.
@@ -26,26 +35,41 @@ pub fn judge(case: &Case, observation: &Observation) -> Vec<Outcome> {
         return Vec::new();
     }
     let transcript = &Transcript::new(observation);
-    let haystacks = Streams::from_fn(|stream| LazyCell::new(move || Haystack::new(transcript.text(stream))));
+    let haystacks =
+        Streams::from_fn(|stream| LazyCell::new(move || Haystack::new(transcript.text(stream))));
     let outcome = |expectation: &Expectation| match &expectation.rule {
-        Rule::Output { stream, pattern, .. } => decide(expectation, search(pattern, &haystacks[*stream])),
+        Rule::Output {
+            stream, pattern, ..
+        } => decide(expectation, search(pattern, &haystacks[*stream])),
         _ => judge_one(expectation, observation, transcript),
     };
     case.expectations.iter().map(outcome).collect()
 }
 
-pub fn judge_one(expectation: &Expectation, observation: &Observation, transcript: &Transcript) -> Outcome {
+pub fn judge_one(
+    expectation: &Expectation,
+    observation: &Observation,
+    transcript: &Transcript,
+) -> Outcome {
     let rule = &expectation.rule;
     let actual = match rule {
         Rule::ExitCode { .. } => match observation.steps.last() {
-            Some(Step { exit: Some(exit), .. }) if observation.halt.is_none() => {
-                Actual::Exit { step: observation.steps.len(), exit: exit.clone() }
-            }
+            Some(Step {
+                exit: Some(exit), ..
+            }) if observation.halt.is_none() => Actual::Exit {
+                step: observation.steps.len(),
+                exit: exit.clone(),
+            },
             _ => Actual::NoExit,
         },
-        Rule::Output { stream, pattern, .. } => search(pattern, &Haystack::new(transcript.text(*stream))),
+        Rule::Output {
+            stream, pattern, ..
+        } => search(pattern, &Haystack::new(transcript.text(*stream))),
         Rule::FileMatches { path, pattern } => match observation.content(path) {
-            Some(content) => search(&observation.tokens.fill_pattern(pattern), &Haystack::new(content)),
+            Some(content) => search(
+                &observation.tokens.fill_pattern(pattern),
+                &Haystack::new(content),
+            ),
             None => found_at(path, rule, observation),
         },
         Rule::FileEquals { path, .. } | Rule::FileExists { path } | Rule::Absent { path } => {
@@ -57,27 +81,47 @@ pub fn judge_one(expectation: &Expectation, observation: &Observation, transcrip
 
 fn found_at(path: &TreePath, rule: &Rule, observation: &Observation) -> Actual {
     match observation.probe(path, question(rule)) {
-        Some(probe) => probe.reading.clone().map_or(Actual::Missing, |node| Actual::Found { node }),
-        None => Actual::Unjudged { error: "its path was not read".to_owned() },
+        Some(probe) => probe
+            .reading
+            .clone()
+            .map_or(Actual::Missing, |node| Actual::Found { node }),
+        None => Actual::Unjudged {
+            error: "its path was not read".to_owned(),
+        },
     }
 }
 
 fn search(source: &str, haystack: &Haystack<'_>) -> Actual {
     match Pattern::new(source) {
-        Ok(pattern) => pattern.find(haystack).map_or(Actual::NoMatch, |span| Actual::Match { span }),
-        Err(error) => Actual::Unjudged { error: error.to_string() },
+        Ok(pattern) => pattern
+            .find(haystack)
+            .map_or(Actual::NoMatch, |span| Actual::Match { span }),
+        Err(error) => Actual::Unjudged {
+            error: error.to_string(),
+        },
     }
 }
 
 fn decide(expectation: &Expectation, actual: Actual) -> Outcome {
     let holds = match (&expectation.rule, &actual) {
         (Rule::ExitCode { code }, Actual::Exit { exit, .. }) => exit.code() == *code,
-        (Rule::FileEquals { content, .. }, Actual::Found { node }) => node.content() == Some(content),
+        (Rule::FileEquals { content, .. }, Actual::Found { node }) => {
+            node.content() == Some(content)
+        }
         (Rule::Output { negated: false, .. } | Rule::FileMatches { .. }, Actual::Match { .. })
         | (Rule::Output { negated: true, .. }, Actual::NoMatch)
-        | (Rule::FileExists { .. }, Actual::Found { node: Node::File { .. } | Node::Noted { .. } })
+        | (
+            Rule::FileExists { .. },
+            Actual::Found {
+                node: Node::File { .. } | Node::Noted { .. },
+            },
+        )
         | (Rule::Absent { .. }, Actual::Missing) => true,
         _ => false,
     };
-    Outcome { expectation: expectation.clone(), holds, actual }
+    Outcome {
+        expectation: expectation.clone(),
+        holds,
+        actual,
+    }
 }

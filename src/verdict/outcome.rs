@@ -54,9 +54,21 @@ impl Outcome {
             (Rule::Output { .. }, _) => "matches nothing".to_owned(),
             (_, Actual::NoMatch) => format!("matches nothing in {path}"),
             (_, Actual::Missing) => format!("wants {path}, which is missing"),
-            (Rule::Absent { .. }, Actual::Found { node }) => format!("wants {path} absent, but it is {node}"),
-            (_, Actual::Found { node: Node::File { .. } }) => "differs from the result".to_owned(),
-            (_, Actual::Found { node: node @ Node::Noted { .. } }) => format!(
+            (Rule::Absent { .. }, Actual::Found { node }) => {
+                format!("wants {path} absent, but it is {node}")
+            }
+            (
+                _,
+                Actual::Found {
+                    node: Node::File { .. },
+                },
+            ) => "differs from the result".to_owned(),
+            (
+                _,
+                Actual::Found {
+                    node: node @ Node::Noted { .. },
+                },
+            ) => format!(
                 "wants {path}, which is {node}: past the limit of {} for reading results",
                 size(MOST_PROBED_BYTES)
             ),

@@ -25,7 +25,10 @@ impl Transcript {
         for stream in Stream::BOTH {
             let joined = &mut transcript.0[stream];
             joined.replace("\r\n", "\n");
-            for (path, token) in [(&tokens.root, Token::Root), (&tokens.corpus_root, Token::CorpusRoot)] {
+            for (path, token) in [
+                (&tokens.root, Token::Root),
+                (&tokens.corpus_root, Token::CorpusRoot),
+            ] {
                 // A corpus at the top of the disk must not turn every slash into a token.
                 if path.len() > 1 {
                     joined.replace(path, token.text());
@@ -38,16 +41,32 @@ impl Transcript {
     /// Joined, but not normalized.
     pub fn raw(observation: &Observation) -> Self {
         Self(Streams::from_fn(|stream| {
-            let parts: Vec<&Bytes> = observation.steps.iter().map(|step| &step.output[stream]).collect();
+            let parts: Vec<&Bytes> = observation
+                .steps
+                .iter()
+                .map(|step| &step.output[stream])
+                .collect();
             let ends = parts.iter().scan(0, |end, part| {
                 *end += part.len();
                 Some(*end)
             });
-            let text = match parts.iter().filter(|part| !part.is_empty()).collect::<Vec<_>>()[..] {
+            let text = match parts
+                .iter()
+                .filter(|part| !part.is_empty())
+                .collect::<Vec<_>>()[..]
+            {
                 [only] => (*only).clone(),
-                _ => parts.iter().map(|part| &part[..]).collect::<Vec<_>>().concat().into(),
+                _ => parts
+                    .iter()
+                    .map(|part| &part[..])
+                    .collect::<Vec<_>>()
+                    .concat()
+                    .into(),
             };
-            Joined { ends: ends.collect(), text }
+            Joined {
+                ends: ends.collect(),
+                text,
+            }
         }))
     }
 
@@ -58,7 +77,11 @@ impl Transcript {
     /// What one step printed, as a range of [`text`](Self::text).
     pub fn part(&self, stream: Stream, step: usize) -> Range<usize> {
         let ends = &self.0[stream].ends;
-        let start = step.checked_sub(1).and_then(|before| ends.get(before)).copied().unwrap_or(0);
+        let start = step
+            .checked_sub(1)
+            .and_then(|before| ends.get(before))
+            .copied()
+            .unwrap_or(0);
         start..ends.get(step).copied().unwrap_or(start)
     }
 
@@ -79,7 +102,8 @@ impl Joined {
             while found.next_if(|at| at + from.len() <= *end).is_some() {
                 passed += 1;
             }
-            *end = found.peek().map_or(*end, |at| (*end).min(*at)) + passed * to.len() - passed * from.len();
+            *end = found.peek().map_or(*end, |at| (*end).min(*at)) + passed * to.len()
+                - passed * from.len();
         }
         self.text = self.text.replace(from, to);
     }

@@ -11,7 +11,9 @@ fn a_new_case_passes_elsewhere_and_fails_against_a_wrong_binary() {
     let varying = r#"echo "pid $$ in $PWD at $(date +%s) on $(date +%F), {{GIT_COMMIT}} (a+b)"; echo "$PWD {{GIT_COMMIT}} $$" > where; mktemp >&2"#;
     let mut command = project
         .casebook("new sorts --from start --fixture fixture.json -- -c 'sort in.txt | tee out; rm old' --then -c");
-    finish(command.arg(varying)).exits(0).prints("wrote cases/001-sorts");
+    finish(command.arg(varying))
+        .exits(0)
+        .prints("wrote cases/001-sorts");
     assert_eq!(project.read("cases/001-sorts/expected/files/out"), "a\nb\n");
     assert_eq!(project.read("cases/001-sorts/expected/absent"), "old\n");
     assert!(
@@ -19,20 +21,38 @@ fn a_new_case_passes_elsewhere_and_fails_against_a_wrong_binary() {
             .read("cases/001-sorts/expected/stdout")
             .contains(r"(?m)^pid \d+ in <ROOT> at \d+ on \d{4}-\d\d-\d\d, [0-9a-f]{40} \(a\+b\)$")
     );
-    assert!(project.read("cases/001-sorts/expected/file-patterns.json").contains(r"<ROOT> {{GIT_COMMIT}} \\d+"));
-    assert_eq!(project.run("check --run").exits(0).stdout, "check: 1 case, 0 mistakes, 0 notes\n");
+    assert!(
+        project
+            .read("cases/001-sorts/expected/file-patterns.json")
+            .contains(r"<ROOT> {{GIT_COMMIT}} \\d+")
+    );
+    assert_eq!(
+        project.run("check --run").exits(0).stdout,
+        "check: 1 case, 0 mistakes, 0 notes\n"
+    );
 
-    project.shell("mkdir -p 'far away/tmp' && mv cases 'far away'").exits(0);
-    finish(project.casebook("--cases 'far away/cases'").env("TMPDIR", project.path("far away/tmp"))).exits(0);
+    project
+        .shell("mkdir -p 'far away/tmp' && mv cases 'far away'")
+        .exits(0);
+    finish(
+        project
+            .casebook("--cases 'far away/cases'")
+            .env("TMPDIR", project.path("far away/tmp")),
+    )
+    .exits(0);
     project.script("idle", "");
-    project.run("--cases 'far away/cases' --bin ./idle").exits(1);
+    project
+        .run("--cases 'far away/cases' --bin ./idle")
+        .exits(1);
 }
 
 #[test]
 fn a_new_case_checks_the_order_of_lines() {
     let project = Project::new();
     project.write("start/in", "b\na\n");
-    project.run("new sorts --bin sort --from start -- in").exits(0);
+    project
+        .run("new sorts --bin sort --from start -- in")
+        .exits(0);
     project.run("--bin sort").exits(0);
     project.run("--bin cat").exits(1);
 }
@@ -41,22 +61,48 @@ fn a_new_case_checks_the_order_of_lines() {
 fn new_says_when_a_word_varies_and_not_when_a_number_does() {
     let project = Project::new();
     let flips = r#"if mkdir "$PROJECT/once" 2>/dev/null; then echo ok; else echo FAILED; fi"#;
-    finish(project.casebook("new flips -- -c").arg(flips)).exits(0).notes("one run gave `ok` and the next `FAILED`");
-    assert!(!project.run("new counts -- -c 'echo pid $$'").exits(0).stderr.contains("one run gave"));
+    finish(project.casebook("new flips -- -c").arg(flips))
+        .exits(0)
+        .notes("one run gave `ok` and the next `FAILED`");
+    assert!(
+        !project
+            .run("new counts -- -c 'echo pid $$'")
+            .exits(0)
+            .stderr
+            .contains("one run gave")
+    );
 }
 
 #[test]
 fn new_numbers_its_cases_and_writes_nothing_that_is_wrong() {
     let project = Project::new();
-    project.run("new silent -- -c true").exits(2).notes("a binary that does nothing would pass");
-    project.run("new early -- -c false --then -c true").exits(2).notes("never ran");
-    project.run("new crash -- -c 'kill -9 $$'").exits(2).notes("killed by a signal");
-    project.run("new ../out -- -c true").exits(2).notes("cannot be a case's name");
+    project
+        .run("new silent -- -c true")
+        .exits(2)
+        .notes("a binary that does nothing would pass");
+    project
+        .run("new early -- -c false --then -c true")
+        .exits(2)
+        .notes("never ran");
+    project
+        .run("new crash -- -c 'kill -9 $$'")
+        .exits(2)
+        .notes("killed by a signal");
+    project
+        .run("new ../out -- -c true")
+        .exits(2)
+        .notes("cannot be a case's name");
     assert!(!project.path("cases").exists());
 
     project.case("041-first", &["true"], &[]);
-    project.run("new 041-first -- -c 'echo x'").exits(2).notes("exists already");
-    project.run("new first -- -c 'echo x'").exits(2).notes("exists already");
+    project
+        .run("new 041-first -- -c 'echo x'")
+        .exits(2)
+        .notes("exists already");
+    project
+        .run("new first -- -c 'echo x'")
+        .exits(2)
+        .notes("exists already");
     project.run("new second -- -c 'echo x; exit 3'").exits(0);
     assert_eq!(project.read("cases/042-second/expected/exit-code"), "3\n");
 }
@@ -64,21 +110,42 @@ fn new_numbers_its_cases_and_writes_nothing_that_is_wrong() {
 #[test]
 fn bless_previews_then_changes_only_what_failed_and_then_nothing() {
     let project = Project::new();
-    let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let utf16 = |text: &str| {
+        format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<u8>>()
+    };
     project.case(
         "001-a",
         &["echo keep; echo took 12 s by $$; echo new > f; exit 3"],
-        &[("expected/exit-code", " 0\r\n"), ("expected/files/f", "old\n")],
+        &[
+            ("expected/exit-code", " 0\r\n"),
+            ("expected/files/f", "old\n"),
+        ],
     );
-    project.write("cases/001-a/expected/stdout", utf16("# é\r\nke+p\r\ntook \\d+ ms\r\n!panic"));
+    project.write(
+        "cases/001-a/expected/stdout",
+        utf16("# é\r\nke+p\r\ntook \\d+ ms\r\n!panic"),
+    );
     let stdout = || std::fs::read(project.path("cases/001-a/expected/stdout")).unwrap();
 
-    project.run("bless 1").exits(1).prints(r"+ 3 | took \d+ s").notes("nothing was written");
+    project
+        .run("bless 1")
+        .exits(1)
+        .prints(r"+ 3 | took \d+ s")
+        .notes("nothing was written");
     assert_eq!(project.read("cases/001-a/expected/files/f"), "old\n");
     project.run("bless 1 --yes").exits(0).prints("PASS 001-a");
-    assert_eq!(stdout(), utf16("# é\r\nke+p\r\ntook \\d+ s by \\d+\r\n!panic"));
     assert_eq!(
-        [project.read("cases/001-a/expected/exit-code"), project.read("cases/001-a/expected/files/f")],
+        stdout(),
+        utf16("# é\r\nke+p\r\ntook \\d+ s by \\d+\r\n!panic")
+    );
+    assert_eq!(
+        [
+            project.read("cases/001-a/expected/exit-code"),
+            project.read("cases/001-a/expected/files/f")
+        ],
         [" 3\r\n", "new\n"]
     );
     assert_eq!(project.run("bless 1 --yes").exits(0).stdout, "PASS 001-a\n");
@@ -87,12 +154,24 @@ fn bless_previews_then_changes_only_what_failed_and_then_nothing() {
 #[test]
 fn bless_says_why_it_leaves_a_failure() {
     let project = Project::new();
-    project.case("001-never", &["echo panic; touch f"], &[("expected/stdout", "!panic"), ("expected/absent", "f")]);
-    project.case("002-hangs", &["sleep 600"], &[("case.json", r#"{"timeout": 0.2}"#)]);
+    project.case(
+        "001-never",
+        &["echo panic; touch f"],
+        &[("expected/stdout", "!panic"), ("expected/absent", "f")],
+    );
+    project.case(
+        "002-hangs",
+        &["sleep 600"],
+        &[("case.json", r#"{"timeout": 0.2}"#)],
+    );
     project.case("003-crashes", &["kill -9 $$"], &[]);
     project.case("004-broken", &["false"], &[("expected/stdout", "(")]);
     project.case("005-ends-early", &["false", "true"], &[]);
-    let fingerprint = || project.shell("find cases -type f | sort | xargs cksum").stdout;
+    let fingerprint = || {
+        project
+            .shell("find cases -type f | sort | xargs cksum")
+            .stdout
+    };
     let before = fingerprint();
     let run = project.run("bless '*' --yes");
     run.exits(1)
@@ -108,14 +187,24 @@ fn bless_says_why_it_leaves_a_failure() {
 #[test]
 fn check_exits_1_for_mistakes_and_0_for_notes_without_a_binary() {
     let project = Project::new();
-    project.case("001-mistaken", &["true"], &[("manifest/f", ""), ("expected/stdout", "ok\n.*")]);
+    project.case(
+        "001-mistaken",
+        &["true"],
+        &[("manifest/f", ""), ("expected/stdout", "ok\n.*")],
+    );
     project.case(
         "02-noted",
         &["true"],
-        &[("manifest/.gitignore", "hidden"), ("manifest/hidden", ""), ("expected/stdout", "^ok$")],
+        &[
+            ("manifest/.gitignore", "hidden"),
+            ("manifest/hidden", ""),
+            ("expected/stdout", "^ok$"),
+        ],
     );
     project.case("unnumbered", &["true"], &[]);
-    project.shell("git init -q; mkdir cases/02-noted/manifest/empty").exits(0);
+    project
+        .shell("git init -q; mkdir cases/02-noted/manifest/empty")
+        .exits(0);
     insta::assert_snapshot!(project.run("check --bin /none").exits(1).stdout);
     project.run("check 2").exits(0);
 }
@@ -123,7 +212,11 @@ fn check_exits_1_for_mistakes_and_0_for_notes_without_a_binary() {
 #[test]
 fn check_run_finds_cases_that_check_too_little() {
     let project = Project::new();
-    project.case("001-weak", &["touch made; exit 1", "true"], &[("manifest/f", ""), ("expected/exit-code", "1")]);
+    project.case(
+        "001-weak",
+        &["touch made; exit 1", "true"],
+        &[("manifest/f", ""), ("expected/exit-code", "1")],
+    );
     let run = project.run("check --run");
     run.exits(0)
         .prints("does nothing but exit 1")
@@ -146,8 +239,14 @@ fn a_new_case_checks_all_of_a_long_output() {
 fn bless_writes_nothing_through_a_link_or_from_runs_that_disagree() {
     let project = Project::new();
     project.case("001-linked", &["echo new > f"], &[("manifest/f", "old\n")]);
-    project.shell("cd cases/001-linked/expected; mkdir files; ln -s ../../manifest/f files/f").exits(0);
-    project.case("002-varies", &["echo $$ > f"], &[("expected/files/f", "old\n")]);
+    project
+        .shell("cd cases/001-linked/expected; mkdir files; ln -s ../../manifest/f files/f")
+        .exits(0);
+    project.case(
+        "002-varies",
+        &["echo $$ > f"],
+        &[("expected/files/f", "old\n")],
+    );
     project.case(
         "003-dies-later",
         &[r#"mkdir "$PROJECT/once" || kill $$; echo one two"#],
@@ -159,7 +258,11 @@ fn bless_writes_nothing_through_a_link_or_from_runs_that_disagree() {
         .notes("through a link")
         .prints("differs from run to run")
         .prints("a second run ended differently");
-    for file in ["001-linked/manifest/f", "002-varies/expected/files/f", "003-dies-later/expected/stdout"] {
+    for file in [
+        "001-linked/manifest/f",
+        "002-varies/expected/files/f",
+        "003-dies-later/expected/stdout",
+    ] {
         assert_eq!(project.read(&format!("cases/{file}")), "old\n");
     }
 }

@@ -5,8 +5,11 @@ use crate::terminal::Terminal;
 
 /// The words that start a command in a new namespace, unless this machine forbids that.
 fn contain(project: &Project) -> Option<String> {
-    let ways = ["", "--map-root-user"].map(|user| format!("unshare {user} --pid --kill-child --mount-proc"));
-    let allowed = ways.into_iter().find(|way| project.shell(&format!("{way} true")).code == Some(0));
+    let ways = ["", "--map-root-user"]
+        .map(|user| format!("unshare {user} --pid --kill-child --mount-proc"));
+    let allowed = ways
+        .into_iter()
+        .find(|way| project.shell(&format!("{way} true")).code == Some(0));
     if allowed.is_none() {
         eprintln!("not tested: `unshare` cannot make a PID namespace here");
     }
@@ -16,16 +19,31 @@ fn contain(project: &Project) -> Option<String> {
 #[test]
 fn a_cases_daemon_is_ended_and_the_users_is_spared() {
     let project = Project::new();
-    let Some(contain) = contain(&project) else { return };
+    let Some(contain) = contain(&project) else {
+        return;
+    };
     let hide = r#"cd /; env -i setsid sh -c 'echo $$ > "$0"; exec sleep 600' "$OLDPWD/up" >/dev/null 2>&1 &"#;
-    project.case("001-hides", &["mkfifo up", hide, r#"cat up > "$PROJECT/daemon""#], &[]);
+    project.case(
+        "001-hides",
+        &["mkfifo up", hide, r#"cat up > "$PROJECT/daemon""#],
+        &[],
+    );
     // The user's process becomes an orphan only now, so that nothing but its session tells whose it is.
     let orphan = r#"cd "$PROJECT"; read parent < parent; kill $parent; while kill -0 $parent; do sleep 0.01; done"#;
     project.case("002-orphans-the-users", &[orphan], &[]);
-    project.case("003-looks", &[r#"cd "$PROJECT"; kill -0 $(cat users) && ! kill -0 $(cat daemon)"#], &[]);
+    project.case(
+        "003-looks",
+        &[r#"cd "$PROJECT"; kill -0 $(cat users) && ! kill -0 $(cat daemon)"#],
+        &[],
+    );
+    project.script(
+        "start",
+        r#"mkfifo parent; sh -c 'sleep 600 & echo $! > users; echo $$ > parent; wait' & exec "$@""#,
+    );
     project
-        .script("start", r#"mkfifo parent; sh -c 'sleep 600 & echo $! > users; echo $$ > parent; wait' & exec "$@""#);
-    project.shell(&format!(r#"{contain} ./start "$0" -j 1"#)).exits(0).prints("3 passed");
+        .shell(&format!(r#"{contain} ./start "$0" -j 1"#))
+        .exits(0)
+        .prints("3 passed");
     project.assert_tidy();
 }
 
@@ -34,14 +52,32 @@ fn the_explorer_gets_its_terminal_back_from_a_shell() {
     // Casebook as the namespace's first process, and as a later one.
     for start in [r#""$0""#, r#"sh -c '"$0"; exit $?' "$0""#] {
         let project = Project::new();
-        let Some(contain) = contain(&project) else { return };
+        let Some(contain) = contain(&project) else {
+            return;
+        };
         project.case("001-fails", &["false"], &[]);
-        project.script("editor", r#"kill -TSTP 0; echo 1 > "${1%/*}/expected/exit-code""#);
-        let script = format!("set -m; EDITOR=./editor SHELL=/bin/sh PS1='ready> ' {contain} {start}; exit $?");
+        project.script(
+            "editor",
+            r#"kill -TSTP 0; echo 1 > "${1%/*}/expected/exit-code""#,
+        );
+        let script = format!(
+            "set -m; EDITOR=./editor SHELL=/bin/sh PS1='ready> ' {contain} {start}; exit $?"
+        );
         let mut terminal = Terminal::open(&project, &script);
-        terminal.sees("Not run yet").keys("s").sees("ready>").keys("exit\r").sees("Not run yet");
+        terminal
+            .sees("Not run yet")
+            .keys("s")
+            .sees("ready>")
+            .keys("exit\r")
+            .sees("Not run yet");
         // No shell would know to resume it now, so Ctrl-Z must not stop it, nor an editor with it.
-        terminal.keys("\x1ar").sees("1 failed").keys("\t\te").sees("1 passed").keys("q").exits(0);
+        terminal
+            .keys("\x1ar")
+            .sees("1 failed")
+            .keys("\t\te")
+            .sees("1 passed")
+            .keys("q")
+            .exits(0);
         project.assert_tidy();
     }
 }
@@ -49,17 +85,35 @@ fn the_explorer_gets_its_terminal_back_from_a_shell() {
 #[test]
 fn a_full_temporary_folder_fails_only_the_cases_that_need_the_room() {
     let project = Project::new();
-    let Some(contain) = contain(&project) else { return };
-    project.case("001-too-large", &["true"], &[("manifest/big", &"x".repeat(2 << 20))]);
+    let Some(contain) = contain(&project) else {
+        return;
+    };
+    project.case(
+        "001-too-large",
+        &["true"],
+        &[("manifest/big", &"x".repeat(2 << 20))],
+    );
     project.case("002-fills-it", &["cat /dev/zero > f"], &[]);
-    project.case("003-after", &["echo fits > f"], &[("expected/files/f", "fits\n")]);
-    project.script("small", r#"mount -t tmpfs -o size=1m none tmp && "$@"; code=$?; ls -A tmp > left; exit $code"#);
+    project.case(
+        "003-after",
+        &["echo fits > f"],
+        &[("expected/files/f", "fits\n")],
+    );
+    project.script(
+        "small",
+        r#"mount -t tmpfs -o size=1m none tmp && "$@"; code=$?; ls -A tmp > left; exit $code"#,
+    );
     let run = project.shell(&format!(r#"{contain} ./small "$0" -j 1"#));
-    assert_eq!(run.exits(1).verdicts(), ["FAIL 001-too-large", "FAIL 002-fills-it", "PASS 003-after"]);
+    assert_eq!(
+        run.exits(1).verdicts(),
+        ["FAIL 001-too-large", "FAIL 002-fills-it", "PASS 003-after"]
+    );
     run.prints("could not prepare the working directory: big: No space left on device");
     assert_eq!(project.read("left"), "");
     project
-        .shell(&format!(r#"{contain} ./small sh -c 'cat /dev/zero > tmp/filler; exec "$0"' "$0""#))
+        .shell(&format!(
+            r#"{contain} ./small sh -c 'cat /dev/zero > tmp/filler; exec "$0"' "$0""#
+        ))
         .exits(2)
         .notes("set TMPDIR to a writable folder");
 }

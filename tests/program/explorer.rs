@@ -7,19 +7,44 @@ const HANGS: &str = r#"echo started-$((1+1)); sleep 600 & echo $! >> "$PROJECT/p
 
 fn failing() -> Project {
     let project = Project::new();
-    project.case("001-times", &["pwd > where", "echo took 12 s"], &[("expected/stdout", "# why\ntook \\d+ ms\n")]);
+    project.case(
+        "001-times",
+        &["pwd > where", "echo took 12 s"],
+        &[("expected/stdout", "# why\ntook \\d+ ms\n")],
+    );
     project
 }
 
 #[test]
 fn a_failure_is_accepted_undone_and_mended_in_the_editor() {
     let project = failing();
-    project.script("my editor", r#"stty -echo; echo "$@" > "$PROJECT/arguments"; echo took > "$3""#);
+    project.script(
+        "my editor",
+        r#"stty -echo; echo "$@" > "$PROJECT/arguments"; echo took > "$3""#,
+    );
     let mut terminal = Terminal::open(&project, r#"EDITOR="'$PWD/my editor' --wait" exec "$0""#);
-    terminal.sees("Not run yet").keys("R").sees("1 failed").keys("n").sees("it stops at `m`");
-    terminal.keys("a").sees("Accept the actual result?").keys("\r").sees("1 passed");
-    assert_eq!(project.read("cases/001-times/expected/stdout"), "# why\ntook \\d+ s\n");
-    terminal.keys("u").sees("1 failed").keys("e").sees("1 passed").keys("q").exits(0);
+    terminal
+        .sees("Not run yet")
+        .keys("R")
+        .sees("1 failed")
+        .keys("n")
+        .sees("it stops at `m`");
+    terminal
+        .keys("a")
+        .sees("Accept the actual result?")
+        .keys("\r")
+        .sees("1 passed");
+    assert_eq!(
+        project.read("cases/001-times/expected/stdout"),
+        "# why\ntook \\d+ s\n"
+    );
+    terminal
+        .keys("u")
+        .sees("1 failed")
+        .keys("e")
+        .sees("1 passed")
+        .keys("q")
+        .exits(0);
     assert!(project.read("arguments").starts_with("--wait +2 /"));
     project.assert_tidy();
 }
@@ -28,17 +53,36 @@ fn a_failure_is_accepted_undone_and_mended_in_the_editor() {
 fn a_shell_opens_on_a_replay_and_ctrl_c_in_it_is_its_own() {
     let project = failing();
     project.script("tool", r#"exec /bin/sh "$@""#);
-    let mut terminal = Terminal::open(&project, r#"SHELL=/bin/sh PS1='ready> ' exec "$0" --bin ./tool"#);
-    terminal.sees("Not run yet").keys("r").sees("1 failed").keys("[s").sees("tool -c 'echo took 12 s'").sees("ready>");
-    terminal.keys("test $(cat where) = $PWD && tool -c 'echo yes-$((1+1))'\r").sees("yes-2");
-    terminal.keys("stty -echo; kill -INT $PPID; exit\r").sees("after step 1");
+    let mut terminal = Terminal::open(
+        &project,
+        r#"SHELL=/bin/sh PS1='ready> ' exec "$0" --bin ./tool"#,
+    );
+    terminal
+        .sees("Not run yet")
+        .keys("r")
+        .sees("1 failed")
+        .keys("[s")
+        .sees("tool -c 'echo took 12 s'")
+        .sees("ready>");
+    terminal
+        .keys("test $(cat where) = $PWD && tool -c 'echo yes-$((1+1))'\r")
+        .sees("yes-2");
+    terminal
+        .keys("stty -echo; kill -INT $PPID; exit\r")
+        .sees("after step 1");
     project.assert_tidy();
     terminal.keys("q").exits(0);
 }
 
 #[test]
 fn every_way_out_restores_the_terminal_and_ends_the_run() {
-    for (way, code) in [("q", 0), ("\x03", 0), ("TERM", 130), ("HUP", 130), ("INT", 130)] {
+    for (way, code) in [
+        ("q", 0),
+        ("\x03", 0),
+        ("TERM", 130),
+        ("HUP", 130),
+        ("INT", 130),
+    ] {
         let project = Project::new();
         project.case("001-hangs", &[HANGS], &[]);
         let mut terminal = Terminal::open(&project, r#"exec "$0""#);
@@ -58,7 +102,12 @@ fn every_way_out_restores_the_terminal_and_ends_the_run() {
 fn a_termination_during_a_shell_ends_both() {
     let project = failing();
     let mut terminal = Terminal::open(&project, r#"SHELL=/bin/sh PS1='ready> ' exec "$0""#);
-    terminal.sees("Not run yet").keys("s").sees("ready>").keys("stty -echo; kill -TERM $PPID\r").exits(130);
+    terminal
+        .sees("Not run yet")
+        .keys("s")
+        .sees("ready>")
+        .keys("stty -echo; kill -TERM $PPID\r")
+        .exits(130);
     project.assert_tidy();
 }
 
@@ -70,7 +119,9 @@ fn cancelling_ends_the_run_and_the_explorer_goes_on() {
     terminal.sees("Not run yet").keys("r");
     project.wait_for("pids");
     terminal.keys("x").sees("Cancelled");
-    crate::support::wait_until("no sandbox", || std::fs::read_dir(project.path("tmp")).unwrap().count() == 0);
+    crate::support::wait_until("no sandbox", || {
+        std::fs::read_dir(project.path("tmp")).unwrap().count() == 0
+    });
     project.assert_tidy();
     terminal.keys("q").exits(0);
 }
@@ -79,14 +130,22 @@ fn cancelling_ends_the_run_and_the_explorer_goes_on() {
 fn ctrl_z_hands_the_terminal_back_until_fg() {
     let project = failing();
     let mut terminal = Terminal::open(&project, r#"set -m; "$0"; echo "suspended $?"; read _; fg"#);
-    terminal.sees("Not run yet").keys("\x1a").sees("suspended 14").is_restored();
+    terminal
+        .sees("Not run yet")
+        .keys("\x1a")
+        .sees("suspended 14")
+        .is_restored();
     terminal.keys("\r").sees("Not run yet").keys("q").exits(0);
 }
 
 #[test]
 fn a_child_cannot_reach_the_terminal() {
     let project = Project::new();
-    project.case("001-tty", &[r"printf '\033[?1049l\033]0;x\007'; sh -i; ! (echo > /dev/tty)"], &[]);
+    project.case(
+        "001-tty",
+        &[r"printf '\033[?1049l\033]0;x\007'; sh -i; ! (echo > /dev/tty)"],
+        &[],
+    );
     Terminal::open(&project, r#"exec "$0""#)
         .sees("Not run yet")
         .keys("r")
@@ -102,7 +161,9 @@ fn watching_follows_saves_by_rename_rebuilds_and_new_cases() {
     project.script("build/tool", r#"exec /bin/sh "$@""#);
     let mut terminal = Terminal::open(&project, r#"exec "$0" --watch --bin build/tool"#);
     terminal.sees("1 failed");
-    project.shell("echo took > new && mv new cases/001-times/expected/stdout").exits(0);
+    project
+        .shell("echo took > new && mv new cases/001-times/expected/stdout")
+        .exits(0);
     terminal.sees("1 passed");
     project.shell("rm -r build").exits(0);
     project.script("build/tool", "exit 1");
@@ -120,9 +181,13 @@ fn watching_survives_the_whole_corpus_being_replaced() {
     let mut terminal = Terminal::open(&project, r#"exec "$0" --watch"#);
     for removal in ["rm -r cases", "mv cases old"] {
         terminal.sees("✗ 001-times");
-        project.shell(&format!("{removal} && cp -r passing cases")).exits(0);
+        project
+            .shell(&format!("{removal} && cp -r passing cases"))
+            .exits(0);
         terminal.sees("✓ 001-times");
-        project.shell("cp failing/001-times/expected/stdout cases/001-times/expected").exits(0);
+        project
+            .shell("cp failing/001-times/expected/stdout cases/001-times/expected")
+            .exits(0);
     }
     terminal.sees("✗ 001-times");
     project.shell("rm -r cases").exits(0);
@@ -134,10 +199,17 @@ fn watching_survives_the_whole_corpus_being_replaced() {
 #[test]
 fn the_copied_command_keeps_the_flags_that_decide_a_verdict() {
     let project = failing();
-    let mut terminal =
-        Terminal::open(&project, r#"exec "$0" --timeout 0.5 --inherit-env --repeat 2 --no-known-failures"#);
+    let mut terminal = Terminal::open(
+        &project,
+        r#"exec "$0" --timeout 0.5 --inherit-env --repeat 2 --no-known-failures"#,
+    );
     terminal.sees("001-times").keys("y");
-    for flag in ["--timeout=0.5", "--inherit-env", "--repeat=2", "--no-known-failures"] {
+    for flag in [
+        "--timeout=0.5",
+        "--inherit-env",
+        "--repeat=2",
+        "--no-known-failures",
+    ] {
         terminal.sees(flag);
     }
     terminal.keys("q").exits(0);
@@ -147,10 +219,20 @@ fn the_copied_command_keeps_the_flags_that_decide_a_verdict() {
 fn remembered_results_open_and_go_stale() {
     let project = failing();
     project.run("run").exits(1);
-    Terminal::open(&project, r#"exec "$0""#).sees("1 failed").sees("it stops at `m`").keys("q").exits(0);
-    Terminal::open(&project, r#"exec "$0" --bin cat"#).sees("the binary has changed").keys("q").exits(0);
+    Terminal::open(&project, r#"exec "$0""#)
+        .sees("1 failed")
+        .sees("it stops at `m`")
+        .keys("q")
+        .exits(0);
+    Terminal::open(&project, r#"exec "$0" --bin cat"#)
+        .sees("the binary has changed")
+        .keys("q")
+        .exits(0);
     project.write("cases/001-times/expected/absent", "x");
-    Terminal::open(&project, r#"exec "$0""#).sees("the case has changed").keys("q").exits(0);
+    Terminal::open(&project, r#"exec "$0""#)
+        .sees("the case has changed")
+        .keys("q")
+        .exits(0);
 }
 
 #[test]
@@ -176,7 +258,14 @@ fn a_comparison_shows_one_binary_beside_the_other() {
     let project = failing();
     project.script("new", r#"/bin/sh "$@" | sed s/12/13/"#);
     let mut terminal = Terminal::open(&project, r#"exec "$0" compare --bin sh --bin ./new"#);
-    terminal.sees("1 differ").sees("- took 12 s").sees("+ took 13 s").keys("b").sees("Output B").keys("q").exits(0);
+    terminal
+        .sees("1 differ")
+        .sees("- took 12 s")
+        .sees("+ took 13 s")
+        .keys("b")
+        .sees("Output B")
+        .keys("q")
+        .exits(0);
 }
 
 #[test]
@@ -198,17 +287,37 @@ fn without_a_binary_a_path_can_be_typed() {
 #[test]
 fn bless_asks_on_a_terminal() {
     let project = failing();
-    Terminal::open(&project, r#"exec "$0" bless 1"#).sees("Write this?").keys("n\r").exits(1);
-    Terminal::open(&project, r#"exec "$0" bless 1"#).sees("Write this?").keys("y\r").sees("PASS 001-times").exits(0);
+    Terminal::open(&project, r#"exec "$0" bless 1"#)
+        .sees("Write this?")
+        .keys("n\r")
+        .exits(1);
+    Terminal::open(&project, r#"exec "$0" bless 1"#)
+        .sees("Write this?")
+        .keys("y\r")
+        .sees("PASS 001-times")
+        .exits(0);
 }
 
 #[test]
 fn a_file_that_git_ignores_is_noted_after_a_run_and_after_an_edit() {
     let project = Project::new();
-    project.case("001-ignored", &["true"], &[("manifest/.gitignore", "hidden"), ("manifest/hidden", "")]);
+    project.case(
+        "001-ignored",
+        &["true"],
+        &[("manifest/.gitignore", "hidden"), ("manifest/hidden", "")],
+    );
     project.shell("git init -q").exits(0);
     project.script("editor", r#"echo '[["-c", "echo edited"]]' > "$1""#);
     let mut terminal = Terminal::open(&project, r#"EDITOR=./editor exec "$0""#);
-    terminal.sees("Git ignores this file").keys("e").sees("echo edited").sees("Git ignores this file");
-    terminal.keys("r").sees("1 passed").sees("Git ignores this file").keys("q").exits(0);
+    terminal
+        .sees("Git ignores this file")
+        .keys("e")
+        .sees("echo edited")
+        .sees("Git ignores this file");
+    terminal
+        .keys("r")
+        .sees("1 passed")
+        .sees("Git ignores this file")
+        .keys("q")
+        .exits(0);
 }

@@ -4,8 +4,7 @@ use std::process::Command;
 
 use crate::support::{Project, collect, finish, signal};
 
-const INSTALL: &str =
-    r#"mkdir -p site/git_a2a_bin; printf '#!/bin/sh\nexec /bin/sh "$@"\n' > site/git_a2a_bin/git-a2a"#;
+const INSTALL: &str = r#"mkdir -p site/git_a2a_bin; printf '#!/bin/sh\nexec /bin/sh "$@"\n' > site/git_a2a_bin/git-a2a"#;
 
 fn with_pip(body: &str) -> Project {
     let project = Project::new();
@@ -25,24 +24,38 @@ fn fetching(project: &Project) -> Command {
 
 #[test]
 fn a_release_is_fetched_once_even_if_asked_for_twice_at_once() {
-    let project = with_pip(&format!(r#"until test $(wc -l < "$PROJECT/calls") -ge 2; do sleep 0.01; done; {INSTALL}"#));
-    for run in [fetching(&project).spawn().unwrap(), fetching(&project).spawn().unwrap()] {
+    let project = with_pip(&format!(
+        r#"until test $(wc -l < "$PROJECT/calls") -ge 2; do sleep 0.01; done; {INSTALL}"#
+    ));
+    for run in [
+        fetching(&project).spawn().unwrap(),
+        fetching(&project).spawn().unwrap(),
+    ] {
         collect(run).exits(0).notes("fetching git-a2a@9.9");
     }
     assert!(project.read("calls").contains("--only-binary=:all:"));
     std::fs::remove_file(project.path("bin/pip")).unwrap();
-    finish(&mut fetching(&project)).exits(0).notes("releases/9.9/git-a2a");
+    finish(&mut fetching(&project))
+        .exits(0)
+        .notes("releases/9.9/git-a2a");
 }
 
 #[test]
 fn an_interrupted_fetch_leaves_nothing() {
-    let project = with_pip(&format!(r#"{INSTALL}; echo $$ > "$PROJECT/pids"; exec sleep 600"#));
+    let project = with_pip(&format!(
+        r#"{INSTALL}; echo $$ > "$PROJECT/pids"; exec sleep 600"#
+    ));
     let child = fetching(&project).spawn().unwrap();
     project.wait_for("pids");
     signal(child.id(), "INT");
     collect(child).exits(130);
     project.assert_tidy();
-    assert_eq!(std::fs::read_dir(project.path("home/.cache/casebook/releases")).unwrap().count(), 0);
+    assert_eq!(
+        std::fs::read_dir(project.path("home/.cache/casebook/releases"))
+            .unwrap()
+            .count(),
+        0
+    );
 }
 
 #[test]
@@ -52,9 +65,17 @@ fn each_failure_says_which_it_is_and_how_to_pass_a_local_binary() {
         ("echo Retrying >&2; exit 1", "cannot be reached"),
         ("true", "no native binary"),
     ] {
-        finish(&mut fetching(&with_pip(body))).exits(2).notes(said).notes("--bin PATH");
+        finish(&mut fetching(&with_pip(body)))
+            .exits(2)
+            .notes(said)
+            .notes("--bin PATH");
     }
     let project = with_pip("");
-    finish(fetching(&project).env("PATH", "/none")).exits(2).notes("neither pip nor uv");
-    project.run("--bin 'git-a2a@--index-url=x'").exits(2).notes("not a version number");
+    finish(fetching(&project).env("PATH", "/none"))
+        .exits(2)
+        .notes("neither pip nor uv");
+    project
+        .run("--bin 'git-a2a@--index-url=x'")
+        .exits(2)
+        .notes("not a version number");
 }

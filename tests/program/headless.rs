@@ -9,12 +9,18 @@ fn three_cases() -> Project {
     project.case(
         "010-greets",
         &["echo hello"],
-        &[("expected/stdout", "hello"), ("case.json", r#"{"tags": ["fast"]}"#)],
+        &[
+            ("expected/stdout", "hello"),
+            ("case.json", r#"{"tags": ["fast"]}"#),
+        ],
     );
     project.case(
         "020-times",
         &["echo took 12 s; touch left"],
-        &[("expected/stdout", "# why\ntook \\d+ ms"), ("expected/absent", "left")],
+        &[
+            ("expected/stdout", "# why\ntook \\d+ ms"),
+            ("expected/absent", "left"),
+        ],
     );
     project.case("030-last", &["true"], &[]);
     project
@@ -24,7 +30,11 @@ fn three_cases() -> Project {
 fn results_come_in_name_order_with_every_mismatch() {
     let project = three_cases();
     // The first case cannot end before the last has begun.
-    project.case("005-waits", &[r#"until test -e "$PROJECT/begun"; do sleep 0.01; done"#], &[]);
+    project.case(
+        "005-waits",
+        &[r#"until test -e "$PROJECT/begun"; do sleep 0.01; done"#],
+        &[],
+    );
     project.case("030-last", &[r#"touch "$PROJECT/begun""#], &[]);
     project.write("cases/025-broken/command", "[");
     insta::assert_snapshot!(project.run("-j 2").exits(1).notes("testing /bin/sh").stdout);
@@ -42,7 +52,13 @@ fn cases_are_chosen_by_name_number_path_glob_and_tag() {
         ("--tag '!fast' '0[12]*'", "020-times\n"),
         ("--shard 1/2", "010-greets\n030-last\n"),
     ] {
-        assert_eq!(project.run(&format!("--list --bin /none {words}")).exits(0).stdout, listed);
+        assert_eq!(
+            project
+                .run(&format!("--list --bin /none {words}"))
+                .exits(0)
+                .stdout,
+            listed
+        );
     }
 }
 
@@ -50,7 +66,10 @@ fn cases_are_chosen_by_name_number_path_glob_and_tag() {
 fn a_case_whose_tags_cannot_be_read_is_not_skipped() {
     let project = three_cases();
     project.write("cases/030-last/case.json", r#"{"tags": ["fast",]}"#);
-    assert_eq!(project.run("--tag fast").verdicts(), ["PASS 010-greets", "FAIL 030-last"]);
+    assert_eq!(
+        project.run("--tag fast").verdicts(),
+        ["PASS 010-greets", "FAIL 030-last"]
+    );
 }
 
 #[test]
@@ -63,7 +82,11 @@ fn what_cannot_run_exits_2_with_one_message() {
         ("010-greets 020-timse", ("A", ""), "did you mean 020-times?"),
         ("--tag slow", ("A", ""), "no selected case has the tags"),
         ("--cases home", ("A", ""), "holds no case"),
-        ("--cases nowhere", ("A", ""), "cannot read the cases in nowhere"),
+        (
+            "--cases nowhere",
+            ("A", ""),
+            "cannot read the cases in nowhere",
+        ),
         ("--bin ./none", ("A", ""), "cannot find the binary"),
         ("--bin plain", ("A", ""), "chmod +x"),
         ("--bin ./no-program", ("A", ""), "starts with #!"),
@@ -74,11 +97,22 @@ fn what_cannot_run_exits_2_with_one_message() {
         ("", ("TMPDIR", "/none"), "set TMPDIR"),
     ] {
         let run = finish(project.casebook(words).env(name, value));
-        assert_eq!((run.exits(2).notes(said).stderr.lines().count(), run.stdout.as_str()), (1, ""));
+        assert_eq!(
+            (
+                run.exits(2).notes(said).stderr.lines().count(),
+                run.stdout.as_str()
+            ),
+            (1, "")
+        );
     }
-    finish(project.casebook("").env_remove("CONFORMANCE_BIN").env("PATH", "/none"))
-        .exits(2)
-        .notes("--bin git-a2a@2.0.0");
+    finish(
+        project
+            .casebook("")
+            .env_remove("CONFORMANCE_BIN")
+            .env("PATH", "/none"),
+    )
+    .exits(2)
+    .notes("--bin git-a2a@2.0.0");
 }
 
 #[test]
@@ -86,14 +120,19 @@ fn a_bare_name_is_a_file_here_before_it_is_on_the_path() {
     let project = three_cases();
     project.run("010 --bin sh").exits(0);
     project.script("sh", "echo mine");
-    project.run("010 --bin sh").exits(1).notes(&format!("testing {}", project.path("sh").display()));
+    project
+        .run("010 --bin sh")
+        .exits(1)
+        .notes(&format!("testing {}", project.path("sh").display()));
 }
 
 #[test]
 fn fail_fast_starts_nothing_after_a_failure() {
     let run = three_cases().run("run -j 1 --fail-fast");
     assert_eq!(
-        run.exits(1).prints("conformance: 1 passed, 1 failed\n").verdicts(),
+        run.exits(1)
+            .prints("conformance: 1 passed, 1 failed\n")
+            .verdicts(),
         ["PASS 010-greets", "FAIL 020-times"]
     );
 }
@@ -102,7 +141,11 @@ fn fail_fast_starts_nothing_after_a_failure() {
 fn keep_leaves_only_the_failed_working_directory() {
     let project = three_cases();
     let run = finish(&mut project.casebook("run --keep"));
-    let kept = run.stdout.lines().find_map(|line| line.strip_prefix("    kept the working directory: ")).unwrap();
+    let kept = run
+        .stdout
+        .lines()
+        .find_map(|line| line.strip_prefix("    kept the working directory: "))
+        .unwrap();
     assert!(std::path::Path::new(kept).join("left").exists());
     assert_eq!(fs::read_dir(project.path("tmp")).unwrap().count(), 1);
 }
@@ -110,7 +153,11 @@ fn keep_leaves_only_the_failed_working_directory() {
 #[test]
 fn a_verdict_that_varies_is_flaky_and_shows_a_failing_attempt() {
     let project = Project::new();
-    project.case("001-second-time", &[r#"echo >> "$PROJECT/n"; wc -l < "$PROJECT/n""#], &[("expected/stdout", "!2")]);
+    project.case(
+        "001-second-time",
+        &[r#"echo >> "$PROJECT/n"; wc -l < "$PROJECT/n""#],
+        &[("expected/stdout", "!2")],
+    );
     project.case("002-steady", &["true"], &[]);
     project.write("known", "001-second-time: listed");
     project
@@ -126,7 +173,13 @@ fn the_bundled_corpus_is_the_checkouts_and_is_mended_if_damaged() {
     let project = Project::new();
     let same_as_checkout = |folder: &str| {
         let compare = r#"diff -r "$1" "$2" && test "$(cd "$1" && find . -type f -perm -u+x | sort)" = "$(cd "$2" && find . -type f -perm -u+x | sort)""#;
-        finish(project.program("sh").args(["-c", compare, "-", folder]).arg(repository_file("cases"))).exits(0);
+        finish(
+            project
+                .program("sh")
+                .args(["-c", compare, "-", folder])
+                .arg(repository_file("cases")),
+        )
+        .exits(0);
     };
     let listed = project.run("--list").exits(0).stdout.clone();
     assert!(listed.lines().count() >= 120);
@@ -141,15 +194,31 @@ fn the_bundled_corpus_is_the_checkouts_and_is_mended_if_damaged() {
 
     project.run("export mine").exits(0);
     same_as_checkout("mine");
-    finish(project.casebook("run 1 --bin false").current_dir(project.path("mine")))
-        .notes(&format!("from {}", project.path("mine").display()));
-    project.run(&format!("run mine/{} --bin false", listed.lines().next().unwrap())).notes("from ./mine");
+    finish(
+        project
+            .casebook("run 1 --bin false")
+            .current_dir(project.path("mine")),
+    )
+    .notes(&format!("from {}", project.path("mine").display()));
+    project
+        .run(&format!(
+            "run mine/{} --bin false",
+            listed.lines().next().unwrap()
+        ))
+        .notes("from ./mine");
     project.run("export mine").exits(2).notes("is not empty");
 }
 
 #[test]
 fn completions_and_the_manual_name_the_flags() {
     let project = Project::new();
-    project.run("completions bash").exits(0).prints("--known-failures");
-    project.run("man").exits(0).prints("CASEBOOK BLESS").prints(r"\-\-yes");
+    project
+        .run("completions bash")
+        .exits(0)
+        .prints("--known-failures");
+    project
+        .run("man")
+        .exits(0)
+        .prints("CASEBOOK BLESS")
+        .prints(r"\-\-yes");
 }

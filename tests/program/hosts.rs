@@ -12,7 +12,10 @@ fn git_project() -> Project {
         "001-fixture",
         &steps,
         &[
-            ("git-fixture.json", r#"{"files": {"a.txt": "a\n"}, "initWorktree": true}"#),
+            (
+                "git-fixture.json",
+                r#"{"files": {"a.txt": "a\n"}, "initWorktree": true}"#,
+            ),
             ("expected/stdout", r"^deps/lib/a\.txt\n<ROOT>\n *1\n$"),
         ],
     );
@@ -30,7 +33,11 @@ fn git_variables_and_config_reach_neither_the_fixture_nor_the_case() {
     );
     project.write("home/.config/git/ignore", "deps/\n*.txt\n");
     project.write("home/.config/git/attributes", "* text eol=crlf\n");
-    let fingerprint = || project.shell("find mine -type f | sort | xargs cksum").stdout;
+    let fingerprint = || {
+        project
+            .shell("find mine -type f | sort | xargs cksum")
+            .stdout
+    };
     let before = fingerprint();
     let hostile = |words: &str| {
         let mut command = project.casebook(words);
@@ -61,9 +68,22 @@ fn a_case_may_bring_its_own_git_settings() {
     ];
     project.case("001-home", &["git config user.name"], &files);
     project.case("002-not-gits", &[r#"test "$GIT_A2A_FLAG" = 1"#], &[]);
-    let files = [("env.json", r#"{"XDG_CONFIG_HOME": "<ROOT>"}"#), ("manifest/git/config", "[user]\nname = Own\n")];
-    project.case("003-xdg", &[r#"git config user.name && test -z "$EMAIL""#], &files);
-    finish(project.casebook("").env("GIT_A2A_FLAG", "1").env("EMAIL", "me@example.invalid")).exits(0);
+    let files = [
+        ("env.json", r#"{"XDG_CONFIG_HOME": "<ROOT>"}"#),
+        ("manifest/git/config", "[user]\nname = Own\n"),
+    ];
+    project.case(
+        "003-xdg",
+        &[r#"git config user.name && test -z "$EMAIL""#],
+        &files,
+    );
+    finish(
+        project
+            .casebook("")
+            .env("GIT_A2A_FLAG", "1")
+            .env("EMAIL", "me@example.invalid"),
+    )
+    .exits(0);
 }
 
 #[test]
@@ -72,34 +92,63 @@ fn a_git_file_cannot_send_the_fixture_to_another_repository() {
     project.case(
         "001-redirect",
         &["true"],
-        &[("git-fixture.json", r#"{"files": {"a": "", ".git": "gitdir: /elsewhere"}}"#)],
+        &[(
+            "git-fixture.json",
+            r#"{"files": {"a": "", ".git": "gitdir: /elsewhere"}}"#,
+        )],
     );
     project.case(
         "002-shared",
         &["true"],
-        &[("git-fixture.json", r#"{"files": {"a": "", ".git/commondir": "/elsewhere"}}"#)],
+        &[(
+            "git-fixture.json",
+            r#"{"files": {"a": "", ".git/commondir": "/elsewhere"}}"#,
+        )],
     );
-    assert_eq!(project.run("").stdout.matches("source/.git must be a folder, with no commondir").count(), 2);
+    assert_eq!(
+        project
+            .run("")
+            .stdout
+            .matches("source/.git must be a folder, with no commondir")
+            .count(),
+        2
+    );
 }
 
 #[test]
 fn the_temporary_folder_may_be_linked_oddly_named_and_inside_a_repository() {
     let project = git_project();
-    project.shell("git init -q repo && mkdir 'repo/dé jà#1' && ln -s 'repo/dé jà#1' link").exits(0);
-    finish(project.casebook("").env("TMPDIR", project.path("link")).env("LANG", "C")).exits(0);
+    project
+        .shell("git init -q repo && mkdir 'repo/dé jà#1' && ln -s 'repo/dé jà#1' link")
+        .exits(0);
+    finish(
+        project
+            .casebook("")
+            .env("TMPDIR", project.path("link"))
+            .env("LANG", "C"),
+    )
+    .exits(0);
     assert_eq!(std::fs::read_dir(project.path("link")).unwrap().count(), 0);
 }
 
 #[test]
 fn an_empty_tmpdir_counts_as_unset() {
-    finish(git_project().casebook("").env("TMPDIR", "")).exits(0).prints("2 passed");
+    finish(git_project().casebook("").env("TMPDIR", ""))
+        .exits(0)
+        .prints("2 passed");
 }
 
 #[test]
 fn a_run_needs_no_home() {
     let project = git_project();
     // Without HOME the system's own record of it is used, so the state is sent somewhere unwritable.
-    finish(project.casebook("").env_remove("HOME").env("XDG_STATE_HOME", "/dev/null/state")).exits(0);
+    finish(
+        project
+            .casebook("")
+            .env_remove("HOME")
+            .env("XDG_STATE_HOME", "/dev/null/state"),
+    )
+    .exits(0);
     finish(
         project
             .casebook("--list")
@@ -117,7 +166,10 @@ fn a_strict_umask_and_few_open_files_change_nothing() {
         project.case(
             &format!("{number:03}-modes"),
             &["ls -ld d d/f"],
-            &[("manifest/d/f", ""), ("expected/stdout", "drwxr-xr-x\n-rw-r--r--")],
+            &[
+                ("manifest/d/f", ""),
+                ("expected/stdout", "drwxr-xr-x\n-rw-r--r--"),
+            ],
         );
     }
     project
@@ -130,7 +182,14 @@ fn a_strict_umask_and_few_open_files_change_nothing() {
 fn parallel_cases_can_run_the_executables_that_they_bring() {
     let project = Project::new();
     for number in 0..120 {
-        project.case(&format!("{number:03}-tool"), &["./tool"], &[("manifest/tool", "#!/bin/sh\n")]);
+        project.case(
+            &format!("{number:03}-tool"),
+            &["./tool"],
+            &[("manifest/tool", "#!/bin/sh\n")],
+        );
     }
-    project.shell(r#"chmod +x cases/*/manifest/tool; exec "$0" -j 16"#).exits(0).prints("120 passed");
+    project
+        .shell(r#"chmod +x cases/*/manifest/tool; exec "$0" -j 16"#)
+        .exits(0)
+        .prints("120 passed");
 }

@@ -8,30 +8,56 @@ fn a_list_excuses_wrong_answers_only() {
     project.case("001-fails", &["false"], &[]);
     project.case("002-passes", &["true"], &[]);
     project.case("003-broken", &["true"], &[("expected/stdout", "(")]);
-    project.case("004-hangs", &["sleep 600"], &[("case.json", r#"{"timeout": 0.2}"#)]);
-    project.write("list", "001-fails: not yet\n002-passes: was slow\n003-broken: x\n004-hangs: x\n009-gone: x\n");
+    project.case(
+        "004-hangs",
+        &["sleep 600"],
+        &[("case.json", r#"{"timeout": 0.2}"#)],
+    );
+    project.write(
+        "list",
+        "001-fails: not yet\n002-passes: was slow\n003-broken: x\n004-hangs: x\n009-gone: x\n",
+    );
     let run = project.run("--known-failures list");
-    assert_eq!(run.exits(1).verdicts(), ["XFAIL 001-fails", "XPASS 002-passes", "FAIL 003-broken", "FAIL 004-hangs"]);
-    run.notes("list:5 lists 009-gone, which no longer exists").prints("conformance: 0 passed, 3 failed, 1 known\n");
+    assert_eq!(
+        run.exits(1).verdicts(),
+        [
+            "XFAIL 001-fails",
+            "XPASS 002-passes",
+            "FAIL 003-broken",
+            "FAIL 004-hangs"
+        ]
+    );
+    run.notes("list:5 lists 009-gone, which no longer exists")
+        .prints("conformance: 0 passed, 3 failed, 1 known\n");
     assert_eq!(
         project.run("1 --known-failures list").exits(0).stdout,
         "XFAIL 001-fails: not yet\nconformance: 0 passed, 0 failed, 1 known\n"
     );
     project.run("2 --known-failures list").exits(1);
-    project.run("--known-failures none").exits(2).notes("cannot use the known failures in none");
+    project
+        .run("--known-failures none")
+        .exits(2)
+        .notes("cannot use the known failures in none");
 }
 
 #[test]
 fn the_corpus_list_goes_only_to_its_release() {
     let project = Project::new();
     project.case("001-fails", &["false"], &[]);
-    project.write("cases/known/old.txt", "release: 1.0 abc\n001-fails: old bug\n");
-    let answering =
-        |answer: &str| format!(r#"test "$1" = --version && {{ touch litter; {answer}; exit; }}; exec sh "$@""#);
+    project.write(
+        "cases/known/old.txt",
+        "release: 1.0 abc\n001-fails: old bug\n",
+    );
+    let answering = |answer: &str| {
+        format!(r#"test "$1" = --version && {{ touch litter; {answer}; exit; }}; exec sh "$@""#)
+    };
     project.script("release", &answering("echo 'tool 1.0 (abc, linux)'"));
     project.script("rewrite", &answering("echo 'tool 1.0 (def, linux)'"));
     project.script("mute", &answering("sleep 600"));
-    project.run("--bin ./release").exits(0).notes("known failures in known/old.txt");
+    project
+        .run("--bin ./release")
+        .exits(0)
+        .notes("known failures in known/old.txt");
     project.run("--bin ./release --no-known-failures").exits(1);
     project.run("--bin ./rewrite").exits(1);
     project.run("--bin ./mute").exits(1);
@@ -41,10 +67,17 @@ fn the_corpus_list_goes_only_to_its_release() {
 #[test]
 fn a_written_list_is_a_baseline_that_keeps_what_people_wrote() {
     let project = Project::new();
-    ["001-old", "002-new", "004-not-run"].iter().for_each(|name| project.case(name, &["false"], &[]));
+    ["001-old", "002-new", "004-not-run"]
+        .iter()
+        .for_each(|name| project.case(name, &["false"], &[]));
     project.case("003-mended", &["true"], &[]);
-    project.write("list", "# ours\r\n001-old: my reason\r\n003-mended: x\r\n004-not-run: y");
-    project.run("run 1 2 3 --write-known-failures list").exits(1);
+    project.write(
+        "list",
+        "# ours\r\n001-old: my reason\r\n003-mended: x\r\n004-not-run: y",
+    );
+    project
+        .run("run 1 2 3 --write-known-failures list")
+        .exits(1);
     assert_eq!(
         project.read("list"),
         "# ours\r\n001-old: my reason\r\n004-not-run: y\r\n002-new: expected/exit-code:1 wants exit code 0, but step 1 exited 1\r\n"

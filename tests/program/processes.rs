@@ -9,9 +9,18 @@ const QUICK_LIMIT: (&str, &str) = ("case.json", r#"{"timeout": 1}"#);
 #[test]
 fn a_timeout_kills_the_whole_tree_shows_the_output_and_never_passes() {
     let project = Project::new();
-    let stubborn = format!("trap '' TERM; {NOTE_SELF}; sleep 600 & {NOTE_CHILD}; echo so far; wait");
-    project.case("001-stubborn", &[&stubborn], &[("expected/exit-code", "-1"), QUICK_LIMIT]);
-    project.case("002-closes-its-pipes", &["exec >&- 2>&-; sleep 600"], &[QUICK_LIMIT]);
+    let stubborn =
+        format!("trap '' TERM; {NOTE_SELF}; sleep 600 & {NOTE_CHILD}; echo so far; wait");
+    project.case(
+        "001-stubborn",
+        &[&stubborn],
+        &[("expected/exit-code", "-1"), QUICK_LIMIT],
+    );
+    project.case(
+        "002-closes-its-pipes",
+        &["exec >&- 2>&-; sleep 600"],
+        &[QUICK_LIMIT],
+    );
     project.case("003-fine", &["true"], &[]);
     project
         .run("")
@@ -25,25 +34,50 @@ fn a_timeout_kills_the_whole_tree_shows_the_output_and_never_passes() {
 fn a_child_that_stops_itself_fails_unless_it_is_resumed() {
     let project = Project::new();
     project.case("001-stays", &[&format!("{NOTE_SELF}; kill -STOP $$")], &[]);
-    project.case("002-resumed", &["(while kill -CONT $$; do sleep 0.05; done) >/dev/null 2>&1 & kill -STOP $$"], &[]);
-    project.run("").prints("FAIL 001-stays: step 1: the process stopped itself").prints("PASS 002-resumed");
+    project.case(
+        "002-resumed",
+        &["(while kill -CONT $$; do sleep 0.05; done) >/dev/null 2>&1 & kill -STOP $$"],
+        &[],
+    );
+    project
+        .run("")
+        .prints("FAIL 001-stays: step 1: the process stopped itself")
+        .prints("PASS 002-resumed");
 }
 
 #[test]
 fn endless_output_is_cut_and_never_passes() {
     let project = Project::new();
-    project.case("001-endless", &["cat /dev/zero >&2"], &[("expected/exit-code", "-1")]);
+    project.case(
+        "001-endless",
+        &["cat /dev/zero >&2"],
+        &[("expected/exit-code", "-1")],
+    );
     let run = project.run("");
-    assert!(run.exits(1).prints("passed the output limit of 64 MiB on stderr").stdout.len() < 2000);
+    assert!(
+        run.exits(1)
+            .prints("passed the output limit of 64 MiB on stderr")
+            .stdout
+            .len()
+            < 2000
+    );
 }
 
 #[test]
 fn a_daemon_serves_later_steps_and_dies_with_the_case() {
     let project = Project::new();
-    let daemon =
-        format!("mkfifo in out; (read word < in; echo late; echo got $word > out; exec sleep 600) & {NOTE_CHILD}");
-    project.case("001-daemon", &[&daemon, "echo hi > in; cat out"], &[("expected/stdout", r"^late\ngot hi\n$")]);
-    project.run("").exits(0).prints("note: step 1 leaked a background process");
+    let daemon = format!(
+        "mkfifo in out; (read word < in; echo late; echo got $word > out; exec sleep 600) & {NOTE_CHILD}"
+    );
+    project.case(
+        "001-daemon",
+        &[&daemon, "echo hi > in; cat out"],
+        &[("expected/stdout", r"^late\ngot hi\n$")],
+    );
+    project
+        .run("")
+        .exits(0)
+        .prints("note: step 1 leaked a background process");
 }
 
 #[test]
@@ -56,9 +90,21 @@ fn a_daemon_that_leaves_its_session_is_still_ended() {
         )
     };
     project.case("001-new-session", &["mkfifo up", &escape("cd .;")], &[]);
-    project.case("002-is-gone-by-now", &[r#"! kill -0 $(cat "$PROJECT/pids")"#], &[]);
-    project.case("003-without-a-trace", &["mkfifo up", &escape("cd /; env -i")], &[]);
-    project.case("004-is-gone-too", &[r#"! kill -0 $(tail -n 1 "$PROJECT/pids")"#], &[]);
+    project.case(
+        "002-is-gone-by-now",
+        &[r#"! kill -0 $(cat "$PROJECT/pids")"#],
+        &[],
+    );
+    project.case(
+        "003-without-a-trace",
+        &["mkfifo up", &escape("cd /; env -i")],
+        &[],
+    );
+    project.case(
+        "004-is-gone-too",
+        &[r#"! kill -0 $(tail -n 1 "$PROJECT/pids")"#],
+        &[],
+    );
     project.run("-j 1").exits(0);
     assert_eq!(project.read("pids").lines().count(), 2);
 }
@@ -67,8 +113,15 @@ fn a_daemon_that_leaves_its_session_is_still_ended() {
 fn a_signal_is_named_and_signals_have_their_default_effect() {
     let project = Project::new();
     project.case("001-crash", &["kill -SEGV $$"], &[]);
-    project.case("002-pipe", &["kill -PIPE $$"], &[("expected/exit-code", "-1")]);
-    project.run("").prints("step 1 was killed by SIGSEGV").prints("PASS 002-pipe");
+    project.case(
+        "002-pipe",
+        &["kill -PIPE $$"],
+        &[("expected/exit-code", "-1")],
+    );
+    project
+        .run("")
+        .prints("step 1 was killed by SIGSEGV")
+        .prints("PASS 002-pipe");
 }
 
 #[test]
@@ -76,7 +129,10 @@ fn a_binary_that_cannot_start_never_passes() {
     let project = Project::new();
     project.case("001-any", &["true"], &[("expected/exit-code", "-1")]);
     project.shell(r"printf '#!/no/shell\n' > bad; chmod +x bad");
-    project.run("--bin ./bad").exits(1).prints("its interpreter or loader is missing");
+    project
+        .run("--bin ./bad")
+        .exits(1)
+        .prints("its interpreter or loader is missing");
 }
 
 #[test]
@@ -84,17 +140,30 @@ fn an_interrupted_run_cleans_up_and_still_writes_its_reports() {
     for name in ["INT", "TERM", "HUP"] {
         let project = Project::new();
         project.case("001-done", &["true"], &[]);
-        project.case("002-hangs", &[&format!("sleep 600 & {NOTE_CHILD}; wait")], &[]);
+        project.case(
+            "002-hangs",
+            &[&format!("sleep 600 & {NOTE_CHILD}; wait")],
+            &[],
+        );
         project.case("003-waits", &["true"], &[]);
-        let child = project.casebook("run -j 1 --format json --junit j.xml --record r").spawn().unwrap();
+        let child = project
+            .casebook("run -j 1 --format json --junit j.xml --record r")
+            .spawn()
+            .unwrap();
         project.wait_for("pids");
         signal(child.id(), name);
         let report = collect(child).exits(130).json();
         project.assert_tidy();
-        assert_eq!([0, 1, 2].map(|case| report["cases"][case]["status"].clone()), ["pass", "unfinished", "unfinished"]);
+        assert_eq!(
+            [0, 1, 2].map(|case| report["cases"][case]["status"].clone()),
+            ["pass", "unfinished", "unfinished"]
+        );
         assert_eq!(report["success"], false);
         assert_eq!(project.read("j.xml").matches("<error").count(), 2);
-        project.run("open r").exits(1).prints("UNFINISHED 002-hangs");
+        project
+            .run("open r")
+            .exits(1)
+            .prints("UNFINISHED 002-hangs");
     }
 }
 
@@ -104,7 +173,11 @@ fn a_dead_process_does_not_look_alive_to_a_later_step() {
     let start = "echo $$ > leader; sleep 600 >/dev/null 2>&1 & echo $! > daemon";
     project.case(
         "001-pid-files",
-        &[start, "! kill -0 $(cat leader)", "kill $(cat daemon); while kill -0 $(cat daemon); do sleep 0.01; done"],
+        &[
+            start,
+            "! kill -0 $(cat leader)",
+            "kill $(cat daemon); while kill -0 $(cat daemon); do sleep 0.01; done",
+        ],
         &[],
     );
     project.run("").exits(0);
@@ -113,8 +186,14 @@ fn a_dead_process_does_not_look_alive_to_a_later_step() {
 #[test]
 fn signals_that_the_caller_ignores_do_no_harm() {
     let project = Project::new();
-    project.case("001-hangs-up", &["kill -HUP $PPID", "exit 3"], &[("expected/exit-code", "3")]);
-    project.shell(r#"exec bash -c 'trap "" HUP CHLD; exec "$0"' "$0""#).exits(0);
+    project.case(
+        "001-hangs-up",
+        &["kill -HUP $PPID", "exit 3"],
+        &[("expected/exit-code", "3")],
+    );
+    project
+        .shell(r#"exec bash -c 'trap "" HUP CHLD; exec "$0"' "$0""#)
+        .exits(0);
 }
 
 #[test]
@@ -122,7 +201,11 @@ fn a_reader_that_has_stalled_does_not_hold_up_an_interruption() {
     let project = Project::new();
     project.case("001-fills-the-pipe", &["seq 100000"], &[]);
     let (mut stalled, writer) = std::io::pipe().unwrap();
-    let child = project.casebook("--format json").stdout(writer).spawn().unwrap();
+    let child = project
+        .casebook("--format json")
+        .stdout(writer)
+        .spawn()
+        .unwrap();
     std::io::Read::read_exact(&mut stalled, &mut [0; 2000]).unwrap();
     signal(child.id(), "TERM");
     collect(child).exits(130);

@@ -4,10 +4,26 @@ use crate::support::{Project, collect, finish, repository_file};
 
 fn four_cases() -> Project {
     let project = Project::new();
-    project.case("001-passes", &[r#"echo >> "$PROJECT/ran""#], &[("env.json", r#"{"PATH": "<ROOT>:"}"#)]);
-    project.case("002-fails", &["echo new > f"], &[("expected/files/f", "old\n")]);
-    project.case("003-passes", &["true"], &[("git-fixture.json", r#"{"files": {"a": ""}}"#)]);
-    project.case("004-fails", &["echo took 12 s"], &[("expected/stdout", r"took \d+ ms")]);
+    project.case(
+        "001-passes",
+        &[r#"echo >> "$PROJECT/ran""#],
+        &[("env.json", r#"{"PATH": "<ROOT>:"}"#)],
+    );
+    project.case(
+        "002-fails",
+        &["echo new > f"],
+        &[("expected/files/f", "old\n")],
+    );
+    project.case(
+        "003-passes",
+        &["true"],
+        &[("git-fixture.json", r#"{"files": {"a": ""}}"#)],
+    );
+    project.case(
+        "004-fails",
+        &["echo took 12 s"],
+        &[("expected/stdout", r"took \d+ ms")],
+    );
     project
 }
 
@@ -15,9 +31,17 @@ fn four_cases() -> Project {
 fn a_record_reports_as_its_run_did_without_corpus_binary_or_secrets() {
     let project = four_cases();
     let path = format!("{}:/secret-folder", std::env::var("PATH").unwrap());
-    let run = finish(project.casebook("run --record r").env("TOKEN", "secret-value").env("PATH", path));
+    let run = finish(
+        project
+            .casebook("run --record r")
+            .env("TOKEN", "secret-value")
+            .env("PATH", path),
+    );
     std::fs::remove_dir_all(project.path("cases")).unwrap();
-    assert_eq!(project.run("open r --bin /none").exits(1).stdout, run.stdout);
+    assert_eq!(
+        project.run("open r --bin /none").exits(1).stdout,
+        run.stdout
+    );
     assert!(!project.read("r").contains("secret-"));
     assert_eq!(project.read("ran"), "\n");
 }
@@ -26,9 +50,20 @@ fn a_record_reports_as_its_run_did_without_corpus_binary_or_secrets() {
 fn a_version_1_record_opens_whole() {
     let project = Project::new();
     let record = repository_file("tests/data/version-1.record");
-    insta::assert_snapshot!(finish(project.casebook("open --record again").arg(&record)).exits(1).stdout);
-    let lines = |text: String| text.lines().map(str::to_owned).collect::<std::collections::BTreeSet<_>>();
-    assert_eq!(lines(project.read("again")), lines(std::fs::read_to_string(record).unwrap()));
+    insta::assert_snapshot!(
+        finish(project.casebook("open --record again").arg(&record))
+            .exits(1)
+            .stdout
+    );
+    let lines = |text: String| {
+        text.lines()
+            .map(str::to_owned)
+            .collect::<std::collections::BTreeSet<_>>()
+    };
+    assert_eq!(
+        lines(project.read("again")),
+        lines(std::fs::read_to_string(record).unwrap())
+    );
 }
 
 #[test]
@@ -38,9 +73,18 @@ fn a_cut_foreign_or_newer_file_is_named_as_such() {
     let record = project.read("r");
     for (content, said) in [
         (&record[..record.len() / 2], "is cut short"),
-        (&record[..record.rfind("{\"end").unwrap()], "is cut short after 4 results"),
-        (&record.replacen("\"status\":", "\"x\":", 1), "is damaged on line 2"),
-        (&record.replace("\"status\":\"fail\"", "\"status\":\"pass\""), "expectations do not hold"),
+        (
+            &record[..record.rfind("{\"end").unwrap()],
+            "is cut short after 4 results",
+        ),
+        (
+            &record.replacen("\"status\":", "\"x\":", 1),
+            "is damaged on line 2",
+        ),
+        (
+            &record.replace("\"status\":\"fail\"", "\"status\":\"pass\""),
+            "expectations do not hold",
+        ),
         (&record.repeat(2), "more follows the end"),
         ("{\"casebook_record\":2}\n", "install a newer Casebook"),
         ("{\"version\":1}\n", "is not a Casebook record"),
@@ -57,23 +101,41 @@ fn shards_merge_into_the_whole_run_and_a_missing_one_is_no_pass() {
     let whole = project.run("run").stdout;
     (1..=5).for_each(|shard| drop(project.run(&format!("run --shard {shard}/5 --record {shard}"))));
     assert_eq!(project.run("open 5 4 3 2 1").stdout, whole);
-    project.run("open 1 3 5 --record part").exits(1).notes("missing shards 2/5, 4/5").prints("2 passed, 0 failed");
+    project
+        .run("open 1 3 5 --record part")
+        .exits(1)
+        .notes("missing shards 2/5, 4/5")
+        .prints("2 passed, 0 failed");
     project.run("open part").exits(1);
-    project.run("open 1 --format tap").prints("Bail out! missing");
+    project
+        .run("open 1 --format tap")
+        .prints("Bail out! missing");
 
     project.script("other", r#"exec sh "$@""#);
     project.run("run 1 2 3 --shard 2/5 --record 2 --bin ./other");
-    project.run("open 1 2 3 4 5").notes("the binaries differ").notes("different selections");
+    project
+        .run("open 1 2 3 4 5")
+        .notes("the binaries differ")
+        .notes("different selections");
 }
 
 #[test]
 fn failed_reruns_what_last_failed_despite_a_narrower_run() {
     let project = four_cases();
-    project.run("run --failed").exits(2).notes("no selected case failed");
+    project
+        .run("run --failed")
+        .exits(2)
+        .notes("no selected case failed");
     project.run("run");
     project.run("run 1");
-    assert_eq!(project.run("run --failed").verdicts(), ["FAIL 002-fails", "FAIL 004-fails"]);
-    assert_eq!(project.run("--list --failed --shard 2/2").stdout, "002-fails\n004-fails\n");
+    assert_eq!(
+        project.run("run --failed").verdicts(),
+        ["FAIL 002-fails", "FAIL 004-fails"]
+    );
+    assert_eq!(
+        project.run("--list --failed --shard 2/2").stdout,
+        "002-fails\n004-fails\n"
+    );
     project.write("cases/002-fails/expected/files/f", "new\n");
     project.run("run 2").exits(0);
     assert_eq!(project.run("--list --failed").stdout, "004-fails\n");
@@ -84,7 +146,9 @@ fn failed_reruns_what_last_failed_despite_a_narrower_run() {
 fn runs_at_once_keep_each_others_results() {
     let project = Project::new();
     (0..8).for_each(|number| project.case(&format!("00{number}-fails"), &["false"], &[]));
-    let runs: Vec<_> = (0..8).map(|number| project.casebook(&format!("run {number}")).spawn().unwrap()).collect();
+    let runs: Vec<_> = (0..8)
+        .map(|number| project.casebook(&format!("run {number}")).spawn().unwrap())
+        .collect();
     runs.into_iter().for_each(|run| _ = collect(run).exits(1));
     assert_eq!(project.run("--list --failed").stdout.lines().count(), 8);
 }

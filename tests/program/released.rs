@@ -63,7 +63,9 @@ fn the_json_of_compare_keeps_its_fields() {
     project.script("old", r#"exec /bin/sh "$@""#);
     project.script("new", r#"V=0 exec /bin/sh "$@""#);
     let compared = project.run("compare --bin ./old --bin ./new --format json");
-    let in_old_place = compared.stdout.replace(project.root.to_str().unwrap(), "/tmp/corpus");
+    let in_old_place = compared
+        .stdout
+        .replace(project.root.to_str().unwrap(), "/tmp/corpus");
     let compared = serde_json::from_str(&in_old_place).unwrap();
     assert_keeps(&read_json(&project, "compare.json"), &compared, "compare");
 }
@@ -71,7 +73,9 @@ fn the_json_of_compare_keeps_its_fields() {
 #[test]
 fn cases_and_known_failures_give_the_same_verdicts() {
     let project = released();
-    let report = project.run("run --known-failures known.txt --format json").json();
+    let report = project
+        .run("run --known-failures known.txt --format json")
+        .json();
     let old = read_json(&project, "report.json");
     let old_cases = old["cases"].as_array().unwrap();
     assert_eq!(old_cases.len(), 6);
@@ -93,5 +97,7 @@ fn the_memory_gives_its_statuses_and_details() {
 
     let failed = project.run("--list --failed").stdout;
     assert_eq!(failed, "002-differs\n003-hangs\n004-broken\n");
-    crate::terminal::Terminal::open(&project, r#"exec "$0" 2"#).sees("1 failed").sees("took 12 s");
+    crate::terminal::Terminal::open(&project, r#"exec "$0" 2"#)
+        .sees("1 failed")
+        .sees("took 12 s");
 }

@@ -19,18 +19,35 @@ fn hostile() -> Project {
 }
 
 fn report(format: &str) -> String {
-    let stdout = hostile().run(&format!("run --known-failures known --format {format}")).exits(1).stdout.clone();
-    assert!(!stdout.contains(|c: char| c.is_control() && c != '\n') && !stdout.contains("##["), "{stdout}");
+    let stdout = hostile()
+        .run(&format!("run --known-failures known --format {format}"))
+        .exits(1)
+        .stdout
+        .clone();
+    assert!(
+        !stdout.contains(|c: char| c.is_control() && c != '\n') && !stdout.contains("##["),
+        "{stdout}"
+    );
     stdout
 }
 
 fn starting_with<'a>(report: &'a str, starts: &[&str]) -> Vec<&'a str> {
-    report.lines().filter(|line| starts.iter().any(|start| line.trim_start().starts_with(start))).collect()
+    report
+        .lines()
+        .filter(|line| {
+            starts
+                .iter()
+                .any(|start| line.trim_start().starts_with(start))
+        })
+        .collect()
 }
 
 #[test]
 fn text_has_no_forged_line() {
-    assert_eq!(starting_with(&report("text"), &["PASS", "::"]), ["PASS 001-passes"]);
+    assert_eq!(
+        starting_with(&report("text"), &["PASS", "::"]),
+        ["PASS 001-passes"]
+    );
 }
 
 #[test]
@@ -55,7 +72,8 @@ fn github_annotates_each_mismatch_at_its_line() {
     let commands = starting_with(&github, &["::"]);
     assert_eq!(commands.len(), 9);
     assert!(
-        commands[2].starts_with("::error file=cases/002-forges%2C# TODO/expected/stdout,line=2,title="),
+        commands[2]
+            .starts_with("::error file=cases/002-forges%2C# TODO/expected/stdout,line=2,title="),
         "{github}"
     );
 }
@@ -64,34 +82,52 @@ fn github_annotates_each_mismatch_at_its_line() {
 fn markdown_keeps_output_inside_its_fence() {
     let markdown = report("markdown");
     assert_eq!(starting_with(&markdown, &["```"]), ["  ````text", "  ````"]);
-    assert!(markdown.contains(r"003-known: a \| b") && markdown.ends_with("| 1 | 1 | 1 | 0 |\n"), "{markdown}");
+    assert!(
+        markdown.contains(r"003-known: a \| b") && markdown.ends_with("| 1 | 1 | 1 | 0 |\n"),
+        "{markdown}"
+    );
 }
 
 #[test]
 fn json_holds_every_step_and_outcome() {
     let json: serde_json::Value = serde_json::from_str(&report("json")).unwrap();
-    assert_eq!((&json["version"], &json["summary"]["known"]), (&1.into(), &1.into()));
+    assert_eq!(
+        (&json["version"], &json["summary"]["known"]),
+        (&1.into(), &1.into())
+    );
     let mut passed = json["cases"][0].clone();
     (passed["millis"], passed["steps"][0]["millis"]) = (0.into(), 0.into());
     insta::assert_snapshot!(serde_json::to_string_pretty(&passed).unwrap());
     let forged = &json["cases"][1];
     assert!(forged["steps"][0]["stdout"]["base64"].is_string());
-    assert_eq!((&forged["steps"][1]["ran"], forged["expectations"].as_array().unwrap().len()), (&false.into(), 9));
+    assert_eq!(
+        (
+            &forged["steps"][1]["ran"],
+            forged["expectations"].as_array().unwrap().len()
+        ),
+        (&false.into(), 9)
+    );
 }
 
 #[test]
 fn junit_is_well_formed() {
     let project = hostile();
-    project.run("run --known-failures known --junit out/junit.xml").exits(1);
+    project
+        .run("run --known-failures known --junit out/junit.xml")
+        .exits(1);
     let xml = project.read("out/junit.xml");
     let document = roxmltree::Document::parse(&xml).unwrap();
-    let count = |tag: &str| document.descendants().filter(|node| node.has_tag_name(tag)).count();
-    assert_eq!(["testcase", "failure", "skipped"].map(count), [3, 1, 1]);
-    assert!(
+    let count = |tag: &str| {
         document
             .descendants()
-            .any(|node| node.text().is_some_and(|text| text.contains("‹ESC›[2J‹NUL›]]>‹FF›‹U+FFFE›")))
-    );
+            .filter(|node| node.has_tag_name(tag))
+            .count()
+    };
+    assert_eq!(["testcase", "failure", "skipped"].map(count), [3, 1, 1]);
+    assert!(document.descendants().any(|node| {
+        node.text()
+            .is_some_and(|text| text.contains("‹ESC›[2J‹NUL›]]>‹FF›‹U+FFFE›"))
+    }));
 }
 
 #[test]
@@ -100,7 +136,12 @@ fn a_closed_pipe_is_no_error_and_hides_no_failure() {
     for (words, code) in [("1", 0), ("--list", 0), ("--junit j.xml", 1)] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        assert!(!collect(project.casebook(words).stdout(writer).spawn().unwrap()).exits(code).stderr.contains("pipe"));
+        assert!(
+            !collect(project.casebook(words).stdout(writer).spawn().unwrap())
+                .exits(code)
+                .stderr
+                .contains("pipe")
+        );
     }
     assert!(project.path("j.xml").exists());
 }
@@ -108,7 +149,24 @@ fn a_closed_pipe_is_no_error_and_hides_no_failure() {
 #[test]
 fn an_unwritable_report_is_refused_before_anything_runs() {
     let project = hostile();
-    assert_eq!(project.run("--junit known/j.xml").exits(2).notes("known/j.xml cannot be written").stdout, "");
-    project.shell(r#""$0" --junit log > log"#).exits(2).notes("stdout or stderr goes there already");
-    assert_eq!(project.run("--record home").exits(2).notes("home cannot be written").stdout, "");
+    assert_eq!(
+        project
+            .run("--junit known/j.xml")
+            .exits(2)
+            .notes("known/j.xml cannot be written")
+            .stdout,
+        ""
+    );
+    project
+        .shell(r#""$0" --junit log > log"#)
+        .exits(2)
+        .notes("stdout or stderr goes there already");
+    assert_eq!(
+        project
+            .run("--record home")
+            .exits(2)
+            .notes("home cannot be written")
+            .stdout,
+        ""
+    );
 }

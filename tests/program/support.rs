@@ -26,8 +26,13 @@ impl Project {
     pub fn new() -> Self {
         let folder = TempDir::new().unwrap();
         let root = folder.path().canonicalize().unwrap();
-        ["home", "tmp"].iter().for_each(|name| fs::create_dir(root.join(name)).unwrap());
-        Self { _folder: folder, root }
+        ["home", "tmp"]
+            .iter()
+            .for_each(|name| fs::create_dir(root.join(name)).unwrap());
+        Self {
+            _folder: folder,
+            root,
+        }
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
@@ -51,14 +56,26 @@ impl Project {
             .stdin(Stdio::piped())
             .spawn()
             .unwrap();
-        writer.stdin.take().unwrap().write_all(format!("#!/bin/sh\n{body}\n").as_bytes()).unwrap();
+        writer
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(format!("#!/bin/sh\n{body}\n").as_bytes())
+            .unwrap();
         assert!(writer.wait().unwrap().success());
     }
 
     /// A case whose steps are shell scripts, and that should exit 0 unless `files` says otherwise.
     pub fn case(&self, name: &str, steps: &[&str], files: &[(&str, &str)]) {
-        let command = serde_json::to_string(&steps.iter().map(|step| ["-c", step]).collect::<Vec<_>>()).unwrap();
-        for (path, content) in [&[("command", command.as_str()), ("expected/exit-code", "0\n")], files].concat() {
+        let command =
+            serde_json::to_string(&steps.iter().map(|step| ["-c", step]).collect::<Vec<_>>())
+                .unwrap();
+        for (path, content) in [
+            &[("command", command.as_str()), ("expected/exit-code", "0\n")],
+            files,
+        ]
+        .concat()
+        {
             self.write(&format!("cases/{name}/{path}"), content);
         }
     }
@@ -108,16 +125,26 @@ impl Project {
     #[track_caller]
     pub fn assert_tidy(&self) {
         assert_eq!(
-            fs::read_dir(self.path("tmp")).unwrap().map(|entry| entry.unwrap().path()).collect::<Vec<_>>(),
+            fs::read_dir(self.path("tmp"))
+                .unwrap()
+                .map(|entry| entry.unwrap().path())
+                .collect::<Vec<_>>(),
             Vec::<PathBuf>::new()
         );
-        for pid in fs::read_to_string(self.path("pids")).unwrap_or_default().split_whitespace() {
-            wait_until(&format!("process {pid} is gone"), || !signal(pid.parse().unwrap(), "0"));
+        for pid in fs::read_to_string(self.path("pids"))
+            .unwrap_or_default()
+            .split_whitespace()
+        {
+            wait_until(&format!("process {pid} is gone"), || {
+                !signal(pid.parse().unwrap(), "0")
+            });
         }
     }
 
     pub fn wait_for(&self, path: &str) {
-        wait_until(path, || fs::metadata(self.path(path)).is_ok_and(|file| file.len() > 0));
+        wait_until(path, || {
+            fs::metadata(self.path(path)).is_ok_and(|file| file.len() > 0)
+        });
     }
 }
 
@@ -136,7 +163,12 @@ pub fn collect(child: Child) -> Finished {
 
 /// Whether the process was there to be signalled.
 pub fn signal(pid: u32, name: &str) -> bool {
-    Command::new("sh").args(["-c", &format!("kill -{name} {pid}")]).stderr(Stdio::null()).status().unwrap().success()
+    Command::new("sh")
+        .args(["-c", &format!("kill -{name} {pid}")])
+        .stderr(Stdio::null())
+        .status()
+        .unwrap()
+        .success()
 }
 
 pub fn eventually(mut condition: impl FnMut() -> bool) -> bool {
@@ -168,13 +200,21 @@ impl Finished {
 
     #[track_caller]
     pub fn prints(&self, text: &str) -> &Self {
-        assert!(self.stdout.contains(text), "no {text:?} in\n{}", self.stdout);
+        assert!(
+            self.stdout.contains(text),
+            "no {text:?} in\n{}",
+            self.stdout
+        );
         self
     }
 
     #[track_caller]
     pub fn notes(&self, text: &str) -> &Self {
-        assert!(self.stderr.contains(text), "no {text:?} in\n{}", self.stderr);
+        assert!(
+            self.stderr.contains(text),
+            "no {text:?} in\n{}",
+            self.stderr
+        );
         self
     }
 

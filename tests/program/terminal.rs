@@ -18,16 +18,29 @@ pub struct Terminal {
 impl Terminal {
     /// Runs a shell script in which `$0` is Casebook.
     pub fn open(project: &Project, script: &str) -> Self {
-        let pty = native_pty_system().openpty(PtySize { rows: 35, cols: 140, ..PtySize::default() }).unwrap();
+        let pty = native_pty_system()
+            .openpty(PtySize {
+                rows: 35,
+                cols: 140,
+                ..PtySize::default()
+            })
+            .unwrap();
         let first_settings = format!("{:?}", pty.master.get_termios());
         let mut command = CommandBuilder::new("bash");
         command.args(["-c", script, CASEBOOK]);
         command.cwd(&project.root);
         command.env_clear();
-        project.environment().into_iter().for_each(|(name, value)| command.env(name, value));
+        project
+            .environment()
+            .into_iter()
+            .for_each(|(name, value)| command.env(name, value));
         let child = pty.slave.spawn_command(command).unwrap();
         let mut reader = pty.master.try_clone_reader().unwrap();
-        let parser = Arc::new(Mutex::new(vt100::Parser::new(35.try_into().unwrap(), 140.try_into().unwrap(), 0)));
+        let parser = Arc::new(Mutex::new(vt100::Parser::new(
+            35.try_into().unwrap(),
+            140.try_into().unwrap(),
+            0,
+        )));
         let shared = Arc::clone(&parser);
         std::thread::spawn(move || {
             let mut buffer = [0; 4096];
@@ -35,7 +48,13 @@ impl Terminal {
                 shared.lock().unwrap().process(&buffer[..length]);
             }
         });
-        Self { keyboard: pty.master.take_writer().unwrap(), master: pty.master, child, parser, first_settings }
+        Self {
+            keyboard: pty.master.take_writer().unwrap(),
+            master: pty.master,
+            child,
+            parser,
+            first_settings,
+        }
     }
 
     pub fn keys(&mut self, keys: &str) -> &mut Self {
@@ -46,7 +65,11 @@ impl Terminal {
     #[track_caller]
     pub fn sees(&mut self, text: &str) -> &mut Self {
         let contents = || self.parser.lock().unwrap().screen().contents();
-        assert!(eventually(|| contents().contains(text)), "no {text:?} in\n{}", contents());
+        assert!(
+            eventually(|| contents().contains(text)),
+            "no {text:?} in\n{}",
+            contents()
+        );
         self
     }
 
@@ -65,7 +88,10 @@ impl Terminal {
                 && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None
         };
         assert!(eventually(is_plain));
-        assert_eq!(format!("{:?}", self.master.get_termios()), self.first_settings);
+        assert_eq!(
+            format!("{:?}", self.master.get_termios()),
+            self.first_settings
+        );
         self
     }
 

@@ -13,10 +13,22 @@ fn odd_results_get_the_right_verdict_with_and_without_snapshots() {
     project.write("outside/precious", "mine");
     project.case("001-fifo", &["mkfifo f"], &[WANTS_F]);
     project.case("002-device", &["ln -s /dev/zero f"], &[WANTS_F]);
-    project.case("003-loop", &["ln -s f f"], &[WANTS_F, ("expected/absent", "f/below")]);
-    project.case("004-huge", &["dd if=/dev/null of=f bs=1048576 seek=100000"], &[WANTS_F]);
+    project.case(
+        "003-loop",
+        &["ln -s f f"],
+        &[WANTS_F, ("expected/absent", "f/below")],
+    );
+    project.case(
+        "004-huge",
+        &["dd if=/dev/null of=f bs=1048576 seek=100000"],
+        &[WANTS_F],
+    );
     project.case("005-unnamed", &[r#"mkfifo p; ln -s /dev/zero z; ln -s . loop; ln -s "$PROJECT/outside" out; dd if=/dev/null of=big bs=1048576 seek=100000; touch "$(printf 'bad\377')" f"#], &[WANTS_F]);
-    project.case("006-deleted", &[r#"rm -rf "$PWD""#], &[("expected/absent", "f")]);
+    project.case(
+        "006-deleted",
+        &[r#"rm -rf "$PWD""#],
+        &[("expected/absent", "f")],
+    );
     project.case("007-deleted-early", &[r#"rm -rf "$PWD""#, "true"], &[]);
     project.case(
         "008-swapped-for-a-link",
@@ -29,7 +41,9 @@ fn odd_results_get_the_right_verdict_with_and_without_snapshots() {
         run.prints("001-fifo: expected/files/f wants f to be a file, but it is a pipe")
             .prints("002-device: expected/files/f wants f to be a file");
         run.prints("wants f/below absent, but it is unreadable")
-            .prints("004-huge: expected/files/f wants f, which is a file of 97.7 GiB: past the limit");
+            .prints(
+                "004-huge: expected/files/f wants f, which is a file of 97.7 GiB: past the limit",
+            );
         run.prints("FAIL 007-deleted-early: could not start the binary: an earlier step removed the working directory")
             .prints("conformance: 4 passed, 5 failed");
     }
@@ -40,7 +54,11 @@ fn odd_results_get_the_right_verdict_with_and_without_snapshots() {
 #[test]
 fn locked_folders_are_judged_and_removed_without_root() {
     let project = Project::new();
-    project.case("001-read-only", &["mkdir -p d/e; touch d/e/f f; chmod 500 d/e d ."], &[WANTS_F]);
+    project.case(
+        "001-read-only",
+        &["mkdir -p d/e; touch d/e/f f; chmod 500 d/e d ."],
+        &[WANTS_F],
+    );
     project.case(
         "002-unreadable",
         &[r#"mkdir -p d/e "$TMPDIR/t"; touch d/e/f; chmod 0 d/e d "$TMPDIR""#],
@@ -49,7 +67,9 @@ fn locked_folders_are_judged_and_removed_without_root() {
     project.case("003-locks-its-parent", &["chmod 0 .."], &[]);
     project.case("004-after", &[r#"touch "$TMPDIR/x""#], &[]);
     // Copied, because another user may not be allowed into the build folder.
-    project.shell(r#"cp "$0" casebook; chmod -R a+rwX .; chmod 500 home"#).exits(0);
+    project
+        .shell(r#"cp "$0" casebook; chmod -R a+rwX .; chmod 500 home"#)
+        .exits(0);
     let mut command = project.program(project.path("casebook"));
     if project.root.metadata().unwrap().uid() == 0 {
         command.uid(65534).gid(65534);
@@ -57,7 +77,12 @@ fn locked_folders_are_judged_and_removed_without_root() {
     let run = finish(command.args(["-j", "1", "--record", "r"]));
     assert_eq!(
         run.verdicts(),
-        ["PASS 001-read-only", "FAIL 002-unreadable", "PASS 003-locks-its-parent", "PASS 004-after"]
+        [
+            "PASS 001-read-only",
+            "FAIL 002-unreadable",
+            "PASS 003-locks-its-parent",
+            "PASS 004-after"
+        ]
     );
     project.assert_tidy();
 }
@@ -66,31 +91,68 @@ fn locked_folders_are_judged_and_removed_without_root() {
 fn one_case_leaves_nothing_for_the_next() {
     let project = Project::new();
     let clean = r#"pwd >> "$PROJECT/roots"; test -z "$(ls -A "$TMPDIR")$(ls -A)$(git config user.name)" && test ! -e ../beside"#;
-    for (number, litter) in
-        ["touch f", r#"touch "$TMPDIR/f""#, "git config --global user.name x", "touch ../beside", "true"]
-            .into_iter()
-            .enumerate()
+    for (number, litter) in [
+        "touch f",
+        r#"touch "$TMPDIR/f""#,
+        "git config --global user.name x",
+        "touch ../beside",
+        "true",
+    ]
+    .into_iter()
+    .enumerate()
     {
         project.case(&format!("00{number}-litters"), &[clean, litter], &[]);
     }
     project.run("-j 1").exits(0);
-    assert_eq!(project.read("roots").lines().collect::<std::collections::HashSet<_>>().len(), 5);
+    assert_eq!(
+        project
+            .read("roots")
+            .lines()
+            .collect::<std::collections::HashSet<_>>()
+            .len(),
+        5
+    );
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn oversized_input_is_refused_under_a_memory_cap() {
     let project = Project::new();
-    for (name, file) in [("001-control", "expected/stdout"), ("002-manifest", "manifest/big")] {
+    for (name, file) in [
+        ("001-control", "expected/stdout"),
+        ("002-manifest", "manifest/big"),
+    ] {
         project.case(name, &["true"], &[(file, "")]);
-        std::fs::File::create(project.path(&format!("cases/{name}/{file}"))).unwrap().set_len(50 << 30).unwrap();
+        std::fs::File::create(project.path(&format!("cases/{name}/{file}")))
+            .unwrap()
+            .set_len(50 << 30)
+            .unwrap();
     }
-    project.case("003-nested", &["true"], &[("expected/stdout", &"(".repeat(50_000))]);
-    project.case("004-long", &["true"], &[("expected/stdout", &"a".repeat(200_000))]);
-    project.case("005-json", &["true"], &[("env.json", &"[".repeat(1_000_000))]);
-    project.case("006-automaton", &["true"], &[("expected/stdout", &format!("!{}", r"\pL{1000}".repeat(100)))]);
+    project.case(
+        "003-nested",
+        &["true"],
+        &[("expected/stdout", &"(".repeat(50_000))],
+    );
+    project.case(
+        "004-long",
+        &["true"],
+        &[("expected/stdout", &"a".repeat(200_000))],
+    );
+    project.case(
+        "005-json",
+        &["true"],
+        &[("env.json", &"[".repeat(1_000_000))],
+    );
+    project.case(
+        "006-automaton",
+        &["true"],
+        &[("expected/stdout", &format!("!{}", r"\pL{1000}".repeat(100)))],
+    );
     project.case("007-endless", &["cat /dev/zero"], &[]);
-    std::fs::File::create(project.path("huge.record")).unwrap().set_len(50 << 30).unwrap();
+    std::fs::File::create(project.path("huge.record"))
+        .unwrap()
+        .set_len(50 << 30)
+        .unwrap();
     let capped = |words: &str| project.shell(&format!(r#"ulimit -v 1000000; exec "$0" {words}"#));
     let run = capped("-j 2");
     run.exits(1)
@@ -98,7 +160,9 @@ fn oversized_input_is_refused_under_a_memory_cap() {
         .prints("manifest/big is past the limit of 256 MiB")
         .prints("0 passed, 7 failed");
     run.prints("006-automaton: expected/stdout:1 could not be judged: it is too large");
-    capped("open huge.record").exits(2).notes("past the limit of 1 GiB");
+    capped("open huge.record")
+        .exits(2)
+        .notes("past the limit of 1 GiB");
 }
 
 #[test]
@@ -119,7 +183,10 @@ fn a_folder_that_the_next_case_also_has_arrives_as_new() {
         project.case(
             &format!("00{number}-marks"),
             &[as_new, mark],
-            &[("manifest/d/e/f", "1"), ("git-fixture.json", r#"{"files": {"a": ""}}"#)],
+            &[
+                ("manifest/d/e/f", "1"),
+                ("git-fixture.json", r#"{"files": {"a": ""}}"#),
+            ],
         );
     }
     project.run("-j 1").exits(0);
@@ -130,10 +197,19 @@ fn a_folder_that_the_next_case_also_has_arrives_as_new() {
 fn a_case_finds_its_folders_as_new_whatever_the_last_one_did_to_them() {
     let project = Project::new();
     let look = r#"test -z "$(find . .. "$TMPDIR" -mtime +100 -o -perm -002)""#;
-    for (number, step) in ["touch -t 200101010000", "chmod 777"].into_iter().enumerate() {
-        project.case(&format!("0{number}0-marks"), &[&format!(r#"{step} . .. d "$TMPDIR" ../*"#)], &[]);
+    for (number, step) in ["touch -t 200101010000", "chmod 777"]
+        .into_iter()
+        .enumerate()
+    {
+        project.case(
+            &format!("0{number}0-marks"),
+            &[&format!(r#"{step} . .. d "$TMPDIR" ../*"#)],
+            &[],
+        );
         project.case(&format!("0{number}1-looks"), &[look], &[]);
     }
-    project.shell("for case in cases/*; do mkdir -p $case/manifest/d; done").exits(0);
+    project
+        .shell("for case in cases/*; do mkdir -p $case/manifest/d; done")
+        .exits(0);
     project.run("-j 1").exits(0).prints("4 passed");
 }

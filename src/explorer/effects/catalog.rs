@@ -21,16 +21,29 @@ fn read(place: &CaseRef, ignored: &[crate::disk::TreePath]) -> Reading {
     Reading::new(Arc::new(place.load()), Some((place, ignored)))
 }
 
-pub fn read_in_background(state: &State, corpus: Option<Arc<Corpus>>, outbox: Outbox) -> io::Result<()> {
-    let Some(corpus) = corpus.filter(|_| state.origin.recorded_with.is_none()) else { return Ok(()) };
-    let places: Vec<CaseRef> = state.list.entries.iter().filter_map(|entry| entry.place.clone()).collect();
+pub fn read_in_background(
+    state: &State,
+    corpus: Option<Arc<Corpus>>,
+    outbox: Outbox,
+) -> io::Result<()> {
+    let Some(corpus) = corpus.filter(|_| state.origin.recorded_with.is_none()) else {
+        return Ok(());
+    };
+    let places: Vec<CaseRef> = state
+        .list
+        .entries
+        .iter()
+        .filter_map(|entry| entry.place.clone())
+        .collect();
     if let Some(memory) = Memory::of(&corpus.folder).filter(|_| !state.is_comparing()) {
         let outbox = outbox.clone();
         spawn_thread(move || recall(&memory, &outbox))?;
     }
     let reading = spawn_thread(move || {
         let send = |batch: &[CaseRef], ignored: &[_]| {
-            outbox.send(Message::Read(batch.iter().map(|place| read(place, ignored)).collect()))
+            outbox.send(Message::Read(
+                batch.iter().map(|place| read(place, ignored)).collect(),
+            ))
         };
         send(&places[..places.len().min(FIRST_BATCH)], &[]);
         let ignored = ignored_files(&corpus, &Cancel::default());
@@ -51,24 +64,38 @@ fn recall(memory: &Memory, outbox: &Outbox) {
         inspection: None,
     };
     outbox.send(Message::Remembered(
-        statuses.iter().map(|(name, remembered)| (name.clone(), bare(remembered))).collect(),
+        statuses
+            .iter()
+            .map(|(name, remembered)| (name.clone(), bare(remembered)))
+            .collect(),
     ));
     let mut details: Vec<_> = memory.details(&statuses).into_iter().collect();
     details.sort_by_key(|(_, result)| result.status.held());
     let mut details = details.into_iter().peekable();
     while details.peek().is_some() {
         let full = |(name, result): (String, _)| {
-            Some((name.clone(), Verdict::new(result, statuses.get(&name)?.binary_sha256.clone())))
+            Some((
+                name.clone(),
+                Verdict::new(result, statuses.get(&name)?.binary_sha256.clone()),
+            ))
         };
-        outbox
-            .send(Message::Remembered(details.by_ref().take(BATCH / 10).filter_map(full).collect::<BTreeMap<_, _>>()));
+        outbox.send(Message::Remembered(
+            details
+                .by_ref()
+                .take(BATCH / 10)
+                .filter_map(full)
+                .collect::<BTreeMap<_, _>>(),
+        ));
     }
 }
 
 pub fn reread(corpus: &Corpus, places: Vec<CaseRef>, removed: Vec<String>, outbox: &Outbox) {
     let ignored = ignored_files(corpus, &Cancel::default());
     outbox.send(Message::Changed {
-        readings: places.iter().map(|place| (place.clone(), read(place, &ignored))).collect(),
+        readings: places
+            .iter()
+            .map(|place| (place.clone(), read(place, &ignored)))
+            .collect(),
         removed,
     });
 }

@@ -14,14 +14,24 @@ pub fn edit(file: &Path, line: Option<usize>, loan: &Loan) -> Result<()> {
         .filter_map(|name| std::env::var(name).ok())
         .find(|value| !value.trim().is_empty());
     let editor = set.unwrap_or_else(|| if cfg!(windows) { "notepad" } else { "vi" }.to_owned());
-    let unusable = |cause: String| anyhow!("Cannot run the editor `{editor}`: {cause}. Set VISUAL or EDITOR");
+    let unusable =
+        |cause: String| anyhow!("Cannot run the editor `{editor}`: {cause}. Set VISUAL or EDITOR");
     let words = words(&editor).unwrap_or_default();
-    let (name, own_arguments) = words.split_first().ok_or_else(|| unusable("a quote is not closed".to_owned()))?;
+    let (name, own_arguments) = words
+        .split_first()
+        .ok_or_else(|| unusable("a quote is not closed".to_owned()))?;
     let program = which::which(name).map_err(|error| unusable(error.to_string()))?;
     let status = loan
-        .run(Command::new(program).args(own_arguments).args(arguments(name, file, line)))
+        .run(
+            Command::new(program)
+                .args(own_arguments)
+                .args(arguments(name, file, line)),
+        )
         .map_err(|error| unusable(error.to_string()))?;
-    ensure!(status.success(), "The editor `{editor}` ended with {status}");
+    ensure!(
+        status.success(),
+        "The editor `{editor}` ended with {status}"
+    );
     Ok(())
 }
 
@@ -30,14 +40,24 @@ fn words(editor: &str) -> Option<Vec<String>> {
         return Some(vec![editor.to_owned()]);
     }
     // On Windows a backslash separates folders, and escapes nothing.
-    shlex::split(&if cfg!(windows) { editor.replace('\\', "/") } else { editor.to_owned() })
+    shlex::split(&if cfg!(windows) {
+        editor.replace('\\', "/")
+    } else {
+        editor.to_owned()
+    })
 }
 
 fn arguments(editor: &str, file: &Path, line: Option<usize>) -> Vec<OsString> {
-    let Some(line) = line else { return vec![file.into()] };
+    let Some(line) = line else {
+        return vec![file.into()];
+    };
     let mut with_line = OsString::from(file);
     with_line.push(format!(":{line}"));
-    match Path::new(editor).file_stem().and_then(|name| name.to_str()).unwrap_or_default() {
+    match Path::new(editor)
+        .file_stem()
+        .and_then(|name| name.to_str())
+        .unwrap_or_default()
+    {
         "code" | "code-insiders" | "codium" | "cursor" => vec!["--goto".into(), with_line],
         "subl" | "hx" | "helix" | "zed" => vec![with_line],
         "notepad" => vec![file.into()],

@@ -21,7 +21,9 @@ pub fn listen(wakes: Sender<Wake>, interrupt: Cancel) -> io::Result<Sender<()>> 
                 Event::Mouse(mouse)
                     if matches!(
                         mouse.kind,
-                        MouseEventKind::Down(_) | MouseEventKind::ScrollUp | MouseEventKind::ScrollDown
+                        MouseEventKind::Down(_)
+                            | MouseEventKind::ScrollUp
+                            | MouseEventKind::ScrollDown
                     ) =>
                 {
                     Message::Mouse(mouse)

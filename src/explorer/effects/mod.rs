@@ -74,7 +74,14 @@ pub fn explore(launch: Launch, interrupt: &Cancel) -> io::Result<()> {
     catalog::read_in_background(&state, corpus.clone(), outbox.clone())?;
     runner.identify(state.subjects.clone());
     let effects = start(&mut state, watch);
-    let mut session = Session { state, corpus, outbox, watcher: None, screen, runner };
+    let mut session = Session {
+        state,
+        corpus,
+        outbox,
+        watcher: None,
+        screen,
+        runner,
+    };
     session.perform(effects)?;
     session.serve(&inbox, interrupt)
 }
@@ -86,7 +93,10 @@ impl Session {
         let mut drawn = ticked;
         while !interrupt.is_cancelled() {
             if due.is_some_and(|due| due <= Instant::now()) {
-                update(&mut self.state, Message::Tick(std::mem::replace(&mut ticked, Instant::now()).elapsed()));
+                update(
+                    &mut self.state,
+                    Message::Tick(std::mem::replace(&mut ticked, Instant::now()).elapsed()),
+                );
                 settle(&mut self.state);
                 self.screen.draw(|frame| view::draw(&self.state, frame))?;
                 drawn = Instant::now();
@@ -110,7 +120,11 @@ impl Session {
                 break;
             }
             self.perform(effects)?;
-            let soon = if is_input { Instant::now() } else { drawn + FRAME };
+            let soon = if is_input {
+                Instant::now()
+            } else {
+                drawn + FRAME
+            };
             due = Some(due.map_or(soon, |due| due.min(soon)));
             if is_input {
                 // If the input thread is gone, it has said so itself.
@@ -133,25 +147,45 @@ impl Session {
     fn perform_one(&mut self, effect: Effect) -> io::Result<anyhow::Result<()>> {
         let mut outcome = Ok(());
         match effect {
-            Effect::Run { run, cases, subjects } => self.runner.run(run, cases, subjects),
+            Effect::Run {
+                run,
+                cases,
+                subjects,
+            } => self.runner.run(run, cases, subjects),
             Effect::Resolve(request) => self.runner.resolve(request),
             Effect::Cancel => self.runner.cancel(),
             Effect::Write { change, undo } => {
                 let write = if undo { author::undo } else { author::apply };
                 outcome = write(&change.place.folder, &change.edits).map_err(|error| {
-                    anyhow::anyhow!("{}{error}", if undo { "That edit can no longer be undone: " } else { "" })
+                    anyhow::anyhow!(
+                        "{}{error}",
+                        if undo {
+                            "That edit can no longer be undone: "
+                        } else {
+                            ""
+                        }
+                    )
                 });
                 if outcome.is_ok() {
-                    self.outbox.send(Message::Written { change, undone: undo });
+                    self.outbox.send(Message::Written {
+                        change,
+                        undone: undo,
+                    });
                 }
             }
             Effect::Edit { place, at } => {
-                outcome = self.screen.lend(|loan| editor::edit(&at.file.under(&place.folder), at.line, loan))?;
+                outcome = self
+                    .screen
+                    .lend(|loan| editor::edit(&at.file.under(&place.folder), at.line, loan))?;
                 if let Some(corpus) = &self.corpus {
                     catalog::reread(corpus, vec![place], Vec::new(), &self.outbox);
                 }
             }
-            Effect::Shell { place, steps, subject } => {
+            Effect::Shell {
+                place,
+                steps,
+                subject,
+            } => {
                 if let Some(plan) = self.runner.plan(vec![place], vec![subject]) {
                     outcome = self.screen.lend(|loan| shell::open(&plan, steps, loan))?;
                 }

@@ -20,7 +20,10 @@ pub fn state(launch: Launch) -> State {
         ..State::default()
     };
     match launch.source {
-        Source::Corpus { cases, is_everything } => {
+        Source::Corpus {
+            cases,
+            is_everything,
+        } => {
             state.origin = Origin {
                 label: corpus.map(|corpus| corpus.label()).unwrap_or_default(),
                 folder,
@@ -29,17 +32,27 @@ pub fn state(launch: Launch) -> State {
             };
             state.list = CaseList::new(cases.into_iter().map(Entry::at).collect());
         }
-        Source::Record { label, merged, binary } => {
+        Source::Record {
+            label,
+            merged,
+            binary,
+        } => {
             state.origin = Origin {
                 label,
                 folder,
                 takes_new_cases: false,
                 recorded_with: Some(merged.info.binary.clone()),
-                cautions: merged.cautions.iter().map(|caution| format!("Caution: {caution}.")).collect(),
+                cautions: merged
+                    .cautions
+                    .iter()
+                    .map(|caution| format!("Caution: {caution}."))
+                    .collect(),
             };
             state.list = CaseList::new(recorded_entries(
                 *merged,
-                corpus.and_then(|corpus| corpus.cases().ok()).unwrap_or_default(),
+                corpus
+                    .and_then(|corpus| corpus.cases().ok())
+                    .unwrap_or_default(),
             ));
             state.untried_binary = Some(binary);
         }
@@ -48,12 +61,18 @@ pub fn state(launch: Launch) -> State {
 }
 
 fn recorded_entries(merged: Merged, at_hand: Vec<CaseRef>) -> Vec<Entry> {
-    let mut at_hand: HashMap<String, CaseRef> = at_hand.into_iter().map(|place| (place.name.clone(), place)).collect();
+    let mut at_hand: HashMap<String, CaseRef> = at_hand
+        .into_iter()
+        .map(|place| (place.name.clone(), place))
+        .collect();
     let entry = |result: crate::run::CaseResult| Entry {
         name: result.case.name.clone(),
         place: at_hand.remove(&result.case.name),
         reading: Some(Reading::new(Arc::clone(&result.case), None)),
-        verdicts: vec![Verdict { is_recorded: true, ..Verdict::new(result, merged.info.binary.sha256.clone()) }],
+        verdicts: vec![Verdict {
+            is_recorded: true,
+            ..Verdict::new(result, merged.info.binary.sha256.clone())
+        }],
         ..Entry::default()
     };
     merged.results.into_iter().map(entry).collect()

@@ -14,7 +14,9 @@ use crate::explorer::Launch;
 use crate::explorer::message::{CaseEvent, Message, RunId};
 use crate::explorer::state::{Reading, Verdict};
 use crate::record::Draft;
-use crate::run::{CaseResult, EventKind, KnownPolicy, Options, Plan, RunInfo, Target, spawn_thread};
+use crate::run::{
+    CaseResult, EventKind, KnownPolicy, Options, Plan, RunInfo, Target, spawn_thread,
+};
 use crate::sandbox::{Activity, Cancel};
 use crate::subject::{Request, Subject};
 
@@ -46,12 +48,26 @@ impl Runner {
     }
 
     pub fn plan(&self, cases: Vec<CaseRef>, subjects: Vec<Subject>) -> Option<Plan> {
-        let targets = subjects.into_iter().map(|subject| Target { subject, ..Target::default() }).collect();
-        Some(Plan::new(self.setup.corpus.clone()?, cases, targets, self.setup.options.clone()))
+        let targets = subjects
+            .into_iter()
+            .map(|subject| Target {
+                subject,
+                ..Target::default()
+            })
+            .collect();
+        Some(Plan::new(
+            self.setup.corpus.clone()?,
+            cases,
+            targets,
+            self.setup.options.clone(),
+        ))
     }
 
     pub fn identify(&mut self, subjects: Vec<Subject>) {
-        if let Some(mut plan) = self.plan(Vec::new(), subjects).filter(|plan| !plan.targets.is_empty()) {
+        if let Some(mut plan) = self
+            .plan(Vec::new(), subjects)
+            .filter(|plan| !plan.targets.is_empty())
+        {
             self.start(move |setup, cancel| setup.identify(&mut plan, cancel));
         }
     }
@@ -89,12 +105,19 @@ impl Runner {
             // A panic has been reported by its hook.
             let _ = earlier.map(|(_, thread)| thread.join());
             if let Err(error) = job(&setup, &own) {
-                setup.outbox.send(Message::Failed(format!("Cannot run: {error}.")));
+                setup
+                    .outbox
+                    .send(Message::Failed(format!("Cannot run: {error}.")));
             }
         });
         match started {
             Ok(thread) => self.job = Some((cancel, thread)),
-            Err(error) => _ = self.setup.outbox.send(Message::Failed(format!("Cannot start a thread: {error}."))),
+            Err(error) => {
+                _ = self
+                    .setup
+                    .outbox
+                    .send(Message::Failed(format!("Cannot start a thread: {error}.")))
+            }
         }
     }
 }
@@ -113,17 +136,29 @@ impl Setup {
         for target in &mut plan.targets {
             let mut subject = Request::File(target.subject.path.clone()).resolve(cancel)?;
             match &target.subject.version {
-                Some(version) if subject.sha256 == target.subject.sha256 => subject.version = Some(version.clone()),
+                Some(version) if subject.sha256 == target.subject.sha256 => {
+                    subject.version = Some(version.clone())
+                }
                 _ => subject.ask_version(cancel),
             }
             *target = self.known.target(&plan.corpus, subject, cancel)?;
         }
         if !cancel.is_cancelled() {
-            let notices: Vec<String> =
-                plan.targets.iter().flat_map(|target| target.known.notices(&plan.corpus)).collect();
+            let notices: Vec<String> = plan
+                .targets
+                .iter()
+                .flat_map(|target| target.known.notices(&plan.corpus))
+                .collect();
             let is_news = std::mem::replace(&mut *self.notices.lock(), notices.clone()) != notices;
-            let subjects = plan.targets.iter().map(|target| target.subject.clone()).collect();
-            self.outbox.send(Message::Identified { subjects, notices: if is_news { notices } else { Vec::new() } });
+            let subjects = plan
+                .targets
+                .iter()
+                .map(|target| target.subject.clone())
+                .collect();
+            self.outbox.send(Message::Identified {
+                subjects,
+                notices: if is_news { notices } else { Vec::new() },
+            });
         }
         Ok(())
     }
@@ -132,20 +167,38 @@ impl Setup {
         self.identify(&mut plan, cancel)?;
         plan.check_ready()?;
         let memory = Mutex::new(match &plan.targets[..] {
-            [only] => Draft::begin(&plan.corpus.folder, &RunInfo::new(&plan.corpus, &only.subject, &plan.cases, None)),
+            [only] => Draft::begin(
+                &plan.corpus.folder,
+                &RunInfo::new(&plan.corpus, &only.subject, &plan.cases, None),
+            ),
             _ => Draft::default(),
         });
         let ignored = ignored_files(&plan.corpus, cancel);
         let tell = |case: usize, event| {
-            _ = self.outbox.send(Message::Case { run, name: plan.cases[case].name.clone(), event })
+            _ = self.outbox.send(Message::Case {
+                run,
+                name: plan.cases[case].name.clone(),
+                event,
+            })
         };
         plan.execute(cancel, &|event| match event.kind {
             EventKind::Started => tell(event.case, CaseEvent::Started),
             EventKind::Activity(Activity::StepStarted) => tell(event.case, CaseEvent::StepStarted),
-            EventKind::Activity(Activity::Printed { step, stream, bytes }) => {
-                tell(event.case, CaseEvent::Printed { step, stream, bytes: bytes.to_vec() })
-            }
-            EventKind::Finished(results) if results.iter().all(|result| result.status.has_verdict()) => {
+            EventKind::Activity(Activity::Printed {
+                step,
+                stream,
+                bytes,
+            }) => tell(
+                event.case,
+                CaseEvent::Printed {
+                    step,
+                    stream,
+                    bytes: bytes.to_vec(),
+                },
+            ),
+            EventKind::Finished(results)
+                if results.iter().all(|result| result.status.has_verdict()) =>
+            {
                 results.iter().for_each(|result| memory.lock().add(result));
                 if let Some(finished) = finished(&plan, event.case, results, &ignored, cancel) {
                     tell(event.case, finished);
@@ -167,7 +220,10 @@ fn finished(
 ) -> Option<CaseEvent> {
     let subjects = plan.targets.iter().map(|target| &target.subject);
     Some(CaseEvent::Finished {
-        reading: Box::new(Reading::new(Arc::clone(&results.first()?.case), Some((&plan.cases[case], ignored)))),
+        reading: Box::new(Reading::new(
+            Arc::clone(&results.first()?.case),
+            Some((&plan.cases[case], ignored)),
+        )),
         differences: differences(plan, &results, cancel),
         verdicts: results
             .into_iter()

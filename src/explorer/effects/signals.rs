@@ -15,7 +15,8 @@ pub fn forward(wakes: Sender<Wake>, loan: &Loan) -> io::Result<()> {
     for signal in [SIGTERM, SIGHUP] {
         signal_hook::flag::register(signal, Arc::clone(&loan.terminated))?;
     }
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGTSTP, SIGCONT])?;
+    let mut signals =
+        signal_hook::iterator::Signals::new([SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGTSTP, SIGCONT])?;
     let forwarding = crate::run::spawn_thread(move || {
         for signal in &mut signals {
             let wake = match (signal, is_taken()) {

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
 
-use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
+use crossterm::event::{
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{clipboard, cursor, execute};
 use ratatui::backend::CrosstermBackend;
@@ -35,7 +37,12 @@ pub fn is_taken() -> bool {
 fn enter() -> io::Result<()> {
     terminal::enable_raw_mode()?;
     TAKEN.store(true, Ordering::SeqCst);
-    execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture, cursor::Hide)?;
+    execute!(
+        io::stdout(),
+        EnterAlternateScreen,
+        EnableMouseCapture,
+        cursor::Hide
+    )?;
     // The old Windows console has no such mode.
     let _ = execute!(io::stdout(), EnableBracketedPaste);
     Ok(())
@@ -45,14 +52,22 @@ fn enter() -> io::Result<()> {
 fn leave() {
     if TAKEN.swap(false, Ordering::SeqCst) {
         let _ = execute!(io::stdout(), DisableBracketedPaste);
-        let _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
+        let _ = execute!(
+            io::stdout(),
+            DisableMouseCapture,
+            LeaveAlternateScreen,
+            cursor::Show
+        );
         let _ = terminal::disable_raw_mode();
     }
 }
 
 impl Screen {
     pub(super) fn take(wakes: Sender<Wake>, interrupt: &Cancel) -> io::Result<Self> {
-        let loan = Loan { interrupt: interrupt.clone(), terminated: Arc::default() };
+        let loan = Loan {
+            interrupt: interrupt.clone(),
+            terminated: Arc::default(),
+        };
         #[cfg(unix)]
         super::signals::forward(wakes.clone(), &loan)?;
         let report = std::panic::take_hook();
@@ -63,10 +78,9 @@ impl Screen {
             let _ = wakes.send(Wake::Check);
         }));
         let screen = Self {
-            terminal: ManuallyDrop::new(Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
-                1 << 16,
-                io::stdout(),
-            )))?),
+            terminal: ManuallyDrop::new(Terminal::new(CrosstermBackend::new(
+                BufWriter::with_capacity(1 << 16, io::stdout()),
+            ))?),
             loan,
         };
         enter()?;
@@ -79,7 +93,9 @@ impl Screen {
 
     pub fn draw(&mut self, render: impl FnOnce(&mut Frame<'_>)) -> io::Result<()> {
         if PANICKED.load(Ordering::SeqCst) {
-            return Err(io::Error::other("stopped by a bug in Casebook; please report the message above"));
+            return Err(io::Error::other(
+                "stopped by a bug in Casebook; please report the message above",
+            ));
         }
         self.terminal.draw(render).map(drop)
     }
@@ -90,7 +106,10 @@ impl Screen {
     }
 
     pub fn copy(&self, text: &str) -> io::Result<()> {
-        execute!(io::stdout(), clipboard::CopyToClipboard::to_clipboard_from(text))
+        execute!(
+            io::stdout(),
+            clipboard::CopyToClipboard::to_clipboard_from(text)
+        )
     }
 
     pub fn suspend(&mut self) -> io::Result<()> {
@@ -112,7 +131,11 @@ impl Screen {
         {
             // Whatever the borrower left behind must not become the settings that are restored at the end.
             crate::sandbox::process::reclaim_terminal(io::stdout());
-            rustix::termios::tcsetattr(io::stdout(), rustix::termios::OptionalActions::Now, &settings)?;
+            rustix::termios::tcsetattr(
+                io::stdout(),
+                rustix::termios::OptionalActions::Now,
+                &settings,
+            )?;
         }
         if !self.loan.terminated.load(Ordering::SeqCst) {
             self.loan.interrupt.reset();
@@ -155,7 +178,11 @@ mod tests {
         let mut child = pty.slave.spawn_command(command).unwrap();
         drop(pty.slave);
         let mut written = Vec::new();
-        let _ = pty.master.try_clone_reader().unwrap().read_to_end(&mut written);
+        let _ = pty
+            .master
+            .try_clone_reader()
+            .unwrap()
+            .read_to_end(&mut written);
         assert!(child.wait().unwrap().success());
         let written = String::from_utf8_lossy(&written);
         assert!(written.find("\x1b[?1049l").unwrap() < written.find("on purpose").unwrap());

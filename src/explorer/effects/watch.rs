@@ -28,14 +28,20 @@ pub struct Watcher {
 type News = Option<Vec<PathBuf>>;
 
 impl Watcher {
-    pub(super) fn start(corpus: Arc<Corpus>, subjects: Vec<Subject>, outbox: Outbox) -> Result<Self> {
+    pub(super) fn start(
+        corpus: Arc<Corpus>,
+        subjects: Vec<Subject>,
+        outbox: Outbox,
+    ) -> Result<Self> {
         let (sender, changes) = mpsc::channel();
-        let events = Arc::new(Mutex::new(notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            // Reading a case is an event too, and must not make it run again.
-            if let Some(event) = event.ok().filter(|event| !event.kind.is_access()) {
-                let _ = sender.send((!event.need_rescan()).then_some(event.paths));
-            }
-        })?));
+        let events = Arc::new(Mutex::new(notify::recommended_watcher(
+            move |event: notify::Result<notify::Event>| {
+                // Reading a case is an event too, and must not make it run again.
+                if let Some(event) = event.ok().filter(|event| !event.kind.is_access()) {
+                    let _ = sender.send((!event.need_rescan()).then_some(event.paths));
+                }
+            },
+        )?));
         let mut cases = Cases {
             corpus,
             events: Arc::downgrade(&events),
@@ -47,7 +53,11 @@ impl Watcher {
         cases.names = cases.list().into_iter().map(|place| place.name).collect();
         let binaries: Vec<Binary> = subjects
             .into_iter()
-            .map(|subject| Binary { announced: stamp(&subject.path), seen: None, path: subject.path })
+            .map(|subject| Binary {
+                announced: stamp(&subject.path),
+                seen: None,
+                path: subject.path,
+            })
             .collect();
         spawn_thread(move || follow(cases, binaries, &changes, &outbox))?;
         Ok(Self { _events: events })
@@ -72,7 +82,10 @@ struct Folder {
 impl Cases {
     fn folder(&self) -> Option<Folder> {
         let path = dunce::canonicalize(&self.corpus.folder).ok()?;
-        Some(Folder { created: path.metadata().ok()?.created().ok(), path })
+        Some(Folder {
+            created: path.metadata().ok()?.created().ok(),
+            path,
+        })
     }
 
     fn list(&self) -> Vec<CaseRef> {
@@ -81,7 +94,9 @@ impl Cases {
 
     fn subscribe(&mut self) -> Result<()> {
         self.watched = self.folder();
-        let Some((events, folder)) = self.events.upgrade().zip(self.watched.as_ref()) else { return Ok(()) };
+        let Some((events, folder)) = self.events.upgrade().zip(self.watched.as_ref()) else {
+            return Ok(());
+        };
         // There may be nothing left to end.
         let _ = events.lock().unwatch(&folder.path);
         let subscribed = events.lock().watch(&folder.path, RecursiveMode::Recursive);
@@ -89,9 +104,19 @@ impl Cases {
     }
 
     fn hear(&mut self, news: News) {
-        match news.zip(self.watched.as_ref()).filter(|(paths, folder)| !paths.contains(&folder.path)) {
+        match news
+            .zip(self.watched.as_ref())
+            .filter(|(paths, folder)| !paths.contains(&folder.path))
+        {
             Some((paths, folder)) => self.touched.extend(paths.iter().filter_map(|path| {
-                Some(path.strip_prefix(&folder.path).ok()?.iter().next()?.to_string_lossy().into_owned())
+                Some(
+                    path.strip_prefix(&folder.path)
+                        .ok()?
+                        .iter()
+                        .next()?
+                        .to_string_lossy()
+                        .into_owned(),
+                )
             })),
             None => {
                 self.watched = None;
@@ -106,13 +131,19 @@ impl Cases {
                 outbox.send(Message::Failed(format!("{error}.")));
             }
             self.touched.append(&mut self.names);
-            self.touched.extend(self.list().into_iter().map(|place| place.name));
+            self.touched
+                .extend(self.list().into_iter().map(|place| place.name));
         }
         if !self.touched.is_empty() {
             let mut places = self.list();
             self.names = places.iter().map(|place| place.name.clone()).collect();
             places.retain(|place| self.touched.remove(&place.name));
-            catalog::reread(&self.corpus, places, std::mem::take(&mut self.touched).into_iter().collect(), outbox);
+            catalog::reread(
+                &self.corpus,
+                places,
+                std::mem::take(&mut self.touched).into_iter().collect(),
+                outbox,
+            );
         }
     }
 }
@@ -129,13 +160,18 @@ type Stamp = (u64, Option<SystemTime>, Option<SystemTime>);
 /// `None` while it cannot be run.
 fn stamp(binary: &Path) -> Option<Stamp> {
     let metadata = std::fs::metadata(which::which(binary).ok()?).ok()?;
-    Some((metadata.len(), metadata.modified().ok(), metadata.created().ok()))
+    Some((
+        metadata.len(),
+        metadata.modified().ok(),
+        metadata.created().ok(),
+    ))
 }
 
 impl Binary {
     fn has_settled_anew(&mut self) -> bool {
         let now = stamp(&self.path);
-        let is_new = std::mem::replace(&mut self.seen, now) == now && now.is_some() && now != self.announced;
+        let is_new =
+            std::mem::replace(&mut self.seen, now) == now && now.is_some() && now != self.announced;
         if is_new {
             self.announced = now;
         }
@@ -150,7 +186,13 @@ fn follow(mut cases: Cases, mut binaries: Vec<Binary>, changes: &Receiver<News>,
             Err(RecvTimeoutError::Disconnected) => return,
             Err(RecvTimeoutError::Timeout) => {
                 cases.announce(outbox);
-                if binaries.iter_mut().map(Binary::has_settled_anew).filter(|is_new| *is_new).count() > 0 {
+                if binaries
+                    .iter_mut()
+                    .map(Binary::has_settled_anew)
+                    .filter(|is_new| *is_new)
+                    .count()
+                    > 0
+                {
                     outbox.send(Message::BinaryChanged);
                 }
             }

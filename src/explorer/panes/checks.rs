@@ -15,19 +15,38 @@ use crate::verdict::{Actual, Outcome};
 const LONGEST_PATTERN: usize = 400;
 
 pub fn checks(shown: Shown<'_>) -> Doc {
-    let mut doc = if shown.entry.verdicts.len() > 1 { differences(shown) } else { expectations(shown) };
-    let findings = shown.entry.reading.iter().flat_map(|reading| reading.findings.iter().enumerate());
-    for (position, (index, finding)) in
-        findings.filter(|(_, finding)| !matches!(finding.issue, Issue::Broken(_))).enumerate()
+    let mut doc = if shown.entry.verdicts.len() > 1 {
+        differences(shown)
+    } else {
+        expectations(shown)
+    };
+    let findings = shown
+        .entry
+        .reading
+        .iter()
+        .flat_map(|reading| reading.findings.iter().enumerate());
+    for (position, (index, finding)) in findings
+        .filter(|(_, finding)| !matches!(finding.issue, Issue::Broken(_)))
+        .enumerate()
     {
         if position == 0 {
             doc.push(heading("found by check"));
         }
-        let sign = if finding.issue.is_mistake() { span("! ", theme::BAD) } else { span("i ", theme::NOTABLE) };
-        doc.push(Row::new(span(finding.issue.message(), theme::PLAIN)).behind(sign).selecting(Target::Finding(index)));
+        let sign = if finding.issue.is_mistake() {
+            span("! ", theme::BAD)
+        } else {
+            span("i ", theme::NOTABLE)
+        };
+        doc.push(
+            Row::new(span(finding.issue.message(), theme::PLAIN))
+                .behind(sign)
+                .selecting(Target::Finding(index)),
+        );
     }
     doc.push(
-        Row::new(span("about this case", theme::FAINT)).behind(span("≡ ", theme::FAINT)).selecting(Target::Overview),
+        Row::new(span("about this case", theme::FAINT))
+            .behind(span("≡ ", theme::FAINT))
+            .selecting(Target::Overview),
     );
     doc.focus = doc
         .positions(|row| row.is_mismatch)
@@ -43,7 +62,12 @@ fn heading(text: impl AsRef<[u8]>) -> Row {
 }
 
 fn mismatch(text: impl AsRef<[u8]>, sign: Span<'static>, target: Target) -> Row {
-    Row { is_mismatch: true, ..Row::new(span(text, theme::PLAIN)).behind(sign).selecting(target) }
+    Row {
+        is_mismatch: true,
+        ..Row::new(span(text, theme::PLAIN))
+            .behind(sign)
+            .selecting(target)
+    }
 }
 
 fn expectations(shown: Shown<'_>) -> Doc {
@@ -56,7 +80,11 @@ fn expectations(shown: Shown<'_>) -> Doc {
         failed => span(format!("{failed} failed"), theme::BAD),
     };
     for (index, problem) in shown.case.problems.iter().enumerate() {
-        doc.push(mismatch(format!("{} {}", problem.at, problem.fault.cause()), tick(false), Target::Problem(index)));
+        doc.push(mismatch(
+            format!("{} {}", problem.at, problem.fault.cause()),
+            tick(false),
+            Target::Problem(index),
+        ));
     }
     if let Some(halt) = result
         .and_then(|result| result.observation.halt.as_ref())
@@ -75,7 +103,11 @@ fn expectations(shown: Shown<'_>) -> Doc {
         let sign = outcome.map_or(span("· ", theme::FAINT), |outcome| tick(outcome.holds));
         doc.push(Row {
             is_mismatch: outcome.is_some_and(|outcome| !outcome.holds),
-            ..mismatch(clip(&text, LONGEST_PATTERN), sign, Target::Expectation(index))
+            ..mismatch(
+                clip(&text, LONGEST_PATTERN),
+                sign,
+                Target::Expectation(index),
+            )
         });
     }
     doc
@@ -85,17 +117,37 @@ fn expectations(shown: Shown<'_>) -> Doc {
 fn describe(rule: &Rule, outcome: Option<&Outcome>) -> (String, String) {
     match rule {
         Rule::ExitCode { code } => {
-            let got = match outcome.filter(|outcome| !outcome.holds).map(|outcome| &outcome.actual) {
-                Some(Actual::Exit { exit: Exit::Code(code), .. }) => format!(", got {code}"),
-                Some(Actual::Exit { exit: Exit::Signal(name), .. }) => format!(", got {name}"),
+            let got = match outcome
+                .filter(|outcome| !outcome.holds)
+                .map(|outcome| &outcome.actual)
+            {
+                Some(Actual::Exit {
+                    exit: Exit::Code(code),
+                    ..
+                }) => format!(", got {code}"),
+                Some(Actual::Exit {
+                    exit: Exit::Signal(name),
+                    ..
+                }) => format!(", got {name}"),
                 Some(_) => ", got none".to_owned(),
                 None => String::new(),
             };
-            (String::new(), format!("exit {}{code}{got}", if got.len() > 11 { "" } else { "code " }))
+            (
+                String::new(),
+                format!(
+                    "exit {}{code}{got}",
+                    if got.len() > 11 { "" } else { "code " }
+                ),
+            )
         }
-        Rule::Output { stream, pattern, negated } => {
-            (stream.to_string(), format!("{}{pattern}", if *negated { "!" } else { "" }))
-        }
+        Rule::Output {
+            stream,
+            pattern,
+            negated,
+        } => (
+            stream.to_string(),
+            format!("{}{pattern}", if *negated { "!" } else { "" }),
+        ),
         Rule::FileEquals { path, .. } => ("exact files".to_owned(), path.to_string()),
         Rule::FileMatches { path, pattern } => (format!("in {path}"), pattern.replace('\n', r"\n")),
         Rule::FileExists { path } => ("present".to_owned(), path.to_string()),
@@ -108,12 +160,23 @@ fn differences(shown: Shown<'_>) -> Doc {
     let mut doc = Doc::new("Differences", differences.len().to_string());
     for (index, difference) in differences.iter().enumerate() {
         if index == 0 || differences[index - 1].other != difference.other {
-            doc.push(heading(format!("{} against {}", letter(0), letter(difference.other))));
+            doc.push(heading(format!(
+                "{} against {}",
+                letter(0),
+                letter(difference.other)
+            )));
         }
-        doc.push(mismatch(difference.aspect.to_string(), span("≠ ", theme::BAD), Target::Difference(index)));
+        doc.push(mismatch(
+            difference.aspect.to_string(),
+            span("≠ ", theme::BAD),
+            Target::Difference(index),
+        ));
     }
     if differences.is_empty() {
-        doc.say("The binaries agree. Press n for the next case where they differ.", theme::FAINT);
+        doc.say(
+            "The binaries agree. Press n for the next case where they differ.",
+            theme::FAINT,
+        );
     }
     doc
 }

@@ -18,31 +18,45 @@ const HEX_ROWS_SHOWN: usize = 256;
 
 pub fn detail(shown: Shown<'_>, selection: Option<&Target>, side_by_side: bool) -> Detail {
     let specific = || match (selection?, &shown.state.modal) {
-        (_, Some(Modal::Pattern { input, expectation })) => trial(shown, expectation, input.value()),
+        (_, Some(Modal::Pattern { input, expectation })) => {
+            trial(shown, expectation, input.value())
+        }
         (Target::Expectation(index), _) => Some(expectation(shown, *index, side_by_side)?),
         (Target::Path(path), _) => Some(file(shown, path, side_by_side)),
-        (Target::FixturePath(path), _) => {
-            Some(Detail::One(node_doc(path, "in the Git fixture", shown.case.fixture.as_ref()?.files.get(path)?)))
-        }
+        (Target::FixturePath(path), _) => Some(Detail::One(node_doc(
+            path,
+            "in the Git fixture",
+            shown.case.fixture.as_ref()?.files.get(path)?,
+        ))),
         (Target::Step(step), _) => Some(Detail::One(step_doc(shown, "Command", *step))),
         (Target::Line { stream, range }, _) => line(shown, *stream, range.clone()),
         (Target::Halt, _) => halt(shown),
-        (Target::Problem(index), _) => {
-            shown.case.problems.get(*index).map(|problem| overview::finding(shown.case, &problem.into()))
-        }
-        (Target::Finding(index), _) => shown
-            .entry
-            .reading
-            .as_ref()
-            .and_then(|reading| Some(overview::finding(&reading.case, reading.findings.get(*index)?))),
-        (Target::Difference(index), _) => Some(difference(shown, shown.entry.differences.get(*index)?, side_by_side)),
+        (Target::Problem(index), _) => shown
+            .case
+            .problems
+            .get(*index)
+            .map(|problem| overview::finding(shown.case, &problem.into())),
+        (Target::Finding(index), _) => shown.entry.reading.as_ref().and_then(|reading| {
+            Some(overview::finding(
+                &reading.case,
+                reading.findings.get(*index)?,
+            ))
+        }),
+        (Target::Difference(index), _) => Some(difference(
+            shown,
+            shown.entry.differences.get(*index)?,
+            side_by_side,
+        )),
         (Target::Overview, _) => None,
     };
     specific().unwrap_or_else(|| Detail::One(overview::overview(shown)))
 }
 
 pub fn stream_block(shown: Shown<'_>, lines: &Arc<Lines>) -> TextBlock {
-    TextBlock { shows_colours: !shown.state.lens.raw, ..TextBlock::numbered(Arc::clone(lines)) }
+    TextBlock {
+        shows_colours: !shown.state.lens.raw,
+        ..TextBlock::numbered(Arc::clone(lines))
+    }
 }
 
 pub fn push_node(doc: &mut Doc, node: &Node) {
@@ -58,8 +72,10 @@ pub fn push_node(doc: &mut Doc, node: &Node) {
             }
         }
         Node::File { content, .. } => doc.push_text(TextBlock::of(content)),
-        Node::Noted { .. } => doc
-            .say(format!("It is {node}, whose content was not kept. Press s to look at it in a shell."), theme::FAINT),
+        Node::Noted { .. } => doc.say(
+            format!("It is {node}, whose content was not kept. Press s to look at it in a shell."),
+            theme::FAINT,
+        ),
         other => doc.say(format!("It is {other}."), theme::FAINT),
     }
 }
@@ -75,10 +91,16 @@ fn node_doc(path: &TreePath, subtitle: &str, node: &Node) -> Doc {
 
 fn expectation(shown: Shown<'_>, index: usize, side_by_side: bool) -> Option<Detail> {
     let judgement = shown.inspection.and_then(|inspection| {
-        Some((inspection, inspection.result.outcomes.get(index)?, inspection.explanations.get(index)?))
+        Some((
+            inspection,
+            inspection.result.outcomes.get(index)?,
+            inspection.explanations.get(index)?,
+        ))
     });
     Some(match judgement {
-        Some((inspection, outcome, explanation)) => judged(shown, inspection, outcome, explanation, side_by_side),
+        Some((inspection, outcome, explanation)) => {
+            judged(shown, inspection, outcome, explanation, side_by_side)
+        }
         None => unjudged(shown, shown.case.expectations.get(index)?),
     })
 }
@@ -86,13 +108,25 @@ fn expectation(shown: Shown<'_>, index: usize, side_by_side: bool) -> Option<Det
 /// The expectation as it would fare with the pattern that is being typed.
 fn trial(shown: Shown<'_>, expectation: &Expectation, source: &str) -> Option<Detail> {
     let inspection = shown.inspection?;
-    let tried = Expectation { at: expectation.at.clone(), rule: expectation.rule.with_pattern(source) };
-    let outcome = judge_one(&tried, &inspection.result.observation, &inspection.transcript);
+    let tried = Expectation {
+        at: expectation.at.clone(),
+        rule: expectation.rule.with_pattern(source),
+    };
+    let outcome = judge_one(
+        &tried,
+        &inspection.result.observation,
+        &inspection.transcript,
+    );
     Some(judged(
         shown,
         inspection,
         &outcome,
-        &explain(shown.case, &inspection.result.observation, &inspection.transcript, &outcome),
+        &explain(
+            shown.case,
+            &inspection.result.observation,
+            &inspection.transcript,
+            &outcome,
+        ),
         false,
     ))
 }
@@ -112,16 +146,22 @@ fn file(shown: Shown<'_>, path: &TreePath, side_by_side: bool) -> Detail {
     {
         return detail;
     }
-    let [before, after] = [step.saturating_sub(1), step].map(|step| shown.tree(step).get(path).cloned());
+    let [before, after] =
+        [step.saturating_sub(1), step].map(|step| shown.tree(step).get(path).cloned());
     let change = before
         .as_ref()
         .and_then(Node::content)
         .zip(after.as_ref().and_then(Node::content))
         .filter(|_| !shown.state.lens.raw);
-    if let Some(change) = change.and_then(|(before, after)| Diff::new(before, after, diff::PATIENCE)) {
+    if let Some(change) =
+        change.and_then(|(before, after)| Diff::new(before, after, diff::PATIENCE))
+    {
         return diff::diff(
             &change,
-            [Doc::new(format!("Before step {step}"), path), Doc::new("After", path)],
+            [
+                Doc::new(format!("Before step {step}"), path),
+                Doc::new("After", path),
+            ],
             Vec::new(),
             side_by_side,
         );
@@ -131,12 +171,19 @@ fn file(shown: Shown<'_>, path: &TreePath, side_by_side: bool) -> Detail {
         (Some(node), None) => node_doc(path, &format!("removed by step {step}"), &node),
         (Some(before), Some(node)) => node_doc(
             path,
-            &if before == node { node.to_string() } else { format!("changed by step {step} to {node}") },
+            &if before == node {
+                node.to_string()
+            } else {
+                format!("changed by step {step} to {node}")
+            },
             &node,
         ),
         (None, None) => {
             let mut doc = Doc::new(path, "");
-            doc.say("It is not there at this step. Press [ to go back one.", theme::FAINT);
+            doc.say(
+                "It is not there at this step. Press [ to go back one.",
+                theme::FAINT,
+            );
             doc
         }
     })
@@ -164,8 +211,13 @@ fn halt(shown: Shown<'_>) -> Option<Detail> {
     let mut reason = Doc::new("No result", "");
     reason.say(result.cause()?, theme::BAD);
     reason.gap();
-    reason.say("A case that does not run to its end never passes. Press r to run it again.", theme::FAINT);
-    let Some(step) = result.observation.steps.len().checked_sub(1) else { return Some(Detail::One(reason)) };
+    reason.say(
+        "A case that does not run to its end never passes. Press r to run it again.",
+        theme::FAINT,
+    );
+    let Some(step) = result.observation.steps.len().checked_sub(1) else {
+        return Some(Detail::One(reason));
+    };
     let mut printed = step_doc(shown, "Printed so far", step);
     printed.focus = printed.len().saturating_sub(1);
     Some(Detail::Pair([reason, printed]))
@@ -176,19 +228,27 @@ fn difference(shown: Shown<'_>, difference: &Difference, side_by_side: bool) -> 
         format!(
             "{} {}",
             letter(binary),
-            shown.state.subjects.get(binary).map(|subject| subject.label()).unwrap_or_default()
+            shown
+                .state
+                .subjects
+                .get(binary)
+                .map(|subject| subject.label())
+                .unwrap_or_default()
         )
     };
-    let mut docs = [0, difference.other].map(|binary| Doc::new(label(binary), difference.aspect.to_string()));
+    let mut docs =
+        [0, difference.other].map(|binary| Doc::new(label(binary), difference.aspect.to_string()));
     let facts = difference.facts().into_iter().flatten();
     if let Some(diff) = difference.diff() {
-        let notes = facts
-            .zip([0, difference.other])
-            .map(|(fact, binary)| Row::prose(format!("{}: {fact}", letter(binary)), theme::NOTABLE));
+        let notes = facts.zip([0, difference.other]).map(|(fact, binary)| {
+            Row::prose(format!("{}: {fact}", letter(binary)), theme::NOTABLE)
+        });
         return diff::diff(diff, docs, notes.collect(), side_by_side);
     }
-    for ((doc, fact), verdict) in
-        docs.iter_mut().zip(facts).zip([0, difference.other].map(|binary| shown.entry.verdicts.get(binary)))
+    for ((doc, fact), verdict) in docs
+        .iter_mut()
+        .zip(facts)
+        .zip([0, difference.other].map(|binary| shown.entry.verdicts.get(binary)))
     {
         doc.say(fact, theme::STRONG);
         let cause = verdict.and_then(|verdict| verdict.inspection.as_ref()?.result.cause());

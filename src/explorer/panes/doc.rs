@@ -56,11 +56,18 @@ impl Row {
     }
 
     pub fn of(body: Vec<Span<'static>>) -> Self {
-        Self { gutter: vec![Span::raw(" ")], body, ..Self::default() }
+        Self {
+            gutter: vec![Span::raw(" ")],
+            body,
+            ..Self::default()
+        }
     }
 
     pub fn prose(text: impl AsRef<[u8]>, style: Style) -> Self {
-        Self { is_prose: true, ..Self::new(span(text, style)) }
+        Self {
+            is_prose: true,
+            ..Self::new(span(text, style))
+        }
     }
 
     pub fn behind(mut self, gutter: Span<'static>) -> Self {
@@ -69,7 +76,10 @@ impl Row {
     }
 
     pub fn selecting(self, target: Target) -> Self {
-        Self { target: Some(target), ..self }
+        Self {
+            target: Some(target),
+            ..self
+        }
     }
 
     pub fn text(&self) -> String {
@@ -97,7 +107,11 @@ pub struct Doc {
 
 impl Doc {
     pub fn new(title: impl AsRef<[u8]>, subtitle: impl AsRef<[u8]>) -> Self {
-        Self { title: visible(title), subtitle: span(subtitle, theme::PLAIN), ..Self::default() }
+        Self {
+            title: visible(title),
+            subtitle: span(subtitle, theme::PLAIN),
+            ..Self::default()
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -128,7 +142,11 @@ impl Doc {
     }
 
     pub fn row(&self, index: usize) -> Option<Row> {
-        match self.blocks.get(self.blocks.partition_point(|(first, _)| *first <= index).checked_sub(1)?)? {
+        match self.blocks.get(
+            self.blocks
+                .partition_point(|(first, _)| *first <= index)
+                .checked_sub(1)?,
+        )? {
             (first, Block::Row(row)) => (*first == index).then(|| row.clone()),
             (first, Block::Text(text)) => text.row(index - first),
         }
@@ -136,7 +154,8 @@ impl Doc {
 
     /// How many lines a row takes.
     pub fn height(&self, index: usize, width: usize, wraps: bool) -> usize {
-        self.row(index).map_or(1, |row| row.lines(width, wraps, 0).len())
+        self.row(index)
+            .map_or(1, |row| row.lines(width, wraps, 0).len())
     }
 
     /// Among the rows that are not part of a text.
@@ -149,15 +168,24 @@ impl Doc {
     }
 
     pub fn position_of(&self, target: &Target) -> Option<usize> {
-        self.positions(|row| row.target.as_ref() == Some(target)).first().copied()
+        self.positions(|row| row.target.as_ref() == Some(target))
+            .first()
+            .copied()
     }
 
     /// The first or last of `rows` in which `search` finds something.
     pub fn find(&self, search: &Regex, rows: Range<usize>, last: bool) -> Option<usize> {
         let mut hits = self.blocks.iter().filter_map(|(first, block)| match block {
-            Block::Row(row) => (rows.contains(first) && search.is_match(row.text().as_bytes())).then_some(*first),
+            Block::Row(row) => {
+                (rows.contains(first) && search.is_match(row.text().as_bytes())).then_some(*first)
+            }
             Block::Text(text) => Some(
-                first + text.find(search, rows.start.saturating_sub(*first)..rows.end.saturating_sub(*first), last)?,
+                first
+                    + text.find(
+                        search,
+                        rows.start.saturating_sub(*first)..rows.end.saturating_sub(*first),
+                        last,
+                    )?,
             ),
         });
         if last { hits.next_back() } else { hits.next() }

@@ -65,12 +65,19 @@ impl<'a> Shown<'a> {
         let case = inspection
             .map(|inspection| &inspection.result.case)
             .or(entry.reading.as_ref().map(|reading| &reading.case))?;
-        Some(Self { state, entry, case, inspection })
+        Some(Self {
+            state,
+            entry,
+            case,
+            inspection,
+        })
     }
 
     /// The working directory after so many steps, as far as it is known.
     pub fn tree(self, steps: usize) -> Tree {
-        let observation = self.inspection.map(|inspection| &inspection.result.observation);
+        let observation = self
+            .inspection
+            .map(|inspection| &inspection.result.observation);
         if let Some(history) = observation.and_then(|observation| observation.history.as_ref()) {
             return history.after(steps);
         }
@@ -83,7 +90,10 @@ impl<'a> Shown<'a> {
         for probe in probes {
             match &probe.reading {
                 Some(node) => tree.insert(probe.path.clone(), node.clone()),
-                None => tree.apply(&[crate::disk::Change { path: probe.path.clone(), node: None }]),
+                None => tree.apply(&[crate::disk::Change {
+                    path: probe.path.clone(),
+                    node: None,
+                }]),
             }
         }
         tree
@@ -91,7 +101,11 @@ impl<'a> Shown<'a> {
 
     /// With the letter of the binary on show, when there are several.
     fn title(self, pane: &str) -> String {
-        if self.state.is_comparing() { format!("{pane} {}", letter(self.state.lens.binary)) } else { pane.to_owned() }
+        if self.state.is_comparing() {
+            format!("{pane} {}", letter(self.state.lens.binary))
+        } else {
+            pane.to_owned()
+        }
     }
 
     pub fn is_running(self) -> bool {
@@ -100,7 +114,11 @@ impl<'a> Shown<'a> {
 }
 
 pub fn tick(holds: bool) -> Span<'static> {
-    if holds { span("✓ ", theme::GOOD) } else { span("✗ ", theme::BAD) }
+    if holds {
+        span("✓ ", theme::GOOD)
+    } else {
+        span("✗ ", theme::BAD)
+    }
 }
 
 pub fn status_sign(status: Status) -> Span<'static> {

@@ -18,7 +18,14 @@ const LONGEST_PATTERN: usize = 2000;
 /// What to mark in the text that was searched.
 pub fn marks(outcome: &Outcome, search: &Search) -> Vec<Mark> {
     match (&search.found, &search.progress) {
-        (Some(found), _) => vec![(found.clone(), if outcome.holds { theme::MATCHED } else { theme::CULPRIT })],
+        (Some(found), _) => vec![(
+            found.clone(),
+            if outcome.holds {
+                theme::MATCHED
+            } else {
+                theme::CULPRIT
+            },
+        )],
         (_, Some(progress)) => vec![
             (progress.reached.clone(), theme::MATCHED),
             (progress.reached.end..progress.reached.end, theme::CULPRIT),
@@ -52,9 +59,17 @@ pub fn judged(
         Evidence::Diff(diff) => {
             let titles = [
                 Doc::new("Expected", outcome.expectation.at.to_string()),
-                Doc::new("Actual", rule.path().map(ToString::to_string).unwrap_or_default()),
+                Doc::new(
+                    "Actual",
+                    rule.path().map(ToString::to_string).unwrap_or_default(),
+                ),
             ];
-            return diff::diff(diff, titles, explanation.hints.iter().map(hint_row).collect(), side_by_side);
+            return diff::diff(
+                diff,
+                titles,
+                explanation.hints.iter().map(hint_row).collect(),
+                side_by_side,
+            );
         }
         Evidence::Search(search) => Some(search),
         _ => None,
@@ -62,14 +77,27 @@ pub fn judged(
     let mut left = expected(&outcome.expectation, search);
     if !matches!(rule, Rule::FileEquals { .. }) {
         left.push(
-            Row::prose(verdict(outcome, search), if outcome.holds { theme::GOOD } else { theme::BAD })
-                .behind(tick(outcome.holds)),
+            Row::prose(
+                verdict(outcome, search),
+                if outcome.holds {
+                    theme::GOOD
+                } else {
+                    theme::BAD
+                },
+            )
+            .behind(tick(outcome.holds)),
         );
-        explanation.hints.iter().for_each(|hint| left.push(hint_row(hint)));
+        explanation
+            .hints
+            .iter()
+            .for_each(|hint| left.push(hint_row(hint)));
     }
     let mut right = actual(shown, inspection, outcome, &explanation.evidence);
     if matches!(rule, Rule::FileEquals { .. }) {
-        explanation.hints.iter().for_each(|hint| right.push(hint_row(hint)));
+        explanation
+            .hints
+            .iter()
+            .for_each(|hint| right.push(hint_row(hint)));
     }
     Detail::Pair([left, right])
 }
@@ -88,7 +116,10 @@ fn expected(expectation: &Expectation, search: Option<&Search>) -> Doc {
             let marks: Vec<Mark> = progress
                 .iter()
                 .flat_map(|progress| {
-                    [(progress.matched.clone(), theme::MATCHED), (progress.stopped_at.clone(), theme::CULPRIT)]
+                    [
+                        (progress.matched.clone(), theme::MATCHED),
+                        (progress.stopped_at.clone(), theme::CULPRIT),
+                    ]
                 })
                 .collect();
             let part = window(
@@ -98,7 +129,11 @@ fn expected(expectation: &Expectation, search: Option<&Search>) -> Doc {
                 LONGEST_PATTERN,
             );
             let row = Row::of(styled(source, part, &marks, Fidelity::Readable, false));
-            doc.push(if expectation.rule.is_negated() { row.behind(span("not ", theme::KEY)) } else { row });
+            doc.push(if expectation.rule.is_negated() {
+                row.behind(span("not ", theme::KEY))
+            } else {
+                row
+            });
         }
         other => doc.say(other.to_string(), theme::PLAIN),
     }
@@ -111,30 +146,51 @@ fn verdict(outcome: &Outcome, search: Option<&Search>) -> String {
         .map(|step| format!(" what step {} printed", step + 1))
         .unwrap_or_default();
     match (search, &outcome.actual) {
-        (Some(Search { found: Some(_), .. }), _) if outcome.holds => format!("It matches{from_step}."),
+        (Some(Search { found: Some(_), .. }), _) if outcome.holds => {
+            format!("It matches{from_step}.")
+        }
         (Some(Search { found: Some(_), .. }), _) => format!("It matches{from_step}, and must not."),
-        (Some(Search { progress: Some(progress), pattern, .. }), _) => {
+        (
+            Some(Search {
+                progress: Some(progress),
+                pattern,
+                ..
+            }),
+            _,
+        ) => {
             format!(
                 "No match: it stops at `{}`. The nearest line is marked at the same point.",
                 clip(&pattern[progress.stopped_at.clone()], 40)
             )
         }
         (Some(_), Actual::NoMatch) if outcome.holds => "It matches nothing, as wanted.".to_owned(),
-        (Some(search), Actual::NoMatch) if !search.text.is_empty() => "No match, and no line comes near it.".to_owned(),
+        (Some(search), Actual::NoMatch) if !search.text.is_empty() => {
+            "No match, and no line comes near it.".to_owned()
+        }
         (_, Actual::Exit { step, exit }) => format!("Step {step} {exit}."),
         _ => format!("It {}.", outcome.finding()),
     }
 }
 
-fn actual(shown: Shown<'_>, inspection: &Inspection, outcome: &Outcome, evidence: &Evidence) -> Doc {
+fn actual(
+    shown: Shown<'_>,
+    inspection: &Inspection,
+    outcome: &Outcome,
+    evidence: &Evidence,
+) -> Doc {
     let rule = &outcome.expectation.rule;
-    let mut doc = Doc::new("Actual", rule.path().map(ToString::to_string).unwrap_or_default());
+    let mut doc = Doc::new(
+        "Actual",
+        rule.path().map(ToString::to_string).unwrap_or_default(),
+    );
     match (evidence, rule, &outcome.actual) {
         (Evidence::Exit { step, .. }, ..) => return step_doc(shown, "Actual", *step),
         (Evidence::Search(search), Rule::Output { stream, .. }, _) => {
             doc = Doc::new(
                 "Actual",
-                search.step.map_or(stream.to_string(), |step| format!("{stream}, step {}", step + 1)),
+                search.step.map_or(stream.to_string(), |step| {
+                    format!("{stream}, step {}", step + 1)
+                }),
             );
             doc.push_text(TextBlock {
                 marks: marks(outcome, search),
@@ -144,12 +200,22 @@ fn actual(shown: Shown<'_>, inspection: &Inspection, outcome: &Outcome, evidence
                 push_silence(&mut doc, shown, inspection, *stream);
             }
         }
-        (Evidence::Search(search), ..) if search.text.is_empty() => doc.say("(empty)", theme::FAINT),
-        (Evidence::Search(search), ..) => {
-            doc.push_text(TextBlock { marks: marks(outcome, search), ..TextBlock::of(&search.text) })
+        (Evidence::Search(search), ..) if search.text.is_empty() => {
+            doc.say("(empty)", theme::FAINT)
         }
+        (Evidence::Search(search), ..) => doc.push_text(TextBlock {
+            marks: marks(outcome, search),
+            ..TextBlock::of(&search.text)
+        }),
         (.., Actual::Found { node }) => push_node(&mut doc, node),
-        (.., Actual::Missing) => doc.say("Nothing is there.", if outcome.holds { theme::FAINT } else { theme::BAD }),
+        (.., Actual::Missing) => doc.say(
+            "Nothing is there.",
+            if outcome.holds {
+                theme::FAINT
+            } else {
+                theme::BAD
+            },
+        ),
         _ => doc.say(format!("It {}.", outcome.finding()), theme::BAD),
     }
     doc
@@ -161,37 +227,72 @@ fn push_silence(doc: &mut Doc, shown: Shown<'_>, inspection: &Inspection, stream
     let other: &Arc<_> = &inspection.streams[stream.other()];
     if other.len() > 0 {
         doc.gap();
-        doc.say(format!("Only {} was written to:", stream.other()), theme::FAINT);
+        doc.say(
+            format!("Only {} was written to:", stream.other()),
+            theme::FAINT,
+        );
         doc.push_text(stream_block(shown, other));
     }
 }
 
 /// One step in full: its command, its end, and both streams with stderr first.
 pub fn step_doc(shown: Shown<'_>, title: &str, index: usize) -> Doc {
-    let mut doc = Doc::new(title, format!("step {} of {}", index + 1, shown.case.commands.len()));
-    let subject = shown.state.subjects.get(shown.state.lens.binary).or(shown.state.origin.recorded_with.as_ref());
+    let mut doc = Doc::new(
+        title,
+        format!("step {} of {}", index + 1, shown.case.commands.len()),
+    );
+    let subject = shown.state.subjects.get(shown.state.lens.binary).or(shown
+        .state
+        .origin
+        .recorded_with
+        .as_ref());
     let program = subject.map(|subject| subject.file_name());
-    let command = shell_line(program.iter().chain(shown.case.commands.get(index).into_iter().flatten()));
+    let command = shell_line(
+        program
+            .iter()
+            .chain(shown.case.commands.get(index).into_iter().flatten()),
+    );
     doc.push(Row::prose(command, theme::STRONG).behind(span("$ ", theme::FAINT)));
-    let ran = shown
-        .inspection
-        .and_then(|inspection| inspection.result.observation.steps.get(index).zip(inspection.steps.get(index)));
+    let ran = shown.inspection.and_then(|inspection| {
+        inspection
+            .result
+            .observation
+            .steps
+            .get(index)
+            .zip(inspection.steps.get(index))
+    });
     let Some((step, lines)) = ran else {
         doc.say(
-            if shown.inspection.is_some() { "This step never ran." } else { "Not run yet. Press r to run it." },
+            if shown.inspection.is_some() {
+                "This step never ran."
+            } else {
+                "Not run yet. Press r to run it."
+            },
             theme::FAINT,
         );
         return doc;
     };
-    for stream in [Stream::Stderr, Stream::Stdout].into_iter().filter(|stream| lines[*stream].len() > 0) {
-        doc.say(format!("{stream}, {}", count(lines[stream].len(), "line")), theme::FAINT);
+    for stream in [Stream::Stderr, Stream::Stdout]
+        .into_iter()
+        .filter(|stream| lines[*stream].len() > 0)
+    {
+        doc.say(
+            format!("{stream}, {}", count(lines[stream].len(), "line")),
+            theme::FAINT,
+        );
         doc.push_text(stream_block(shown, &lines[stream]));
     }
     let ending = step.ending();
-    let silence =
-        if Stream::BOTH.iter().all(|stream| lines[*stream].len() == 0) { " printed nothing, and" } else { "" };
+    let silence = if Stream::BOTH.iter().all(|stream| lines[*stream].len() == 0) {
+        " printed nothing, and"
+    } else {
+        ""
+    };
     doc.say(
-        format!("It{silence} {ending} after {}.", crate::text::duration(std::time::Duration::from_millis(step.millis))),
+        format!(
+            "It{silence} {ending} after {}.",
+            crate::text::duration(std::time::Duration::from_millis(step.millis))
+        ),
         theme::FAINT,
     );
     doc

@@ -30,7 +30,12 @@ pub struct TextBlock {
 
 impl TextBlock {
     pub fn numbered(lines: Arc<Lines>) -> Self {
-        Self { lines, stream: None, marks: Vec::new(), shows_colours: false }
+        Self {
+            lines,
+            stream: None,
+            marks: Vec::new(),
+            shows_colours: false,
+        }
     }
 
     pub fn of(content: &Bytes) -> Self {
@@ -47,35 +52,69 @@ impl TextBlock {
         let line = self.lines.row(index)?;
         let is_focus = self.focus_row() == Some(index);
         let mut row = Row {
-            body: styled(self.lines.text(), line.range.clone(), &self.marks, Fidelity::Readable, self.shows_colours),
+            body: styled(
+                self.lines.text(),
+                line.range.clone(),
+                &self.marks,
+                Fidelity::Readable,
+                self.shows_colours,
+            ),
             ..Row::default()
         };
         // A point at a line's end has no character to be marked on.
-        if let Some((point, style)) =
-            self.marks.last().filter(|(mark, _)| is_focus && mark.is_empty() && mark.start >= line.range.end)
+        if let Some((point, style)) = self
+            .marks
+            .last()
+            .filter(|(mark, _)| is_focus && mark.is_empty() && mark.start >= line.range.end)
         {
-            let sign =
-                [(point.start > line.range.end, "¶ "), (point.start < self.lines.text().len(), "¶"), (true, " ")];
-            row.body.extend(sign.into_iter().find(|(applies, _)| *applies).map(|(_, sign)| span(sign, *style)));
+            let sign = [
+                (point.start > line.range.end, "¶ "),
+                (point.start < self.lines.text().len(), "¶"),
+                (true, " "),
+            ];
+            row.body.extend(
+                sign.into_iter()
+                    .find(|(applies, _)| *applies)
+                    .map(|(_, sign)| span(sign, *style)),
+            );
         }
         match &self.stream {
             Some((stream, inspection)) => {
-                let is_checked =
-                    inspection.as_ref().is_none_or(|inspection| inspection.coverage.covers_line(*stream, &line.range));
-                let number = if *stream == Stream::Stdout { "1> " } else { "2> " };
+                let is_checked = inspection
+                    .as_ref()
+                    .is_none_or(|inspection| inspection.coverage.covers_line(*stream, &line.range));
+                let number = if *stream == Stream::Stdout {
+                    "1> "
+                } else {
+                    "2> "
+                };
                 row.gutter = vec![
                     Span::raw(" "),
                     span(if is_checked { "  " } else { "? " }, theme::NOTABLE),
-                    span(number, if is_checked { theme::FAINT } else { theme::NOTABLE }),
+                    span(
+                        number,
+                        if is_checked {
+                            theme::FAINT
+                        } else {
+                            theme::NOTABLE
+                        },
+                    ),
                 ];
                 row.body
                     .iter_mut()
                     .filter(|piece| !is_checked && piece.style == theme::PLAIN)
                     .for_each(|piece| piece.style = theme::UNCHECKED);
-                row.target = inspection.is_some().then_some(Target::Line { stream: *stream, range: line.range });
+                row.target = inspection.is_some().then_some(Target::Line {
+                    stream: *stream,
+                    range: line.range,
+                });
             }
             None => {
-                let number = if line.starts_line { line.number.to_string() } else { String::new() };
+                let number = if line.starts_line {
+                    line.number.to_string()
+                } else {
+                    String::new()
+                };
                 let digits = self.lines.len().to_string().len();
                 row.gutter = vec![
                     span(if is_focus { "▸" } else { " " }, theme::KEY),
@@ -87,10 +126,21 @@ impl TextBlock {
     }
 
     pub(super) fn find(&self, search: &Regex, rows: Range<usize>, last: bool) -> Option<usize> {
-        let start = self.lines.row(rows.start).filter(|_| !rows.is_empty())?.range.start;
-        let end = self.lines.row(rows.end).map_or(self.lines.part().end, |row| row.range.start);
+        let start = self
+            .lines
+            .row(rows.start)
+            .filter(|_| !rows.is_empty())?
+            .range
+            .start;
+        let end = self
+            .lines
+            .row(rows.end)
+            .map_or(self.lines.part().end, |row| row.range.start);
         let mut hits = search.find_iter(&self.lines.text()[start..end]);
-        Some(self.lines.row_of(start + if last { hits.last() } else { hits.next() }?.start()))
+        Some(
+            self.lines
+                .row_of(start + if last { hits.last() } else { hits.next() }?.start()),
+        )
     }
 }
 
@@ -103,8 +153,14 @@ pub fn styled(
     shows_colours: bool,
 ) -> Vec<Span<'static>> {
     let reach = range.start.saturating_sub(COLOUR_REACH);
-    let searched = if shows_colours { &text[reach..range.end] } else { &[] };
-    let mut codes = colour_codes(searched).map(|code| reach + code.start..reach + code.end).peekable();
+    let searched = if shows_colours {
+        &text[reach..range.end]
+    } else {
+        &[]
+    };
+    let mut codes = colour_codes(searched)
+        .map(|code| reach + code.start..reach + code.end)
+        .peekable();
     let (mut colour, mut hidden_until) = (Style::new(), 0);
     let mut spans: Vec<Span<'static>> = Vec::new();
     for glyph in glyphs(&text[range.clone()], fidelity) {
@@ -116,9 +172,18 @@ pub fn styled(
         if offset < hidden_until {
             continue;
         }
-        let mark =
-            marks.iter().rev().find(|(mark, _)| mark.contains(&offset) || (mark.is_empty() && mark.start == offset));
-        let style = mark.map_or(if glyph.stands_in { theme::STAND_IN } else { colour }, |(_, style)| *style);
+        let mark = marks
+            .iter()
+            .rev()
+            .find(|(mark, _)| mark.contains(&offset) || (mark.is_empty() && mark.start == offset));
+        let style = mark.map_or(
+            if glyph.stands_in {
+                theme::STAND_IN
+            } else {
+                colour
+            },
+            |(_, style)| *style,
+        );
         match spans.last_mut() {
             Some(last) if last.style == style => last.content.to_mut().push_str(&glyph.text),
             _ => spans.push(Span::styled(glyph.text.into_owned(), style)),
@@ -130,27 +195,47 @@ pub fn styled(
 /// Takes colours and emphasis. What would hide text or pass for a mark is left out.
 fn apply_code(mut style: Style, parameters: &[u8]) -> Style {
     let parameters = String::from_utf8_lossy(parameters).replace("::", ":");
-    let mut numbers = parameters
-        .split([';', ':'])
-        .map(|number| if number.is_empty() { 0 } else { number.parse().unwrap_or(u8::MAX) });
+    let mut numbers = parameters.split([';', ':']).map(|number| {
+        if number.is_empty() {
+            0
+        } else {
+            number.parse().unwrap_or(u8::MAX)
+        }
+    });
     while let Some(number) = numbers.next() {
         let mut extended = || match numbers.next()? {
             5 => Some(Color::Indexed(numbers.next()?)),
-            _ => Some(Color::Rgb(numbers.next()?, numbers.next()?, numbers.next()?)),
+            _ => Some(Color::Rgb(
+                numbers.next()?,
+                numbers.next()?,
+                numbers.next()?,
+            )),
         };
         style = match number {
             0 => Style::new(),
             1 => style.add_modifier(Modifier::BOLD),
             2 => style.add_modifier(Modifier::DIM),
             3 => style.add_modifier(Modifier::ITALIC),
-            22 => Style { add_modifier: style.add_modifier - Modifier::BOLD - Modifier::DIM, ..style },
-            23 => Style { add_modifier: style.add_modifier - Modifier::ITALIC, ..style },
+            22 => Style {
+                add_modifier: style.add_modifier - Modifier::BOLD - Modifier::DIM,
+                ..style
+            },
+            23 => Style {
+                add_modifier: style.add_modifier - Modifier::ITALIC,
+                ..style
+            },
             30..=37 => style.fg(Color::Indexed(number - 30)),
             90..=97 => style.fg(Color::Indexed(number - 82)),
             40..=47 => style.bg(Color::Indexed(number - 40)),
             100..=107 => style.bg(Color::Indexed(number - 92)),
-            38 => Style { fg: extended(), ..style },
-            48 => Style { bg: extended(), ..style },
+            38 => Style {
+                fg: extended(),
+                ..style
+            },
+            48 => Style {
+                bg: extended(),
+                ..style
+            },
             39 => Style { fg: None, ..style },
             49 => Style { bg: None, ..style },
             _ => style,

@@ -24,23 +24,41 @@ impl Row {
             .body
             .iter()
             .flat_map(|span| {
-                span.content.graphemes(true).map(|text| Cell { text, width: width(text), style: span.style })
+                span.content.graphemes(true).map(|text| Cell {
+                    text,
+                    width: width(text),
+                    style: span.style,
+                })
             })
             .collect();
         let parts = if wraps || self.is_prose {
-            break_up(&cells, room, columns.saturating_sub(indent).max(1), self.is_prose)
+            break_up(
+                &cells,
+                room,
+                columns.saturating_sub(indent).max(1),
+                self.is_prose,
+            )
         } else {
             cut(&mut cells, scrolled, room);
             vec![&cells[..]]
         };
         let line = |(index, part): (usize, &[Cell<'_>])| {
-            let mut spans = if index == 0 { self.gutter.clone() } else { vec![Span::raw(" ".repeat(indent))] };
+            let mut spans = if index == 0 {
+                self.gutter.clone()
+            } else {
+                vec![Span::raw(" ".repeat(indent))]
+            };
             let runs = part.chunk_by(|one, other| one.style == other.style);
-            spans.extend(
-                runs.map(|run| Span::styled(run.iter().map(|cell| cell.text).collect::<String>(), run[0].style)),
-            );
+            spans.extend(runs.map(|run| {
+                Span::styled(
+                    run.iter().map(|cell| cell.text).collect::<String>(),
+                    run[0].style,
+                )
+            }));
             if index == 0 && !self.tail.is_empty() {
-                spans.push(Span::raw(" ".repeat(room.saturating_sub(part.iter().map(|cell| cell.width).sum()))));
+                spans.push(Span::raw(" ".repeat(
+                    room.saturating_sub(part.iter().map(|cell| cell.width).sum()),
+                )));
                 spans.extend(self.tail.clone());
             }
             Line::from(spans)
@@ -52,11 +70,23 @@ impl Row {
     pub fn mark(&self, columns: usize, wraps: bool) -> (usize, usize) {
         let place = |is_mark: fn(&Span<'_>) -> bool| {
             let before = self.body.iter().position(is_mark)?;
-            let line = self.lines(columns, wraps, 0).iter().position(|line| line.spans.iter().any(is_mark));
-            Some((line.unwrap_or(0), self.body[..before].iter().map(Span::width).sum()))
+            let line = self
+                .lines(columns, wraps, 0)
+                .iter()
+                .position(|line| line.spans.iter().any(is_mark));
+            Some((
+                line.unwrap_or(0),
+                self.body[..before].iter().map(Span::width).sum(),
+            ))
         };
-        let is_reversed = |span: &Span<'_>| span.style.add_modifier.contains(ratatui::style::Modifier::REVERSED);
-        place(is_reversed).or_else(|| place(|span| span.style == theme::MATCHED)).unwrap_or_default()
+        let is_reversed = |span: &Span<'_>| {
+            span.style
+                .add_modifier
+                .contains(ratatui::style::Modifier::REVERSED)
+        };
+        place(is_reversed)
+            .or_else(|| place(|span| span.style == theme::MATCHED))
+            .unwrap_or_default()
     }
 }
 
@@ -72,7 +102,12 @@ fn fitting(cells: &[Cell<'_>], room: usize) -> usize {
         .count()
 }
 
-fn break_up<'c, 'a>(mut cells: &'c [Cell<'a>], first_room: usize, room: usize, is_prose: bool) -> Vec<&'c [Cell<'a>]> {
+fn break_up<'c, 'a>(
+    mut cells: &'c [Cell<'a>],
+    first_room: usize,
+    room: usize,
+    is_prose: bool,
+) -> Vec<&'c [Cell<'a>]> {
     let mut parts = Vec::new();
     loop {
         let fit = fitting(cells, if parts.is_empty() { first_room } else { room }).max(1);
@@ -91,7 +126,11 @@ fn break_up<'c, 'a>(mut cells: &'c [Cell<'a>], first_room: usize, room: usize, i
 }
 
 fn cut(cells: &mut Vec<Cell<'_>>, scrolled: usize, room: usize) {
-    let ellipsis = || Cell { text: "…", width: 1, style: theme::FAINT };
+    let ellipsis = || Cell {
+        text: "…",
+        width: 1,
+        style: theme::FAINT,
+    };
     if scrolled > 0 && !cells.is_empty() {
         cells.splice(..fitting(cells, scrolled + 1), [ellipsis()]);
     }

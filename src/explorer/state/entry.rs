@@ -24,12 +24,16 @@ pub struct Reading {
 impl Reading {
     /// For a case on disk: where it lies, and the files in the corpus that Git ignores.
     pub fn new(case: Arc<Case>, on_disk: Option<(&CaseRef, &[TreePath])>) -> Self {
-        let words = std::iter::once(&case.description).chain(&case.tags).chain(case.commands.iter().flatten());
+        let words = std::iter::once(&case.description)
+            .chain(&case.tags)
+            .chain(case.commands.iter().flatten());
         Self {
             sha256: case.files.digest(),
             findings: [
                 lint(&case),
-                on_disk.map(|(place, ignored)| clone_findings(place, &case, ignored)).unwrap_or_default(),
+                on_disk
+                    .map(|(place, ignored)| clone_findings(place, &case, ignored))
+                    .unwrap_or_default(),
             ]
             .concat(),
             words: words.map(|word| word.to_lowercase() + " ").collect(),
@@ -54,11 +58,16 @@ impl Inspection {
         let transcript = Transcript::new(&result.observation);
         let part = |step| {
             Streams::from_fn(|stream| {
-                Arc::new(Lines::of_part(transcript.text(stream).clone(), transcript.part(stream, step)))
+                Arc::new(Lines::of_part(
+                    transcript.text(stream).clone(),
+                    transcript.part(stream, step),
+                ))
             })
         };
         Self {
-            streams: Streams::from_fn(|stream| Arc::new(Lines::new(transcript.text(stream).clone()))),
+            streams: Streams::from_fn(|stream| {
+                Arc::new(Lines::new(transcript.text(stream).clone()))
+            }),
             steps: (0..result.observation.steps.len()).map(part).collect(),
             explanations: result.explanations(&transcript),
             coverage: Coverage::new(&result.case, &transcript),
@@ -118,16 +127,24 @@ pub struct Entry {
 
 impl Entry {
     pub fn at(place: CaseRef) -> Self {
-        Self { name: place.name.clone(), place: Some(place), ..Self::default() }
+        Self {
+            name: place.name.clone(),
+            place: Some(place),
+            ..Self::default()
+        }
     }
 
     pub fn is_broken(&self) -> bool {
-        self.reading.as_ref().is_some_and(|reading| !reading.case.problems.is_empty())
+        self.reading
+            .as_ref()
+            .is_some_and(|reading| !reading.case.problems.is_empty())
     }
 
     /// Where the case lies on disk, unless what is shown of it comes from a record.
     pub fn own_place(&self) -> Option<&CaseRef> {
-        self.place.as_ref().filter(|_| self.verdicts.iter().all(|verdict| !verdict.is_recorded))
+        self.place
+            .as_ref()
+            .filter(|_| self.verdicts.iter().all(|verdict| !verdict.is_recorded))
     }
 
     /// When binaries are compared, that means that they differ.
@@ -141,8 +158,15 @@ impl Entry {
 
     /// What has changed since its verdict, if anything.
     pub fn staleness(&self, subjects: &[Subject]) -> Option<&'static str> {
-        let verdict = self.verdicts.first().filter(|verdict| !verdict.is_recorded)?;
-        if self.reading.as_ref().is_some_and(|reading| reading.sha256 != verdict.case_sha256) {
+        let verdict = self
+            .verdicts
+            .first()
+            .filter(|verdict| !verdict.is_recorded)?;
+        if self
+            .reading
+            .as_ref()
+            .is_some_and(|reading| reading.sha256 != verdict.case_sha256)
+        {
             return Some("case");
         }
         subjects

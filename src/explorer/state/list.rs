@@ -24,7 +24,12 @@ pub struct CaseList {
 impl CaseList {
     pub fn new(entries: Vec<Entry>) -> Self {
         let all: Vec<usize> = (0..entries.len()).collect();
-        Self { entries, shown: all.clone(), found: all, ..Self::default() }
+        Self {
+            entries,
+            shown: all.clone(),
+            found: all,
+            ..Self::default()
+        }
     }
 
     pub fn current(&self) -> Option<&Entry> {
@@ -45,7 +50,8 @@ impl CaseList {
     }
 
     fn position(&self, name: &str) -> Result<usize, usize> {
-        self.entries.binary_search_by(|entry| entry.name.as_str().cmp(name))
+        self.entries
+            .binary_search_by(|entry| entry.name.as_str().cmp(name))
     }
 
     /// For changing the entry, which its panes must then follow.
@@ -58,8 +64,10 @@ impl CaseList {
     /// Adds and removes cases, and keeps the selection on the same one.
     pub fn amend(&mut self, added: impl Iterator<Item = CaseRef>, removed: &[String]) {
         let current = self.current().map(|entry| entry.name.clone());
-        self.entries
-            .retain(|entry| !removed.contains(&entry.name) || entry.verdicts.iter().any(|verdict| verdict.is_recorded));
+        self.entries.retain(|entry| {
+            !removed.contains(&entry.name)
+                || entry.verdicts.iter().any(|verdict| verdict.is_recorded)
+        });
         for place in added {
             if let Err(position) = self.position(&place.name) {
                 self.entries.insert(position, Entry::at(place));
@@ -83,10 +91,16 @@ impl CaseList {
 
     fn show(&mut self, current: Option<usize>, keep_current: bool) {
         let passes = |index: &usize| {
-            !self.only_failures || self.entries[*index].has_failed() || (keep_current && Some(*index) == current)
+            !self.only_failures
+                || self.entries[*index].has_failed()
+                || (keep_current && Some(*index) == current)
         };
         self.shown = self.found.iter().copied().filter(passes).collect();
-        self.selected = self.shown.iter().position(|index| Some(*index) == current).unwrap_or(0);
+        self.selected = self
+            .shown
+            .iter()
+            .position(|index| Some(*index) == current)
+            .unwrap_or(0);
     }
 
     /// Cases that hold every word, those with them in their names first. Failing any, fuzzy matches.
@@ -95,18 +109,35 @@ impl CaseList {
         let words: Vec<&str> = filter.split_whitespace().collect();
         let rank = |entry: &Entry| {
             let name = entry.name.to_lowercase();
-            let is_known = entry.verdicts.iter().any(|verdict| verdict.status == Status::Xfail);
+            let is_known = entry
+                .verdicts
+                .iter()
+                .any(|verdict| verdict.status == Status::Xfail);
             let holds = |word: &&str| match *word {
                 "known" => is_known,
-                _ => name.contains(word) || entry.reading.as_ref().is_some_and(|reading| reading.words.contains(word)),
+                _ => {
+                    name.contains(word)
+                        || entry
+                            .reading
+                            .as_ref()
+                            .is_some_and(|reading| reading.words.contains(word))
+                }
             };
-            words.iter().all(holds).then(|| u32::from(words.iter().all(|word| name.contains(word))))
+            words
+                .iter()
+                .all(holds)
+                .then(|| u32::from(words.iter().all(|word| name.contains(word))))
         };
         let exact = self.ranked(rank);
         if !exact.is_empty() || words.contains(&"known") {
             return exact;
         }
-        let pattern = Pattern::new(&filter, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy);
+        let pattern = Pattern::new(
+            &filter,
+            CaseMatching::Ignore,
+            Normalization::Smart,
+            AtomKind::Fuzzy,
+        );
         let (mut matcher, mut buffer) = (Matcher::default(), Vec::new());
         self.ranked(|entry| pattern.score(Utf32Str::new(&entry.name, &mut buffer), &mut matcher))
     }

@@ -31,7 +31,14 @@ pub enum Pane {
 }
 
 impl Pane {
-    pub const ALL: [Self; 6] = [Self::Cases, Self::Files, Self::Output, Self::Checks, Self::Left, Self::Right];
+    pub const ALL: [Self; 6] = [
+        Self::Cases,
+        Self::Files,
+        Self::Output,
+        Self::Checks,
+        Self::Left,
+        Self::Right,
+    ];
 
     pub fn is_lower(self) -> bool {
         matches!(self, Self::Left | Self::Right)
@@ -43,9 +50,20 @@ pub enum Modal {
     Help(Viewport),
     Filter(Input),
     Search(Input),
-    Binary { input: Input, error: Option<String>, is_busy: bool },
-    Preview { change: CaseChange, doc: Doc, viewport: Viewport },
-    Pattern { input: Input, expectation: Expectation },
+    Binary {
+        input: Input,
+        error: Option<String>,
+        is_busy: bool,
+    },
+    Preview {
+        change: CaseChange,
+        doc: Doc,
+        viewport: Viewport,
+    },
+    Pattern {
+        input: Input,
+        expectation: Expectation,
+    },
 }
 
 pub struct Run {
@@ -76,8 +94,10 @@ pub struct Origin {
 impl Origin {
     /// The release to offer: the one that a record was made with, if it was made with one.
     pub fn release(&self) -> Request {
-        let recorded =
-            self.recorded_with.as_ref().map(|subject| Request::parse(subject.label().replace(' ', "@").as_ref()));
+        let recorded = self
+            .recorded_with
+            .as_ref()
+            .map(|subject| Request::parse(subject.label().replace(' ', "@").as_ref()));
         recorded
             .filter(|request| matches!(request, Request::Release(_)))
             .unwrap_or_else(|| Request::parse(DEFAULT_RELEASE.as_ref()))
@@ -144,7 +164,11 @@ impl State {
 
     /// Whether the current case is in a folder of the user's, and not in a record or the bundled corpus.
     pub fn can_edit(&self) -> bool {
-        self.origin.folder.is_some() && self.list.current().is_some_and(|entry| entry.own_place().is_some())
+        self.origin.folder.is_some()
+            && self
+                .list
+                .current()
+                .is_some_and(|entry| entry.own_place().is_some())
     }
 
     pub fn is_running(&self) -> bool {
@@ -161,7 +185,9 @@ impl State {
 
     /// How many steps have been taken in the state that is shown, and how many could be.
     pub fn steps(&self) -> (usize, usize) {
-        let ran = self.inspection().map_or(0, |inspection| inspection.result.observation.steps.len());
+        let ran = self
+            .inspection()
+            .map_or(0, |inspection| inspection.result.observation.steps.len());
         (self.lens.step.unwrap_or(ran).min(ran), ran)
     }
 
@@ -197,17 +223,26 @@ impl State {
     pub fn selection(&self) -> Option<Target> {
         match self.source {
             Pane::Cases => {
-                self.doc(Pane::Checks)?.row(self.viewport(Pane::Checks).selected).filter(|row| row.is_mismatch)?.target
+                self.doc(Pane::Checks)?
+                    .row(self.viewport(Pane::Checks).selected)
+                    .filter(|row| row.is_mismatch)?
+                    .target
             }
             pane => self.selected(pane),
         }
     }
 
     pub fn tell(&mut self, text: impl Into<String>) {
-        self.notice = Some(Notice { text: text.into(), is_error: false });
+        self.notice = Some(Notice {
+            text: text.into(),
+            is_error: false,
+        });
     }
 
     pub fn warn(&mut self, text: impl Into<String>) {
-        self.notice = Some(Notice { text: text.into(), is_error: true });
+        self.notice = Some(Notice {
+            text: text.into(),
+            is_error: true,
+        });
     }
 }

@@ -20,9 +20,15 @@ impl Viewport {
     /// By lines, and no further than leaves the pane full.
     pub fn scroll(&mut self, lines: isize, extent: &Extent<'_>) {
         self.top = self.top.min(extent.rows);
-        self.skip = self.skip.min((extent.height_of)(self.top).saturating_sub(1));
+        self.skip = self
+            .skip
+            .min((extent.height_of)(self.top).saturating_sub(1));
         self.shift(lines, extent);
-        let mut end = Self { top: extent.rows, skip: 0, ..*self };
+        let mut end = Self {
+            top: extent.rows,
+            skip: 0,
+            ..*self
+        };
         end.shift(-(extent.lines.max(1) as isize), extent);
         (self.top, self.skip) = (self.top, self.skip).min((end.top, end.skip));
     }
@@ -37,16 +43,26 @@ impl Viewport {
             skip -= (extent.height_of)(self.top) as isize;
             self.top += 1;
         }
-        self.skip = if self.top < extent.rows { skip.max(0) as usize } else { 0 };
+        self.skip = if self.top < extent.rows {
+            skip.max(0) as usize
+        } else {
+            0
+        };
     }
 
     /// Scrolls as little as shows the selected row, and the one before it if there is room.
     pub fn follow_selection(&mut self, extent: &Extent<'_>) {
         self.selected = self.selected.min(extent.rows.saturating_sub(1));
-        let mut lowest = Self { top: extent.rows.min(self.selected + 1), skip: 0, ..*self };
+        let mut lowest = Self {
+            top: extent.rows.min(self.selected + 1),
+            skip: 0,
+            ..*self
+        };
         lowest.shift(-(extent.lines.max(1) as isize), extent);
         let lowest = (lowest.top, lowest.skip).min((self.selected, 0));
-        (self.top, self.skip) = (self.top, self.skip).min((self.selected.saturating_sub(1), 0)).max(lowest);
+        (self.top, self.skip) = (self.top, self.skip)
+            .min((self.selected.saturating_sub(1), 0))
+            .max(lowest);
         self.scroll(0, extent);
     }
 
@@ -56,7 +72,14 @@ impl Viewport {
         let mut start = *self;
         start.shift(1 - extent.lines as isize, extent);
         let is_in_view = (start.top, start.skip) == (0, 0) && line + 1 < extent.lines;
-        self.scroll(if is_in_view { -(extent.lines as isize) } else { -(extent.lines as isize / 3) }, extent);
+        self.scroll(
+            if is_in_view {
+                -(extent.lines as isize)
+            } else {
+                -(extent.lines as isize / 3)
+            },
+            extent,
+        );
     }
 
     /// The row drawn on this line of the pane.

@@ -33,7 +33,11 @@ pub enum Obstacle {
 pub fn writable(state: &State) -> Result<CaseRef, Obstacle> {
     let entry = state.list.current().ok_or(Obstacle::NoCase)?;
     let place = entry.own_place().ok_or(Obstacle::Recorded)?;
-    if state.can_edit() { Ok(place.clone()) } else { Err(Obstacle::Bundled) }
+    if state.can_edit() {
+        Ok(place.clone())
+    } else {
+        Err(Obstacle::Bundled)
+    }
 }
 
 fn current_result(state: &State) -> Result<&Inspection, Obstacle> {
@@ -41,8 +45,14 @@ fn current_result(state: &State) -> Result<&Inspection, Obstacle> {
     if state.is_comparing() {
         return Err(Obstacle::Comparing);
     }
-    let is_fresh = state.list.current().is_some_and(|entry| entry.staleness(&state.subjects).is_none());
-    Ok(state.inspection().filter(|_| is_fresh).ok_or(Obstacle::NoResult)?)
+    let is_fresh = state
+        .list
+        .current()
+        .is_some_and(|entry| entry.staleness(&state.subjects).is_none());
+    Ok(state
+        .inspection()
+        .filter(|_| is_fresh)
+        .ok_or(Obstacle::NoResult)?)
 }
 
 fn propose(
@@ -52,13 +62,20 @@ fn propose(
 ) {
     let plan = || {
         let inspection = current_result(state)?;
-        let program = state.subjects.first().map(|subject| subject.path.clone()).unwrap_or_default();
+        let program = state
+            .subjects
+            .first()
+            .map(|subject| subject.path.clone())
+            .unwrap_or_default();
         let mut amendment = Amendment::new(&inspection.result, &program, None);
         amend(state, inspection, &mut amendment)?;
         let edits = Some(amendment.edits())
             .filter(|edits| !edits.is_empty())
             .ok_or(Obstacle::Select("That changes nothing."))?;
-        Ok::<_, Obstacle>(CaseChange { place: writable(state)?, edits })
+        Ok::<_, Obstacle>(CaseChange {
+            place: writable(state)?,
+            edits,
+        })
     };
     match plan() {
         Ok(change) => {
@@ -73,47 +90,69 @@ fn propose(
 }
 
 pub fn accept(state: &mut State) {
-    propose(state, "Accept the actual result?", |state, inspection, amendment| {
-        crate::author::check_trustworthy(&inspection.result)?;
-        let outcome = match state.selection() {
-            Some(Target::Expectation(index)) => inspection.result.outcomes.get(index),
-            Some(Target::Path(path)) => {
-                inspection.result.mismatches().find(|outcome| outcome.expectation.rule.path() == Some(&path))
-            }
-            _ => None,
-        };
-        Ok(amendment
-            .bless(outcome.ok_or(Obstacle::Select("Select a mismatch to accept. Press n for the next one."))?)?)
-    });
+    propose(
+        state,
+        "Accept the actual result?",
+        |state, inspection, amendment| {
+            crate::author::check_trustworthy(&inspection.result)?;
+            let outcome = match state.selection() {
+                Some(Target::Expectation(index)) => inspection.result.outcomes.get(index),
+                Some(Target::Path(path)) => inspection
+                    .result
+                    .mismatches()
+                    .find(|outcome| outcome.expectation.rule.path() == Some(&path)),
+                _ => None,
+            };
+            Ok(amendment.bless(outcome.ok_or(Obstacle::Select(
+                "Select a mismatch to accept. Press n for the next one.",
+            ))?)?)
+        },
+    );
 }
 
 pub fn expect(state: &mut State) {
-    const WHAT: Obstacle =
-        Obstacle::Select("Select an output line or a file that is marked with ?, and press + again.");
-    propose(state, "Add this expectation?", |state, inspection, amendment| {
-        crate::author::check_trustworthy(&inspection.result)?;
-        match state.selection() {
-            Some(Target::Line { stream, range }) if !inspection.coverage.covers_line(stream, &range) => {
-                let text = inspection.transcript.text(stream);
-                Ok(amendment.expect_line(stream, &text[line_around(text, range.start)])?)
+    const WHAT: Obstacle = Obstacle::Select(
+        "Select an output line or a file that is marked with ?, and press + again.",
+    );
+    propose(
+        state,
+        "Add this expectation?",
+        |state, inspection, amendment| {
+            crate::author::check_trustworthy(&inspection.result)?;
+            match state.selection() {
+                Some(Target::Line { stream, range })
+                    if !inspection.coverage.covers_line(stream, &range) =>
+                {
+                    let text = inspection.transcript.text(stream);
+                    Ok(amendment.expect_line(stream, &text[line_around(text, range.start)])?)
+                }
+                // Expectations are about the end, whichever step is shown.
+                Some(Target::Path(path))
+                    if !inspection.coverage.covers_path(&path)
+                        && inspection.result.observation.history.is_some() =>
+                {
+                    Ok(amendment.expect_path(
+                        &path,
+                        Shown::of(state)
+                            .ok_or(WHAT)?
+                            .tree(state.steps().1)
+                            .get(&path),
+                    )?)
+                }
+                _ => Err(WHAT),
             }
-            // Expectations are about the end, whichever step is shown.
-            Some(Target::Path(path))
-                if !inspection.coverage.covers_path(&path) && inspection.result.observation.history.is_some() =>
-            {
-                Ok(amendment.expect_path(&path, Shown::of(state).ok_or(WHAT)?.tree(state.steps().1).get(&path))?)
-            }
-            _ => Err(WHAT),
-        }
-    });
+        },
+    );
 }
 
 pub fn edit_pattern(state: &mut State) {
     let selected = current_result(state).and_then(|inspection| {
         let expectation = match state.selection() {
-            Some(Target::Expectation(index)) => {
-                inspection.result.outcomes.get(index).map(|outcome| &outcome.expectation)
-            }
+            Some(Target::Expectation(index)) => inspection
+                .result
+                .outcomes
+                .get(index)
+                .map(|outcome| &outcome.expectation),
             _ => None,
         };
         let modal = expectation.and_then(|expectation| {
@@ -122,7 +161,9 @@ pub fn edit_pattern(state: &mut State) {
                 expectation: expectation.clone(),
             })
         });
-        modal.ok_or(Obstacle::Select("Select a pattern in the Expectations pane, and press p again."))
+        modal.ok_or(Obstacle::Select(
+            "Select a pattern in the Expectations pane, and press p again.",
+        ))
     });
     match selected {
         Ok(modal) => state.modal = Some(modal),
@@ -131,7 +172,9 @@ pub fn edit_pattern(state: &mut State) {
 }
 
 pub fn save_pattern(state: &mut State, expectation: &Expectation, source: &str) {
-    propose(state, "Save this pattern?", |_, _, amendment| Ok(amendment.replace_pattern(expectation, source)?));
+    propose(state, "Save this pattern?", |_, _, amendment| {
+        Ok(amendment.replace_pattern(expectation, source)?)
+    });
 }
 
 pub fn undo(state: &mut State) -> Option<Effect> {
@@ -144,7 +187,11 @@ pub fn undo(state: &mut State) -> Option<Effect> {
 }
 
 pub fn written(state: &mut State, change: CaseChange, undone: bool) -> Option<Effect> {
-    let files: Vec<String> = change.edits.iter().map(|edit| format!("{}/{}", change.place.name, edit.file)).collect();
+    let files: Vec<String> = change
+        .edits
+        .iter()
+        .map(|edit| format!("{}/{}", change.place.name, edit.file))
+        .collect();
     state.tell(if undone {
         format!("Undid the edit to {}.", files.join(", "))
     } else {

@@ -19,7 +19,10 @@ use super::state::{Modal, Pane, State, Viewport};
 
 /// Call [`settle`] before drawing.
 pub fn update(state: &mut State, message: Message) -> Vec<Effect> {
-    if matches!(message, Message::Key(_) | Message::Mouse(_) | Message::Paste(_)) {
+    if matches!(
+        message,
+        Message::Key(_) | Message::Mouse(_) | Message::Paste(_)
+    ) {
         // Keys may come faster than frames, and each acts on what the one before left.
         settle(state);
     }
@@ -28,16 +31,24 @@ pub fn update(state: &mut State, message: Message) -> Vec<Effect> {
         Message::Paste(text) => none(|| modal::paste(state, &text)),
         Message::Mouse(event) => none(|| mouse::handle(state, event)),
         Message::Resize(width, height) => none(|| state.area = Rect::new(0, 0, width, height)),
-        Message::Tick(time) => {
-            none(|| state.run.iter_mut().filter(|run| run.is_active).for_each(|run| run.elapsed += time))
-        }
+        Message::Tick(time) => none(|| {
+            state
+                .run
+                .iter_mut()
+                .filter(|run| run.is_active)
+                .for_each(|run| run.elapsed += time)
+        }),
         Message::Read(readings) => none(|| running::take_readings(state, readings)),
         Message::Changed { readings, removed } => running::cases_changed(state, readings, &removed),
         Message::BinaryChanged => running::binary_changed(state),
         Message::Remembered(verdicts) => none(|| running::remember(state, verdicts)),
-        Message::Identified { subjects, notices } => none(|| running::identify(state, subjects, &notices)),
+        Message::Identified { subjects, notices } => {
+            none(|| running::identify(state, subjects, &notices))
+        }
         Message::Resolved(subject) => return running::resolved(state, subject),
-        Message::Case { run, name, event } => none(|| running::case_event(state, run, &name, event)),
+        Message::Case { run, name, event } => {
+            none(|| running::case_event(state, run, &name, event))
+        }
         Message::RunEnded(run) => none(|| running::run_ended(state, run)),
         Message::Written { change, undone } => mending::written(state, change, undone),
         Message::Failed(error) => none(|| state.warn(error)),
@@ -48,7 +59,9 @@ pub fn update(state: &mut State, message: Message) -> Vec<Effect> {
 /// What the explorer does by itself when it opens.
 pub fn start(state: &mut State, watch: bool) -> Vec<Effect> {
     let watching = watch.then(|| running::toggle_watch(state)).flatten();
-    let runs = (watch || state.is_comparing()).then(|| running::run_all(state)).flatten();
+    let runs = (watch || state.is_comparing())
+        .then(|| running::run_all(state))
+        .flatten();
     watching.into_iter().chain(runs).collect()
 }
 
@@ -60,16 +73,28 @@ fn none(change: impl FnOnce()) -> Option<Effect> {
 fn press(state: &mut State, key: KeyEvent) -> Option<Effect> {
     state.notice = None;
     let action = keys::action(&key);
-    let is_control = key.modifiers.contains(crossterm::event::KeyModifiers::CONTROL);
-    let works_anywhere = is_control && matches!(action, Some(Action::Quit | Action::Suspend | Action::Repaint));
-    if state.modal.is_some() && !works_anywhere { modal::press(state, key) } else { act(state, action?) }
+    let is_control = key
+        .modifiers
+        .contains(crossterm::event::KeyModifiers::CONTROL);
+    let works_anywhere = is_control
+        && matches!(
+            action,
+            Some(Action::Quit | Action::Suspend | Action::Repaint)
+        );
+    if state.modal.is_some() && !works_anywhere {
+        modal::press(state, key)
+    } else {
+        act(state, action?)
+    }
 }
 
 fn act(state: &mut State, action: Action) -> Option<Effect> {
     match action {
         Action::Move(motion) => moving::go(state, state.focus, motion),
         Action::Left | Action::Right => moving::sideways(state, action == Action::Right),
-        Action::NextPane | Action::PreviousPane => moving::cycle_panes(state, action == Action::NextPane),
+        Action::NextPane | Action::PreviousPane => {
+            moving::cycle_panes(state, action == Action::NextPane)
+        }
         Action::Open => moving::open(state),
         Action::Back => moving::back(state),
         Action::Zoom => state.zoomed ^= true,
@@ -106,7 +131,9 @@ fn act(state: &mut State, action: Action) -> Option<Effect> {
         Action::NextBinary if state.is_comparing() => {
             state.lens.binary = (state.lens.binary + 1) % state.subjects.len()
         }
-        Action::NextBinary => state.tell("There is one binary. `casebook compare` sets several side by side."),
+        Action::NextBinary => {
+            state.tell("There is one binary. `casebook compare` sets several side by side.")
+        }
         Action::Help => state.modal = Some(Modal::Help(Viewport::default())),
         Action::Accept => mending::accept(state),
         Action::Expect => mending::expect(state),

@@ -20,8 +20,12 @@ pub fn press(state: &mut State, key: KeyEvent) -> Option<Effect> {
         (_, KeyCode::Esc, _)
         | (Modal::Help(_), _, Some(Action::Help | Action::Quit))
         | (Modal::Preview { .. }, KeyCode::Char('n' | 'q'), _) => return cancel(state),
-        (_, KeyCode::Enter, _) | (Modal::Preview { .. }, KeyCode::Char('y'), _) => return confirm(state),
-        (Modal::Help(_) | Modal::Preview { .. }, _, Some(Action::Move(motion))) => scroll(state, motion),
+        (_, KeyCode::Enter, _) | (Modal::Preview { .. }, KeyCode::Char('y'), _) => {
+            return confirm(state);
+        }
+        (Modal::Help(_) | Modal::Preview { .. }, _, Some(Action::Move(motion))) => {
+            scroll(state, motion)
+        }
         (Modal::Filter(_), KeyCode::Up | KeyCode::Down, Some(Action::Move(motion))) => {
             moving::go(state, Pane::Cases, motion)
         }
@@ -32,7 +36,13 @@ pub fn press(state: &mut State, key: KeyEvent) -> Option<Effect> {
 
 /// Outside an input, pasted text is dropped rather than taken for keys.
 pub fn paste(state: &mut State, text: &str) {
-    type_in(state, text.chars().filter(|c| !c.is_control()).take(LONGEST_PASTE).map(InputRequest::InsertChar));
+    type_in(
+        state,
+        text.chars()
+            .filter(|c| !c.is_control())
+            .take(LONGEST_PASTE)
+            .map(InputRequest::InsertChar),
+    );
 }
 
 fn input(state: &mut State) -> Option<&mut Input> {
@@ -40,15 +50,22 @@ fn input(state: &mut State) -> Option<&mut Input> {
         Modal::Filter(input)
         | Modal::Search(input)
         | Modal::Pattern { input, .. }
-        | Modal::Binary { input, is_busy: false, .. } => Some(input),
+        | Modal::Binary {
+            input,
+            is_busy: false,
+            ..
+        } => Some(input),
         _ => None,
     }
 }
 
 fn type_in(state: &mut State, requests: impl IntoIterator<Item = InputRequest>) {
     let Some(input) = input(state) else { return };
-    let changes =
-        requests.into_iter().filter_map(|request| input.handle(request)).filter(|changed| changed.value).count();
+    let changes = requests
+        .into_iter()
+        .filter_map(|request| input.handle(request))
+        .filter(|changed| changed.value)
+        .count();
     let text = input.value().to_owned();
     match state.modal {
         _ if changes == 0 => {}
@@ -58,10 +75,13 @@ fn type_in(state: &mut State, requests: impl IntoIterator<Item = InputRequest>) 
             state.list.selected = 0;
         }
         Some(Modal::Search(_)) => {
-            let search =
-                RegexBuilder::new(&regex::escape(&text)).case_insensitive(!text.contains(char::is_uppercase)).build();
+            let search = RegexBuilder::new(&regex::escape(&text))
+                .case_insensitive(!text.contains(char::is_uppercase))
+                .build();
             state.search = search.ok().filter(|_| !text.is_empty());
-            if state.search.is_some() && !seeking::seek(state, state.viewport(state.focus).selected, true) {
+            if state.search.is_some()
+                && !seeking::seek(state, state.viewport(state.focus).selected, true)
+            {
                 state.tell("Nothing found in this pane.");
             }
         }
@@ -71,7 +91,9 @@ fn type_in(state: &mut State, requests: impl IntoIterator<Item = InputRequest>) 
 
 pub fn scroll(state: &mut State, motion: Motion) {
     let area = inside(overlay(state));
-    let Some(doc) = overlay_doc(state, area.width.into()).map(|doc| doc.into_owned()) else { return };
+    let Some(doc) = overlay_doc(state, area.width.into()).map(|doc| doc.into_owned()) else {
+        return;
+    };
     if let Some(Modal::Help(viewport) | Modal::Preview { viewport, .. }) = &mut state.modal {
         moving::scroll(
             viewport,
@@ -103,18 +125,32 @@ fn cancel(state: &mut State) -> Option<Effect> {
 
 fn confirm(state: &mut State) -> Option<Effect> {
     match state.modal.take()? {
-        Modal::Preview { change, .. } => return Some(Effect::Write { change, undo: false }),
+        Modal::Preview { change, .. } => {
+            return Some(Effect::Write {
+                change,
+                undo: false,
+            });
+        }
         Modal::Pattern { input, expectation } => {
             mending::save_pattern(state, &expectation, input.value());
             // What was typed is not lost to a refusal.
-            state.modal.get_or_insert(Modal::Pattern { input, expectation });
+            state
+                .modal
+                .get_or_insert(Modal::Pattern { input, expectation });
         }
         Modal::Binary { input, is_busy, .. } => {
             let named = Some(input.value().trim()).filter(|named| !named.is_empty());
             let request = (!is_busy).then(|| {
-                Effect::Resolve(named.map_or_else(|| state.origin.release(), |named| Request::parse(named.as_ref())))
+                Effect::Resolve(named.map_or_else(
+                    || state.origin.release(),
+                    |named| Request::parse(named.as_ref()),
+                ))
             });
-            state.modal = Some(Modal::Binary { input, error: None, is_busy: true });
+            state.modal = Some(Modal::Binary {
+                input,
+                error: None,
+                is_busy: true,
+            });
             return request;
         }
         Modal::Help(_) | Modal::Filter(_) | Modal::Search(_) => {}

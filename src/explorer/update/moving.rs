@@ -15,7 +15,10 @@ pub fn scroll(viewport: &mut Viewport, motion: Motion, extent: &Extent<'_>) {
         Motion::Bottom => viewport.top = extent.rows,
         _ => {}
     }
-    viewport.scroll(distance(motion, extent).clamp(-(extent.lines as isize), extent.lines as isize), extent);
+    viewport.scroll(
+        distance(motion, extent).clamp(-(extent.lines as isize), extent.lines as isize),
+        extent,
+    );
 }
 
 fn distance(motion: Motion, extent: &Extent<'_>) -> isize {
@@ -32,7 +35,11 @@ fn distance(motion: Motion, extent: &Extent<'_>) -> isize {
 
 pub fn go(state: &mut State, pane: Pane, motion: Motion) {
     let mut viewport = Viewport {
-        selected: if pane == Pane::Cases { state.list.selected } else { state.viewport(pane).selected },
+        selected: if pane == Pane::Cases {
+            state.list.selected
+        } else {
+            state.viewport(pane).selected
+        },
         ..*state.viewport(pane)
     };
     Regions::of(state).measure(state, pane, |extent| {
@@ -40,12 +47,19 @@ pub fn go(state: &mut State, pane: Pane, motion: Motion) {
             scroll(&mut viewport, motion, extent);
             viewport.selected = viewport.top;
         } else {
-            viewport.selected =
-                viewport.selected.saturating_add_signed(distance(motion, extent)).min(extent.rows.saturating_sub(1));
+            viewport.selected = viewport
+                .selected
+                .saturating_add_signed(distance(motion, extent))
+                .min(extent.rows.saturating_sub(1));
         }
     });
     *state.viewport_mut(pane) = viewport;
-    select(state, pane, viewport.selected, matches!(motion, Motion::Down | Motion::PageDown | Motion::Top));
+    select(
+        state,
+        pane,
+        viewport.selected,
+        matches!(motion, Motion::Down | Motion::PageDown | Motion::Top),
+    );
 }
 
 pub fn select(state: &mut State, pane: Pane, row: usize, downward: bool) {
@@ -63,10 +77,21 @@ pub fn select(state: &mut State, pane: Pane, row: usize, downward: bool) {
 /// Steps off a heading: onward if possible, else back.
 pub fn land_on_selectable(state: &mut State, pane: Pane, downward: bool) {
     let Some(doc) = state.doc(pane) else { return };
-    let from = state.viewport(pane).selected.min(doc.len().saturating_sub(1));
+    let from = state
+        .viewport(pane)
+        .selected
+        .min(doc.len().saturating_sub(1));
     let is_selectable = |row: &usize| doc.row(*row).is_some_and(|row| row.target.is_some());
-    let (below, above) = ((from..doc.len()).take(4).find(is_selectable), (0..=from).rev().take(4).find(is_selectable));
-    state.viewport_mut(pane).selected = if downward { below.or(above) } else { above.or(below) }.unwrap_or(from);
+    let (below, above) = (
+        (from..doc.len()).take(4).find(is_selectable),
+        (0..=from).rev().take(4).find(is_selectable),
+    );
+    state.viewport_mut(pane).selected = if downward {
+        below.or(above)
+    } else {
+        above.or(below)
+    }
+    .unwrap_or(from);
 }
 
 pub fn focus(state: &mut State, pane: Pane) {
@@ -81,7 +106,10 @@ pub fn focus(state: &mut State, pane: Pane) {
 
 pub fn cycle_panes(state: &mut State, forward: bool) {
     let count = Pane::ALL.len() - usize::from(!matches!(state.panes.detail, Detail::Pair(_)));
-    focus(state, Pane::ALL[(state.focus as usize + if forward { 1 } else { count - 1 }) % count]);
+    focus(
+        state,
+        Pane::ALL[(state.focus as usize + if forward { 1 } else { count - 1 }) % count],
+    );
 }
 
 /// The folder that is selected in the Files pane.
@@ -112,10 +140,16 @@ pub fn sideways(state: &mut State, right: bool) {
             _ if right => go(state, Pane::Files, Motion::Down),
             _ => select_parent(state),
         },
-        pane if state.wraps(pane) => state.tell("Long lines wrap here. Press W to scroll sideways instead."),
+        pane if state.wraps(pane) => {
+            state.tell("Long lines wrap here. Press W to scroll sideways instead.")
+        }
         pane => {
             let left = &mut state.viewport_mut(pane).left;
-            *left = if right { *left + SIDEWAYS_COLUMNS } else { left.saturating_sub(SIDEWAYS_COLUMNS) };
+            *left = if right {
+                *left + SIDEWAYS_COLUMNS
+            } else {
+                left.saturating_sub(SIDEWAYS_COLUMNS)
+            };
         }
     }
 }
@@ -160,7 +194,9 @@ pub fn back(state: &mut State) {
         (list.filter, list.only_failures) = (String::new(), false);
         list.apply_filter();
     } else {
-        list.entries.iter_mut().for_each(|entry| entry.is_marked = false);
+        list.entries
+            .iter_mut()
+            .for_each(|entry| entry.is_marked = false);
     }
 }
 
@@ -175,14 +211,29 @@ pub fn mark(state: &mut State) {
 
 pub fn step(state: &mut State, forward: bool) {
     let (step, last) = state.steps();
-    if state.inspection().is_none_or(|inspection| inspection.result.observation.history.is_none()) {
+    if state
+        .inspection()
+        .is_none_or(|inspection| inspection.result.observation.history.is_none())
+    {
         return state.tell("Press r to run this case. Then [ and ] walk through its steps.");
     }
-    let step = if forward { last.min(step + 1) } else { step.saturating_sub(1) };
+    let step = if forward {
+        last.min(step + 1)
+    } else {
+        step.saturating_sub(1)
+    };
     state.lens.step = Some(step);
     settle(state);
-    let heading = state.panes.output.position_of(&Target::Step(step.saturating_sub(1))).unwrap_or(0);
-    *state.viewport_mut(Pane::Output) = Viewport { selected: heading, top: heading, ..Viewport::default() };
+    let heading = state
+        .panes
+        .output
+        .position_of(&Target::Step(step.saturating_sub(1)))
+        .unwrap_or(0);
+    *state.viewport_mut(Pane::Output) = Viewport {
+        selected: heading,
+        top: heading,
+        ..Viewport::default()
+    };
     if Regions::of(state).frame(state, Pane::Files).is_none() {
         state.tell(if step == 0 {
             "Before the first step.".to_owned()

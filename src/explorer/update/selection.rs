@@ -13,15 +13,27 @@ use crate::text::{count, shell_line, visible, without_colours};
 const LONGEST_COPY: usize = 64 << 10;
 
 pub fn edit(state: &mut State) -> Option<Effect> {
-    let effect = writable(state).and_then(|place| Ok(Effect::Edit { place, at: location(state)? }));
-    effect.map_err(|obstacle| state.warn(obstacle.to_string())).ok()
+    let effect = writable(state).and_then(|place| {
+        Ok(Effect::Edit {
+            place,
+            at: location(state)?,
+        })
+    });
+    effect
+        .map_err(|obstacle| state.warn(obstacle.to_string()))
+        .ok()
 }
 
 fn location(state: &State) -> Result<Location, Obstacle> {
-    let Some(shown) = Shown::of(state) else { return Ok(Location::of(file::COMMAND)) };
+    let Some(shown) = Shown::of(state) else {
+        return Ok(Location::of(file::COMMAND));
+    };
     let case = shown.case;
     let at = match state.selection() {
-        Some(Target::Expectation(index)) => case.expectations.get(index).map(|expectation| expectation.at.clone()),
+        Some(Target::Expectation(index)) => case
+            .expectations
+            .get(index)
+            .map(|expectation| expectation.at.clone()),
         Some(Target::Problem(index)) => case.problems.get(index).map(|problem| problem.at.clone()),
         Some(Target::Finding(index)) => shown
             .entry
@@ -43,7 +55,9 @@ fn location(state: &State) -> Result<Location, Obstacle> {
         }
         Some(Target::FixturePath(_)) => Some(Location::of(file::FIXTURE)),
         Some(Target::Line { stream, .. }) => Some(Location::of(stream.file())),
-        Some(Target::Overview) => Some(Location::of(file::ABOUT)).filter(|at| case.files.get(&at.file).is_some()),
+        Some(Target::Overview) => {
+            Some(Location::of(file::ABOUT)).filter(|at| case.files.get(&at.file).is_some())
+        }
         _ => None,
     };
     Ok(at.unwrap_or_else(|| Location::of(file::COMMAND)))
@@ -51,11 +65,17 @@ fn location(state: &State) -> Result<Location, Obstacle> {
 
 pub fn shell(state: &mut State) -> Option<Effect> {
     let Some(place) = state.list.current().and_then(|entry| entry.place.clone()) else {
-        state.warn("A shell needs the case on disk. Open the record where its cases are, or pass --cases.");
+        state.warn(
+            "A shell needs the case on disk. Open the record where its cases are, or pass --cases.",
+        );
         return None;
     };
     match state.subjects.get(state.lens.binary) {
-        Some(subject) => Some(Effect::Shell { place, steps: state.steps().0, subject: subject.clone() }),
+        Some(subject) => Some(Effect::Shell {
+            place,
+            steps: state.steps().0,
+            subject: subject.clone(),
+        }),
         None => ask_for_binary(state),
     }
 }
@@ -81,26 +101,42 @@ fn copied(state: &State) -> Option<String> {
         let flags = [("--cases", &state.origin.folder), ("--bin", &program)]
             .into_iter()
             .filter_map(|(flag, value)| Some([flag, value.as_deref()?]));
-        let flags = flags.flatten().chain(state.verdict_flags.iter().map(String::as_str));
-        return Some(shell_line(["casebook", "run", &state.list.current()?.name].into_iter().chain(flags)));
+        let flags = flags
+            .flatten()
+            .chain(state.verdict_flags.iter().map(String::as_str));
+        return Some(shell_line(
+            ["casebook", "run", &state.list.current()?.name]
+                .into_iter()
+                .chain(flags),
+        ));
     }
     let shown = Shown::of(state)?;
     Some(match (state.focus, state.selected(state.focus)) {
         (Pane::Left | Pane::Right, _) => {
             let (doc, mut length) = (state.doc(state.focus)?, 0);
-            let rows = (0..doc.len()).map_while(|row| doc.row(row)).map(|row| row.text()).take_while(|text| {
-                length += text.len() + 1;
-                length <= LONGEST_COPY
-            });
+            let rows = (0..doc.len())
+                .map_while(|row| doc.row(row))
+                .map(|row| row.text())
+                .take_while(|text| {
+                    length += text.len() + 1;
+                    length <= LONGEST_COPY
+                });
             rows.collect::<Vec<_>>().join("\n")
         }
         (_, Some(Target::Path(path) | Target::FixturePath(path))) => path.to_string(),
-        (_, Some(Target::Step(step))) => shell_line(program.iter().chain(shown.case.commands.get(step)?)),
+        (_, Some(Target::Step(step))) => {
+            shell_line(program.iter().chain(shown.case.commands.get(step)?))
+        }
         (_, Some(Target::Line { stream, range })) => {
             let line = without_colours(shown.inspection?.transcript.text(stream).get(range)?);
-            line.split(|byte| *byte == b'\t').map(visible).collect::<Vec<_>>().join("\t")
+            line.split(|byte| *byte == b'\t')
+                .map(visible)
+                .collect::<Vec<_>>()
+                .join("\t")
         }
-        (_, Some(Target::Expectation(index))) if shown.case.expectations.get(index)?.rule.pattern().is_some() => {
+        (_, Some(Target::Expectation(index)))
+            if shown.case.expectations.get(index)?.rule.pattern().is_some() =>
+        {
             visible(shown.case.expectations[index].rule.pattern()?)
         }
         (pane, _) => state.doc(pane)?.row(state.viewport(pane).selected)?.text(),

@@ -13,7 +13,8 @@ pub fn settle(state: &mut State) {
     let entry = state.list.current();
     let case = entry.map(|entry| (entry.name.clone(), entry.runs, Shown::of(state).is_some()));
     let revision = entry.map(|entry| entry.revision);
-    let stays = state.basis.case.as_ref().map(|case| (&case.0, case.2)) == case.as_ref().map(|case| (&case.0, case.2));
+    let stays = state.basis.case.as_ref().map(|case| (&case.0, case.2))
+        == case.as_ref().map(|case| (&case.0, case.2));
     let is_fresh = renew(&mut state.basis.case, case);
     if is_fresh {
         state.lens.step = None;
@@ -25,7 +26,13 @@ pub fn settle(state: &mut State) {
         let kept = *state.viewport(Pane::Checks);
         remake(state, Pane::Checks, panes::checks, stays);
         // A new result opens on its first mismatch, unless the one being worked on still fails.
-        let fails = |row: usize| state.panes.checks.row(row).is_some_and(|row| row.is_mismatch);
+        let fails = |row: usize| {
+            state
+                .panes
+                .checks
+                .row(row)
+                .is_some_and(|row| row.is_mismatch)
+        };
         if is_fresh && fails(state.panes.checks.focus) && !(stays && fails(kept.selected)) {
             state.viewport_mut(Pane::Checks).selected = state.panes.checks.focus;
         }
@@ -35,7 +42,12 @@ pub fn settle(state: &mut State) {
     if is_changed || points_elsewhere {
         let is_live = Shown::of(state).is_some_and(Shown::is_running);
         let follows_check = points_elsewhere && state.source != Pane::Output;
-        remake(state, Pane::Output, panes::output, !(is_fresh || is_live || follows_check));
+        remake(
+            state,
+            Pane::Output,
+            panes::output,
+            !(is_fresh || is_live || follows_check),
+        );
     }
     settle_detail(state, is_changed, is_fresh);
     let regions = Regions::of(state);
@@ -43,7 +55,11 @@ pub fn settle(state: &mut State) {
     for pane in Pane::ALL {
         let mut viewport = *state.viewport(pane);
         regions.measure(state, pane, |extent| {
-            if pane.is_lower() { viewport.scroll(0, extent) } else { viewport.follow_selection(extent) }
+            if pane.is_lower() {
+                viewport.scroll(0, extent)
+            } else {
+                viewport.follow_selection(extent)
+            }
         });
         *state.viewport_mut(pane) = viewport;
     }
@@ -54,10 +70,15 @@ fn remake(state: &mut State, pane: Pane, make: fn(Shown<'_>) -> Doc, keeps_selec
     let doc = Shown::of(state).map(make).unwrap_or_default();
     let mut viewport = *state.viewport(pane);
     if keeps_selection {
-        viewport.selected =
-            state.selected(pane).and_then(|target| doc.position_of(&target)).unwrap_or(viewport.selected);
+        viewport.selected = state
+            .selected(pane)
+            .and_then(|target| doc.position_of(&target))
+            .unwrap_or(viewport.selected);
     } else {
-        viewport = Viewport { selected: doc.focus, ..Viewport::default() };
+        viewport = Viewport {
+            selected: doc.focus,
+            ..Viewport::default()
+        };
     }
     *state.viewport_mut(pane) = viewport;
     match pane {
@@ -69,13 +90,23 @@ fn remake(state: &mut State, pane: Pane, make: fn(Shown<'_>) -> Doc, keeps_selec
 }
 
 fn settle_detail(state: &mut State, is_changed: bool, is_fresh: bool) {
-    let (selection, side_by_side) = (state.selection(), Regions::of(state).fits_side_by_side_diff());
-    let typed =
-        if let Some(Modal::Pattern { input, .. }) = &state.modal { Some(input.value().to_owned()) } else { None };
-    let is_other = renew(&mut state.basis.detail, Some((selection.clone(), side_by_side, typed)));
+    let (selection, side_by_side) = (
+        state.selection(),
+        Regions::of(state).fits_side_by_side_diff(),
+    );
+    let typed = if let Some(Modal::Pattern { input, .. }) = &state.modal {
+        Some(input.value().to_owned())
+    } else {
+        None
+    };
+    let is_other = renew(
+        &mut state.basis.detail,
+        Some((selection.clone(), side_by_side, typed)),
+    );
     if is_other || is_changed {
-        state.panes.detail =
-            Shown::of(state).map(|shown| panes::detail(shown, selection.as_ref(), side_by_side)).unwrap_or_default();
+        state.panes.detail = Shown::of(state)
+            .map(|shown| panes::detail(shown, selection.as_ref(), side_by_side))
+            .unwrap_or_default();
     }
     if state.focus == Pane::Right && !matches!(state.panes.detail, Detail::Pair(_)) {
         state.focus = Pane::Left;
@@ -95,10 +126,19 @@ fn settle_detail(state: &mut State, is_changed: bool, is_fresh: bool) {
 pub fn reveal(state: &mut State, regions: &Regions, pane: Pane, row: usize) {
     let width = usize::from(inside(regions.frame(state, pane).unwrap_or(state.area)).width);
     let wraps = state.wraps(pane);
-    let (line, column) =
-        state.doc(pane).and_then(|doc| doc.row(row)).map(|row| row.mark(width, wraps)).unwrap_or_default();
-    let mut viewport =
-        Viewport { left: if wraps { 0 } else { column.saturating_sub(width * 2 / 3) }, ..Viewport::default() };
+    let (line, column) = state
+        .doc(pane)
+        .and_then(|doc| doc.row(row))
+        .map(|row| row.mark(width, wraps))
+        .unwrap_or_default();
+    let mut viewport = Viewport {
+        left: if wraps {
+            0
+        } else {
+            column.saturating_sub(width * 2 / 3)
+        },
+        ..Viewport::default()
+    };
     regions.measure(state, pane, |extent| viewport.reveal(row, line, extent));
     *state.viewport_mut(pane) = viewport;
 }

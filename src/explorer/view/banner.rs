@@ -11,15 +11,21 @@ use crate::explorer::theme;
 use crate::run::Status;
 
 pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) {
-    let Some(shown) = Shown::of(state) else { return };
+    let Some(shown) = Shown::of(state) else {
+        return;
+    };
     let mut name = Row::new(span(&shown.entry.name, theme::STRONG));
     name.gutter.extend(super::list::signs(state, shown.entry));
     let (text, style) = match warning(shown) {
         Some(warning) => {
-            name.body.push(span(format!("  {}", shown.case.description), theme::FAINT));
+            name.body
+                .push(span(format!("  {}", shown.case.description), theme::FAINT));
             warning
         }
-        None if shown.case.description.is_empty() => ("It has no description in case.json.".to_owned(), theme::FAINT),
+        None if shown.case.description.is_empty() => (
+            "It has no description in case.json.".to_owned(),
+            theme::FAINT,
+        ),
         None => (shown.case.description.clone(), theme::PLAIN),
     };
     for (row, place) in [name, Row::new(span(text, style))].iter().zip(area.rows()) {
@@ -29,10 +35,20 @@ pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) {
 
 fn warning(shown: Shown<'_>) -> Option<(String, Style)> {
     if !matches!(shown.entry.progress, Progress::Idle) {
-        let meanwhile =
-            if shown.inspection.is_some() { " Until it ends, the verdicts are those of its last run." } else { "" };
+        let meanwhile = if shown.inspection.is_some() {
+            " Until it ends, the verdicts are those of its last run."
+        } else {
+            ""
+        };
         return Some((
-            format!("{}{meanwhile}", if shown.is_running() { "Running." } else { "Waiting to run." }),
+            format!(
+                "{}{meanwhile}",
+                if shown.is_running() {
+                    "Running."
+                } else {
+                    "Waiting to run."
+                }
+            ),
             theme::ACCENT,
         ));
     } else if let Some(changed) = shown.entry.staleness(&shown.state.subjects) {
@@ -45,7 +61,10 @@ fn warning(shown: Shown<'_>) -> Option<(String, Style)> {
     }
     let result = &shown.inspection?.result;
     match result.status {
-        Status::Xfail => Some((format!("Known failure: {}", result.reason()?), theme::NOTABLE)),
+        Status::Xfail => Some((
+            format!("Known failure: {}", result.reason()?),
+            theme::NOTABLE,
+        )),
         Status::Xpass => Some((format!("It {}", result.reason()?), theme::BAD)),
         Status::Flaky => Some((format!("It is {}", result.reason()?), theme::BAD)),
         _ => None,

@@ -19,12 +19,26 @@ pub fn height(state: &State) -> u16 {
 }
 
 fn messages(state: &State) -> Vec<Line<'static>> {
-    let cautions = state.origin.cautions.iter().map(|caution| Row::prose(caution, theme::BAD));
-    let notice = state
-        .notice
+    let cautions = state
+        .origin
+        .cautions
         .iter()
-        .map(|notice| Row::prose(&notice.text, if notice.is_error { theme::BAD } else { theme::NOTABLE }));
-    cautions.chain(notice).flat_map(|row| row.lines(state.area.width.into(), true, 0)).take(6).collect()
+        .map(|caution| Row::prose(caution, theme::BAD));
+    let notice = state.notice.iter().map(|notice| {
+        Row::prose(
+            &notice.text,
+            if notice.is_error {
+                theme::BAD
+            } else {
+                theme::NOTABLE
+            },
+        )
+    });
+    cautions
+        .chain(notice)
+        .flat_map(|row| row.lines(state.area.width.into(), true, 0))
+        .take(6)
+        .collect()
 }
 
 /// Gives the cursor's place, if something is being typed.
@@ -37,13 +51,31 @@ pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) -> Option<Position> 
     let (prompt, input, keys) = match &state.modal {
         Some(Modal::Filter(input)) => ("filter", input, [("Enter", "keep"), ("Esc", "clear")]),
         Some(Modal::Search(input)) => ("search", input, [("Enter", "keep"), ("Esc", "clear")]),
-        Some(Modal::Pattern { input, .. }) => ("pattern", input, [("Enter", "save"), ("Esc", "cancel")]),
-        Some(Modal::Binary { input, .. }) => {
-            ("path", input, [("Enter", if input.value().is_empty() { "fetch" } else { "use it" }), ("Esc", "cancel")])
+        Some(Modal::Pattern { input, .. }) => {
+            ("pattern", input, [("Enter", "save"), ("Esc", "cancel")])
         }
+        Some(Modal::Binary { input, .. }) => (
+            "path",
+            input,
+            [
+                (
+                    "Enter",
+                    if input.value().is_empty() {
+                        "fetch"
+                    } else {
+                        "use it"
+                    },
+                ),
+                ("Esc", "cancel"),
+            ],
+        ),
         modal => {
             let hints = match modal {
-                Some(Modal::Preview { .. }) => vec![("Enter", "write this"), ("Esc", "cancel"), ("↑ ↓", "scroll")],
+                Some(Modal::Preview { .. }) => vec![
+                    ("Enter", "write this"),
+                    ("Esc", "cancel"),
+                    ("↑ ↓", "scroll"),
+                ],
                 Some(_) => vec![("↑ ↓", "scroll"), ("Esc", "close")],
                 None => fitting(state, last.width.into()),
             };
@@ -57,31 +89,68 @@ pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) -> Option<Position> 
 fn spans(hints: &[(&str, &str)]) -> Vec<Span<'static>> {
     hints
         .iter()
-        .flat_map(|(key, word)| [span(format!(" {key} "), theme::KEY), span(format!("{word} "), theme::PLAIN)])
+        .flat_map(|(key, word)| {
+            [
+                span(format!(" {key} "), theme::KEY),
+                span(format!("{word} "), theme::PLAIN),
+            ]
+        })
         .collect()
 }
 
-fn draw_input(prompt: &str, input: &Input, keys: &[(&str, &str)], area: Rect, buffer: &mut Buffer) -> Option<Position> {
-    let mut row = Row::new(span(input.value(), theme::PLAIN)).behind(span(format!("{prompt}: "), theme::KEY));
-    row.tail = if area.width >= 60 { spans(keys) } else { Vec::new() };
+fn draw_input(
+    prompt: &str,
+    input: &Input,
+    keys: &[(&str, &str)],
+    area: Rect,
+    buffer: &mut Buffer,
+) -> Option<Position> {
+    let mut row =
+        Row::new(span(input.value(), theme::PLAIN)).behind(span(format!("{prompt}: "), theme::KEY));
+    row.tail = if area.width >= 60 {
+        spans(keys)
+    } else {
+        Vec::new()
+    };
     let indent = width(prompt) + 3;
-    let room = usize::from(area.width).saturating_sub(indent + row.tail.iter().map(Span::width).sum::<usize>() + 2);
-    let before_cursor = width(&visible(input.value().chars().take(input.cursor()).collect::<String>()));
+    let room = usize::from(area.width)
+        .saturating_sub(indent + row.tail.iter().map(Span::width).sum::<usize>() + 2);
+    let before_cursor = width(&visible(
+        input
+            .value()
+            .chars()
+            .take(input.cursor())
+            .collect::<String>(),
+    ));
     let scrolled = before_cursor.saturating_sub(room);
     draw_row(&row, scrolled, area, buffer);
-    Some(Position::new(area.x + u16::try_from(indent + before_cursor - scrolled).ok()?, area.y))
-        .filter(|position| area.contains(*position))
+    Some(Position::new(
+        area.x + u16::try_from(indent + before_cursor - scrolled).ok()?,
+        area.y,
+    ))
+    .filter(|position| area.contains(*position))
 }
 
 /// As many as fit, and always help and quit.
 fn fitting(state: &State, columns: usize) -> Vec<(&'static str, &'static str)> {
     let rename = |action: Action| match (action, keys::hint(action)?) {
-        (Action::Find, (key, _)) => Some((key, if state.focus == Pane::Cases { "filter" } else { "search" })),
+        (Action::Find, (key, _)) => Some((
+            key,
+            if state.focus == Pane::Cases {
+                "filter"
+            } else {
+                "search"
+            },
+        )),
         (Action::NextMismatch, (key, _)) if state.search.is_some() => Some((key, "next hit")),
         (Action::NextMismatch, (key, _)) if state.is_comparing() => Some((key, "next difference")),
         (_, hint) => Some(hint),
     };
-    let mut hints: Vec<_> = useful(state).into_iter().chain([Action::Help, Action::Quit]).filter_map(rename).collect();
+    let mut hints: Vec<_> = useful(state)
+        .into_iter()
+        .chain([Action::Help, Action::Quit])
+        .filter_map(rename)
+        .collect();
     while hints.len() > 2 && Line::from(spans(&hints)).width() > columns {
         hints.remove(hints.len() - 3);
     }
@@ -102,7 +171,10 @@ fn useful(state: &State) -> Vec<Action> {
     let is_pattern = matches!(state.selection(), Some(Target::Expectation(index)) if state.inspection().is_some_and(|inspection| inspection.result.case.expectations.get(index).is_some_and(|one| one.rule.pattern().is_some())));
     let first = [
         (state.is_running(), Cancel),
-        (has_failures || is_mismatch || state.search.is_some(), NextMismatch),
+        (
+            has_failures || is_mismatch || state.search.is_some(),
+            NextMismatch,
+        ),
         (true, Run),
     ];
     let here: &[(bool, Action)] = match state.focus {
@@ -161,6 +233,14 @@ fn useful(state: &State) -> Vec<Action> {
             (true, Copy),
         ],
     };
-    let occasional = [(!state.undo.is_empty(), Undo), (state.is_comparing(), NextBinary)];
-    first.iter().chain(&occasional).chain(here).filter_map(|(applies, action)| applies.then_some(*action)).collect()
+    let occasional = [
+        (!state.undo.is_empty(), Undo),
+        (state.is_comparing(), NextBinary),
+    ];
+    first
+        .iter()
+        .chain(&occasional)
+        .chain(here)
+        .filter_map(|(applies, action)| applies.then_some(*action))
+        .collect()
 }

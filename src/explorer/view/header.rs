@@ -24,26 +24,61 @@ pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) {
         .unwrap_or(" ".to_owned());
     let name = if columns >= 100 { "casebook  " } else { "" };
     let taken = width(name) + counts.iter().map(Span::width).sum::<usize>() + width(&binaries) + 4;
-    let progress = if taken + width(&progress) + 8 <= columns { progress } else { " ".to_owned() };
-    let corpus = keep_end(&state.origin.label, columns.saturating_sub(taken + width(&progress)).max(10));
-    let bar_width = columns.saturating_sub(taken + width(&progress) + width(&corpus) + 2).min(WIDEST_BAR);
+    let progress = if taken + width(&progress) + 8 <= columns {
+        progress
+    } else {
+        " ".to_owned()
+    };
+    let corpus = keep_end(
+        &state.origin.label,
+        columns.saturating_sub(taken + width(&progress)).max(10),
+    );
+    let bar_width = columns
+        .saturating_sub(taken + width(&progress) + width(&corpus) + 2)
+        .min(WIDEST_BAR);
     let mut tail = counts;
     if let Some(run) = state.run.as_ref().filter(|_| bar_width >= 4) {
         let done = (bar_width * run.done / run.total.max(1)).min(bar_width);
         tail.extend([
             Span::raw("  "),
-            span("━".repeat(done), if run.is_active { theme::ACCENT } else { theme::FAINT }),
+            span(
+                "━".repeat(done),
+                if run.is_active {
+                    theme::ACCENT
+                } else {
+                    theme::FAINT
+                },
+            ),
             span("─".repeat(bar_width - done), theme::FAINT),
         ]);
     }
     tail.push(span(progress, theme::FAINT));
-    let body = vec![span(name, theme::KEY), span(format!("{corpus}  "), theme::PLAIN), span(binaries, theme::STRONG)];
-    draw_row(&Row { tail, ..Row::of(body) }, 0, area, buffer);
+    let body = vec![
+        span(name, theme::KEY),
+        span(format!("{corpus}  "), theme::PLAIN),
+        span(binaries, theme::STRONG),
+    ];
+    draw_row(
+        &Row {
+            tail,
+            ..Row::of(body)
+        },
+        0,
+        area,
+        buffer,
+    );
 }
 
 fn keep_end(path: &str, columns: usize) -> String {
-    let fits = path.char_indices().map(|(at, _)| &path[at..]).find(|end| width(end) < columns);
-    if width(path) <= columns { path.to_owned() } else { format!("…{}", fits.unwrap_or_default()) }
+    let fits = path
+        .char_indices()
+        .map(|(at, _)| &path[at..])
+        .find(|end| width(end) < columns);
+    if width(path) <= columns {
+        path.to_owned()
+    } else {
+        format!("…{}", fits.unwrap_or_default())
+    }
 }
 
 fn binaries(state: &State) -> String {
@@ -58,7 +93,11 @@ fn binaries(state: &State) -> String {
             .collect::<Vec<_>>()
             .join("  "),
     };
-    if state.watching { label + "  watching" } else { label }
+    if state.watching {
+        label + "  watching"
+    } else {
+        label
+    }
 }
 
 fn counts(state: &State) -> Vec<Span<'static>> {
@@ -67,7 +106,10 @@ fn counts(state: &State) -> Vec<Span<'static>> {
     let tally: Tally = judged().map(|entry| entry.verdicts[0].status).collect();
     let counts = if state.is_comparing() {
         let differing = judged().filter(|entry| entry.has_failed()).count();
-        vec![(judged().count() - differing, "same", theme::GOOD), (differing, "differ", theme::BAD)]
+        vec![
+            (judged().count() - differing, "same", theme::GOOD),
+            (differing, "differ", theme::BAD),
+        ]
     } else {
         vec![
             (tally.passed, "passed", theme::GOOD),
@@ -76,12 +118,25 @@ fn counts(state: &State) -> Vec<Span<'static>> {
             (tally.unfinished, "unfinished", theme::FAINT),
         ]
     };
-    let stale = (judged().filter(|entry| entry.staleness(&state.subjects).is_some()).count(), "stale", theme::FAINT);
+    let stale = (
+        judged()
+            .filter(|entry| entry.staleness(&state.subjects).is_some())
+            .count(),
+        "stale",
+        theme::FAINT,
+    );
     let spans: Vec<_> = counts
         .into_iter()
         .chain([stale])
         .filter(|(amount, ..)| *amount > 0)
         .map(|(amount, word, style)| span(format!("  {amount} {word}"), style))
         .collect();
-    if spans.is_empty() { vec![span(format!("  {}", count(entries.len(), "case")), theme::FAINT)] } else { spans }
+    if spans.is_empty() {
+        vec![span(
+            format!("  {}", count(entries.len(), "case")),
+            theme::FAINT,
+        )]
+    } else {
+        spans
+    }
 }

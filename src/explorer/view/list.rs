@@ -14,14 +14,32 @@ use crate::explorer::theme;
 use crate::text::duration;
 
 pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) {
-    let (list, viewport, is_focused) = (&state.list, state.viewport(Pane::Cases), state.focus == Pane::Cases);
+    let (list, viewport, is_focused) = (
+        &state.list,
+        state.viewport(Pane::Cases),
+        state.focus == Pane::Cases,
+    );
     let marked = list.entries.iter().filter(|entry| entry.is_marked).count();
     let conditions = [
         (!list.filter.is_empty()).then(|| format!("/{}", list.filter)),
-        list.only_failures.then(|| if state.is_comparing() { "differing" } else { "failures" }.to_owned()),
+        list.only_failures.then(|| {
+            if state.is_comparing() {
+                "differing"
+            } else {
+                "failures"
+            }
+            .to_owned()
+        }),
         (marked > 0).then(|| format!("{marked} marked")),
     ];
-    let mut doc = Doc::new("Cases", conditions.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+    let mut doc = Doc::new(
+        "Cases",
+        conditions
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" · "),
+    );
     let lines = inside(area);
     for ((index, entry), place) in list
         .shown
@@ -47,11 +65,14 @@ pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) {
             },
             theme::FAINT,
         );
-        Rows { doc: &doc, viewport: &Viewport::default(), wraps: true, selection: None, search: None }.draw(
-            lines,
-            buffer,
-            &|_| 1,
-        );
+        Rows {
+            doc: &doc,
+            viewport: &Viewport::default(),
+            wraps: true,
+            selection: None,
+            search: None,
+        }
+        .draw(lines, buffer, &|_| 1);
     }
     border(
         &doc,
@@ -80,21 +101,32 @@ pub fn signs(state: &State, entry: &Entry) -> Vec<Span<'static>> {
 
 fn row(state: &State, entry: &Entry) -> Row {
     let is_stale = entry.staleness(&state.subjects).is_some();
-    let mut row = Row::new(span(&entry.name, if is_stale { theme::FAINT } else { theme::PLAIN }));
+    let mut row = Row::new(span(
+        &entry.name,
+        if is_stale { theme::FAINT } else { theme::PLAIN },
+    ));
     row.gutter.extend(signs(state, entry));
     if entry.is_marked {
         row = row.behind(span("* ", theme::KEY));
     }
-    let has_mistake =
-        entry.reading.iter().flat_map(|reading| &reading.findings).any(|finding| finding.issue.is_mistake());
+    let has_mistake = entry
+        .reading
+        .iter()
+        .flat_map(|reading| &reading.findings)
+        .any(|finding| finding.issue.is_mistake());
     row.tail = Vec::from_iter(match entry.verdicts.first() {
         _ if entry.is_broken() => Some(span(" broken", theme::BAD)),
         _ if is_stale => Some(span(" stale", theme::NOTABLE)),
-        _ if !entry.differences.is_empty() => Some(span(format!(" ≠ {}", entry.differences.len()), theme::BAD)),
-        _ if has_mistake => Some(span(" check", theme::NOTABLE)),
-        verdict => {
-            verdict.map(|verdict| span(format!(" {}", duration(Duration::from_millis(verdict.millis))), theme::FAINT))
+        _ if !entry.differences.is_empty() => {
+            Some(span(format!(" ≠ {}", entry.differences.len()), theme::BAD))
         }
+        _ if has_mistake => Some(span(" check", theme::NOTABLE)),
+        verdict => verdict.map(|verdict| {
+            span(
+                format!(" {}", duration(Duration::from_millis(verdict.millis))),
+                theme::FAINT,
+            )
+        }),
     });
     row
 }

@@ -24,7 +24,10 @@ pub fn draw(state: &State, frame: &mut Frame<'_>) {
     let buffer = frame.buffer_mut();
     header::draw(state, regions.header, buffer);
     banner::draw(state, regions.banner, buffer);
-    for (pane, area) in Pane::ALL.into_iter().filter_map(|pane| Some((pane, regions.frame(state, pane)?))) {
+    for (pane, area) in Pane::ALL
+        .into_iter()
+        .filter_map(|pane| Some((pane, regions.frame(state, pane)?)))
+    {
         match pane {
             Pane::Cases => list::draw(state, area, buffer),
             _ => pane::draw(state, &regions, pane, area, buffer),
@@ -33,7 +36,10 @@ pub fn draw(state: &State, frame: &mut Frame<'_>) {
     overlay::draw(state, buffer);
     let cursor = footer::draw(state, regions.footer, buffer);
     if !state.has_colour {
-        buffer.content.iter_mut().for_each(|cell| (cell.fg, cell.bg) = (Color::Reset, Color::Reset));
+        buffer
+            .content
+            .iter_mut()
+            .for_each(|cell| (cell.fg, cell.bg) = (Color::Reset, Color::Reset));
     }
     if let Some(position) = cursor {
         frame.set_cursor_position(position);

@@ -16,10 +16,14 @@ use crate::text::{clip, width};
 pub fn draw(state: &State, regions: &Regions, pane: Pane, area: Rect, buffer: &mut Buffer) {
     let Some(doc) = state.doc(pane) else { return };
     // Both halves of a diff go by the left one.
-    let leader =
-        if pane == Pane::Right && matches!(state.panes.detail, Detail::Aligned(_)) { Pane::Left } else { pane };
+    let leader = if pane == Pane::Right && matches!(state.panes.detail, Detail::Aligned(_)) {
+        Pane::Left
+    } else {
+        pane
+    };
     let (is_focused, viewport) = (state.focus == leader, state.viewport(leader));
-    let selection = (!pane.is_lower() && (is_focused || state.source == pane || pane == Pane::Checks))
+    let selection = (!pane.is_lower()
+        && (is_focused || state.source == pane || pane == Pane::Checks))
         .then_some((viewport.selected, is_focused));
     let rows = Rows {
         doc,
@@ -28,8 +32,16 @@ pub fn draw(state: &State, regions: &Regions, pane: Pane, area: Rect, buffer: &m
         selection,
         search: state.search.as_ref().filter(|_| is_focused),
     };
-    let shown = regions.measure(state, leader, |extent| rows.draw(inside(area), buffer, extent.height_of));
-    border(doc, area, is_focused, position(viewport, shown, doc.len()), buffer);
+    let shown = regions.measure(state, leader, |extent| {
+        rows.draw(inside(area), buffer, extent.height_of)
+    });
+    border(
+        doc,
+        area,
+        is_focused,
+        position(viewport, shown, doc.len()),
+        buffer,
+    );
 }
 
 /// Says which rows are in view, if some are not.
@@ -38,7 +50,12 @@ pub fn position(viewport: &Viewport, whole_rows_shown: usize, rows: usize) -> St
     match (viewport.top > 0 || viewport.skip > 0, end < rows) {
         (false, false) => String::new(),
         (above, below) => {
-            format!(" {}{} {}/{rows} ", if above { "↑" } else { "" }, if below { "↓" } else { "" }, end.max(1))
+            format!(
+                " {}{} {}/{rows} ",
+                if above { "↑" } else { "" },
+                if below { "↓" } else { "" },
+                end.max(1)
+            )
         }
     }
 }
@@ -47,12 +64,21 @@ pub fn border(doc: &Doc, area: Rect, is_focused: bool, position: String, buffer:
     let room = usize::from(area.width).saturating_sub(4);
     let mut title = vec![span(
         format!(" {} ", clip(&doc.title, room)),
-        if is_focused { theme::SELECTED } else { theme::TITLE }.patch(theme::STRONG),
+        if is_focused {
+            theme::SELECTED
+        } else {
+            theme::TITLE
+        }
+        .patch(theme::STRONG),
     )];
     let left = room.saturating_sub(width(&doc.title) + 1);
     // Where room is short, the start says least.
-    let shortened = ["expected/", "after "].into_iter().find_map(|start| doc.subtitle.content.strip_prefix(start));
-    let subtitle = shortened.filter(|_| doc.subtitle.width() > left).unwrap_or(&doc.subtitle.content);
+    let shortened = ["expected/", "after "]
+        .into_iter()
+        .find_map(|start| doc.subtitle.content.strip_prefix(start));
+    let subtitle = shortened
+        .filter(|_| doc.subtitle.width() > left)
+        .unwrap_or(&doc.subtitle.content);
     if !subtitle.is_empty() && left > 3 {
         let lead = [(is_focused, " "), (width(subtitle) + 2 <= left, "· ")]
             .into_iter()
@@ -62,12 +88,17 @@ pub fn border(doc: &Doc, area: Rect, is_focused: bool, position: String, buffer:
             theme::TITLE.patch(doc.subtitle.style),
         ));
     }
-    let block = Block::bordered().border_type(BorderType::Rounded).border_style(if is_focused {
-        theme::ACCENT
-    } else {
-        theme::FAINT
-    });
-    block.title(Line::from(title)).title_bottom(Line::from(position).right_aligned()).render(area, buffer);
+    let block = Block::bordered()
+        .border_type(BorderType::Rounded)
+        .border_style(if is_focused {
+            theme::ACCENT
+        } else {
+            theme::FAINT
+        });
+    block
+        .title(Line::from(title))
+        .title_bottom(Line::from(position).right_aligned())
+        .render(area, buffer);
 }
 
 pub struct Rows<'a> {
@@ -81,20 +112,35 @@ pub struct Rows<'a> {
 
 impl Rows<'_> {
     /// Gives how many rows were drawn to their end.
-    pub fn draw(&self, area: Rect, buffer: &mut Buffer, height_of: &dyn Fn(usize) -> usize) -> usize {
+    pub fn draw(
+        &self,
+        area: Rect,
+        buffer: &mut Buffer,
+        height_of: &dyn Fn(usize) -> usize,
+    ) -> usize {
         let mut places = area.rows();
         for (drawn, index) in (self.viewport.top..self.doc.len()).enumerate() {
-            let Some(mut row) = self.doc.row(index) else { return drawn };
+            let Some(mut row) = self.doc.row(index) else {
+                return drawn;
+            };
             if let Some(search) = self.search {
                 row.body = highlighted(&row.body, search);
             }
             let mut lines = row.lines(area.width.into(), self.wraps, self.viewport.left);
             lines.resize(height_of(index).max(lines.len()), Line::default());
-            for (number, line) in lines.iter().enumerate().skip(if drawn == 0 { self.viewport.skip } else { 0 }) {
-                let Some(place) = places.next() else { return drawn };
+            for (number, line) in
+                lines
+                    .iter()
+                    .enumerate()
+                    .skip(if drawn == 0 { self.viewport.skip } else { 0 })
+            {
+                let Some(place) = places.next() else {
+                    return drawn;
+                };
                 line.render(place, buffer);
-                if let Some((_, is_focused)) =
-                    self.selection.filter(|(selected, _)| *selected == index && row.target.is_some())
+                if let Some((_, is_focused)) = self
+                    .selection
+                    .filter(|(selected, _)| *selected == index && row.target.is_some())
                 {
                     mark_selected(place, number == 0, is_focused, buffer);
                 }
@@ -113,11 +159,16 @@ pub fn draw_row(row: &Row, scrolled: usize, line: Rect, buffer: &mut Buffer) {
 
 /// A bar in the focused pane, and an arrow in any.
 pub fn mark_selected(line: Rect, with_arrow: bool, is_focused: bool, buffer: &mut Buffer) {
-    if let Some(first) = buffer.cell_mut(line.as_position()).filter(|_| with_arrow && !line.is_empty()) {
+    if let Some(first) = buffer
+        .cell_mut(line.as_position())
+        .filter(|_| with_arrow && !line.is_empty())
+    {
         first.set_symbol("▸").set_style(theme::KEY);
     }
     for place in line.positions() {
-        let Some(cell) = buffer.cell_mut(place) else { continue };
+        let Some(cell) = buffer.cell_mut(place) else {
+            continue;
+        };
         // A mark within the row turns back, and so still stands out.
         let is_mark = cell.modifier.contains(Modifier::REVERSED);
         match (is_focused, is_mark) {
@@ -130,20 +181,39 @@ pub fn mark_selected(line: Rect, with_arrow: bool, is_focused: bool, buffer: &mu
 
 fn highlighted(body: &[Span<'static>], search: &Regex) -> Vec<Span<'static>> {
     let text: String = body.iter().map(|span| &*span.content).collect();
-    let hits: Vec<_> = search.find_iter(text.as_bytes()).map(|hit| hit.range()).collect();
+    let hits: Vec<_> = search
+        .find_iter(text.as_bytes())
+        .map(|hit| hit.range())
+        .collect();
     if hits.is_empty() {
         return body.to_vec();
     }
-    let styles = body.iter().flat_map(|span| span.content.chars().map(|_| span.style));
+    let styles = body
+        .iter()
+        .flat_map(|span| span.content.chars().map(|_| span.style));
     let styled: Vec<_> = text
         .char_indices()
         .zip(styles)
         .map(|((at, character), style)| {
-            (character, if hits.iter().any(|hit| hit.contains(&at)) { theme::FOUND } else { style })
+            (
+                character,
+                if hits.iter().any(|hit| hit.contains(&at)) {
+                    theme::FOUND
+                } else {
+                    style
+                },
+            )
         })
         .collect();
     styled
         .chunk_by(|one, other| one.1 == other.1)
-        .map(|run| Span::styled(run.iter().map(|(character, _)| character).collect::<String>(), run[0].1))
+        .map(|run| {
+            Span::styled(
+                run.iter()
+                    .map(|(character, _)| character)
+                    .collect::<String>(),
+                run[0].1,
+            )
+        })
         .collect()
 }

@@ -16,7 +16,8 @@ impl Exit {
     #[cfg(unix)]
     pub(super) fn by_signal(number: i32) -> Self {
         Self::Signal(
-            signal_hook::low_level::signal_name(number).map_or_else(|| format!("signal {number}"), str::to_owned),
+            signal_hook::low_level::signal_name(number)
+                .map_or_else(|| format!("signal {number}"), str::to_owned),
         )
     }
 

@@ -54,7 +54,12 @@ pub fn follow_suspension() {
 /// Makes this process the terminal's foreground again, which a killed shell does not do.
 pub fn reclaim_terminal(terminal: impl AsFd) {
     // SAFETY: neither call takes a pointer, and both only read.
-    let (foreground, own) = unsafe { (libc::tcgetpgrp(terminal.as_fd().as_raw_fd()), libc::getpgrp()) };
+    let (foreground, own) = unsafe {
+        (
+            libc::tcgetpgrp(terminal.as_fd().as_raw_fd()),
+            libc::getpgrp(),
+        )
+    };
     if foreground == own {
         return;
     }

@@ -2,12 +2,18 @@
 
 mod exit;
 #[cfg(unix)]
-#[expect(unsafe_code, reason = "job control has no safe wrappers that also work in a container")]
+#[expect(
+    unsafe_code,
+    reason = "job control has no safe wrappers that also work in a container"
+)]
 mod job;
 #[cfg(target_os = "linux")]
 mod orphans;
 #[cfg(unix)]
-#[expect(unsafe_code, reason = "the standard library cannot start a session without a fork")]
+#[expect(
+    unsafe_code,
+    reason = "the standard library cannot start a session without a fork"
+)]
 mod spawn;
 mod supervisor;
 #[cfg_attr(unix, path = "unix.rs")]
@@ -65,7 +71,9 @@ pub fn take_charge() -> Cancel {
         spawn::expect_children();
         // Under `nohup`, a hang-up is meant to change nothing.
         signals.extend(
-            [signal::SIGQUIT].into_iter().chain((!spawn::is_ignored(signal::SIGHUP)).then_some(signal::SIGHUP)),
+            [signal::SIGQUIT]
+                .into_iter()
+                .chain((!spawn::is_ignored(signal::SIGHUP)).then_some(signal::SIGHUP)),
         );
     }
     #[cfg(windows)]
@@ -81,7 +89,12 @@ pub fn take_charge() -> Cancel {
 }
 
 /// Supervises a single command, whose stray children can be told by the folder `home`.
-pub fn run_alone(command: &Command<'_>, home: &Path, limit: Duration, cancel: &Cancel) -> Result<Step, Halt> {
+pub fn run_alone(
+    command: &Command<'_>,
+    home: &Path,
+    limit: Duration,
+    cancel: &Cancel,
+) -> Result<Step, Halt> {
     let mut supervisor = Supervisor::new(home, limit, cancel);
     supervisor.run(command, &mut |_| {})?;
     match supervisor.finish(&mut |_| {}) {

@@ -8,7 +8,9 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
-use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, waitpid};
+use rustix::process::{
+    Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, waitpid,
+};
 
 use super::job::session_of;
 
@@ -43,7 +45,9 @@ pub(super) struct Guardian {
 impl Guardian {
     pub fn new(home: &Path) -> Self {
         *GUARDIANS.lock() += 1;
-        Self { home: home.join("") }
+        Self {
+            home: home.join(""),
+        }
     }
 
     /// Ends the orphans that are in one of these sessions, or whose environment or folder is in its home.
@@ -54,28 +58,52 @@ impl Guardian {
         let takes_the_rest = *guardians == 0 && !STRANGERS.load(Ordering::Relaxed);
         end(|pid| {
             let (entry, session) = (format!("/proc/{}", pid.as_raw_nonzero()), session_of(pid));
-            let is_the_users =
-                session == session_of(getpid()) || INHERITED.get().is_some_and(|inherited| inherited.contains(&pid));
+            let is_the_users = session == session_of(getpid())
+                || INHERITED
+                    .get()
+                    .is_some_and(|inherited| inherited.contains(&pid));
             (takes_the_rest && !is_the_users)
                 || session.is_some_and(|session| sessions.contains(&session))
-                || fs::read_link(format!("{entry}/cwd")).is_ok_and(|folder| folder.starts_with(&self.home))
-                || fs::read(format!("{entry}/environ"))
-                    .is_ok_and(|env| memchr::memmem::find(&env, self.home.as_os_str().as_encoded_bytes()).is_some())
+                || fs::read_link(format!("{entry}/cwd"))
+                    .is_ok_and(|folder| folder.starts_with(&self.home))
+                || fs::read(format!("{entry}/environ")).is_ok_and(|env| {
+                    memchr::memmem::find(&env, self.home.as_os_str().as_encoded_bytes()).is_some()
+                })
         });
     }
 }
 
 fn children() -> Option<Vec<Pid>> {
-    let listed = fs::read_to_string(format!("/proc/self/task/{}/children", std::process::id())).ok()?;
-    Some(listed.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect())
+    let listed =
+        fs::read_to_string(format!("/proc/self/task/{}/children", std::process::id())).ok()?;
+    Some(
+        listed
+            .split_whitespace()
+            .filter_map(|pid| Pid::from_raw(pid.parse().ok()?))
+            .collect(),
+    )
 }
 
 /// Kills those that belong, and reaps all that are dead. Repeats, because a death may bring new orphans.
 fn end(belongs: impl Fn(Pid) -> bool) {
     let reap = |pid: &Pid| {
         let killed = belongs(*pid) && kill_process(*pid, Signal::KILL).is_ok();
-        let options = if killed { WaitOptions::empty() } else { WaitOptions::NOHANG };
-        matches!(rustix::io::retry_on_intr(|| waitpid(Some(*pid), options)), Ok(Some(_)))
+        let options = if killed {
+            WaitOptions::empty()
+        } else {
+            WaitOptions::NOHANG
+        };
+        matches!(
+            rustix::io::retry_on_intr(|| waitpid(Some(*pid), options)),
+            Ok(Some(_))
+        )
     };
-    while INHERITED.get().is_some() && children().unwrap_or_default().into_iter().filter(reap).count() > 0 {}
+    while INHERITED.get().is_some()
+        && children()
+            .unwrap_or_default()
+            .into_iter()
+            .filter(reap)
+            .count()
+            > 0
+    {}
 }

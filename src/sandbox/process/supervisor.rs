@@ -61,7 +61,11 @@ impl<'a> Supervisor<'a> {
         }
     }
 
-    pub fn run(&mut self, command: &Command<'_>, report: &mut dyn FnMut(Activity<'_>)) -> Result<Exit, Halt> {
+    pub fn run(
+        &mut self,
+        command: &Command<'_>,
+        report: &mut dyn FnMut(Activity<'_>),
+    ) -> Result<Exit, Halt> {
         if self.cancel.is_cancelled() {
             return Err(Halt::Cancelled);
         }
@@ -69,7 +73,9 @@ impl<'a> Supervisor<'a> {
             self.family.bury_the_dead();
         }
         let started = Instant::now();
-        self.family.spawn(command).map_err(|error| not_started(command, &error))?;
+        self.family
+            .spawn(command)
+            .map_err(|error| not_started(command, &error))?;
         self.capture.steps.push(Streams::default());
         let ended = self.watch(report);
         self.steps.push(Step {
@@ -94,7 +100,9 @@ impl<'a> Supervisor<'a> {
             if stopped_for >= STOP_GRACE.min(self.limit / 2) && !stopped_for.is_zero() {
                 return Err(Halt::Stopped);
             } else if self.spent >= self.limit {
-                return Err(Halt::TimedOut { millis: self.limit.as_millis() as u64 });
+                return Err(Halt::TimedOut {
+                    millis: self.limit.as_millis() as u64,
+                });
             }
         };
         let mut lingered = Duration::ZERO;
@@ -105,27 +113,49 @@ impl<'a> Supervisor<'a> {
     }
 
     /// Reads output for a moment, and gives how long that took.
-    fn wait(&mut self, patience: Duration, report: &mut dyn FnMut(Activity<'_>)) -> Result<Duration, Halt> {
+    fn wait(
+        &mut self,
+        patience: Duration,
+        report: &mut dyn FnMut(Activity<'_>),
+    ) -> Result<Duration, Halt> {
         let started = Instant::now();
         self.read(patience, report)?;
         if self.tidied.elapsed() >= TICK {
             self.family.bury_the_dead();
             self.tidied = Instant::now();
         }
-        if self.cancel.is_cancelled() { Err(Halt::Cancelled) } else { Ok(started.elapsed().min(LONGEST_WAIT)) }
+        if self.cancel.is_cancelled() {
+            Err(Halt::Cancelled)
+        } else {
+            Ok(started.elapsed().min(LONGEST_WAIT))
+        }
     }
 
     /// Whether anything happened.
-    fn read(&mut self, patience: Duration, report: &mut dyn FnMut(Activity<'_>)) -> Result<bool, Halt> {
+    fn read(
+        &mut self,
+        patience: Duration,
+        report: &mut dyn FnMut(Activity<'_>),
+    ) -> Result<bool, Halt> {
         let Capture { steps, totals } = &mut self.capture;
         let active = self.family.read(patience, &mut |step, stream, bytes| {
             let room = OUTPUT_LIMIT.saturating_sub(totals[stream]);
             steps[step][stream].extend_from_slice(&bytes[..bytes.len().min(room)]);
             totals[stream] += bytes.len();
-            report(Activity::Printed { step, stream, bytes });
+            report(Activity::Printed {
+                step,
+                stream,
+                bytes,
+            });
         });
-        match Stream::BOTH.into_iter().find(|stream| totals[*stream] > OUTPUT_LIMIT) {
-            Some(stream) => Err(Halt::TooMuchOutput { stream, limit: OUTPUT_LIMIT as u64 }),
+        match Stream::BOTH
+            .into_iter()
+            .find(|stream| totals[*stream] > OUTPUT_LIMIT)
+        {
+            Some(stream) => Err(Halt::TooMuchOutput {
+                stream,
+                limit: OUTPUT_LIMIT as u64,
+            }),
             None => active.map_err(lost),
         }
     }
@@ -144,7 +174,10 @@ impl<'a> Supervisor<'a> {
         {
             last_read = self.read(TICK, report);
         }
-        for stream in Stream::BOTH.into_iter().filter(|stream| self.capture.totals[*stream] > OUTPUT_LIMIT) {
+        for stream in Stream::BOTH
+            .into_iter()
+            .filter(|stream| self.capture.totals[*stream] > OUTPUT_LIMIT)
+        {
             for printed in self.capture.steps.iter_mut().map(|step| &mut step[stream]) {
                 printed.truncate(KEPT_OF_FLOOD);
                 printed.shrink_to_fit();
@@ -159,14 +192,19 @@ impl<'a> Supervisor<'a> {
 }
 
 fn lost(error: io::Error) -> Halt {
-    Halt::Lost { error: error.to_string() }
+    Halt::Lost {
+        error: error.to_string(),
+    }
 }
 
 fn not_started(command: &Command<'_>, error: &io::Error) -> Halt {
     let error = if !command.folder.is_dir() {
         "an earlier step removed the working directory".to_owned()
     } else if error.kind() == io::ErrorKind::NotFound && command.program.exists() {
-        format!("{}: its interpreter or loader is missing", command.program.display())
+        format!(
+            "{}: its interpreter or loader is missing",
+            command.program.display()
+        )
     } else {
         format!("{}: {error}", command.program.display())
     };

@@ -22,8 +22,12 @@ const BLIND_WAIT: Duration = Duration::from_millis(1);
 pub fn most_parallel_cases() -> usize {
     const RESERVED: u64 = 16;
     const FOR_EACH_CASE: u64 = 8;
-    let files = rustix::process::getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
-    usize::try_from(files.saturating_sub(RESERVED) / FOR_EACH_CASE).unwrap_or(usize::MAX).max(1)
+    let files = rustix::process::getrlimit(Resource::Nofile)
+        .current
+        .unwrap_or(u64::MAX);
+    usize::try_from(files.saturating_sub(RESERVED) / FOR_EACH_CASE)
+        .unwrap_or(usize::MAX)
+        .max(1)
 }
 
 struct Pipe {
@@ -47,7 +51,10 @@ pub struct Family {
 }
 
 impl Family {
-    #[cfg_attr(not(target_os = "linux"), expect(unused_variables, reason = "only Linux can adopt orphans"))]
+    #[cfg_attr(
+        not(target_os = "linux"),
+        expect(unused_variables, reason = "only Linux can adopt orphans")
+    )]
     pub fn new(home: &Path) -> Self {
         Self {
             #[cfg(target_os = "linux")]
@@ -63,18 +70,33 @@ impl Family {
 
     pub fn spawn(&mut self, command: &Command<'_>) -> io::Result<()> {
         let (stdout, stderr) = (io::pipe()?, io::pipe()?);
-        let leader = spawn::spawn_detached(command, &Streams { stdout: stdout.1.into(), stderr: stderr.1.into() })?;
+        let leader = spawn::spawn_detached(
+            command,
+            &Streams {
+                stdout: stdout.1.into(),
+                stderr: stderr.1.into(),
+            },
+        )?;
         let step = self.leaders.len();
         self.pipes.extend([
-            Pipe { step, stream: Stream::Stdout, reader: stdout.0 },
-            Pipe { step, stream: Stream::Stderr, reader: stderr.0 },
+            Pipe {
+                step,
+                stream: Stream::Stdout,
+                reader: stdout.0,
+            },
+            Pipe {
+                step,
+                stream: Stream::Stderr,
+                reader: stderr.0,
+            },
         ]);
         self.leaders.push(leader);
         self.groups.push(leader);
         self.running = Some(leader);
         #[cfg(target_os = "linux")]
         {
-            self.exit_notice = rustix::process::pidfd_open(leader, rustix::process::PidfdFlags::empty()).ok();
+            self.exit_notice =
+                rustix::process::pidfd_open(leader, rustix::process::PidfdFlags::empty()).ok();
         }
         Ok(())
     }
@@ -84,19 +106,38 @@ impl Family {
     }
 
     /// Waits for output or an exit, and gives whether either came.
-    pub fn read(&mut self, patience: Duration, printed: &mut dyn FnMut(usize, Stream, &[u8])) -> io::Result<bool> {
-        let is_blind =
-            self.running.is_some() && self.exit_notice.is_none() && !self.holds_output(self.leaders.len() - 1);
-        let timeout = Timespec::try_from(if is_blind { BLIND_WAIT } else { patience }).map_err(io::Error::other)?;
-        let pipes = self.pipes.iter().map(|pipe| PollFd::new(&pipe.reader, PollFlags::IN));
-        let mut watched: Vec<PollFd<'_>> =
-            pipes.chain(self.exit_notice.iter().map(|notice| PollFd::new(notice, PollFlags::IN))).collect();
+    pub fn read(
+        &mut self,
+        patience: Duration,
+        printed: &mut dyn FnMut(usize, Stream, &[u8]),
+    ) -> io::Result<bool> {
+        let is_blind = self.running.is_some()
+            && self.exit_notice.is_none()
+            && !self.holds_output(self.leaders.len() - 1);
+        let timeout = Timespec::try_from(if is_blind { BLIND_WAIT } else { patience })
+            .map_err(io::Error::other)?;
+        let pipes = self
+            .pipes
+            .iter()
+            .map(|pipe| PollFd::new(&pipe.reader, PollFlags::IN));
+        let mut watched: Vec<PollFd<'_>> = pipes
+            .chain(
+                self.exit_notice
+                    .iter()
+                    .map(|notice| PollFd::new(notice, PollFlags::IN)),
+            )
+            .collect();
         let events = retry_on_intr(|| poll(&mut watched, Some(&timeout)))?;
-        let ready: Vec<usize> = (0..self.pipes.len()).filter(|index| !watched[*index].revents().is_empty()).collect();
+        let ready: Vec<usize> = (0..self.pipes.len())
+            .filter(|index| !watched[*index].revents().is_empty())
+            .collect();
         for index in ready.into_iter().rev() {
             let pipe = &self.pipes[index];
             self.buffer.clear();
-            match rustix::io::read(&pipe.reader, rustix::buffer::spare_capacity(&mut self.buffer)) {
+            match rustix::io::read(
+                &pipe.reader,
+                rustix::buffer::spare_capacity(&mut self.buffer),
+            ) {
                 Ok(0) => drop(self.pipes.remove(index)),
                 Ok(_) => printed(pipe.step, pipe.stream, &self.buffer),
                 Err(Errno::INTR) => {}
@@ -107,9 +148,15 @@ impl Family {
     }
 
     pub fn state(&mut self) -> io::Result<State> {
-        let Some(leader) = self.running else { return Ok(State::Running) };
-        let options = WaitIdOptions::EXITED | WaitIdOptions::STOPPED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        let Some(status) = retry_on_intr(|| rustix::process::waitid(WaitId::Pid(leader), options))? else {
+        let Some(leader) = self.running else {
+            return Ok(State::Running);
+        };
+        let options = WaitIdOptions::EXITED
+            | WaitIdOptions::STOPPED
+            | WaitIdOptions::NOHANG
+            | WaitIdOptions::NOWAIT;
+        let Some(status) = retry_on_intr(|| rustix::process::waitid(WaitId::Pid(leader), options))?
+        else {
             return Ok(State::Running);
         };
         let exit = match (status.exit_status(), status.terminating_signal()) {
@@ -130,7 +177,8 @@ impl Family {
     }
 
     fn forget_empty_groups(&mut self) {
-        self.groups.retain(|group| rustix::process::test_kill_process_group(*group).is_ok());
+        self.groups
+            .retain(|group| rustix::process::test_kill_process_group(*group).is_ok());
     }
 
     /// Until it is reaped, a dead process still answers `kill -0`, which a case may be asking.

@@ -33,16 +33,30 @@ pub struct Family {
 
 impl Family {
     pub fn new(_home: &Path) -> Self {
-        Self { jobs: Vec::new(), open_pipes: Vec::new(), chunks: sync_channel(16) }
+        Self {
+            jobs: Vec::new(),
+            open_pipes: Vec::new(),
+            chunks: sync_channel(16),
+        }
     }
 
     pub fn spawn(&mut self, command: &Command<'_>) -> io::Result<()> {
         let mut plain = std::process::Command::new(command.program);
-        plain.args(command.arguments).current_dir(command.folder).env_clear().envs(command.env.iter());
-        plain.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        plain
+            .args(command.arguments)
+            .current_dir(command.folder)
+            .env_clear()
+            .envs(command.env.iter());
+        plain
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let _permit = crate::disk::spawn_permit();
         // A console of its own keeps it from the user's, and from Ctrl-C.
-        let mut job = CommandWrap::from(plain).wrap(CreationFlags(CREATE_NO_WINDOW)).wrap(JobObject).spawn()?;
+        let mut job = CommandWrap::from(plain)
+            .wrap(CreationFlags(CREATE_NO_WINDOW))
+            .wrap(JobObject)
+            .spawn()?;
         let (stdout, stderr) = (job.stdout().take(), job.stderr().take());
         self.jobs.push(job);
         self.open_pipes.push(2);
@@ -57,7 +71,11 @@ impl Family {
             let mut buffer = vec![0; CHUNK];
             loop {
                 let length = pipe.read(&mut buffer).unwrap_or(0);
-                if sender.send((step, stream, buffer[..length].to_vec())).is_err() || length == 0 {
+                if sender
+                    .send((step, stream, buffer[..length].to_vec()))
+                    .is_err()
+                    || length == 0
+                {
                     return;
                 }
             }
@@ -70,9 +88,17 @@ impl Family {
     }
 
     /// Waits for output, and gives whether any came.
-    pub fn read(&mut self, patience: Duration, printed: &mut dyn FnMut(usize, Stream, &[u8])) -> io::Result<bool> {
+    pub fn read(
+        &mut self,
+        patience: Duration,
+        printed: &mut dyn FnMut(usize, Stream, &[u8]),
+    ) -> io::Result<bool> {
         let is_blind = !self.jobs.is_empty() && !self.holds_output(self.jobs.len() - 1);
-        match self.chunks.1.recv_timeout(if is_blind { BLIND_WAIT } else { patience }) {
+        match self
+            .chunks
+            .1
+            .recv_timeout(if is_blind { BLIND_WAIT } else { patience })
+        {
             Ok((step, _, bytes)) if bytes.is_empty() => self.open_pipes[step] -= 1,
             Ok((step, stream, bytes)) => printed(step, stream, &bytes),
             Err(_) => return Ok(false),
@@ -82,9 +108,16 @@ impl Family {
 
     pub fn state(&mut self) -> io::Result<State> {
         // The process itself, not the job, which lasts as long as any background child.
-        let status = self.jobs.last_mut().map(|job| job.inner_mut().try_wait()).transpose()?.flatten();
+        let status = self
+            .jobs
+            .last_mut()
+            .map(|job| job.inner_mut().try_wait())
+            .transpose()?
+            .flatten();
         Ok(status.map_or(State::Running, |status| {
-            State::Ended(Exit::Code(status.code().map_or(-1, |code| code.cast_unsigned().into())))
+            State::Ended(Exit::Code(
+                status.code().map_or(-1, |code| code.cast_unsigned().into()),
+            ))
         }))
     }
 
