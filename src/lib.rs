@@ -11,11 +11,13 @@ mod pattern;
 
 mod case;
 
+mod observation;
+
 mod sandbox;
 
 mod verdict;
 
-mod subject;
+mod binary;
 
 mod run;
 

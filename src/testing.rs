@@ -6,8 +6,8 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::case::{Case, Tokens};
 use crate::disk::{Node, Tree, TreePath};
+use crate::observation::{Exit, Observation, Probe, Snapshots, StepResult, Streams};
 use crate::run::CaseResult;
-use crate::sandbox::{Exit, History, Observation, Probe, Step, Streams};
 use crate::verdict;
 
 pub fn seeded(cases: u32) -> Config {
@@ -44,12 +44,12 @@ pub fn named_case(name: &str, files: &[(&str, &str)]) -> Case {
     )
 }
 
-pub fn step(code: i64, stdout: impl AsRef<[u8]>, stderr: impl AsRef<[u8]>) -> Step {
+pub fn step(code: i64, stdout: impl AsRef<[u8]>, stderr: impl AsRef<[u8]>) -> StepResult {
     let output = Streams {
         stdout: stdout.as_ref().into(),
         stderr: stderr.as_ref().into(),
     };
-    Step {
+    StepResult {
         exit: Some(Exit::Code(code)),
         output,
         millis: 4,
@@ -58,7 +58,7 @@ pub fn step(code: i64, stdout: impl AsRef<[u8]>, stderr: impl AsRef<[u8]>) -> St
 }
 
 /// The result of `case` if its steps went like this, and the last wrote `written`.
-pub fn result(case: Case, steps: Vec<Step>, written: &[(&str, &str)]) -> CaseResult {
+pub fn result(case: Case, steps: Vec<StepResult>, written: &[(&str, &str)]) -> CaseResult {
     let mut last = case.manifest();
     last.extend(
         tree(written)
@@ -84,7 +84,7 @@ pub fn result(case: Case, steps: Vec<Step>, written: &[(&str, &str)]) -> CaseRes
             })
             .collect(),
         listing: last.iter().map(|(path, _)| path.clone()).collect(),
-        history: Some(History {
+        history: Some(Snapshots {
             initial: case.manifest(),
             steps: changes,
             partial: false,

@@ -3,9 +3,9 @@
 use super::{Amendment, Refusal, mend};
 use crate::case::{Expectation, Rule};
 use crate::disk::Node;
+use crate::observation::{Exit, Halt};
 use crate::pattern;
 use crate::run::{CaseResult, Status};
-use crate::sandbox::{Exit, Halt};
 use crate::verdict::{Actual, Outcome, Transcript};
 
 /// Whether the run is one to take any expectation from.

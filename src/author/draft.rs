@@ -8,8 +8,9 @@ use super::generalize::MOST_MATCHED_BYTES;
 use super::{Amendment, Refusal, idle_finding};
 use crate::case::{Case, CaseRef, Stream, file, number_of};
 use crate::disk::{Change, Node, ScratchDir, Tree, TreePath, write_tree};
+use crate::observation::{Exit, Snapshots};
 use crate::run::{CaseResult, Plan};
-use crate::sandbox::{Cancel, Exit, History};
+use crate::sandbox::CancelToken;
 use crate::verdict::Transcript;
 
 /// What the user says of a new case. The rest is observed.
@@ -111,7 +112,7 @@ pub fn free_name(name: &str, folder: &Path, cases: &[CaseRef]) -> Result<String,
 
 impl Sketch {
     /// Runs twice to learn what varies, and a third time to try what was written.
-    pub fn record(&self, plan: &Plan, cancel: &Cancel) -> Result<Draft, DraftError> {
+    pub fn record(&self, plan: &Plan, cancel: &CancelToken) -> Result<Draft, DraftError> {
         let bare = Case::parse(self.name.clone(), self.files());
         let first = whole_run(plan, &bare, cancel)?;
         // Into the next second, so that whatever depends on the clock shows itself.
@@ -123,7 +124,7 @@ impl Sketch {
         let program = plan
             .targets
             .first()
-            .map(|target| target.subject.path.as_path())
+            .map(|target| target.binary.path.as_path())
             .unwrap_or(Path::new(""));
 
         let mut amendment = Amendment::new(&first, program, Some(&second));
@@ -193,7 +194,7 @@ impl Sketch {
     }
 }
 
-fn whole_run(plan: &Plan, case: &Case, cancel: &Cancel) -> Result<CaseResult, DraftError> {
+fn whole_run(plan: &Plan, case: &Case, cancel: &CancelToken) -> Result<CaseResult, DraftError> {
     let result = plan.try_case(case.clone(), cancel);
     let steps = &result.observation.steps;
     match (
@@ -255,7 +256,7 @@ fn expect_everything(
         run.observation
             .history
             .as_ref()
-            .map(History::net_changes)
+            .map(Snapshots::net_changes)
             .unwrap_or_default()
     });
     let is_gone = |path: &TreePath| {

@@ -8,8 +8,9 @@ use std::time::Duration;
 use super::{Finding, Issue};
 use crate::case::{Case, CaseRef, Corpus, Location, file, is_portable_name};
 use crate::disk::{Node, TreePath};
+use crate::observation::StepResult;
 use crate::sandbox::process::{Command, run_alone};
-use crate::sandbox::{Cancel, Environment, Step};
+use crate::sandbox::{CancelToken, Environment};
 
 /// From the case's files alone.
 pub fn case_findings(case: &Case) -> Vec<Finding> {
@@ -92,7 +93,7 @@ pub fn clone_findings(place: &CaseRef, case: &Case, ignored: &[TreePath]) -> Vec
 }
 
 /// The findings about the corpus as a whole.
-pub fn corpus_findings(corpus: &Corpus, cancel: &Cancel) -> Vec<Finding> {
+pub fn corpus_findings(corpus: &Corpus, cancel: &CancelToken) -> Vec<Finding> {
     let cases = corpus.cases().unwrap_or_default();
     let folders = fs::read_dir(&corpus.folder).into_iter().flatten().flatten();
     let mut findings: Vec<Finding> = folders
@@ -135,7 +136,7 @@ pub fn corpus_findings(corpus: &Corpus, cancel: &Cancel) -> Vec<Finding> {
 }
 
 /// The files in the corpus that Git ignores.
-pub fn ignored_files(corpus: &Corpus, cancel: &Cancel) -> Vec<TreePath> {
+pub fn ignored_files(corpus: &Corpus, cancel: &CancelToken) -> Vec<TreePath> {
     let ignored = ask_git(
         &corpus.folder,
         &[
@@ -151,7 +152,7 @@ pub fn ignored_files(corpus: &Corpus, cancel: &Cancel) -> Vec<TreePath> {
 }
 
 /// The fields of the answer. `None` without Git, or outside a repository.
-fn ask_git(folder: &Path, arguments: &[&str], cancel: &Cancel) -> Option<Vec<Vec<u8>>> {
+fn ask_git(folder: &Path, arguments: &[&str], cancel: &CancelToken) -> Option<Vec<Vec<u8>>> {
     let arguments: Vec<String> = ["-c", "core.fsmonitor=false"]
         .iter()
         .chain(arguments)
@@ -171,7 +172,7 @@ fn ask_git(folder: &Path, arguments: &[&str], cancel: &Cancel) -> Option<Vec<Vec
         cancel,
     )
     .ok()
-    .filter(Step::succeeded)?;
+    .filter(StepResult::succeeded)?;
     Some(
         step.output
             .stdout

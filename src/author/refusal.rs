@@ -1,8 +1,8 @@
 //! Why an edit is not made.
 
 use crate::case::Stream;
+use crate::observation::Halt;
 use crate::pattern::PatternError;
-use crate::sandbox::Halt;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Refusal {

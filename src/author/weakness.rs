@@ -2,12 +2,13 @@
 
 use super::{Finding, Issue};
 use crate::case::{Case, Location, Rule, file};
+use crate::observation::{Exit, StepResult};
 use crate::run::{CaseResult, Plan};
-use crate::sandbox::{Cancel, Exit, Step};
+use crate::sandbox::CancelToken;
 use crate::verdict::{Coverage, Transcript, judge};
 
 /// Whether the case passes against a binary that only exits with the expected 0, 1 or 2.
-pub fn idle_finding(plan: &Plan, case: &Case, cancel: &Cancel) -> Option<Finding> {
+pub fn idle_finding(plan: &Plan, case: &Case, cancel: &CancelToken) -> Option<Finding> {
     let code = case
         .expectations
         .iter()
@@ -25,9 +26,9 @@ pub fn idle_finding(plan: &Plan, case: &Case, cancel: &Cancel) -> Option<Finding
             cancel,
         )
         .observation;
-    observation.steps.push(Step {
+    observation.steps.push(StepResult {
         exit: Some(Exit::Code(code)),
-        ..Step::default()
+        ..StepResult::default()
     });
     judge(case, &observation)
         .iter()

@@ -9,14 +9,14 @@ use crate::case::CaseRef;
 use crate::record::Draft;
 use crate::report::{Format, Heading, edit_lines, inert};
 use crate::run::{CaseResult, Plan, RunInfo, Status};
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 use crate::text::visible;
 
-pub fn bless(args: &BlessArgs, cancel: &Cancel) -> Result<Exit> {
+pub fn bless(args: &BlessArgs, cancel: &CancelToken) -> Result<Exit> {
     let (corpus, cases) = args.select.resolve()?;
     corpus.check_writable()?;
     let target = settings::target(&args.binary, &args.known.policy(), &corpus, cancel)?;
-    let info = RunInfo::new(&corpus, &target.subject, &cases, None);
+    let info = RunInfo::new(&corpus, &target.binary, &cases, None);
     let plan = settings::plan(corpus, cases, vec![target], args.sandbox.options())?;
     let mut memory = Draft::begin(&plan.corpus.folder, &info);
     let mut still_failing = false;
@@ -52,7 +52,7 @@ fn mend(
     result: &CaseResult,
     info: &RunInfo,
     yes: bool,
-    cancel: &Cancel,
+    cancel: &CancelToken,
 ) -> Result<bool> {
     let (edits, mut lines) = propose(plan, result, info, cancel);
     for edit in &edits {
@@ -84,7 +84,7 @@ fn propose(
     plan: &Plan,
     result: &CaseResult,
     info: &RunInfo,
-    cancel: &Cancel,
+    cancel: &CancelToken,
 ) -> (Vec<Edit>, Vec<String>) {
     let name = visible(&result.case.name);
     if let Err(refusal) = crate::author::check_trustworthy(result) {

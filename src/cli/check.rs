@@ -10,10 +10,10 @@ use crate::author::{
 };
 use crate::report::finding_lines;
 use crate::run::{KnownPolicy, Plan, Status};
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 use crate::text::count;
 
-pub fn check(args: &CheckArgs, cancel: &Cancel) -> Result<Exit> {
+pub fn check(args: &CheckArgs, cancel: &CancelToken) -> Result<Exit> {
     let (corpus, cases) = args.select.resolve()?;
     let mut from_runs = vec![Vec::new(); cases.len()];
     if args.run {
@@ -77,7 +77,7 @@ pub fn check(args: &CheckArgs, cancel: &Cancel) -> Result<Exit> {
     Ok(Exit::unless(mistakes > 0))
 }
 
-fn run_all(plan: &Plan, cancel: &Cancel) -> Vec<Vec<Finding>> {
+fn run_all(plan: &Plan, cancel: &CancelToken) -> Vec<Vec<Finding>> {
     let (progress, findings) = (
         console::progress(plan.cases.len()),
         Mutex::new(vec![Vec::new(); plan.cases.len()]),

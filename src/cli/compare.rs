@@ -5,23 +5,23 @@ use parking_lot::Mutex;
 
 use super::args::CompareArgs;
 use super::{Exit, console, settings};
+use crate::binary::{Binary, BinaryRequest};
 use crate::compare::differences;
 use crate::explorer::Source;
 use crate::report::Comparison;
 use crate::run::{KnownPolicy, Target};
-use crate::sandbox::Cancel;
-use crate::subject::{Request, Subject};
+use crate::sandbox::CancelToken;
 
-pub fn compare(args: &CompareArgs, cancel: &Cancel) -> Result<Exit> {
+pub fn compare(args: &CompareArgs, cancel: &CancelToken) -> Result<Exit> {
     ensure!(
         (2..=8).contains(&args.bin.len()),
         "compare takes two to eight binaries: --bin A --bin B"
     );
     let (corpus, cases) = args.select.resolve()?;
-    let mut subjects: Vec<Subject> = args
+    let mut binaries: Vec<Binary> = args
         .bin
         .iter()
-        .map(|named| settings::subject(&Request::parse(named), cancel))
+        .map(|named| settings::resolve_binary(&BinaryRequest::parse(named), cancel))
         .collect::<Result<_>>()?;
     // A known failure is still a failure when binaries are set side by side.
     let (known, options) = (KnownPolicy::Off, args.sandbox.options());
@@ -33,27 +33,27 @@ pub fn compare(args: &CompareArgs, cancel: &Cancel) -> Result<Exit> {
         return settings::explore(
             source,
             Some(corpus),
-            subjects,
+            binaries,
             options,
             known,
             false,
             cancel,
         );
     }
-    subjects
+    binaries
         .iter_mut()
-        .for_each(|subject| subject.ask_version(cancel));
-    let targets = subjects
+        .for_each(|binary| binary.ask_version(cancel));
+    let targets = binaries
         .iter()
-        .map(|subject| Target {
-            subject: subject.clone(),
+        .map(|binary| Target {
+            binary: binary.clone(),
             ..Target::default()
         })
         .collect();
     let plan = settings::plan(corpus, cases, targets, options)?;
     let (progress, comparison) = (
         console::progress(plan.cases.len()),
-        Mutex::new(Comparison::new(subjects)),
+        Mutex::new(Comparison::new(binaries)),
     );
     plan.for_each_case(cancel, &|case, results| {
         let found = differences(&plan, &results, cancel);

@@ -8,11 +8,11 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 use crate::text::visible;
 
 /// Set once, so that a reader that has stalled cannot hold up an interrupted run.
-pub static INTERRUPT: OnceLock<Cancel> = OnceLock::new();
+pub static INTERRUPT: OnceLock<CancelToken> = OnceLock::new();
 
 /// A reader that has gone away is no error.
 pub fn print(text: &str) -> Result<()> {
@@ -41,7 +41,7 @@ fn write_out(mut rest: &[u8]) -> io::Result<()> {
             rest = &rest[retry_on_intr(|| {
                 rustix::io::write(&stdout, &rest[..rest.len().min(libc::PIPE_BUF)])
             })?..];
-        } else if INTERRUPT.get().is_some_and(Cancel::is_cancelled) {
+        } else if INTERRUPT.get().is_some_and(CancelToken::is_cancelled) {
             return Err(io::ErrorKind::TimedOut.into());
         }
     }
@@ -94,7 +94,7 @@ pub fn can_ask() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal()
 }
 
-pub fn confirm(question: &str, cancel: &Cancel) -> Result<bool> {
+pub fn confirm(question: &str, cancel: &CancelToken) -> Result<bool> {
     print(&format!("{question} [y/N] "))?;
     // Read aside, because a blocked read does not notice Ctrl-C.
     let (sender, answer) = mpsc::channel();

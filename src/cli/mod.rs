@@ -19,7 +19,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command};
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Exit {
@@ -59,7 +59,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-fn dispatch(cli: Cli, cancel: &Cancel) -> Result<Exit> {
+fn dispatch(cli: Cli, cancel: &CancelToken) -> Result<Exit> {
     match cli.command {
         None if cli.list => run::list(&cli.run),
         None if cli.watch || (has_screen() && !cli.run.wants_report()) => {

@@ -12,10 +12,10 @@ use crate::author::{Issue, Sketch, free_name, lint};
 use crate::case::{Corpus, Rule, read_manifest};
 use crate::disk::read_bounded;
 use crate::run::KnownPolicy;
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 use crate::text::{Bytes, count, visible};
 
-pub fn new(args: NewArgs, cancel: &Cancel) -> Result<Exit> {
+pub fn new(args: NewArgs, cancel: &CancelToken) -> Result<Exit> {
     let folder = args
         .corpus
         .folder
@@ -50,7 +50,7 @@ fn write_case(
     args: NewArgs,
     manifest: crate::disk::Tree,
     folder: &Path,
-    cancel: &Cancel,
+    cancel: &CancelToken,
 ) -> Result<Exit> {
     let corpus = Arc::new(Corpus::at(folder)?);
     let commands: Vec<Vec<String>> = args

@@ -11,9 +11,9 @@ use crate::case::Corpus;
 use crate::explorer::Source;
 use crate::record::{Record, merge};
 use crate::report::Heading;
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 
-pub fn open(args: &OpenArgs, cancel: &Cancel) -> Result<Exit> {
+pub fn open(args: &OpenArgs, cancel: &CancelToken) -> Result<Exit> {
     let merged = merge(
         args.records
             .iter()

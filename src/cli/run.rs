@@ -8,13 +8,13 @@ use parking_lot::Mutex;
 use super::args::RunArgs;
 use super::outputs::Outputs;
 use super::{Exit, console, settings};
+use crate::binary::BinaryRequest;
 use crate::case::{CaseRef, Corpus};
 use crate::explorer::Source;
 use crate::record::{Draft, Memory};
 use crate::report::{Format, Heading};
 use crate::run::{Baseline, Options, Plan, RunInfo};
-use crate::sandbox::Cancel;
-use crate::subject::Request;
+use crate::sandbox::CancelToken;
 use crate::text::{count, visible};
 
 struct Chosen {
@@ -59,17 +59,17 @@ pub fn list(args: &RunArgs) -> Result<Exit> {
     console::print(&names).map(|()| Exit::AsExpected)
 }
 
-pub fn explore(args: &RunArgs, watch: bool, cancel: &Cancel) -> Result<Exit> {
+pub fn explore(args: &RunArgs, watch: bool, cancel: &CancelToken) -> Result<Exit> {
     if !super::has_screen() {
         bail!("--watch opens the explorer, which needs a terminal; use `casebook run` without it");
     }
     let Chosen { corpus, cases, .. } = choose(args)?;
     let request = args.binary.request();
     // With no binary at all the cases can still be browsed, but one that was named must be there.
-    let subject = if request == Request::Default {
+    let binary = if request == BinaryRequest::Default {
         request.resolve(cancel).ok()
     } else {
-        Some(settings::subject(&request, cancel)?)
+        Some(settings::resolve_binary(&request, cancel)?)
     };
     let known = args.known.policy();
     known.check()?;
@@ -84,7 +84,7 @@ pub fn explore(args: &RunArgs, watch: bool, cancel: &Cancel) -> Result<Exit> {
     settings::explore(
         source,
         Some(corpus),
-        subject.into_iter().collect(),
+        binary.into_iter().collect(),
         args.options(),
         known,
         watch,
@@ -92,7 +92,7 @@ pub fn explore(args: &RunArgs, watch: bool, cancel: &Cancel) -> Result<Exit> {
     )
 }
 
-pub fn run(args: &RunArgs, cancel: &Cancel) -> Result<Exit> {
+pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<Exit> {
     let Chosen {
         corpus,
         selection,
@@ -102,10 +102,10 @@ pub fn run(args: &RunArgs, cancel: &Cancel) -> Result<Exit> {
     let names_the_binary = args.report.record.is_some()
         || args.report.junit.is_some()
         || matches!(args.report.format, Some(Format::Json | Format::Markdown));
-    if names_the_binary && target.subject.version.is_none() {
-        target.subject.ask_version(cancel);
+    if names_the_binary && target.binary.version.is_none() {
+        target.binary.ask_version(cancel);
     }
-    let info = RunInfo::new(&corpus, &target.subject, &selection, args.shard);
+    let info = RunInfo::new(&corpus, &target.binary, &selection, args.shard);
     let options = Options {
         snapshots: args.report.record.is_some(),
         ..args.options()
@@ -158,7 +158,7 @@ fn execute<'a>(
     info: &RunInfo,
     outputs: Outputs<'a>,
     baseline: Option<Baseline>,
-    cancel: &Cancel,
+    cancel: &CancelToken,
 ) -> (Outputs<'a>, Option<Baseline>) {
     let progress = console::progress(plan.cases.len());
     let pen = outputs.pen();

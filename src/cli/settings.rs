@@ -11,11 +11,11 @@ use super::args::{
     SelectArgs,
 };
 use super::{Exit, console};
+use crate::binary::{Binary, BinaryRequest};
 use crate::case::{CaseRef, Corpus, Selection, file};
 use crate::explorer::{self, Launch, Source};
 use crate::run::{KnownPolicy, Options, Plan, Target};
-use crate::sandbox::Cancel;
-use crate::subject::{Request, Subject};
+use crate::sandbox::CancelToken;
 use crate::text::shell_line;
 
 impl SelectArgs {
@@ -53,12 +53,12 @@ impl SelectArgs {
 }
 
 impl BinaryArg {
-    pub fn request(&self) -> Request {
+    pub fn request(&self) -> BinaryRequest {
         let named = self
             .bin
             .clone()
             .or_else(|| std::env::var_os("CONFORMANCE_BIN").filter(|value| !value.is_empty()));
-        named.map_or(Request::Default, |named| Request::parse(&named))
+        named.map_or(BinaryRequest::Default, |named| BinaryRequest::parse(&named))
     }
 }
 
@@ -110,7 +110,7 @@ impl RunArgs {
 }
 
 /// Fetches the binary if need be, with a sign of life.
-pub fn subject(request: &Request, cancel: &Cancel) -> Result<Subject> {
+pub fn resolve_binary(request: &BinaryRequest, cancel: &CancelToken) -> Result<Binary> {
     let resolve = || request.resolve(cancel);
     Ok(if request.needs_fetch() {
         console::with_spinner(format!("fetching {request}; this happens once"), resolve)
@@ -129,7 +129,7 @@ pub fn plan(
     let plan = Plan::new(corpus, cases, targets, options);
     plan.check_ready()?;
     for target in &plan.targets {
-        console::note(format!("testing {}", target.subject.describe()));
+        console::note(format!("testing {}", target.binary.describe()));
         target
             .known
             .notices(&plan.corpus)
@@ -144,27 +144,27 @@ pub fn target(
     binary: &BinaryArg,
     policy: &KnownPolicy,
     corpus: &Corpus,
-    cancel: &Cancel,
+    cancel: &CancelToken,
 ) -> Result<Target> {
-    Ok(policy.target(corpus, subject(&binary.request(), cancel)?, cancel)?)
+    Ok(policy.target(corpus, resolve_binary(&binary.request(), cancel)?, cancel)?)
 }
 
 /// Opens the explorer, and returns when the user leaves it.
 pub fn explore(
     source: Source,
     corpus: Option<Arc<Corpus>>,
-    subjects: Vec<Subject>,
+    binaries: Vec<Binary>,
     options: Options,
     known: KnownPolicy,
     watch: bool,
-    cancel: &Cancel,
+    cancel: &CancelToken,
 ) -> Result<Exit> {
     let (has_colour, verdict_flags) = (console::is_coloured(), verdict_flags(&options, &known));
     explorer::explore(
         Launch {
             source,
             corpus,
-            subjects,
+            binaries,
             known,
             options,
             watch,

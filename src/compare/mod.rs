@@ -10,7 +10,7 @@ use self::side::Side;
 use crate::case::Stream;
 use crate::disk::{Node, TreePath};
 use crate::run::{CaseResult, Plan};
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 use crate::text::Bytes;
 use crate::verdict::Diff;
 
@@ -58,7 +58,7 @@ pub fn letter(binary: usize) -> char {
 }
 
 /// Takes one result for each of the plan's targets.
-pub fn differences(plan: &Plan, results: &[CaseResult], cancel: &Cancel) -> Vec<Difference> {
+pub fn differences(plan: &Plan, results: &[CaseResult], cancel: &CancelToken) -> Vec<Difference> {
     if results.len() < 2 || results.iter().any(|result| !result.status.has_verdict()) {
         return Vec::new();
     }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::case::{Stream, Token};
 use crate::disk::{Node, Tree};
+use crate::observation::StepResult;
 use crate::run::{CaseResult, Plan};
-use crate::sandbox::Step;
 use crate::text::Bytes;
 
 /// One binary's result, with everything taken out that is only about where it ran.
@@ -33,7 +33,7 @@ impl<'a> Side<'a> {
         places.extend(
             plan.targets
                 .iter()
-                .map(|target| (target.subject.path.to_string_lossy().into_owned(), "<BIN>")),
+                .map(|target| (target.binary.path.to_string_lossy().into_owned(), "<BIN>")),
         );
         places.sort_by_key(|(place, _)| std::cmp::Reverse(place.len()));
         places.retain(|(place, _)| place.len() > 1);
@@ -69,7 +69,7 @@ impl<'a> Side<'a> {
             })
     }
 
-    pub fn steps(&self) -> &[Step] {
+    pub fn steps(&self) -> &[StepResult] {
         &self.result.observation.steps
     }
 
@@ -108,7 +108,7 @@ impl<'a> Side<'a> {
     pub fn exit(&self, step: usize) -> String {
         self.steps()
             .get(step)
-            .map_or("never ran".to_owned(), Step::ending)
+            .map_or("never ran".to_owned(), StepResult::ending)
     }
 
     pub fn output(&self, step: usize, stream: Stream) -> Bytes {

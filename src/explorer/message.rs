@@ -7,9 +7,9 @@ use crossterm::event::{KeyEvent, MouseEvent};
 
 use super::state::{Reading, Verdict};
 use crate::author::Edit;
+use crate::binary::{Binary, BinaryError, BinaryRequest};
 use crate::case::{CaseRef, Location, Stream};
 use crate::compare::Difference;
-use crate::subject::{Request, Subject, SubjectError};
 
 /// Tells a run's events from those of one that it replaced.
 pub type RunId = u64;
@@ -30,10 +30,10 @@ pub enum Message {
     BinaryChanged,
     Remembered(BTreeMap<String, Verdict>),
     Identified {
-        subjects: Vec<Subject>,
+        binaries: Vec<Binary>,
         notices: Vec<String>,
     },
-    Resolved(Result<Subject, SubjectError>),
+    Resolved(Result<Binary, BinaryError>),
     Case {
         run: RunId,
         name: String,
@@ -75,10 +75,10 @@ pub enum Effect {
     Run {
         run: RunId,
         cases: Vec<CaseRef>,
-        subjects: Vec<Subject>,
+        binaries: Vec<Binary>,
     },
     Cancel,
-    Resolve(Request),
+    Resolve(BinaryRequest),
     Write {
         change: CaseChange,
         undo: bool,
@@ -90,11 +90,11 @@ pub enum Effect {
     Shell {
         place: CaseRef,
         steps: usize,
-        subject: Subject,
+        binary: Binary,
     },
     Copy(String),
     /// `None` stops watching.
-    Watch(Option<Vec<Subject>>),
+    Watch(Option<Vec<Binary>>),
     Suspend,
     Repaint,
     Quit,

@@ -19,17 +19,17 @@ use std::sync::Arc;
 
 pub use effects::explore;
 
+use crate::binary::{Binary, BinaryRequest};
 use crate::case::{CaseRef, Corpus};
 use crate::record::Merged;
 use crate::run::{KnownPolicy, Options};
-use crate::subject::{Request, Subject};
 
 pub struct Launch {
     pub source: Source,
     /// Only a record can do without one.
     pub corpus: Option<Arc<Corpus>>,
     /// None to browse, one to test, several to compare.
-    pub subjects: Vec<Subject>,
+    pub binaries: Vec<Binary>,
     pub known: KnownPolicy,
     pub options: Options,
     pub watch: bool,
@@ -48,6 +48,6 @@ pub enum Source {
     Record {
         label: String,
         merged: Box<Merged>,
-        binary: Request,
+        binary: BinaryRequest,
     },
 }

@@ -15,9 +15,9 @@ use super::message::{CaseEvent, Effect, Message};
 use super::state::{CaseList, Entry, Origin, Reading, State, Verdict};
 use super::update::{settle, update};
 use super::view;
+use crate::binary::{Binary, BinaryRequest};
 use crate::case::{CaseRef, Location, Stream};
 use crate::run::{CaseResult, Status};
-use crate::subject::{Request, Subject};
 use crate::testing::{named_case, result, step};
 
 fn results() -> Vec<CaseResult> {
@@ -101,7 +101,7 @@ impl Explorer {
                 folder: Some("/my cases".into()),
                 ..Origin::default()
             },
-            subjects: vec![Subject {
+            binaries: vec![Binary {
                 path: "/bin/tool".into(),
                 version: Some("tool 2.1.1".into()),
                 sha256: None,
@@ -431,7 +431,7 @@ fn bundled_and_recorded_cases_are_read_only() {
 #[test]
 fn without_a_binary_the_first_run_asks_for_one() {
     let mut explorer = Explorer::new(100, 30);
-    let subject = explorer.state.subjects.remove(0);
+    let binary = explorer.state.binaries.remove(0);
     explorer
         .shows("no binary")
         .keys("r")
@@ -439,9 +439,9 @@ fn without_a_binary_the_first_run_asks_for_one() {
         .keys("\n");
     assert_eq!(
         explorer.effects,
-        [Effect::Resolve(Request::Release("2.0.0".into()))]
+        [Effect::Resolve(BinaryRequest::Release("2.0.0".into()))]
     );
-    explorer.send(Message::Resolved(Ok(subject)));
+    explorer.send(Message::Resolved(Ok(binary)));
     assert_eq!(explorer.last_run(), ["001"]);
 }
 

@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use super::excerpt::Excerpt;
 use super::{inert, json, markdown};
+use crate::binary::Binary;
 use crate::compare::{Aspect, Difference, letter};
 use crate::run::Status;
-use crate::subject::Subject;
 use crate::text::{count, visible};
 
 const DIFF_ROWS: usize = 40;
@@ -22,7 +22,7 @@ pub enum ComparisonFormat {
 }
 
 pub struct Comparison {
-    binaries: Vec<Subject>,
+    binaries: Vec<Binary>,
     cases: BTreeMap<String, Compared>,
 }
 
@@ -32,7 +32,7 @@ struct Compared {
 }
 
 impl Comparison {
-    pub fn new(binaries: Vec<Subject>) -> Self {
+    pub fn new(binaries: Vec<Binary>) -> Self {
         Self {
             binaries,
             cases: BTreeMap::new(),

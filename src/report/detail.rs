@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::excerpt::Excerpt;
 use crate::case::{Rule, Stream};
+use crate::observation::Halt;
 use crate::run::CaseResult;
-use crate::sandbox::Halt;
 use crate::text::{clip, shell_line, visible};
 use crate::verdict::{Actual, Evidence, Explanation, Hint, Outcome, Transcript};
 

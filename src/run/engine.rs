@@ -7,8 +7,9 @@ use std::time::Instant;
 
 use super::{CaseResult, Flakiness, Plan, Status, Target};
 use crate::case::Case;
+use crate::observation::{Halt, Observation};
 use crate::sandbox::process::most_parallel_cases;
-use crate::sandbox::{Activity, Cancel, Halt, Observation, Sandbox};
+use crate::sandbox::{Activity, CancelToken, Sandbox};
 use crate::verdict;
 
 /// Compiling a pattern recurses once for each of up to 1000 levels.
@@ -42,7 +43,7 @@ pub fn spawn_thread<T: Send + 'static>(
 impl Plan {
     /// Returns when every process has ended and every working directory is gone.
     /// The listener is called from the workers' own threads.
-    pub fn execute(&self, cancel: &Cancel, listener: &(dyn Fn(Event<'_>) + Sync)) {
+    pub fn execute(&self, cancel: &CancelToken, listener: &(dyn Fn(Event<'_>) + Sync)) {
         let (next, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
         let work = || {
             let mut worker = Worker {
@@ -91,7 +92,11 @@ impl Plan {
     }
 
     /// For a listener that only wants the results.
-    pub fn for_each_case(&self, cancel: &Cancel, take: &(dyn Fn(usize, Vec<CaseResult>) + Sync)) {
+    pub fn for_each_case(
+        &self,
+        cancel: &CancelToken,
+        take: &(dyn Fn(usize, Vec<CaseResult>) + Sync),
+    ) {
         self.execute(cancel, &|event| {
             if let EventKind::Finished(results) = event.kind {
                 take(event.case, results);
@@ -100,7 +105,7 @@ impl Plan {
     }
 
     /// Runs a case that need not be on disk against the first target.
-    pub fn try_case(&self, case: Case, cancel: &Cancel) -> CaseResult {
+    pub fn try_case(&self, case: Case, cancel: &CancelToken) -> CaseResult {
         let case = Arc::new(case);
         match self.targets.first() {
             Some(target) => Worker {
@@ -117,7 +122,7 @@ impl Plan {
 struct Worker<'a> {
     plan: &'a Plan,
     sandbox: Sandbox<'a>,
-    cancel: &'a Cancel,
+    cancel: &'a CancelToken,
 }
 
 impl Worker<'_> {

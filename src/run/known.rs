@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::Target;
+use crate::binary::Binary;
 use crate::case::{ControlText, Corpus, Fault, number_of};
 use crate::disk::read_bounded;
-use crate::sandbox::Cancel;
-use crate::subject::Subject;
+use crate::sandbox::CancelToken;
 
 const LARGEST_LIST: u64 = 16 << 20;
 
@@ -61,8 +61,8 @@ impl KnownPolicy {
     pub fn target(
         &self,
         corpus: &Corpus,
-        mut subject: Subject,
-        cancel: &Cancel,
+        mut binary: Binary,
+        cancel: &CancelToken,
     ) -> Result<Target, KnownError> {
         let known = match self {
             Self::Off => None,
@@ -85,11 +85,11 @@ impl KnownPolicy {
                     .iter()
                     .map(|path| KnownFailures::read(path))
                     .collect::<Result<_, _>>()?;
-                if subject.version.is_none() && !lists.is_empty() {
-                    subject.ask_version(cancel);
+                if binary.version.is_none() && !lists.is_empty() {
+                    binary.ask_version(cancel);
                 }
                 lists.into_iter().find(|list| {
-                    subject
+                    binary
                         .version
                         .as_deref()
                         .is_some_and(|version| list.is_for(version))
@@ -97,7 +97,7 @@ impl KnownPolicy {
             }
         };
         Ok(Target {
-            subject,
+            binary,
             known: known.unwrap_or_default(),
         })
     }

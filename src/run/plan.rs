@@ -7,9 +7,9 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use super::KnownFailures;
+use crate::binary::Binary;
 use crate::case::{CaseRef, Corpus, Shard, file};
-use crate::sandbox::{Cancel, Conditions, Host, Sandbox, check_temp_dir};
-use crate::subject::Subject;
+use crate::sandbox::{CancelToken, Conditions, Host, Sandbox, check_temp_dir};
 use crate::text::Digest;
 
 #[derive(Clone, Debug)]
@@ -26,7 +26,7 @@ pub struct Options {
 /// A binary, and the failures that are expected of it.
 #[derive(Clone, Debug, Default)]
 pub struct Target {
-    pub subject: Subject,
+    pub binary: Binary,
     pub known: KnownFailures,
 }
 
@@ -83,12 +83,12 @@ impl Plan {
         Ok(check_temp_dir()?)
     }
 
-    pub fn conditions<'a>(&'a self, target: &'a Target, cancel: &'a Cancel) -> Conditions<'a> {
+    pub fn conditions<'a>(&'a self, target: &'a Target, cancel: &'a CancelToken) -> Conditions<'a> {
         let Options {
             timeout, snapshots, ..
         } = self.options;
         Conditions {
-            program: &target.subject.path,
+            program: &target.binary.path,
             corpus_root: self.corpus.root(),
             timeout,
             snapshots,
@@ -106,7 +106,7 @@ pub struct RunInfo {
     pub started: u64,
     /// The folder of cases, from where the run was started.
     pub corpus: PathBuf,
-    pub binary: Subject,
+    pub binary: Binary,
     pub shard: Option<Shard>,
     /// A digest of the selected names before sharding, which the shards of one run share.
     pub selection: String,
@@ -115,7 +115,7 @@ pub struct RunInfo {
 impl RunInfo {
     pub fn new(
         corpus: &Corpus,
-        binary: &Subject,
+        binary: &Binary,
         selected: &[CaseRef],
         shard: Option<Shard>,
     ) -> Self {

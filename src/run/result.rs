@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::case::Case;
-use crate::sandbox::{Halt, Observation};
+use crate::observation::{Halt, Observation};
 use crate::text::visible;
 use crate::verdict::{self, Explanation, Outcome, Transcript};
 

@@ -12,9 +12,10 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::process::{self, Command};
 use super::workspace::Workspace;
-use super::{Cancel, Environment, Exit, Halt, Host};
+use super::{CancelToken, Environment, Host};
 use crate::case::Fixture;
 use crate::disk::{Node, Tree, TreePath, TreeReader, write_tree};
+use crate::observation::{Exit, Halt};
 
 const GIT_TIME_LIMIT: Duration = Duration::from_secs(60);
 const AUTHOR: (&str, &str) = ("Conformance", "conformance@example.invalid");
@@ -56,7 +57,7 @@ impl Host {
         &self,
         fixture: &Fixture,
         manifest: &Tree,
-        cancel: &Cancel,
+        cancel: &CancelToken,
     ) -> Result<Arc<Repositories>, Halt> {
         let start = starting_tree(fixture, manifest)?;
         let modes: Vec<u32> = start
@@ -136,7 +137,7 @@ fn make(
     host: &Host,
     start: &Tree,
     init_worktree: bool,
-    cancel: &Cancel,
+    cancel: &CancelToken,
 ) -> Result<Repositories, Halt> {
     let workspace = Workspace::new()?;
     let root = workspace.root();
@@ -212,7 +213,7 @@ fn git_environment(host: &Host, workspace: &Workspace) -> io::Result<Environment
 struct Git<'a> {
     env: Environment,
     workspace: &'a Workspace,
-    cancel: &'a Cancel,
+    cancel: &'a CancelToken,
 }
 
 impl Git<'_> {

@@ -8,9 +8,10 @@ use std::{fs, io};
 use super::process::{self, Command, Supervisor};
 use super::snapshot::Recorder;
 use super::workspace::Workspace;
-use super::{Cancel, Environment, Exit, Halt, Host, Observation, Question, Step, fixture, probe};
+use super::{CancelToken, Environment, Host, fixture, probe};
 use crate::case::{Case, Stream, Tokens};
 use crate::disk::{Node, Tree, TreePath, write_tree};
+use crate::observation::{Exit, Halt, Observation, ProbeKind, StepResult};
 use crate::text::is_binary;
 
 #[derive(Clone, Copy)]
@@ -20,7 +21,7 @@ pub struct Conditions<'a> {
     /// For a case that sets none of its own.
     pub timeout: Duration,
     pub snapshots: bool,
-    pub cancel: &'a Cancel,
+    pub cancel: &'a CancelToken,
 }
 
 /// What a running case is doing.
@@ -61,8 +62,8 @@ pub fn run_isolated(
     program: &Path,
     arguments: &[String],
     limit: Duration,
-    cancel: &Cancel,
-) -> Result<Step, Halt> {
+    cancel: &CancelToken,
+) -> Result<StepResult, Halt> {
     let workspace = Workspace::new()?;
     fs::create_dir(workspace.root())?;
     let env = Host::new(false).isolated(&workspace);
@@ -145,7 +146,7 @@ impl<'a> Sandbox<'a> {
         &mut self,
         case: &Case,
         conditions: Conditions<'_>,
-        asked: Vec<(TreePath, Question)>,
+        asked: Vec<(TreePath, ProbeKind)>,
         report: &mut dyn FnMut(Activity<'_>),
     ) -> Observation {
         let mut session = match self.prepare(case, conditions) {
@@ -175,7 +176,7 @@ impl<'a> Sandbox<'a> {
         let probes = probe::probe(&root, asked);
         let misses_a_file = probes
             .iter()
-            .any(|probe| probe.question == Question::Content && probe.reading.is_none());
+            .any(|probe| probe.question == ProbeKind::Content && probe.reading.is_none());
         Observation {
             tokens: session.tokens,
             steps,

@@ -3,36 +3,16 @@
 use std::path::Path;
 use std::{fs, io};
 
-use serde::{Deserialize, Serialize};
+use crate::observation::{MOST_PROBED_BYTES, Probe, ProbeKind};
 
 use crate::disk::{Node, TreePath, TreeReader, read_bounded};
 
-/// For all the files of one case together.
-pub const MOST_PROBED_BYTES: u64 = 256 << 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Question {
-    /// What does it hold? A link is read through.
-    Content,
-    /// Is anything there? A link is something, wherever it leads.
-    Presence,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Probe {
-    pub path: TreePath,
-    pub question: Question,
-    /// `None` if nothing is there.
-    pub reading: Option<Node>,
-}
-
 /// Sorted by path and question.
-pub fn probe(root: &Path, mut asked: Vec<(TreePath, Question)>) -> Vec<Probe> {
+pub fn probe(root: &Path, mut asked: Vec<(TreePath, ProbeKind)>) -> Vec<Probe> {
     asked.sort();
     asked.dedup();
     let mut budget = MOST_PROBED_BYTES;
-    let answer = |(path, question): (TreePath, Question)| {
+    let answer = |(path, question): (TreePath, ProbeKind)| {
         let reading = match look(&path.under(root), question, budget) {
             Ok(node) => Some(node),
             Err(error)
@@ -60,15 +40,15 @@ pub fn probe(root: &Path, mut asked: Vec<(TreePath, Question)>) -> Vec<Probe> {
     asked.into_iter().map(answer).collect()
 }
 
-fn look(path: &Path, question: Question, limit: u64) -> io::Result<Node> {
+fn look(path: &Path, question: ProbeKind, limit: u64) -> io::Result<Node> {
     match question {
-        Question::Presence => match fs::read_link(path) {
+        ProbeKind::Presence => match fs::read_link(path) {
             Ok(target) => Ok(Node::Link {
                 target: target.into_os_string().into_encoded_bytes().into(),
             }),
             Err(_) => read_bounded(path, 0),
         },
-        Question::Content => match read_bounded(path, limit)? {
+        ProbeKind::Content => match read_bounded(path, limit)? {
             // The one device that can be read to its end.
             Node::Special if fs::canonicalize(path)? == Path::new("/dev/null") => {
                 Ok(Node::file(""))

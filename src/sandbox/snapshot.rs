@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use crate::observation::Snapshots;
 
-use crate::disk::{Change, Node, Tree, TreePath, TreeReader, digest_file};
+use crate::disk::{Node, Tree, TreePath, TreeReader, digest_file};
 use crate::text::Digest;
 
 const LARGEST_FILE: u64 = 1 << 20;
@@ -12,38 +12,8 @@ const MOST_BYTES: u64 = 32 << 20;
 const MOST_DIGESTED_BYTES: u64 = 256 << 20;
 const MOST_ENTRIES: usize = 20_000;
 
-/// Snapshots are for looking at. No verdict rests on one, so their limits change none.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct History {
-    pub initial: Tree,
-    pub steps: Vec<Vec<Change>>,
-    /// Some entries were left out.
-    pub partial: bool,
-}
-
-impl History {
-    /// After this many steps. Unchanged content is shared, not copied.
-    pub fn after(&self, steps: usize) -> Tree {
-        let mut tree = self.initial.clone();
-        self.steps
-            .iter()
-            .take(steps)
-            .for_each(|changes| tree.apply(changes));
-        tree
-    }
-
-    pub fn last(&self) -> Tree {
-        self.after(self.steps.len())
-    }
-
-    /// Over the run as a whole.
-    pub fn net_changes(&self) -> Vec<Change> {
-        self.initial.changes_to(&self.last())
-    }
-}
-
 pub struct Recorder {
-    pub history: History,
+    pub history: Snapshots,
     latest: Tree,
     /// What is left for the content that later steps write.
     budget: u64,
@@ -54,7 +24,7 @@ impl Recorder {
         let (initial, complete) = snapshot(root);
         Self {
             latest: initial.clone(),
-            history: History {
+            history: Snapshots {
                 initial,
                 steps: Vec::new(),
                 partial: !complete,

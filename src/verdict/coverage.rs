@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::Transcript;
 use crate::case::{Case, Rule, Stream};
 use crate::disk::{Change, Node, Tree, TreePath};
+use crate::observation::{Snapshots, Streams};
 use crate::pattern::{Haystack, Pattern};
-use crate::sandbox::{History, Streams};
 
 /// Of one pattern. Past this many, its matches count as one stretch to the end of the stream.
 const MOST_MATCHES: usize = 10_000;
@@ -76,7 +76,7 @@ impl Coverage {
     }
 
     /// The files that the run as a whole made, changed or removed, and that nothing speaks of.
-    pub fn unchecked_changes(&self, history: &History) -> Vec<Change> {
+    pub fn unchecked_changes(&self, history: &Snapshots) -> Vec<Change> {
         history
             .net_changes()
             .into_iter()

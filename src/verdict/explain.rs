@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::{Actual, Diff, Hint, Outcome, Transcript, hint};
 use crate::case::{Case, Rule, Stream};
 use crate::disk::Node;
+use crate::observation::Observation;
 use crate::pattern::{Haystack, Pattern, Progress};
-use crate::sandbox::Observation;
 use crate::text::Bytes;
 
 const MOST_SEARCHED_BYTES: usize = 128 << 20;

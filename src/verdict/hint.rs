@@ -8,8 +8,8 @@ use memchr::memmem;
 use super::{Actual, Evidence, Outcome, Search, Transcript};
 use crate::case::{Case, Rule, Stream};
 use crate::disk::TreePath;
+use crate::observation::{Exit, Observation};
 use crate::pattern::{self, Haystack, Pattern};
-use crate::sandbox::{Exit, Observation};
 use crate::text::{nearest, without_colours};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -5,11 +5,11 @@ use std::cell::LazyCell;
 use super::{Actual, Outcome, Transcript};
 use crate::case::{Case, Expectation, Rule};
 use crate::disk::{Node, TreePath};
+use crate::observation::{Observation, ProbeKind, StepResult, Streams};
 use crate::pattern::{Haystack, Pattern};
-use crate::sandbox::{Observation, Question, Step, Streams};
 
 /// What must be read from the result to judge the case.
-pub fn questions(case: &Case) -> Vec<(TreePath, Question)> {
+pub fn questions(case: &Case) -> Vec<(TreePath, ProbeKind)> {
     case.expectations
         .iter()
         .filter_map(|expectation| {
@@ -21,11 +21,11 @@ pub fn questions(case: &Case) -> Vec<(TreePath, Question)> {
         .collect()
 }
 
-fn question(rule: &Rule) -> Question {
+fn question(rule: &Rule) -> ProbeKind {
     if matches!(rule, Rule::Absent { .. }) {
-        Question::Presence
+        ProbeKind::Presence
     } else {
-        Question::Content
+        ProbeKind::Content
     }
 }
 
@@ -54,7 +54,7 @@ pub fn judge_one(
     let rule = &expectation.rule;
     let actual = match rule {
         Rule::ExitCode { .. } => match observation.steps.last() {
-            Some(Step {
+            Some(StepResult {
                 exit: Some(exit), ..
             }) if observation.halt.is_none() => Actual::Exit {
                 step: observation.steps.len(),

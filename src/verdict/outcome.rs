@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::case::{Expectation, Rule};
 use crate::disk::Node;
-use crate::sandbox::{Exit, MOST_PROBED_BYTES};
+use crate::observation::{Exit, MOST_PROBED_BYTES};
 use crate::text::{size, visible};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

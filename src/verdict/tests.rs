@@ -5,8 +5,8 @@ use proptest::prelude::*;
 use super::*;
 use crate::case::Stream;
 use crate::disk::TreePath;
+use crate::observation::Exit;
 use crate::run::CaseResult;
-use crate::sandbox::Exit;
 use crate::testing::{case, result, step};
 
 fn last_hints(result: &CaseResult) -> Vec<Hint> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use crate::case::{Stream, Token};
-use crate::sandbox::{Observation, Streams};
+use crate::observation::{Observation, Streams};
 use crate::text::Bytes;
 
 #[derive(Clone, Debug, Default)]

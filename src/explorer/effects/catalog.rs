@@ -11,7 +11,7 @@ use crate::explorer::message::Message;
 use crate::explorer::state::{Reading, State, Verdict};
 use crate::record::{Memory, Remembered};
 use crate::run::spawn_thread;
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 
 /// The first is what the screen shows, and so is sent early.
 const FIRST_BATCH: usize = 1;
@@ -46,7 +46,7 @@ pub fn read_in_background(
             ))
         };
         send(&places[..places.len().min(FIRST_BATCH)], &[]);
-        let ignored = ignored_files(&corpus, &Cancel::default());
+        let ignored = ignored_files(&corpus, &CancelToken::default());
         places.chunks(BATCH).all(|batch| send(batch, &ignored))
     });
     reading.map(drop)
@@ -90,7 +90,7 @@ fn recall(memory: &Memory, outbox: &Outbox) {
 }
 
 pub fn reread(corpus: &Corpus, places: Vec<CaseRef>, removed: Vec<String>, outbox: &Outbox) {
-    let ignored = ignored_files(corpus, &Cancel::default());
+    let ignored = ignored_files(corpus, &CancelToken::default());
     outbox.send(Message::Changed {
         readings: places
             .iter()

@@ -8,11 +8,11 @@ use crossterm::event::{self, Event, KeyEventKind, MouseEventKind};
 use super::Wake;
 use crate::explorer::message::Message;
 use crate::run::spawn_thread;
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 
 /// After each event it waits for a word on the channel that is returned. So it never takes a key
 /// that was meant for an editor or a shell, and needs no polling to be told so.
-pub fn listen(wakes: Sender<Wake>, interrupt: Cancel) -> io::Result<Sender<()>> {
+pub fn listen(wakes: Sender<Wake>, interrupt: CancelToken) -> io::Result<Sender<()>> {
     let (handled, answers) = mpsc::channel();
     spawn_thread(move || {
         while let Ok(event) = event::read() {

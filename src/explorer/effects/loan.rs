@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 
 /// The terminal while another program has it. Ctrl-C is then meant for that program.
 pub struct Loan {
-    pub interrupt: Cancel,
+    pub interrupt: CancelToken,
     /// Set by the signals that end the explorer even during a loan.
     pub terminated: Arc<AtomicBool>,
 }

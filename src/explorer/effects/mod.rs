@@ -25,7 +25,7 @@ use super::update::{settle, start, update};
 use super::{Launch, view};
 use crate::author;
 use crate::case::Corpus;
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 
 /// News that no key asked for is drawn at most this often.
 const FRAME: Duration = Duration::from_millis(40);
@@ -63,7 +63,7 @@ struct Session {
     runner: Runner,
 }
 
-pub fn explore(launch: Launch, interrupt: &Cancel) -> io::Result<()> {
+pub fn explore(launch: Launch, interrupt: &CancelToken) -> io::Result<()> {
     let (sender, inbox) = mpsc::channel();
     let outbox = Outbox(sender);
     let (corpus, watch) = (launch.corpus.clone(), launch.watch);
@@ -72,7 +72,7 @@ pub fn explore(launch: Launch, interrupt: &Cancel) -> io::Result<()> {
     let screen = Screen::take(outbox.0.clone(), interrupt)?;
     state.area = screen.area()?;
     catalog::read_in_background(&state, corpus.clone(), outbox.clone())?;
-    runner.identify(state.subjects.clone());
+    runner.identify(state.binaries.clone());
     let effects = start(&mut state, watch);
     let mut session = Session {
         state,
@@ -87,7 +87,7 @@ pub fn explore(launch: Launch, interrupt: &Cancel) -> io::Result<()> {
 }
 
 impl Session {
-    fn serve(&mut self, inbox: &Receiver<Wake>, interrupt: &Cancel) -> io::Result<()> {
+    fn serve(&mut self, inbox: &Receiver<Wake>, interrupt: &CancelToken) -> io::Result<()> {
         let handled = input::listen(self.outbox.0.clone(), interrupt.clone())?;
         let (mut ticked, mut due) = (Instant::now(), Some(Instant::now()));
         let mut drawn = ticked;
@@ -150,8 +150,8 @@ impl Session {
             Effect::Run {
                 run,
                 cases,
-                subjects,
-            } => self.runner.run(run, cases, subjects),
+                binaries,
+            } => self.runner.run(run, cases, binaries),
             Effect::Resolve(request) => self.runner.resolve(request),
             Effect::Cancel => self.runner.cancel(),
             Effect::Write { change, undo } => {
@@ -184,16 +184,16 @@ impl Session {
             Effect::Shell {
                 place,
                 steps,
-                subject,
+                binary,
             } => {
-                if let Some(plan) = self.runner.plan(vec![place], vec![subject]) {
+                if let Some(plan) = self.runner.plan(vec![place], vec![binary]) {
                     outcome = self.screen.lend(|loan| shell::open(&plan, steps, loan))?;
                 }
             }
-            Effect::Watch(subjects) => {
+            Effect::Watch(binaries) => {
                 self.watcher = None;
-                if let Some((subjects, corpus)) = subjects.zip(self.corpus.clone()) {
-                    outcome = watch::Watcher::start(corpus, subjects, self.outbox.clone())
+                if let Some((binaries, corpus)) = binaries.zip(self.corpus.clone()) {
+                    outcome = watch::Watcher::start(corpus, binaries, self.outbox.clone())
                         .map(|watcher| self.watcher = Some(watcher));
                 }
             }

@@ -15,7 +15,7 @@ pub fn state(launch: Launch) -> State {
         .map(|corpus| corpus.folder.to_string_lossy().into_owned());
     let mut state = State {
         has_colour: launch.has_colour,
-        subjects: launch.subjects,
+        binaries: launch.binaries,
         verdict_flags: launch.verdict_flags,
         ..State::default()
     };
@@ -35,7 +35,7 @@ pub fn state(launch: Launch) -> State {
         Source::Record {
             label,
             merged,
-            binary,
+            binary: requested,
         } => {
             state.origin = Origin {
                 label,
@@ -54,7 +54,7 @@ pub fn state(launch: Launch) -> State {
                     .and_then(|corpus| corpus.cases().ok())
                     .unwrap_or_default(),
             ));
-            state.untried_binary = Some(binary);
+            state.untried_binary = Some(requested);
         }
     }
     state

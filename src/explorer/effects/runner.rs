@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 
 use super::Outbox;
 use crate::author::ignored_files;
+use crate::binary::{Binary, BinaryRequest};
 use crate::case::{CaseRef, Corpus};
 use crate::compare::differences;
 use crate::disk::TreePath;
@@ -17,12 +18,11 @@ use crate::record::Draft;
 use crate::run::{
     CaseResult, EventKind, KnownPolicy, Options, Plan, RunInfo, Target, spawn_thread,
 };
-use crate::sandbox::{Activity, Cancel};
-use crate::subject::{Request, Subject};
+use crate::sandbox::{Activity, CancelToken};
 
 pub struct Runner {
     setup: Setup,
-    job: Option<(Cancel, JoinHandle<()>)>,
+    job: Option<(CancelToken, JoinHandle<()>)>,
 }
 
 #[derive(Clone)]
@@ -47,11 +47,11 @@ impl Runner {
         Self { setup, job: None }
     }
 
-    pub fn plan(&self, cases: Vec<CaseRef>, subjects: Vec<Subject>) -> Option<Plan> {
-        let targets = subjects
+    pub fn plan(&self, cases: Vec<CaseRef>, binaries: Vec<Binary>) -> Option<Plan> {
+        let targets = binaries
             .into_iter()
-            .map(|subject| Target {
-                subject,
+            .map(|binary| Target {
+                binary,
                 ..Target::default()
             })
             .collect();
@@ -63,27 +63,27 @@ impl Runner {
         ))
     }
 
-    pub fn identify(&mut self, subjects: Vec<Subject>) {
+    pub fn identify(&mut self, binaries: Vec<Binary>) {
         if let Some(mut plan) = self
-            .plan(Vec::new(), subjects)
+            .plan(Vec::new(), binaries)
             .filter(|plan| !plan.targets.is_empty())
         {
             self.start(move |setup, cancel| setup.identify(&mut plan, cancel));
         }
     }
 
-    pub fn resolve(&mut self, request: Request) {
+    pub fn resolve(&mut self, request: BinaryRequest) {
         self.start(move |setup, cancel| {
-            let subject = request.resolve(cancel);
+            let binary = request.resolve(cancel);
             if !cancel.is_cancelled() {
-                setup.outbox.send(Message::Resolved(subject));
+                setup.outbox.send(Message::Resolved(binary));
             }
             Ok(())
         });
     }
 
-    pub fn run(&mut self, run: RunId, cases: Vec<CaseRef>, subjects: Vec<Subject>) {
-        let plan = self.plan(cases, subjects);
+    pub fn run(&mut self, run: RunId, cases: Vec<CaseRef>, binaries: Vec<Binary>) {
+        let plan = self.plan(cases, binaries);
         self.start(move |setup, cancel| {
             let outcome = plan.map_or(Ok(()), |plan| setup.execute(run, plan, cancel));
             setup.outbox.send(Message::RunEnded(run));
@@ -97,9 +97,13 @@ impl Runner {
         }
     }
 
-    fn start(&mut self, job: impl FnOnce(&Setup, &Cancel) -> anyhow::Result<()> + Send + 'static) {
+    fn start(
+        &mut self,
+        job: impl FnOnce(&Setup, &CancelToken) -> anyhow::Result<()> + Send + 'static,
+    ) {
         self.cancel();
-        let (earlier, setup, cancel) = (self.job.take(), self.setup.clone(), Cancel::default());
+        let (earlier, setup, cancel) =
+            (self.job.take(), self.setup.clone(), CancelToken::default());
         let own = cancel.clone();
         let started = spawn_thread(move || {
             // A panic has been reported by its hook.
@@ -132,16 +136,16 @@ impl Drop for Runner {
 
 impl Setup {
     /// A build may have replaced the binary since it was last looked at.
-    fn identify(&self, plan: &mut Plan, cancel: &Cancel) -> anyhow::Result<()> {
+    fn identify(&self, plan: &mut Plan, cancel: &CancelToken) -> anyhow::Result<()> {
         for target in &mut plan.targets {
-            let mut subject = Request::File(target.subject.path.clone()).resolve(cancel)?;
-            match &target.subject.version {
-                Some(version) if subject.sha256 == target.subject.sha256 => {
-                    subject.version = Some(version.clone())
+            let mut binary = BinaryRequest::File(target.binary.path.clone()).resolve(cancel)?;
+            match &target.binary.version {
+                Some(version) if binary.sha256 == target.binary.sha256 => {
+                    binary.version = Some(version.clone())
                 }
-                _ => subject.ask_version(cancel),
+                _ => binary.ask_version(cancel),
             }
-            *target = self.known.target(&plan.corpus, subject, cancel)?;
+            *target = self.known.target(&plan.corpus, binary, cancel)?;
         }
         if !cancel.is_cancelled() {
             let notices: Vec<String> = plan
@@ -150,26 +154,26 @@ impl Setup {
                 .flat_map(|target| target.known.notices(&plan.corpus))
                 .collect();
             let is_news = std::mem::replace(&mut *self.notices.lock(), notices.clone()) != notices;
-            let subjects = plan
+            let binaries = plan
                 .targets
                 .iter()
-                .map(|target| target.subject.clone())
+                .map(|target| target.binary.clone())
                 .collect();
             self.outbox.send(Message::Identified {
-                subjects,
+                binaries,
                 notices: if is_news { notices } else { Vec::new() },
             });
         }
         Ok(())
     }
 
-    fn execute(&self, run: RunId, mut plan: Plan, cancel: &Cancel) -> anyhow::Result<()> {
+    fn execute(&self, run: RunId, mut plan: Plan, cancel: &CancelToken) -> anyhow::Result<()> {
         self.identify(&mut plan, cancel)?;
         plan.check_ready()?;
         let memory = Mutex::new(match &plan.targets[..] {
             [only] => Draft::begin(
                 &plan.corpus.folder,
-                &RunInfo::new(&plan.corpus, &only.subject, &plan.cases, None),
+                &RunInfo::new(&plan.corpus, &only.binary, &plan.cases, None),
             ),
             _ => Draft::default(),
         });
@@ -216,9 +220,9 @@ fn finished(
     case: usize,
     results: Vec<CaseResult>,
     ignored: &[TreePath],
-    cancel: &Cancel,
+    cancel: &CancelToken,
 ) -> Option<CaseEvent> {
-    let subjects = plan.targets.iter().map(|target| &target.subject);
+    let binaries = plan.targets.iter().map(|target| &target.binary);
     Some(CaseEvent::Finished {
         reading: Box::new(Reading::new(
             Arc::clone(&results.first()?.case),
@@ -227,8 +231,8 @@ fn finished(
         differences: differences(plan, &results, cancel),
         verdicts: results
             .into_iter()
-            .zip(subjects)
-            .map(|(result, subject)| Verdict::new(result, subject.sha256.clone()))
+            .zip(binaries)
+            .map(|(result, binary)| Verdict::new(result, binary.sha256.clone()))
             .collect(),
     })
 }

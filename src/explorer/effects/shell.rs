@@ -24,7 +24,7 @@ pub fn open(plan: &Plan, steps: usize, loan: &Loan) -> Result<()> {
         .prepare(&case, plan.conditions(target, &loan.interrupt))
         .map_err(|halt| anyhow!("No shell: {halt}"))?;
     let name = target
-        .subject
+        .binary
         .path
         .file_name()
         .unwrap_or_default()
@@ -51,7 +51,7 @@ pub fn open(plan: &Plan, steps: usize, loan: &Loan) -> Result<()> {
     say(&format!(
         "`{}` is {}",
         visible(&name),
-        target.subject.describe()
+        target.binary.describe()
     ));
     let mut done = 0;
     for (arguments, command) in case.commands.iter().zip(&commands).take(steps) {
@@ -80,7 +80,7 @@ pub fn open(plan: &Plan, steps: usize, loan: &Loan) -> Result<()> {
     let inherited =
         std::env::split_paths(session.env.get("PATH").unwrap_or_default()).collect::<Vec<_>>();
     let path = std::env::join_paths(
-        std::iter::once(folder_with(&target.subject.path, session.root())?).chain(inherited),
+        std::iter::once(folder_with(&target.binary.path, session.root())?).chain(inherited),
     )?;
     let shell = ["SHELL", "COMSPEC"]
         .into_iter()

@@ -17,7 +17,7 @@ use ratatui::{Frame, Terminal};
 
 use super::Wake;
 use super::loan::Loan;
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 
 /// Global, because a panic on any thread must be able to give the terminal back.
 static TAKEN: AtomicBool = AtomicBool::new(false);
@@ -63,7 +63,7 @@ fn leave() {
 }
 
 impl Screen {
-    pub(super) fn take(wakes: Sender<Wake>, interrupt: &Cancel) -> io::Result<Self> {
+    pub(super) fn take(wakes: Sender<Wake>, interrupt: &CancelToken) -> io::Result<Self> {
         let loan = Loan {
             interrupt: interrupt.clone(),
             terminated: Arc::default(),
@@ -162,7 +162,8 @@ mod tests {
     #[test]
     #[ignore = "the next test runs it on a terminal of its own"]
     fn panics_on_another_thread() {
-        let mut screen = Screen::take(std::sync::mpsc::channel().0, &Cancel::default()).unwrap();
+        let mut screen =
+            Screen::take(std::sync::mpsc::channel().0, &CancelToken::default()).unwrap();
         assert!(std::thread::spawn(|| panic!("on purpose")).join().is_err());
         assert!(screen.draw(|_| {}).is_err());
         // Only the hook may have restored the terminal.

@@ -11,10 +11,10 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 use parking_lot::Mutex;
 
 use super::{Outbox, catalog};
+use crate::binary::Binary;
 use crate::case::{CaseRef, Corpus};
 use crate::explorer::message::Message;
 use crate::run::spawn_thread;
-use crate::subject::Subject;
 
 /// A save or a build counts once it has been quiet for this long.
 const QUIET: Duration = Duration::from_millis(150);
@@ -30,7 +30,7 @@ type News = Option<Vec<PathBuf>>;
 impl Watcher {
     pub(super) fn start(
         corpus: Arc<Corpus>,
-        subjects: Vec<Subject>,
+        binaries: Vec<Binary>,
         outbox: Outbox,
     ) -> Result<Self> {
         let (sender, changes) = mpsc::channel();
@@ -51,15 +51,15 @@ impl Watcher {
         };
         cases.subscribe()?;
         cases.names = cases.list().into_iter().map(|place| place.name).collect();
-        let binaries: Vec<Binary> = subjects
+        let watched: Vec<WatchedBinary> = binaries
             .into_iter()
-            .map(|subject| Binary {
-                announced: stamp(&subject.path),
+            .map(|binary| WatchedBinary {
+                announced: stamp(&binary.path),
                 seen: None,
-                path: subject.path,
+                path: binary.path,
             })
             .collect();
-        spawn_thread(move || follow(cases, binaries, &changes, &outbox))?;
+        spawn_thread(move || follow(cases, watched, &changes, &outbox))?;
         Ok(Self { _events: events })
     }
 }
@@ -149,7 +149,7 @@ impl Cases {
 }
 
 /// Looked at rather than subscribed to, since a build may delete its whole folder.
-struct Binary {
+struct WatchedBinary {
     path: PathBuf,
     announced: Option<Stamp>,
     seen: Option<Stamp>,
@@ -167,7 +167,7 @@ fn stamp(binary: &Path) -> Option<Stamp> {
     ))
 }
 
-impl Binary {
+impl WatchedBinary {
     fn has_settled_anew(&mut self) -> bool {
         let now = stamp(&self.path);
         let is_new =
@@ -179,16 +179,21 @@ impl Binary {
     }
 }
 
-fn follow(mut cases: Cases, mut binaries: Vec<Binary>, changes: &Receiver<News>, outbox: &Outbox) {
+fn follow(
+    mut cases: Cases,
+    mut watched: Vec<WatchedBinary>,
+    changes: &Receiver<News>,
+    outbox: &Outbox,
+) {
     loop {
         match changes.recv_timeout(QUIET) {
             Ok(news) => cases.hear(news),
             Err(RecvTimeoutError::Disconnected) => return,
             Err(RecvTimeoutError::Timeout) => {
                 cases.announce(outbox);
-                if binaries
+                if watched
                     .iter_mut()
-                    .map(Binary::has_settled_anew)
+                    .map(WatchedBinary::has_settled_anew)
                     .filter(|is_new| *is_new)
                     .count()
                     > 0

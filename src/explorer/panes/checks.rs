@@ -7,7 +7,7 @@ use crate::author::Issue;
 use crate::case::Rule;
 use crate::compare::letter;
 use crate::explorer::theme;
-use crate::sandbox::{Exit, Halt};
+use crate::observation::{Exit, Halt};
 use crate::text::clip;
 use crate::verdict::{Actual, Outcome};
 

@@ -230,9 +230,9 @@ fn difference(shown: Shown<'_>, difference: &Difference, side_by_side: bool) -> 
             letter(binary),
             shown
                 .state
-                .subjects
+                .binaries
                 .get(binary)
-                .map(|subject| subject.label())
+                .map(|binary| binary.label())
                 .unwrap_or_default()
         )
     };

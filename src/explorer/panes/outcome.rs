@@ -241,12 +241,12 @@ pub fn step_doc(shown: Shown<'_>, title: &str, index: usize) -> Doc {
         title,
         format!("step {} of {}", index + 1, shown.case.commands.len()),
     );
-    let subject = shown.state.subjects.get(shown.state.lens.binary).or(shown
+    let binary = shown.state.binaries.get(shown.state.lens.binary).or(shown
         .state
         .origin
         .recorded_with
         .as_ref());
-    let program = subject.map(|subject| subject.file_name());
+    let program = binary.map(|binary| binary.file_name());
     let command = shell_line(
         program
             .iter()

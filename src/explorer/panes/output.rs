@@ -10,7 +10,7 @@ use super::{Doc, Row, Shown, Target, span, tick};
 use crate::case::{Rule, Stream};
 use crate::explorer::state::{Inspection, Progress};
 use crate::explorer::theme;
-use crate::sandbox::{Exit, Streams};
+use crate::observation::{Exit, Streams};
 use crate::text::shell_line;
 use crate::verdict::Evidence;
 

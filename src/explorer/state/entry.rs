@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use crate::author::{Finding, clone_findings, lint};
+use crate::binary::Binary;
 use crate::case::{Case, CaseRef};
 use crate::compare::Difference;
 use crate::disk::TreePath;
+use crate::observation::Streams;
 use crate::run::{CaseResult, Status};
-use crate::sandbox::Streams;
-use crate::subject::Subject;
 use crate::text::Lines;
 use crate::verdict::{Coverage, Explanation, Transcript};
 
@@ -157,7 +157,7 @@ impl Entry {
     }
 
     /// What has changed since its verdict, if anything.
-    pub fn staleness(&self, subjects: &[Subject]) -> Option<&'static str> {
+    pub fn staleness(&self, binaries: &[Binary]) -> Option<&'static str> {
         let verdict = self
             .verdicts
             .first()
@@ -169,10 +169,10 @@ impl Entry {
         {
             return Some("case");
         }
-        subjects
+        binaries
             .iter()
             .zip(&self.verdicts)
-            .any(|(subject, verdict)| subject.sha256 != verdict.binary_sha256)
+            .any(|(binary, verdict)| binary.sha256 != verdict.binary_sha256)
             .then_some("binary")
     }
 }

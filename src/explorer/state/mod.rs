@@ -15,8 +15,8 @@ pub use viewport::{Extent, Viewport};
 
 use super::message::{CaseChange, RunId};
 use super::panes::{Detail, Doc, Panes, Target};
+use crate::binary::{Binary, BinaryRequest, DEFAULT_RELEASE};
 use crate::case::{CaseRef, Expectation};
-use crate::subject::{DEFAULT_RELEASE, Request, Subject};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Pane {
@@ -87,20 +87,20 @@ pub struct Origin {
     pub folder: Option<String>,
     pub takes_new_cases: bool,
     /// The binary that a record was made with.
-    pub recorded_with: Option<Subject>,
+    pub recorded_with: Option<Binary>,
     pub cautions: Vec<String>,
 }
 
 impl Origin {
     /// The release to offer: the one that a record was made with, if it was made with one.
-    pub fn release(&self) -> Request {
+    pub fn release(&self) -> BinaryRequest {
         let recorded = self
             .recorded_with
             .as_ref()
-            .map(|subject| Request::parse(subject.label().replace(' ', "@").as_ref()));
+            .map(|binary| BinaryRequest::parse(binary.label().replace(' ', "@").as_ref()));
         recorded
-            .filter(|request| matches!(request, Request::Release(_)))
-            .unwrap_or_else(|| Request::parse(DEFAULT_RELEASE.as_ref()))
+            .filter(|request| matches!(request, BinaryRequest::Release(_)))
+            .unwrap_or_else(|| BinaryRequest::parse(DEFAULT_RELEASE.as_ref()))
     }
 }
 
@@ -134,9 +134,9 @@ pub struct State {
     pub has_colour: bool,
     pub verdict_flags: Vec<String>,
     pub origin: Origin,
-    pub subjects: Vec<Subject>,
+    pub binaries: Vec<Binary>,
     /// Tried before the user is asked for a binary.
-    pub untried_binary: Option<Request>,
+    pub untried_binary: Option<BinaryRequest>,
     /// To be run as soon as there is a binary.
     pub waiting: Vec<CaseRef>,
     pub list: CaseList,
@@ -159,7 +159,7 @@ pub struct State {
 
 impl State {
     pub fn is_comparing(&self) -> bool {
-        self.subjects.len() > 1
+        self.binaries.len() > 1
     }
 
     /// Whether the current case is in a folder of the user's, and not in a record or the bundled corpus.

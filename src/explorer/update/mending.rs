@@ -48,7 +48,7 @@ fn current_result(state: &State) -> Result<&Inspection, Obstacle> {
     let is_fresh = state
         .list
         .current()
-        .is_some_and(|entry| entry.staleness(&state.subjects).is_none());
+        .is_some_and(|entry| entry.staleness(&state.binaries).is_none());
     Ok(state
         .inspection()
         .filter(|_| is_fresh)
@@ -63,9 +63,9 @@ fn propose(
     let plan = || {
         let inspection = current_result(state)?;
         let program = state
-            .subjects
+            .binaries
             .first()
-            .map(|subject| subject.path.clone())
+            .map(|binary| binary.path.clone())
             .unwrap_or_default();
         let mut amendment = Amendment::new(&inspection.result, &program, None);
         amend(state, inspection, &mut amendment)?;

@@ -42,10 +42,10 @@ pub fn update(state: &mut State, message: Message) -> Vec<Effect> {
         Message::Changed { readings, removed } => running::cases_changed(state, readings, &removed),
         Message::BinaryChanged => running::binary_changed(state),
         Message::Remembered(verdicts) => none(|| running::remember(state, verdicts)),
-        Message::Identified { subjects, notices } => {
-            none(|| running::identify(state, subjects, &notices))
+        Message::Identified { binaries, notices } => {
+            none(|| running::identify(state, binaries, &notices))
         }
-        Message::Resolved(subject) => return running::resolved(state, subject),
+        Message::Resolved(binary) => return running::resolved(state, binary),
         Message::Case { run, name, event } => {
             none(|| running::case_event(state, run, &name, event))
         }
@@ -129,7 +129,7 @@ fn act(state: &mut State, action: Action) -> Option<Effect> {
         }
         Action::GitInternals => state.lens.git_internals ^= true,
         Action::NextBinary if state.is_comparing() => {
-            state.lens.binary = (state.lens.binary + 1) % state.subjects.len()
+            state.lens.binary = (state.lens.binary + 1) % state.binaries.len()
         }
         Action::NextBinary => {
             state.tell("There is one binary. `casebook compare` sets several side by side.")

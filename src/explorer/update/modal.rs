@@ -6,12 +6,12 @@ use tui_input::backend::crossterm::to_input_request;
 use tui_input::{Input, InputRequest};
 
 use super::{mending, moving, seeking};
+use crate::binary::BinaryRequest;
 use crate::explorer::keys::{self, Action, Motion};
 use crate::explorer::layout::{inside, overlay};
 use crate::explorer::message::Effect;
 use crate::explorer::state::{Extent, Modal, Pane, State};
 use crate::explorer::view::overlay_doc;
-use crate::subject::Request;
 
 const LONGEST_PASTE: usize = 16 << 10;
 
@@ -143,7 +143,7 @@ fn confirm(state: &mut State) -> Option<Effect> {
             let request = (!is_busy).then(|| {
                 Effect::Resolve(named.map_or_else(
                     || state.origin.release(),
-                    |named| Request::parse(named.as_ref()),
+                    |named| BinaryRequest::parse(named.as_ref()),
                 ))
             });
             state.modal = Some(Modal::Binary {

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use crate::binary::{Binary, BinaryError};
 use crate::case::CaseRef;
 use crate::explorer::message::{CaseEvent, Effect, RunId};
 use crate::explorer::state::{Entry, Modal, Progress, Reading, Run, State, Verdict};
-use crate::subject::{Subject, SubjectError};
 
 /// Of each stream of a running step.
 const LIVE_BYTES: usize = 32 << 10;
@@ -61,7 +61,7 @@ pub fn run(state: &mut State, cases: Vec<CaseRef>) -> Option<Effect> {
             "That case is not here to run. Open the record where its cases are, or pass --cases."
         });
         return None;
-    } else if state.subjects.is_empty() {
+    } else if state.binaries.is_empty() {
         state.waiting = cases;
         return ask_for_binary(state);
     }
@@ -82,7 +82,7 @@ pub fn run(state: &mut State, cases: Vec<CaseRef>) -> Option<Effect> {
     Some(Effect::Run {
         run: id,
         cases,
-        subjects: state.subjects.clone(),
+        binaries: state.binaries.clone(),
     })
 }
 
@@ -96,7 +96,7 @@ pub fn ask_for_binary(state: &mut State) -> Option<Effect> {
     request.map(Effect::Resolve)
 }
 
-pub fn resolved(state: &mut State, subject: Result<Subject, SubjectError>) -> Vec<Effect> {
+pub fn resolved(state: &mut State, binary: Result<Binary, BinaryError>) -> Vec<Effect> {
     let Some(Modal::Binary {
         error,
         is_busy: is_busy @ true,
@@ -105,11 +105,11 @@ pub fn resolved(state: &mut State, subject: Result<Subject, SubjectError>) -> Ve
     else {
         return Vec::new();
     };
-    match subject {
-        Ok(subject) => (state.subjects, state.modal) = (vec![subject], None),
+    match binary {
+        Ok(binary) => (state.binaries, state.modal) = (vec![binary], None),
         Err(cause) => {
             (*error, *is_busy) = (
-                (!matches!(cause, SubjectError::NoneGiven)).then(|| cause.to_string()),
+                (!matches!(cause, BinaryError::NoneGiven)).then(|| cause.to_string()),
                 false,
             );
             return Vec::new();
@@ -118,15 +118,15 @@ pub fn resolved(state: &mut State, subject: Result<Subject, SubjectError>) -> Ve
     let waiting = std::mem::take(&mut state.waiting);
     let watch = state
         .watching
-        .then(|| Effect::Watch(Some(state.subjects.clone())));
+        .then(|| Effect::Watch(Some(state.binaries.clone())));
     watch
         .into_iter()
         .chain((!waiting.is_empty()).then(|| run(state, waiting)).flatten())
         .collect()
 }
 
-pub fn identify(state: &mut State, subjects: Vec<Subject>, notices: &[String]) {
-    state.subjects = subjects;
+pub fn identify(state: &mut State, binaries: Vec<Binary>, notices: &[String]) {
+    state.binaries = binaries;
     if !notices.is_empty() && state.notice.is_none() {
         state.tell(notices.join("; "));
     }
@@ -250,7 +250,7 @@ pub fn toggle_watch(state: &mut State) -> Option<Effect> {
         "No longer watching."
     });
     Some(Effect::Watch(
-        state.watching.then(|| state.subjects.clone()),
+        state.watching.then(|| state.binaries.clone()),
     ))
 }
 
@@ -282,7 +282,7 @@ pub fn cases_changed(
 
 /// Runs these first, and then what the run that they replace had not got to.
 pub fn rerun(state: &mut State, mut cases: Vec<CaseRef>) -> Option<Effect> {
-    if cases.is_empty() || state.subjects.is_empty() {
+    if cases.is_empty() || state.binaries.is_empty() {
         return None;
     }
     let unfinished = state.list.entries.iter().filter(|entry| {

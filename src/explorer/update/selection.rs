@@ -70,11 +70,11 @@ pub fn shell(state: &mut State) -> Option<Effect> {
         );
         return None;
     };
-    match state.subjects.get(state.lens.binary) {
-        Some(subject) => Some(Effect::Shell {
+    match state.binaries.get(state.lens.binary) {
+        Some(binary) => Some(Effect::Shell {
             place,
             steps: state.steps().0,
-            subject: subject.clone(),
+            binary: binary.clone(),
         }),
         None => ask_for_binary(state),
     }
@@ -94,8 +94,8 @@ pub fn copy(state: &mut State) -> Option<Effect> {
 }
 
 fn copied(state: &State) -> Option<String> {
-    let subject = state.subjects.get(state.lens.binary);
-    let program = subject.map(|subject| subject.path.to_string_lossy().into_owned());
+    let binary = state.binaries.get(state.lens.binary);
+    let program = binary.map(|binary| binary.path.to_string_lossy().into_owned());
     // This needs only the name, which is there before the case has been read.
     if state.focus == Pane::Cases {
         let flags = [("--cases", &state.origin.folder), ("--bin", &program)]

@@ -51,7 +51,7 @@ fn warning(shown: Shown<'_>) -> Option<(String, Style)> {
             ),
             theme::ACCENT,
         ));
-    } else if let Some(changed) = shown.entry.staleness(&shown.state.subjects) {
+    } else if let Some(changed) = shown.entry.staleness(&shown.state.binaries) {
         return Some((
             format!("Stale: the {changed} has changed since this result. Press r to run it again."),
             theme::NOTABLE,

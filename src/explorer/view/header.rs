@@ -16,14 +16,15 @@ const WIDEST_BAR: usize = 20;
 
 pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) {
     let columns = usize::from(area.width);
-    let (counts, binaries) = (counts(state), binaries(state));
+    let (counts, binary_labels) = (counts(state), binary_labels(state));
     let progress = state
         .run
         .as_ref()
         .map(|run| format!(" {}/{}  {} ", run.done, run.total, duration(run.elapsed)))
         .unwrap_or(" ".to_owned());
     let name = if columns >= 100 { "casebook  " } else { "" };
-    let taken = width(name) + counts.iter().map(Span::width).sum::<usize>() + width(&binaries) + 4;
+    let taken =
+        width(name) + counts.iter().map(Span::width).sum::<usize>() + width(&binary_labels) + 4;
     let progress = if taken + width(&progress) + 8 <= columns {
         progress
     } else {
@@ -56,7 +57,7 @@ pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) {
     let body = vec![
         span(name, theme::KEY),
         span(format!("{corpus}  "), theme::PLAIN),
-        span(binaries, theme::STRONG),
+        span(binary_labels, theme::STRONG),
     ];
     draw_row(
         &Row {
@@ -81,15 +82,15 @@ fn keep_end(path: &str, columns: usize) -> String {
     }
 }
 
-fn binaries(state: &State) -> String {
-    let label = match (&state.subjects[..], &state.origin.recorded_with) {
+fn binary_labels(state: &State) -> String {
+    let label = match (&state.binaries[..], &state.origin.recorded_with) {
         ([], Some(recorded)) => recorded.label(),
         ([], None) => "no binary".to_owned(),
         ([only], _) => only.label(),
         (several, _) => several
             .iter()
             .enumerate()
-            .map(|(index, subject)| format!("{} {}", letter(index), subject.label()))
+            .map(|(index, binary)| format!("{} {}", letter(index), binary.label()))
             .collect::<Vec<_>>()
             .join("  "),
     };
@@ -120,7 +121,7 @@ fn counts(state: &State) -> Vec<Span<'static>> {
     };
     let stale = (
         judged()
-            .filter(|entry| entry.staleness(&state.subjects).is_some())
+            .filter(|entry| entry.staleness(&state.binaries).is_some())
             .count(),
         "stale",
         theme::FAINT,

@@ -96,11 +96,11 @@ pub fn signs(state: &State, entry: &Entry) -> Vec<Span<'static>> {
         (Progress::Idle, None) if entry.is_broken() => tick(false),
         (Progress::Idle, None) => span("· ", theme::FAINT),
     };
-    (0..state.subjects.len().max(1)).map(sign).collect()
+    (0..state.binaries.len().max(1)).map(sign).collect()
 }
 
 fn row(state: &State, entry: &Entry) -> Row {
-    let is_stale = entry.staleness(&state.subjects).is_some();
+    let is_stale = entry.staleness(&state.binaries).is_some();
     let mut row = Row::new(span(
         &entry.name,
         if is_stale { theme::FAINT } else { theme::PLAIN },

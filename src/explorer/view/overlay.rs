@@ -7,12 +7,12 @@ use ratatui::text::Span;
 use ratatui::widgets::{Clear, Widget};
 
 use super::pane::{Rows, border, position};
+use crate::binary::BinaryRequest;
 use crate::explorer::keys::GROUPS;
 use crate::explorer::layout::{inside, overlay};
 use crate::explorer::panes::{Doc, Row, span};
 use crate::explorer::state::{Modal, State, Viewport};
 use crate::explorer::theme;
-use crate::subject::Request;
 
 const KEY_WIDTH: usize = 15;
 const COLUMN_WIDTH: usize = 58;
@@ -64,7 +64,7 @@ pub fn doc(state: &State, width: usize) -> Option<Cow<'_, Doc>> {
     }
 }
 
-fn binary_question(release: &Request, error: Option<&str>, is_busy: bool) -> Doc {
+fn binary_question(release: &BinaryRequest, error: Option<&str>, is_busy: bool) -> Doc {
     let mut doc = Doc::new("Which binary should run the cases?", "");
     if is_busy {
         doc.say(
@@ -139,8 +139,8 @@ fn help(state: &State, width: usize) -> Doc {
         }
         doc.push(Row::of(line));
     }
-    for subject in state.origin.recorded_with.iter().chain(&state.subjects) {
-        doc.say(format!("Binary: {}", subject.describe()), theme::FAINT);
+    for binary in state.origin.recorded_with.iter().chain(&state.binaries) {
+        doc.say(format!("Binary: {}", binary.describe()), theme::FAINT);
     }
     doc
 }

@@ -1,6 +1,5 @@
 //! The one place that starts, watches and ends the processes of a case.
 
-mod exit;
 #[cfg(unix)]
 #[expect(
     unsafe_code,
@@ -25,7 +24,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-pub use exit::Exit;
 #[cfg(unix)]
 pub use job::{follow_suspension, reclaim_terminal, suspend_job};
 #[cfg(target_os = "linux")]
@@ -33,7 +31,8 @@ pub use orphans::spare_strangers;
 pub use supervisor::Supervisor;
 pub use system::most_parallel_cases;
 
-use super::{Environment, Halt, Step};
+use super::Environment;
+use crate::observation::{Exit, Halt, StepResult};
 
 pub struct Command<'a> {
     pub program: &'a Path,
@@ -44,9 +43,9 @@ pub struct Command<'a> {
 
 /// A request to stop, shared between whoever makes it and whoever works.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct CancelToken(Arc<AtomicBool>);
 
-impl Cancel {
+impl CancelToken {
     pub fn reset(&self) {
         self.0.store(false, Ordering::Relaxed);
     }
@@ -63,7 +62,7 @@ impl Cancel {
 /// Readies this process to supervise others. Call it once, from the main thread, which must start none.
 ///
 /// An interrupt, a termination or a hang-up then sets the returned request, in place of ending the process.
-pub fn take_charge() -> Cancel {
+pub fn take_charge() -> CancelToken {
     use signal_hook::consts as signal;
     let mut signals = vec![signal::SIGINT, signal::SIGTERM];
     #[cfg(unix)]
@@ -80,7 +79,7 @@ pub fn take_charge() -> Cancel {
     signals.extend([signal::SIGBREAK]);
     #[cfg(target_os = "linux")]
     orphans::adopt_orphans();
-    let cancel = Cancel::default();
+    let cancel = CancelToken::default();
     for signal in signals {
         // Without the handler, the signal does what it always does.
         let _ = signal_hook::flag::register(signal, Arc::clone(&cancel.0));
@@ -93,8 +92,8 @@ pub fn run_alone(
     command: &Command<'_>,
     home: &Path,
     limit: Duration,
-    cancel: &Cancel,
-) -> Result<Step, Halt> {
+    cancel: &CancelToken,
+) -> Result<StepResult, Halt> {
     let mut supervisor = Supervisor::new(home, limit, cancel);
     supervisor.run(command, &mut |_| {})?;
     match supervisor.finish(&mut |_| {}) {

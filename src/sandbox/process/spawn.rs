@@ -13,7 +13,7 @@ use std::ptr;
 use rustix::process::Pid;
 
 use super::Command;
-use crate::sandbox::Streams;
+use crate::observation::Streams;
 
 #[cfg(not(target_vendor = "apple"))]
 const NEW_SESSION: c_short = libc::POSIX_SPAWN_SETSID;

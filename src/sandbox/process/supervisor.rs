@@ -5,9 +5,10 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::system::Family;
-use super::{Cancel, Command, Exit};
+use super::{CancelToken, Command, Exit};
 use crate::case::Stream;
-use crate::sandbox::{Activity, Halt, Step, Streams};
+use crate::observation::{Halt, StepResult, Streams};
+use crate::sandbox::Activity;
 
 /// For each stream, over all the steps of a case.
 const OUTPUT_LIMIT: usize = 64 << 20;
@@ -33,12 +34,12 @@ pub enum State {
 /// Runs the steps of one case, and owns every process that comes of them.
 pub struct Supervisor<'a> {
     family: Family,
-    cancel: &'a Cancel,
+    cancel: &'a CancelToken,
     limit: Duration,
     spent: Duration,
     tidied: Instant,
     capture: Capture,
-    steps: Vec<Step>,
+    steps: Vec<StepResult>,
 }
 
 #[derive(Default)]
@@ -49,7 +50,7 @@ struct Capture {
 
 impl<'a> Supervisor<'a> {
     /// A process that mentions the folder `home` is taken to belong to this case.
-    pub fn new(home: &Path, limit: Duration, cancel: &'a Cancel) -> Self {
+    pub fn new(home: &Path, limit: Duration, cancel: &'a CancelToken) -> Self {
         Self {
             family: Family::new(home),
             cancel,
@@ -78,10 +79,10 @@ impl<'a> Supervisor<'a> {
             .map_err(|error| not_started(command, &error))?;
         self.capture.steps.push(Streams::default());
         let ended = self.watch(report);
-        self.steps.push(Step {
+        self.steps.push(StepResult {
             exit: ended.clone().ok(),
             millis: started.elapsed().as_millis() as u64,
-            ..Step::default()
+            ..StepResult::default()
         });
         ended
     }
@@ -161,7 +162,10 @@ impl<'a> Supervisor<'a> {
     }
 
     /// Kills whatever is left, and collects what that had printed.
-    pub fn finish(&mut self, report: &mut dyn FnMut(Activity<'_>)) -> (Vec<Step>, Option<Halt>) {
+    pub fn finish(
+        &mut self,
+        report: &mut dyn FnMut(Activity<'_>),
+    ) -> (Vec<StepResult>, Option<Halt>) {
         for (index, step) in self.steps.iter_mut().enumerate() {
             step.leaked = step.exit.is_some() && self.family.holds_output(index);
         }

@@ -12,7 +12,7 @@ use rustix::process::{Pid, Resource, Signal, WaitId, WaitIdOptions, WaitOptions}
 use super::supervisor::State;
 use super::{Command, Exit, spawn};
 use crate::case::Stream;
-use crate::sandbox::Streams;
+use crate::observation::Streams;
 
 const CHUNK: usize = 64 << 10;
 /// With no handle to wait on, this is how soon an exit is noticed once the pipes have closed.

@@ -4,15 +4,15 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use super::Subject;
+use super::Binary;
 use super::fetch::{self, FetchError};
-use crate::sandbox::Cancel;
+use crate::sandbox::CancelToken;
 
 const DEFAULT_NAME: &str = "git-a2a";
 pub const DEFAULT_RELEASE: &str = "git-a2a@2.0.0";
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Request {
+pub enum BinaryRequest {
     /// None was named: `git-a2a` on `PATH`, if there is one.
     Default,
     File(PathBuf),
@@ -20,7 +20,7 @@ pub enum Request {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum SubjectError {
+pub enum BinaryError {
     #[error(
         "there is no binary to test: pass --bin PATH, set CONFORMANCE_BIN, or fetch a release with --bin {DEFAULT_RELEASE}"
     )]
@@ -41,7 +41,7 @@ pub enum SubjectError {
     Fetch { version: String, error: FetchError },
 }
 
-impl Request {
+impl BinaryRequest {
     pub fn parse(text: &OsStr) -> Self {
         match text.to_str().and_then(|text| text.strip_prefix("git-a2a@")) {
             Some(version) if !version.contains(std::path::is_separator) => {
@@ -56,27 +56,27 @@ impl Request {
         matches!(self, Self::Release(version) if fetch::cached(version).is_none())
     }
 
-    pub fn resolve(&self, cancel: &Cancel) -> Result<Subject, SubjectError> {
+    pub fn resolve(&self, cancel: &CancelToken) -> Result<Binary, BinaryError> {
         let path = match self {
-            Self::Default => which::which(DEFAULT_NAME).map_err(|_| SubjectError::NoneGiven)?,
+            Self::Default => which::which(DEFAULT_NAME).map_err(|_| BinaryError::NoneGiven)?,
             Self::File(path) => find_file(path)?,
             Self::Release(version) => {
-                fetch::release(version, cancel).map_err(|error| SubjectError::Fetch {
+                fetch::release(version, cancel).map_err(|error| BinaryError::Fetch {
                     version: version.clone(),
                     error,
                 })?
             }
         };
         // Links stay as they are: a program may go by the name that it was called by.
-        let subject = Subject::at(std::path::absolute(&path).unwrap_or(path));
-        subject
+        let binary = Binary::at(std::path::absolute(&path).unwrap_or(path));
+        binary
             .format_error(cancel)
-            .map(SubjectError::NotAProgram)
-            .map_or(Ok(subject), Err)
+            .map(BinaryError::NotAProgram)
+            .map_or(Ok(binary), Err)
     }
 }
 
-impl fmt::Display for Request {
+impl fmt::Display for BinaryRequest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Default => f.write_str(DEFAULT_NAME),
@@ -86,16 +86,16 @@ impl fmt::Display for Request {
     }
 }
 
-fn find_file(path: &Path) -> Result<PathBuf, SubjectError> {
+fn find_file(path: &Path) -> Result<PathBuf, BinaryError> {
     let is_bare_name =
         path.components().count() == 1 && !path.to_string_lossy().contains(std::path::is_separator);
     if is_bare_name && !path.is_file() {
-        return which::which(path).map_err(|_| SubjectError::NotFound(path.to_owned()));
+        return which::which(path).map_err(|_| BinaryError::NotFound(path.to_owned()));
     }
     // `which` knows the system's rules: run bits on Unix, a missing `.exe` on Windows.
     which::which(Path::new(".").join(path)).map_err(|_| match fs::metadata(path) {
-        Ok(found) if found.is_file() => SubjectError::NotExecutable(path.to_owned()),
-        Ok(_) => SubjectError::NotAFile(path.to_owned()),
-        Err(_) => SubjectError::NotFound(path.to_owned()),
+        Ok(found) if found.is_file() => BinaryError::NotExecutable(path.to_owned()),
+        Ok(_) => BinaryError::NotAFile(path.to_owned()),
+        Err(_) => BinaryError::NotFound(path.to_owned()),
     })
 }

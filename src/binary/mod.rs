@@ -4,5 +4,5 @@ mod fetch;
 mod identity;
 mod resolve;
 
-pub use identity::Subject;
-pub use resolve::{DEFAULT_RELEASE, Request, SubjectError};
+pub use identity::Binary;
+pub use resolve::{BinaryError, BinaryRequest, DEFAULT_RELEASE};

@@ -5,8 +5,9 @@ use std::time::Duration;
 use std::{fs, io};
 
 use crate::disk::{ScratchDir, cache_dir};
+use crate::observation::Halt;
 use crate::sandbox::process::{Command, run_alone};
-use crate::sandbox::{Cancel, Environment, Halt};
+use crate::sandbox::{CancelToken, Environment};
 use crate::text::{clip, visible};
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
@@ -77,7 +78,7 @@ pub fn cached(version: &str) -> Option<PathBuf> {
 }
 
 /// The binary arrives by one rename, so an interrupted or doubled fetch leaves nothing half done.
-pub fn release(version: &str, cancel: &Cancel) -> Result<PathBuf, FetchError> {
+pub fn release(version: &str, cancel: &CancelToken) -> Result<PathBuf, FetchError> {
     let binary = place(version)?;
     let (Some(home), Some(releases), false) =
         (binary.parent(), binary.ancestors().nth(2), binary.is_file())
@@ -103,7 +104,7 @@ pub fn release(version: &str, cancel: &Cancel) -> Result<PathBuf, FetchError> {
     }
 }
 
-fn install(version: &str, staging: &Path, cancel: &Cancel) -> Result<(), FetchError> {
+fn install(version: &str, staging: &Path, cancel: &CancelToken) -> Result<(), FetchError> {
     let mut env = Environment::of_caller();
     env.set("TMPDIR", staging);
     // Either setting would make pip refuse `--target`.

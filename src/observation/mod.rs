@@ -1,5 +1,9 @@
 //! Everything that one run of one case showed.
 
+mod exit;
+mod probe;
+mod snapshots;
+
 use std::fmt;
 use std::ops::{Index, IndexMut};
 use std::path::PathBuf;
@@ -7,7 +11,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Exit, History, Probe, Question};
+pub use self::exit::Exit;
+pub use self::probe::{MOST_PROBED_BYTES, Probe, ProbeKind};
+pub use self::snapshots::Snapshots;
 use crate::case::{Stream, Tokens};
 use crate::disk::{Tree, TreePath};
 use crate::text::{Bytes, duration, size, visible};
@@ -16,12 +22,12 @@ use crate::text::{Bytes, duration, size, visible};
 pub struct Observation {
     pub tokens: Tokens,
     /// The steps that started.
-    pub steps: Vec<Step>,
+    pub steps: Vec<StepResult>,
     pub halt: Option<Halt>,
     pub probes: Vec<Probe>,
     /// The result's files, listed only if one that was asked for is missing.
     pub listing: Vec<TreePath>,
-    pub history: Option<History>,
+    pub history: Option<Snapshots>,
     /// The working directory, if it was left in place.
     pub kept: Option<PathBuf>,
 }
@@ -41,18 +47,21 @@ impl Observation {
 
     /// The working directory at the end. Empty if no snapshots were taken.
     pub fn last_tree(&self) -> Tree {
-        self.history.as_ref().map(History::last).unwrap_or_default()
+        self.history
+            .as_ref()
+            .map(Snapshots::last)
+            .unwrap_or_default()
     }
 
     /// The file's content, read through links.
     pub fn content(&self, path: &TreePath) -> Option<&Bytes> {
-        self.probe(path, Question::Content)?
+        self.probe(path, ProbeKind::Content)?
             .reading
             .as_ref()?
             .content()
     }
 
-    pub fn probe(&self, path: &TreePath, question: Question) -> Option<&Probe> {
+    pub fn probe(&self, path: &TreePath, question: ProbeKind) -> Option<&Probe> {
         let found = self
             .probes
             .binary_search_by(|probe| (&probe.path, probe.question).cmp(&(path, question)));
@@ -61,7 +70,7 @@ impl Observation {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Step {
+pub struct StepResult {
     /// `None` if it was cut short.
     pub exit: Option<Exit>,
     pub output: Streams<Bytes>,
@@ -70,7 +79,7 @@ pub struct Step {
     pub leaked: bool,
 }
 
-impl Step {
+impl StepResult {
     pub fn succeeded(&self) -> bool {
         self.exit == Some(Exit::Code(0))
     }

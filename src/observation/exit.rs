@@ -14,7 +14,7 @@ pub enum Exit {
 
 impl Exit {
     #[cfg(unix)]
-    pub(super) fn by_signal(number: i32) -> Self {
+    pub fn by_signal(number: i32) -> Self {
         Self::Signal(
             signal_hook::low_level::signal_name(number)
                 .map_or_else(|| format!("signal {number}"), str::to_owned),

@@ -7,13 +7,14 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::disk::digest_file;
-use crate::sandbox::{Cancel, Halt, Step, run_isolated};
+use crate::observation::{Halt, StepResult};
+use crate::sandbox::{CancelToken, run_isolated};
 use crate::text::{clip, visible};
 
 const PROBE_TIME_LIMIT: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Subject {
+pub struct Binary {
     #[serde(serialize_with = "lossy")]
     pub path: PathBuf,
     /// The first line of its `--version`, if it was asked and answered.
@@ -26,7 +27,7 @@ fn lossy<S: serde::Serializer>(path: &std::path::Path, serializer: S) -> Result<
     serializer.serialize_str(&path.to_string_lossy())
 }
 
-impl Subject {
+impl Binary {
     pub fn at(path: PathBuf) -> Self {
         Self {
             sha256: digest_file(&path, u64::MAX).ok(),
@@ -35,7 +36,7 @@ impl Subject {
         }
     }
 
-    fn probe(&self, cancel: &Cancel) -> Result<Step, Halt> {
+    fn probe(&self, cancel: &CancelToken) -> Result<StepResult, Halt> {
         run_isolated(
             &self.path,
             &["--version".to_owned()],
@@ -44,8 +45,8 @@ impl Subject {
         )
     }
 
-    pub fn ask_version(&mut self, cancel: &Cancel) {
-        let answer = self.probe(cancel).ok().filter(Step::succeeded);
+    pub fn ask_version(&mut self, cancel: &CancelToken) {
+        let answer = self.probe(cancel).ok().filter(StepResult::succeeded);
         let first_line = answer.and_then(|step| {
             Some(
                 String::from_utf8_lossy(&step.output.stdout)
@@ -61,7 +62,7 @@ impl Subject {
     }
 
     /// Why the system cannot start it, if its first bytes give reason to try and find out.
-    pub(super) fn format_error(&self, cancel: &Cancel) -> Option<String> {
+    pub(super) fn format_error(&self, cancel: &CancelToken) -> Option<String> {
         const KNOWN: [&[u8]; 5] = [
             b"#!",
             b"\x7fELF",

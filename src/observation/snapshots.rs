@@ -1,0 +1,35 @@
+//! The working directory before the first step, and what each step changed in it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::disk::{Change, Tree};
+
+/// Snapshots are for looking at. No verdict rests on one, so their limits change none.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Snapshots {
+    pub initial: Tree,
+    pub steps: Vec<Vec<Change>>,
+    /// Some entries were left out.
+    pub partial: bool,
+}
+
+impl Snapshots {
+    /// After this many steps. Unchanged content is shared, not copied.
+    pub fn after(&self, steps: usize) -> Tree {
+        let mut tree = self.initial.clone();
+        self.steps
+            .iter()
+            .take(steps)
+            .for_each(|changes| tree.apply(changes));
+        tree
+    }
+
+    pub fn last(&self) -> Tree {
+        self.after(self.steps.len())
+    }
+
+    /// Over the run as a whole.
+    pub fn net_changes(&self) -> Vec<Change> {
+        self.initial.changes_to(&self.last())
+    }
+}
