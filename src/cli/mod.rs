@@ -39,7 +39,7 @@ impl Exit {
 /// Runs the `casebook` program with this process's arguments.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let cancel = console::INTERRUPT.get_or_init(crate::sandbox::process::take_charge);
+    let cancel = console::INTERRUPT.get_or_init(crate::sandbox::process::init_supervision);
     let worker = crate::run::spawn_thread(move || dispatch(cli, cancel));
     let outcome = worker.map_err(anyhow::Error::from).and_then(|worker| {
         worker.join().unwrap_or_else(|_| {

@@ -19,7 +19,7 @@ impl Loan {
     /// Runs one of the user's own programs on the terminal, until it ends or the explorer must.
     pub fn run(&self, command: &mut Command) -> io::Result<ExitStatus> {
         #[cfg(target_os = "linux")]
-        crate::sandbox::process::spare_strangers();
+        crate::sandbox::process::spare_user_daemons();
         let mut child = {
             let _permit = crate::disk::spawn_permit();
             command.spawn()?

@@ -27,7 +27,7 @@ use std::time::Duration;
 #[cfg(unix)]
 pub use job::{follow_suspension, reclaim_terminal, suspend_job};
 #[cfg(target_os = "linux")]
-pub use orphans::spare_strangers;
+pub use orphans::spare_user_daemons;
 pub use supervisor::Supervisor;
 pub use system::most_parallel_cases;
 
@@ -62,7 +62,7 @@ impl CancelToken {
 /// Readies this process to supervise others. Call it once, from the main thread, which must start none.
 ///
 /// An interrupt, a termination or a hang-up then sets the returned request, in place of ending the process.
-pub fn take_charge() -> CancelToken {
+pub fn init_supervision() -> CancelToken {
     use signal_hook::consts as signal;
     let mut signals = vec![signal::SIGINT, signal::SIGTERM];
     #[cfg(unix)]

@@ -28,7 +28,7 @@ pub fn adopt_orphans() {
 }
 
 /// Call before running one of the user's own programs, whose daemons must survive.
-pub fn spare_strangers() {
+pub fn spare_user_daemons() {
     STRANGERS.store(true, Ordering::Relaxed);
 }
 
