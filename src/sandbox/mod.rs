@@ -2,7 +2,7 @@
 
 mod environment;
 mod fixture;
-mod marks;
+
 mod observe;
 mod probe;
 pub mod process;

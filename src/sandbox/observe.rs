@@ -100,19 +100,7 @@ impl<'a> Sandbox<'a> {
             .as_ref()
             .map(|fixture| self.host.repositories(fixture, &tree, conditions.cancel))
             .transpose()?;
-        let is_wanted = |path: &TreePath| {
-            repositories
-                .as_ref()
-                .and_then(|made| made.tree.get(path))
-                .or(tree.get(path))
-                == Some(&Node::Folder)
-        };
-        let workspace = self
-            .used
-            .take()
-            .and_then(|used| used.recycle(&is_wanted))
-            .map_or_else(Workspace::new, Ok)?;
-        let workspace = self.used.insert(workspace);
+        let workspace = self.used.insert(Workspace::new()?);
         let root = workspace.root();
         if let Some(repositories) = &repositories {
             repositories.add_to(&mut tree, &root);

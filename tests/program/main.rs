@@ -9,6 +9,7 @@ mod explorer;
 mod fetch;
 mod headless;
 mod hosts;
+mod isolation;
 mod known;
 mod processes;
 mod protocol;
