@@ -1,93 +1,130 @@
-//! Sets of characters: `[...]`, `\d`, `[:alpha:]` and `\p{Greek}`.
+//! Character classes: `[...]`, `\d`, `[:alpha:]` and `\p{Greek}`.
 
-use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir};
+use std::ops::RangeInclusive;
 
-use super::parse::Cursor;
-use super::{PatternError, escape, reach};
+use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind};
 
-/// Each as pairs of first and last character.
-const POSIX_CLASSES: [(&str, &str); 14] = [
-    ("alnum", "09AZaz"),
-    ("alpha", "AZaz"),
-    ("ascii", "\0\x7f"),
-    ("blank", "\t\t  "),
-    ("cntrl", "\0\x1f\x7f\x7f"),
-    ("digit", "09"),
-    ("graph", "!~"),
-    ("lower", "az"),
-    ("print", " ~"),
-    ("punct", "!/:@[`{~"),
-    ("space", "\t\r  "),
-    ("upper", "AZ"),
-    ("word", "09AZ__az"),
-    ("xdigit", "09AFaf"),
-];
+use super::cursor::Cursor;
+use super::{PatternError, escape};
+
+type Ranges = &'static [RangeInclusive<char>];
+
+const DIGIT: Ranges = &['0'..='9'];
+const WORD: Ranges = &['0'..='9', 'A'..='Z', '_'..='_', 'a'..='z'];
+/// `\s`. Unlike `[:space:]`, it leaves out the vertical tab.
+const PERL_SPACE: Ranges = &['\t'..='\n', '\x0c'..='\r', ' '..=' '];
 
 /// Every other four-letter script name is an ISO code, which Go refuses.
 const FOUR_LETTER_SCRIPTS: [&str; 9] = [
     "ahom", "cham", "kawi", "lisu", "miao", "modi", "newa", "thai", "toto",
 ];
 
+const LAST_BEFORE_SURROGATES: char = '\u{D7FF}';
+const FIRST_AFTER_SURROGATES: char = '\u{E000}';
+
+/// One character, which under `(?i)` is the class of all its cases.
 pub fn literal(character: char, fold_case: bool) -> Hir {
-    if fold_case {
-        Hir::class(Class::Unicode(adjust(
-            range(character.into(), character.into()),
-            true,
-            false,
-        )))
-    } else {
-        Hir::literal(character.to_string().into_bytes())
+    if !fold_case {
+        return Hir::literal(character.to_string().into_bytes());
     }
+    let mut class = from_ranges(&[character..=character]);
+    class.case_fold_simple();
+    Hir::class(Class::Unicode(class))
 }
 
 /// Reads what follows a `[`.
 pub fn bracketed(cursor: &mut Cursor<'_>, fold_case: bool) -> Result<ClassUnicode, PatternError> {
     let negated = cursor.eat("^");
-    // The first member may be a `]`.
+    // The first member is read before the loop, because it may be a `]`.
     let mut class = member(cursor, fold_case)?;
     while !cursor.eat("]") {
         class.union(&member(cursor, fold_case)?);
     }
-    Ok(adjust(class, false, negated))
+    Ok(if negated { complement(&class) } else { class })
 }
 
 fn member(cursor: &mut Cursor<'_>, fold_case: bool) -> Result<ClassUnicode, PatternError> {
-    let before = cursor.rest;
-    let mut ahead = Cursor { rest: before };
-    if ahead.eat("[:")
-        && let Some(name) = ahead.until(":]")
-    {
-        *cursor = ahead;
-        let bare = name.strip_prefix('^');
-        let known = POSIX_CLASSES
-            .iter()
-            .find(|(known, _)| *known == bare.unwrap_or(name));
-        let (_, pairs) = known.ok_or_else(|| PatternError::BadClass(cursor.since(before)))?;
-        return Ok(adjust(from_pairs(pairs), fold_case, bare.is_some()));
+    if let Some(class) = posix_member(cursor, fold_case)? {
+        return Ok(class);
     }
-    let mut ahead = Cursor { rest: before };
+    let mut ahead = cursor.clone();
     if ahead.eat("\\")
         && let Some(class) = escaped(&mut ahead, fold_case)?
     {
         *cursor = ahead;
         return Ok(class);
     }
-    let low = member_character(cursor)?;
-    let high = if !cursor.rest.starts_with("-]") && cursor.eat("-") {
-        member_character(cursor)?
+    range_member(cursor, fold_case)
+}
+
+/// Reads `[:alpha:]` or `[:^alpha:]`, if one comes next.
+fn posix_member(
+    cursor: &mut Cursor<'_>,
+    fold_case: bool,
+) -> Result<Option<ClassUnicode>, PatternError> {
+    let mut ahead = cursor.clone();
+    if !ahead.eat("[:") {
+        return Ok(None);
+    }
+    let negated = ahead.eat("^");
+    let Some(name) = ahead.take_until(":]") else {
+        return Ok(None);
+    };
+    let Some(ranges) = posix_ranges(name) else {
+        return Err(PatternError::BadClass(ahead.text_since(cursor).to_owned()));
+    };
+    *cursor = ahead;
+    let class = from_ranges(ranges);
+    Ok(Some(fold_and_negate(class, fold_case, negated)))
+}
+
+fn posix_ranges(name: &str) -> Option<Ranges> {
+    let ranges: Ranges = match name {
+        "alnum" => &['0'..='9', 'A'..='Z', 'a'..='z'],
+        "alpha" => &['A'..='Z', 'a'..='z'],
+        "ascii" => &['\0'..='\x7f'],
+        "blank" => &['\t'..='\t', ' '..=' '],
+        "cntrl" => &['\0'..='\x1f', '\x7f'..='\x7f'],
+        "digit" => DIGIT,
+        "graph" => &['!'..='~'],
+        "lower" => &['a'..='z'],
+        "print" => &[' '..='~'],
+        "punct" => &['!'..='/', ':'..='@', '['..='`', '{'..='~'],
+        "space" => &['\t'..='\r', ' '..=' '],
+        "upper" => &['A'..='Z'],
+        "word" => WORD,
+        "xdigit" => &['0'..='9', 'A'..='F', 'a'..='f'],
+        _ => return None,
+    };
+    Some(ranges)
+}
+
+/// Reads a range such as `a-z`, or a single character.
+fn range_member(cursor: &mut Cursor<'_>, fold_case: bool) -> Result<ClassUnicode, PatternError> {
+    let start = cursor.clone();
+    let low = member_code_point(cursor)?;
+    // A `-` at the end of the class stands for itself.
+    let is_range = !cursor.rest().starts_with("-]") && cursor.eat("-");
+    let high = if is_range {
+        member_code_point(cursor)?
     } else {
         low
     };
     if high < low {
-        return Err(PatternError::BadClass(cursor.since(before)));
+        return Err(PatternError::BadClass(cursor.text_since(&start).to_owned()));
     }
-    Ok(adjust(range(low, high), fold_case, false))
+    let mut class = from_code_points(low, high);
+    if fold_case {
+        class.case_fold_simple();
+    }
+    Ok(class)
 }
 
-fn member_character(cursor: &mut Cursor<'_>) -> Result<u32, PatternError> {
-    match cursor.take().ok_or(PatternError::UnclosedClass)? {
-        '\\' => escape::code_point(cursor),
-        character => Ok(character.into()),
+fn member_code_point(cursor: &mut Cursor<'_>) -> Result<u32, PatternError> {
+    match cursor.take() {
+        None => Err(PatternError::UnclosedClass),
+        Some('\\') => escape::code_point(cursor),
+        Some(character) => Ok(character.into()),
     }
 }
 
@@ -96,83 +133,109 @@ pub fn escaped(
     cursor: &mut Cursor<'_>,
     fold_case: bool,
 ) -> Result<Option<ClassUnicode>, PatternError> {
-    let before = cursor.rest;
-    let Some(letter) = before
-        .chars()
-        .next()
-        .filter(|letter| "dDsSwWpP".contains(*letter))
-    else {
+    let mut ahead = cursor.clone();
+    let Some(letter) = ahead.take() else {
         return Ok(None);
     };
-    cursor.take();
     let mut negated = letter.is_ascii_uppercase();
     let class = match letter.to_ascii_lowercase() {
-        'd' => from_pairs("09"),
-        's' => from_pairs("\t\n\x0c\r  "),
-        'w' => from_pairs("09AZ__az"),
-        _ => {
-            let name = if cursor.eat("{") {
-                cursor.until("}").map(str::to_owned)
-            } else {
-                cursor.take().map(String::from)
-            };
-            let name = name.unwrap_or_default();
-            let bare = name.strip_prefix('^');
-            negated ^= bare.is_some();
-            unicode(bare.unwrap_or(&name))
-                .ok_or_else(|| PatternError::BadClass(format!("\\{}", cursor.since(before))))?
+        'd' => from_ranges(DIGIT),
+        's' => from_ranges(PERL_SPACE),
+        'w' => from_ranges(WORD),
+        'p' => {
+            let mut name = unicode_class_name(&mut ahead);
+            if let Some(rest) = name.strip_prefix('^') {
+                name = rest;
+                negated = !negated;
+            }
+            unicode_class(name)
+                .ok_or_else(|| PatternError::BadClass(format!("\\{}", ahead.text_since(cursor))))?
         }
+        _ => return Ok(None),
     };
-    Ok(Some(adjust(class, fold_case, negated)))
+    *cursor = ahead;
+    Ok(Some(fold_and_negate(class, fold_case, negated)))
 }
 
-/// Only the names that Go has: categories, their long forms, scripts, Any, ASCII and Assigned.
-fn unicode(name: &str) -> Option<ClassUnicode> {
+/// Reads the `L` of `\pL`, or the `{Greek}` of `\p{Greek}`. A malformed name is returned as empty.
+fn unicode_class_name<'a>(cursor: &mut Cursor<'a>) -> &'a str {
+    if cursor.eat("{") {
+        return cursor.take_until("}").unwrap_or_default();
+    }
+    let start = cursor.clone();
+    cursor.take();
+    cursor.text_since(&start)
+}
+
+/// Knows only the names that Go has: categories and their long forms, scripts, `Any`, `ASCII` and
+/// `Assigned`.
+fn unicode_class(name: &str) -> Option<ClassUnicode> {
     let name = name.replace([' ', '_', '-'], "").to_ascii_lowercase();
+    // `regex_syntax` would also take `IsGreek` and `sc=Greek`.
     if name.starts_with("is") || !name.chars().all(|c| c.is_ascii_alphabetic()) {
         return None;
     }
+    // Go has this category, but no text contains a surrogate.
     if name == "cs" || name == "surrogate" {
         return Some(ClassUnicode::empty());
     }
-    let look_up = |property: &str| regex_syntax::parse(&format!(r"\p{{{property}={name}}}")).ok();
     let may_be_script = name.len() != 4 || FOUR_LETTER_SCRIPTS.contains(&name.as_str());
-    let hir = look_up("gc").or_else(|| look_up("sc").filter(|_| may_be_script))?;
-    Some(ClassUnicode::new(
-        reach::character_ranges(&hir)
-            .into_iter()
-            .map(|(low, high)| ClassUnicodeRange::new(low, high)),
-    ))
+    match unicode_property("gc", &name) {
+        None if may_be_script => unicode_property("sc", &name),
+        category => category,
+    }
 }
 
-/// Folding comes first: `(?i)\W` is what `(?i)\w` is not.
-fn adjust(mut class: ClassUnicode, fold_case: bool, negated: bool) -> ClassUnicode {
+/// The characters whose general category (`gc`) or script (`sc`) is `value`.
+fn unicode_property(property: &str, value: &str) -> Option<ClassUnicode> {
+    let hir = regex_syntax::parse(&format!(r"\p{{{property}={value}}}")).ok()?;
+    Some(from_ranges(&character_ranges(&hir)))
+}
+
+/// Every range of characters that occurs anywhere in `hir`.
+pub fn character_ranges(hir: &Hir) -> Vec<RangeInclusive<char>> {
+    match hir.kind() {
+        HirKind::Literal(literal) => String::from_utf8_lossy(&literal.0)
+            .chars()
+            .map(|character| character..=character)
+            .collect(),
+        HirKind::Class(Class::Unicode(class)) => class
+            .iter()
+            .map(|range| range.start()..=range.end())
+            .collect(),
+        other => other.subs().iter().flat_map(character_ranges).collect(),
+    }
+}
+
+/// Folding comes first, so that `(?i)\W` matches exactly what `(?i)\w` does not.
+fn fold_and_negate(mut class: ClassUnicode, fold_case: bool, negated: bool) -> ClassUnicode {
     if fold_case {
         class.case_fold_simple();
     }
-    if negated {
-        // Not `negate`, which mishandles two ranges that meet across the surrogates.
-        let mut rest = range(0, char::MAX.into());
-        rest.difference(&class);
-        return rest;
+    if negated { complement(&class) } else { class }
+}
+
+/// `ClassUnicode::negate` is not used, as it mishandles two ranges that meet across the surrogates.
+fn complement(class: &ClassUnicode) -> ClassUnicode {
+    let mut rest = from_ranges(&[char::MIN..=char::MAX]);
+    rest.difference(class);
+    rest
+}
+
+fn from_ranges(ranges: &[RangeInclusive<char>]) -> ClassUnicode {
+    let ranges = ranges
+        .iter()
+        .map(|range| ClassUnicodeRange::new(*range.start(), *range.end()));
+    ClassUnicode::new(ranges)
+}
+
+/// Either end may be a surrogate, which is not a character. The range then shrinks to exclude it.
+fn from_code_points(low: u32, high: u32) -> ClassUnicode {
+    let low = char::from_u32(low).unwrap_or(FIRST_AFTER_SURROGATES);
+    let high = char::from_u32(high).unwrap_or(LAST_BEFORE_SURROGATES);
+    if low <= high {
+        from_ranges(&[low..=high])
+    } else {
+        ClassUnicode::empty()
     }
-    class
-}
-
-fn from_pairs(pairs: &str) -> ClassUnicode {
-    ClassUnicode::new(
-        pairs
-            .as_bytes()
-            .chunks_exact(2)
-            .map(|pair| ClassUnicodeRange::new(pair[0].into(), pair[1].into())),
-    )
-}
-
-/// Surrogates are cut out.
-fn range(low: u32, high: u32) -> ClassUnicode {
-    let (low, high) = (
-        char::from_u32(low).unwrap_or('\u{E000}'),
-        char::from_u32(high).unwrap_or('\u{D7FF}'),
-    );
-    ClassUnicode::new((low <= high).then(|| ClassUnicodeRange::new(low, high)))
 }

@@ -10,40 +10,66 @@ pub struct Haystack<'a> {
 
 impl<'a> Haystack<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        // Not `from_utf8_lossy`, which gives one U+FFFD for a cut sequence of several bytes.
-        let repair = |_| {
-            let mut text = String::with_capacity(bytes.len());
-            for chunk in bytes.utf8_chunks() {
-                text.push_str(chunk.valid());
-                text.extend(chunk.invalid().iter().map(|_| char::REPLACEMENT_CHARACTER));
-            }
-            Cow::Owned(text)
+        let text = match str::from_utf8(bytes) {
+            Ok(text) => Cow::Borrowed(text),
+            Err(_) => Cow::Owned(replace_invalid_bytes(bytes)),
         };
-        Self {
-            bytes,
-            text: str::from_utf8(bytes).map_or_else(repair, Cow::Borrowed),
-        }
+        Self { bytes, text }
     }
 
     pub(super) fn text(&self) -> &str {
         &self.text
     }
 
-    /// Turns ranges of the text into ranges of the bytes. They must come in ascending order.
-    pub(super) fn locator(&self) -> impl FnMut(Range<usize>) -> Range<usize> {
-        let (mut in_text, mut in_bytes) = (0, 0);
-        let mut locate = move |offset: usize| {
-            if self.text.len() == self.bytes.len() {
-                return offset;
-            }
-            for character in self.text[in_text..offset].chars() {
-                let was_invalid = character == char::REPLACEMENT_CHARACTER
-                    && !self.bytes[in_bytes..].starts_with("\u{fffd}".as_bytes());
-                in_bytes += if was_invalid { 1 } else { character.len_utf8() };
-            }
-            in_text = offset;
-            in_bytes
-        };
-        move |range| locate(range.start)..locate(range.end)
+    pub(super) fn offset_map(&self) -> OffsetMap<'_> {
+        OffsetMap {
+            haystack: self,
+            text_offset: 0,
+            byte_offset: 0,
+        }
+    }
+}
+
+/// `from_utf8_lossy` is not used, as it gives one U+FFFD for a truncated sequence of several bytes.
+fn replace_invalid_bytes(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        for _ in chunk.invalid() {
+            text.push(char::REPLACEMENT_CHARACTER);
+        }
+    }
+    text
+}
+
+/// Turns offsets into a haystack's text into offsets into its bytes.
+///
+/// It continues from the last offset that it was given, so they must come in ascending order.
+pub(super) struct OffsetMap<'a> {
+    haystack: &'a Haystack<'a>,
+    text_offset: usize,
+    byte_offset: usize,
+}
+
+impl OffsetMap<'_> {
+    pub fn byte_range(&mut self, in_text: Range<usize>) -> Range<usize> {
+        let start = self.advance_to(in_text.start);
+        let end = self.advance_to(in_text.end);
+        start..end
+    }
+
+    fn advance_to(&mut self, text_offset: usize) -> usize {
+        let Haystack { bytes, text } = self.haystack;
+        let nothing_was_replaced = text.len() == bytes.len();
+        if nothing_was_replaced {
+            return text_offset;
+        }
+        for character in text[self.text_offset..text_offset].chars() {
+            let was_invalid = character == char::REPLACEMENT_CHARACTER
+                && !bytes[self.byte_offset..].starts_with("\u{fffd}".as_bytes());
+            self.byte_offset += if was_invalid { 1 } else { character.len_utf8() };
+        }
+        self.text_offset = text_offset;
+        self.byte_offset
     }
 }

@@ -4,13 +4,16 @@
 //! parsed here and only the matching is left to the `regex` crate's engine.
 
 mod class;
+mod cursor;
 mod error;
 mod escape;
+mod group;
 mod haystack;
 mod matcher;
 mod parse;
 mod progress;
-mod reach;
+mod reachability;
+mod similarity;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -22,6 +25,8 @@ pub use haystack::Haystack;
 use matcher::Matcher;
 pub use progress::Progress;
 pub use syntax::{Item, Syntax};
+
+const METACHARACTERS: &str = r"\.+*?()|[]{}^$";
 
 /// A compiled pattern.
 pub struct Pattern {
@@ -38,21 +43,21 @@ impl Pattern {
 
     /// The leftmost match, as offsets into the haystack's bytes.
     pub fn find(&self, haystack: &Haystack<'_>) -> Option<Range<usize>> {
-        self.matcher
-            .find(haystack.text(), 0)
-            .map(haystack.locator())
+        let found = self.matcher.find(haystack.text(), 0)?;
+        Some(haystack.offset_map().byte_range(found))
     }
 
-    /// Up to `most` successive matches.
-    pub fn find_all(&self, haystack: &Haystack<'_>, most: usize) -> Vec<Range<usize>> {
+    /// Up to `limit` successive matches.
+    pub fn find_all(&self, haystack: &Haystack<'_>, limit: usize) -> Vec<Range<usize>> {
+        let mut offsets = haystack.offset_map();
         self.matcher
             .matches(haystack.text())
-            .take(most)
-            .map(haystack.locator())
+            .take(limit)
+            .map(|found| offsets.byte_range(found))
             .collect()
     }
 
-    /// How far a pattern that does not match got. `None` if no line resembles it.
+    /// For a pattern that does not match: how much of it does. `None` if no line resembles it.
     pub fn progress(&self, haystack: &Haystack<'_>) -> Option<Progress> {
         progress::measure(&self.syntax, haystack)
     }
@@ -63,7 +68,7 @@ pub fn find(source: &str, bytes: &[u8]) -> Option<Range<usize>> {
     Pattern::new(source).ok()?.find(&Haystack::new(bytes))
 }
 
-/// A pattern that matches exactly these bytes, and holds no unseen character.
+/// A pattern that matches exactly these bytes. Invisible characters are written as escapes.
 pub fn quote(bytes: impl AsRef<[u8]>) -> String {
     let mut quoted = String::new();
     for character in Haystack::new(bytes.as_ref()).text().chars() {
@@ -71,7 +76,10 @@ pub fn quote(bytes: impl AsRef<[u8]>) -> String {
             '\t' => quoted.push_str(r"\t"),
             '\n' => quoted.push_str(r"\n"),
             '\r' => quoted.push_str(r"\r"),
-            _ if r"\.+*?()|[]{}^$".contains(character) => quoted.extend(['\\', character]),
+            _ if METACHARACTERS.contains(character) => {
+                quoted.push('\\');
+                quoted.push(character);
+            }
             ' '..='~' => quoted.push(character),
             _ if character.is_alphanumeric() => quoted.push(character),
             _ => quoted.push_str(&format!(r"\x{{{:X}}}", u32::from(character))),

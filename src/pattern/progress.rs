@@ -1,21 +1,24 @@
-//! How far a pattern got before it stopped matching, and on which line.
+//! For a pattern that does not match: the line that it was probably meant for, and how much of the
+//! pattern matches there.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
 use regex_syntax::hir::{Hir, Look};
 
 use super::matcher::Matcher;
+use super::similarity::Bigrams;
 use super::syntax::{Item, Kind};
 use super::{Haystack, Syntax};
 use crate::text::{line_around, line_ranges};
 
-/// Looking for a similar line is a guess, so it gets a bounded effort.
-const COMPARED_BYTES: usize = 4 << 20;
-const COMPARED_MATCHES: usize = 1000;
-const COMPARED_BRANCHES: usize = 16;
-/// A line below this likeness is shown only if much of the pattern matches there.
-const LEAST_LIKENESS: f64 = 0.35;
+// The search for a similar line is only a guess, so these limit what it may cost.
+const MAX_COMPARED_BYTES: usize = 4 << 20;
+const MAX_COMPARED_MATCHES: usize = 1000;
+const MAX_COMPARED_BRANCHES: usize = 16;
+
+// A line is worth showing if it reaches either of these.
+const MIN_SIMILARITY: f64 = 0.35;
+const MIN_MATCHED_SHARE: f64 = 0.4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Progress {
@@ -23,146 +26,185 @@ pub struct Progress {
     pub matched: Range<usize>,
     /// The item of the pattern that did not.
     pub stopped_at: Range<usize>,
-    /// What the first part matched in the text. Its end is where the pattern stopped.
+    /// The text that `matched` matched. Its end is where the pattern stopped.
     pub reached: Range<usize>,
 }
 
-struct Attempt {
-    items: usize,
-    reached: Range<usize>,
+pub fn measure(syntax: &Syntax, haystack: &Haystack<'_>) -> Option<Progress> {
+    let branches = syntax.root.branches();
+    let near_misses = branches
+        .iter()
+        .take(MAX_COMPARED_BRANCHES)
+        .filter_map(|branch| Search::new(branch, haystack.text()).best_near_miss());
+    let best = highest_scoring(near_misses, |near_miss| near_miss.score)?;
+
+    let stopped_at = best.branch.sequence().get(best.prefix.length)?.span.clone();
+    // A pattern's only branch includes any flags that come before its first item.
+    let matched_from = if branches.len() == 1 {
+        0
+    } else {
+        best.branch.span.start
+    };
+    Some(Progress {
+        matched: matched_from..stopped_at.start,
+        stopped_at,
+        reached: haystack.offset_map().byte_range(best.prefix.found),
+    })
+}
+
+/// The first items of a branch, and the text that they match.
+struct Prefix {
+    /// How many items.
+    length: usize,
+    found: Range<usize>,
+}
+
+/// A place where a branch almost matches.
+struct NearMiss<'a> {
+    branch: &'a Item,
+    prefix: Prefix,
     score: f64,
 }
 
-pub fn measure(syntax: &Syntax, haystack: &Haystack<'_>) -> Option<Progress> {
-    let branches = match &syntax.root.kind {
-        Kind::Choice(branches) => branches,
-        _ => std::slice::from_ref(&syntax.root),
-    };
-    let attempts = branches
-        .iter()
-        .take(COMPARED_BRANCHES)
-        .filter_map(|branch| Some((branch, attempt(branch.sequence(), haystack.text())?)));
-    let (branch, best) = attempts.min_by(|one, other| other.1.score.total_cmp(&one.1.score))?;
-    let stopped_at = branch.sequence().get(best.items)?.span.clone();
-    let start = if branches.len() == 1 {
-        0
-    } else {
-        branch.span.start
-    };
-    Some(Progress {
-        matched: start..stopped_at.start,
-        stopped_at,
-        reached: haystack.locator()(best.reached),
-    })
+/// The search of a text for near misses of one branch.
+struct Search<'a> {
+    branch: &'a Item,
+    items: &'a [Item],
+    /// Those of the branch's literal characters.
+    bigrams: Bigrams,
+    text: &'a str,
 }
 
-/// The longest matching start of the pattern leads to one line, and likeness may lead to another:
-/// a slip in the first letter stops the pattern at once, though the right line is plain to see.
-fn attempt(items: &[Item], text: &str) -> Option<Attempt> {
-    let wanted = Pairs::of(
-        &items
-            .iter()
-            .filter_map(Item::literal)
-            .collect::<String>()
-            .into_bytes(),
-    );
-    let likeness = |line: &Range<usize>| wanted.likeness(&text.as_bytes()[line.clone()]);
-    let most_alike = |lines: &mut dyn Iterator<Item = Range<usize>>| {
-        lines
-            .map(|line| (likeness(&line), line))
-            .min_by(|one, other| other.0.total_cmp(&one.0))
-            .map(|(_, line)| line)
-    };
-
-    let furthest = longest_start(items, |start| start.find(text, 0)).0;
-    let start = compile(&items[..furthest])?;
-    let mut next = 0;
-    let mut lines_reached = std::iter::from_fn(|| {
-        let found = start.find(text, Some(next).filter(|next| *next < text.len())?)?;
-        let line = line_around(text.as_bytes(), found.start);
-        next = line.end + 1;
-        Some(line)
-    })
-    .take(COMPARED_MATCHES);
-    let compared = &text.as_bytes()[..text.floor_char_boundary(COMPARED_BYTES)];
-    let candidates = [
-        most_alike(&mut lines_reached),
-        most_alike(&mut line_ranges(compared)),
-    ];
-
-    let substance =
-        |items: &[Item]| items.iter().filter(|item| !item.is_assertion()).count() as f64;
-    let spans_lines = |items: &[Item]| items.iter().any(|item| item.literal() == Some('\n'));
-    let attempts = candidates.into_iter().flatten().filter_map(|line| {
-        let (count, reached) = longest_start(items, |start| {
-            start
-                .find(text, line.start)
-                .filter(|found| found.start <= line.end)
-        });
-        let share = substance(&items[..count]) / substance(items).max(1.0);
-        // A pattern for several lines resembles no single one, but its start says where to look.
-        let is_placed = spans_lines(&items[..count])
-            || (count > 0
-                && matches!(items[0].kind, Kind::Assertion(Look::Start))
-                && spans_lines(items));
-        let is_near = is_placed
-            || share >= 0.4
-            || likeness(&line) >= LEAST_LIKENESS
-            || substance(items) == 0.0;
-        is_near.then(|| Attempt {
-            items: count,
-            reached: reached.unwrap_or(line.start..line.start),
-            score: share + likeness(&line),
-        })
-    });
-    attempts.min_by(|one, other| other.score.total_cmp(&one.score))
-}
-
-/// A binary search: wherever a start of the pattern matches, every shorter one does.
-fn longest_start(
-    items: &[Item],
-    search: impl Fn(&Matcher) -> Option<Range<usize>>,
-) -> (usize, Option<Range<usize>>) {
-    let (mut holds, mut fails, mut reached) = (0, items.len(), None);
-    while holds + 1 < fails {
-        let middle = holds.midpoint(fails);
-        match compile(&items[..middle]).and_then(|start| search(&start)) {
-            Some(found) => (holds, reached) = (middle, Some(found)),
-            None => fails = middle,
+impl<'a> Search<'a> {
+    fn new(branch: &'a Item, text: &'a str) -> Self {
+        let items = branch.sequence();
+        let literals: String = items.iter().filter_map(Item::literal).collect();
+        Self {
+            branch,
+            items,
+            bigrams: Bigrams::of(literals.as_bytes()),
+            text,
         }
     }
-    (holds, reached)
+
+    /// Two lines compete: one where the longest prefix matches, and the most similar of all.
+    /// The second is needed because a typo in the first letter leaves no prefix that matches.
+    fn best_near_miss(&self) -> Option<NearMiss<'a>> {
+        let longest = self.longest_prefix(0..self.text.len());
+        let prefix = compile(&self.items[..longest.length])?;
+        let compared = &self.text[..self.text.floor_char_boundary(MAX_COMPARED_BYTES)];
+        let candidates = [
+            self.most_similar(self.lines_matching(&prefix)),
+            self.most_similar(line_ranges(compared.as_bytes())),
+        ];
+        let near_misses = candidates
+            .into_iter()
+            .flatten()
+            .filter_map(|line| self.near_miss_on(line));
+        highest_scoring(near_misses, |near_miss| near_miss.score)
+    }
+
+    /// `None` if the line is too far off to be worth showing.
+    fn near_miss_on(&self, line: Range<usize>) -> Option<NearMiss<'a>> {
+        let prefix = self.longest_prefix(line.clone());
+        let matched = &self.items[..prefix.length];
+        let total = count_consuming(self.items);
+        let matched_share = count_consuming(matched) as f64 / total.max(1) as f64;
+        let similarity = self.similarity(&line);
+
+        let has_only_assertions = total == 0;
+        let is_near = matched_share >= MIN_MATCHED_SHARE
+            || similarity >= MIN_SIMILARITY
+            || has_only_assertions
+            || self.locates_multi_line_match(matched);
+        if !is_near {
+            return None;
+        }
+        Some(NearMiss {
+            branch: self.branch,
+            prefix,
+            score: matched_share + similarity,
+        })
+    }
+
+    /// A pattern for several lines resembles no single line. Its place is still clear once it has
+    /// matched to the end of a line, or if it is anchored to the start of the text.
+    fn locates_multi_line_match(&self, matched: &[Item]) -> bool {
+        let is_anchored = matched
+            .first()
+            .is_some_and(|first| matches!(first.kind, Kind::Assertion(Look::Start)));
+        has_newline(matched) || (is_anchored && has_newline(self.items))
+    }
+
+    /// The longest prefix, short of the whole branch, with a match that starts in `area` or at its
+    /// end. A binary search finds it, because wherever a prefix matches, every shorter one does.
+    fn longest_prefix(&self, area: Range<usize>) -> Prefix {
+        let mut longest = Prefix {
+            length: 0,
+            found: area.start..area.start,
+        };
+        let mut too_long = self.items.len();
+        while longest.length + 1 < too_long {
+            let length = longest.length.midpoint(too_long);
+            let matcher = compile(&self.items[..length]);
+            match matcher.and_then(|matcher| matcher.find(self.text, area.start)) {
+                Some(found) if found.start <= area.end => longest = Prefix { length, found },
+                _ => too_long = length,
+            }
+        }
+        longest
+    }
+
+    /// The lines on which a match starts.
+    fn lines_matching(&self, matcher: &Matcher) -> Vec<Range<usize>> {
+        let mut lines = Vec::new();
+        let mut from = 0;
+        while from < self.text.len() && lines.len() < MAX_COMPARED_MATCHES {
+            let Some(found) = matcher.find(self.text, from) else {
+                break;
+            };
+            let line = line_around(self.text.as_bytes(), found.start);
+            from = line.end + 1;
+            lines.push(line);
+        }
+        lines
+    }
+
+    fn most_similar(&self, lines: impl IntoIterator<Item = Range<usize>>) -> Option<Range<usize>> {
+        highest_scoring(lines, |line| self.similarity(line))
+    }
+
+    fn similarity(&self, line: &Range<usize>) -> f64 {
+        self.bigrams.similarity(&self.text.as_bytes()[line.clone()])
+    }
 }
 
 fn compile(items: &[Item]) -> Option<Matcher> {
     Matcher::new(Hir::concat(items.iter().map(Item::to_hir).collect())).ok()
 }
 
-/// The neighbouring pairs of bytes in a text, whatever their case.
-struct Pairs(HashSet<[u8; 2]>);
+/// How many of the items match characters, rather than a position.
+fn count_consuming(items: &[Item]) -> usize {
+    items.iter().filter(|item| !item.is_assertion()).count()
+}
 
-impl Pairs {
-    fn each(text: &[u8]) -> impl Iterator<Item = [u8; 2]> {
-        let padded = || {
-            std::iter::once(b' ')
-                .chain(text.iter().take(1024).map(u8::to_ascii_lowercase))
-                .chain([b' '])
-        };
-        padded().zip(padded().skip(1)).map(<[u8; 2]>::from)
-    }
+fn has_newline(items: &[Item]) -> bool {
+    items.iter().any(|item| item.literal() == Some('\n'))
+}
 
-    fn of(text: &[u8]) -> Self {
-        Self(Self::each(text).collect())
+/// In a tie the first one wins, whereas `Iterator::max_by` would return the last.
+fn highest_scoring<T>(
+    candidates: impl IntoIterator<Item = T>,
+    score_of: impl Fn(&T) -> f64,
+) -> Option<T> {
+    let mut best = None;
+    let mut best_score = f64::NEG_INFINITY;
+    for candidate in candidates {
+        let score = score_of(&candidate);
+        if score > best_score {
+            best = Some(candidate);
+            best_score = score;
+        }
     }
-
-    /// From 0 to 1: mostly how many of these pairs the line has, and a little how few others.
-    fn likeness(&self, line: &[u8]) -> f64 {
-        let mut shared: Vec<[u8; 2]> = Self::each(line)
-            .filter(|pair| self.0.contains(pair))
-            .collect();
-        shared.sort_unstable();
-        shared.dedup();
-        let shared = shared.len() as f64;
-        0.8 * shared / self.0.len() as f64 + 0.2 * shared / (line.len() + 1) as f64
-    }
+    best
 }

@@ -4,43 +4,53 @@ use std::ops::Range;
 
 use regex_syntax::hir::{Hir, Look, Repetition};
 
-use super::{PatternError, parse, reach};
+use super::{PatternError, class, parse, reachability};
 
 #[derive(Clone, Debug)]
 pub struct Syntax {
     pub(super) root: Item,
 }
 
+/// A node of the syntax tree.
 #[derive(Clone, Debug)]
 pub struct Item {
     pub span: Range<usize>,
     pub(super) kind: Kind,
-    pub(super) height: usize,
-    /// The largest product of nested counts, which Go limits.
-    pub(super) copies: u32,
+    /// How many levels the tree has from here down, which Go limits.
+    pub(super) depth: usize,
+    /// The largest product of nested counts, which Go limits. For `(a{10}){20}` it is 200.
+    pub(super) repeat_count: u32,
 }
 
 #[derive(Clone, Debug)]
 pub(super) enum Kind {
-    /// The `Hir` differs from the character under `(?i)`.
-    Literal(char, Hir),
+    Literal {
+        character: char,
+        /// Under `(?i)`, this also matches the character's other cases.
+        hir: Hir,
+    },
     Class(Hir),
     Assertion(Look),
     Sequence(Vec<Item>),
-    Choice(Vec<Item>),
+    Alternation(Vec<Item>),
     Repeat {
         item: Box<Item>,
-        min: u32,
-        max: Option<u32>,
+        bounds: Bounds,
         greedy: bool,
     },
 }
 
+/// How often an item may repeat.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bounds {
+    pub min: u32,
+    pub max: Option<u32>,
+}
+
 impl Syntax {
     pub fn parse(source: &str) -> Result<Self, PatternError> {
-        Ok(Self {
-            root: parse::parse(source)?,
-        })
+        let root = parse::parse(source)?;
+        Ok(Self { root })
     }
 
     /// The items that must match one after another.
@@ -48,61 +58,53 @@ impl Syntax {
         self.root.sequence()
     }
 
-    /// Whether no text at all can fail it.
+    /// Whether it is known to match every text, as `.*` does.
     pub fn matches_every_text(&self) -> bool {
         let hir = self.root.to_hir();
-        hir.properties().minimum_len() == Some(0) && reach::some_text(&hir, false) == Some(false)
+        let may_match_empty_text = hir.properties().minimum_len() == Some(0);
+        may_match_empty_text && reachability::can_miss(&hir) == Some(false)
     }
 
-    /// Whether no text at all can satisfy it, as with `a^b`.
+    /// Whether it is known to match no text, as with `a^b`.
     pub fn matches_no_text(&self) -> bool {
         let hir = self.root.to_hir();
-        let plainly_possible =
-            hir.properties().look_set().is_empty() && hir.properties().minimum_len().is_some();
-        !plainly_possible && reach::some_text(&hir, true) == Some(false)
+        let properties = hir.properties();
+        // Only an assertion or an empty class can make a match impossible.
+        let has_assertion = !properties.look_set().is_empty();
+        let has_empty_class = properties.minimum_len().is_none();
+        (has_assertion || has_empty_class) && reachability::can_match(&hir) == Some(false)
     }
 
-    /// Whether it is tied to both ends of the whole text, yet cannot match a line end.
+    /// Whether it is anchored to both ends of the text but cannot match a newline, like `^ok$`.
+    /// Such a pattern fails on any output that ends its line.
     pub fn spans_one_unended_line(&self) -> bool {
         let hir = self.root.to_hir();
         let properties = hir.properties();
-        properties.look_set_prefix().contains(Look::Start)
-            && properties.look_set_suffix().contains(Look::End)
-            && properties.maximum_len() != Some(0)
-            && !reach::character_ranges(&hir)
-                .into_iter()
-                .any(|(low, high)| (low..=high).contains(&'\n'))
+        let is_anchored = properties.look_set_prefix().contains(Look::Start)
+            && properties.look_set_suffix().contains(Look::End);
+        let wants_empty_text = properties.maximum_len() == Some(0);
+        if !is_anchored || wants_empty_text {
+            return false;
+        }
+        let ranges = class::character_ranges(&hir);
+        !ranges.iter().any(|range| range.contains(&'\n'))
     }
 }
 
 impl Item {
     pub(super) fn new(kind: Kind, span: Range<usize>) -> Self {
-        let (height, copies) = match &kind {
-            Kind::Sequence(items) | Kind::Choice(items) => {
-                items.iter().fold((0, 1), |(height, copies), item| {
-                    (item.height.max(height), item.copies.max(copies))
-                })
-            }
-            Kind::Repeat {
-                item, max: Some(0), ..
-            } => (item.height, 1),
-            Kind::Repeat { item, min, max, .. } => (
-                item.height,
-                item.copies.saturating_mul(max.unwrap_or(*min).max(1)),
-            ),
-            _ => (0, 1),
-        };
+        let child_depths = kind.children().iter().map(|child| child.depth);
         Self {
             span,
+            depth: child_depths.max().unwrap_or(0) + 1,
+            repeat_count: kind.repeat_count(),
             kind,
-            height: height + 1,
-            copies,
         }
     }
 
     pub fn literal(&self) -> Option<char> {
         match self.kind {
-            Kind::Literal(character, _) => Some(character),
+            Kind::Literal { character, .. } => Some(character),
             _ => None,
         }
     }
@@ -111,6 +113,7 @@ impl Item {
         matches!(self.kind, Kind::Assertion(_))
     }
 
+    /// The items of a sequence. Anything else is a sequence of one.
     pub(super) fn sequence(&self) -> &[Self] {
         match &self.kind {
             Kind::Sequence(items) => items,
@@ -118,23 +121,67 @@ impl Item {
         }
     }
 
+    /// The branches of an alternation. Anything else has itself as its only branch.
+    pub(super) fn branches(&self) -> &[Self] {
+        match &self.kind {
+            Kind::Alternation(branches) => branches,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
     pub(super) fn to_hir(&self) -> Hir {
         match &self.kind {
-            Kind::Literal(_, hir) | Kind::Class(hir) => hir.clone(),
+            Kind::Literal { hir, .. } | Kind::Class(hir) => hir.clone(),
             Kind::Assertion(look) => Hir::look(*look),
             Kind::Sequence(items) => Hir::concat(items.iter().map(Self::to_hir).collect()),
-            Kind::Choice(items) => Hir::alternation(items.iter().map(Self::to_hir).collect()),
+            Kind::Alternation(items) => Hir::alternation(items.iter().map(Self::to_hir).collect()),
             Kind::Repeat {
                 item,
-                min,
-                max,
+                bounds,
                 greedy,
             } => Hir::repetition(Repetition {
-                min: *min,
-                max: *max,
+                min: bounds.min,
+                max: bounds.max,
                 greedy: *greedy,
                 sub: Box::new(item.to_hir()),
             }),
+        }
+    }
+}
+
+impl Kind {
+    fn children(&self) -> &[Item] {
+        match self {
+            Self::Sequence(items) | Self::Alternation(items) => items,
+            Self::Repeat { item, .. } => std::slice::from_ref(item),
+            Self::Literal { .. } | Self::Class(_) | Self::Assertion(_) => &[],
+        }
+    }
+
+    fn repeat_count(&self) -> u32 {
+        let child_counts = self.children().iter().map(|child| child.repeat_count);
+        let inner = child_counts.max().unwrap_or(1);
+        match self {
+            // Go does not count what is inside `{0}`.
+            Self::Repeat { bounds, .. } if bounds.max == Some(0) => 1,
+            Self::Repeat { bounds, .. } => {
+                let own = bounds.max.unwrap_or(bounds.min).max(1);
+                inner.saturating_mul(own)
+            }
+            _ => inner,
+        }
+    }
+}
+
+impl Bounds {
+    pub fn at_least(min: u32) -> Self {
+        Self { min, max: None }
+    }
+
+    pub fn between(min: u32, max: u32) -> Self {
+        Self {
+            min,
+            max: Some(max),
         }
     }
 }

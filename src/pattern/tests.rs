@@ -2,20 +2,26 @@ use proptest::prelude::*;
 use serde_json::Value;
 
 use super::*;
+use crate::text::line_around;
 
+/// The text of a row, which is in hexadecimal if it is not UTF-8.
+fn text_of(row: &Value) -> Vec<u8> {
+    let Some(hex) = row["text_hex"].as_str() else {
+        return row["text"].as_str().unwrap().into();
+    };
+    (0..hex.len())
+        .step_by(2)
+        .map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap())
+        .collect()
+}
+
+/// Each line of `rows` is a JSON object with a pattern, a text and Go's answer.
 fn assert_agrees_with_go(rows: &str) {
+    assert!(!rows.is_empty());
     let mut wrong = Vec::new();
-    for row in rows
-        .lines()
-        .map(|line| serde_json::from_str::<Value>(line).unwrap())
-    {
-        let text = match row["text_hex"].as_str() {
-            Some(hex) => (0..hex.len())
-                .step_by(2)
-                .map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap())
-                .collect(),
-            None => row["text"].as_str().unwrap().as_bytes().to_vec(),
-        };
+    for line in rows.lines() {
+        let row: Value = serde_json::from_str(line).unwrap();
+        let text = text_of(&row);
         let answer = match Pattern::new(row["pattern"].as_str().unwrap()) {
             Err(_) => "error",
             Ok(pattern) if pattern.find(&Haystack::new(&text)).is_some() => "match",
@@ -25,12 +31,8 @@ fn assert_agrees_with_go(rows: &str) {
             wrong.push(format!("{answer}: {row}"));
         }
     }
-    assert!(
-        !rows.is_empty() && wrong.is_empty(),
-        "{} wrong:\n{}",
-        wrong.len(),
-        wrong[..wrong.len().min(40)].join("\n")
-    );
+    let first_few = wrong[..wrong.len().min(40)].join("\n");
+    assert!(wrong.is_empty(), "{} wrong:\n{first_few}", wrong.len());
 }
 
 #[test]
@@ -41,7 +43,8 @@ fn every_sample_row_gets_the_answer_that_go_gives() {
 #[test]
 #[ignore = "needs rows from Go: run .ci/fuzz-patterns"]
 fn generated_rows_get_the_answer_that_go_gives() {
-    assert_agrees_with_go(&std::fs::read_to_string(std::env::var("GO_ROWS").unwrap()).unwrap());
+    let path = std::env::var("GO_ROWS").unwrap();
+    assert_agrees_with_go(&std::fs::read_to_string(path).unwrap());
 }
 
 #[test]
@@ -66,13 +69,10 @@ fn offsets_count_the_original_bytes() {
 
 /// The matched part of the pattern, the item that stopped it, and the line with `|` at that point.
 fn stop(source: &str, text: &str) -> Option<[String; 3]> {
-    let progress = Pattern::new(source)
-        .unwrap()
-        .progress(&Haystack::new(text.as_bytes()))?;
-    let (line, point) = (
-        crate::text::line_around(text.as_bytes(), progress.reached.end),
-        progress.reached.end,
-    );
+    let pattern = Pattern::new(source).unwrap();
+    let progress = pattern.progress(&Haystack::new(text.as_bytes()))?;
+    let point = progress.reached.end;
+    let line = line_around(text.as_bytes(), point);
     Some([
         source[progress.matched].into(),
         source[progress.stopped_at].into(),
@@ -105,16 +105,15 @@ fn a_miss_leads_to_the_nearest_line() {
 
 #[test]
 fn patterns_that_cannot_fail_or_cannot_match_are_told_from_the_rest() {
-    let judge = |source| {
-        Syntax::parse(source)
-            .map(|syntax| (syntax.matches_every_text(), syntax.matches_no_text()))
-            .unwrap()
-    };
     for source in ["", ".*", "^", "a*", "x|", "(?m)^.*$", "(?s)^.*$"] {
-        assert_eq!(judge(source), (true, false), "{source}");
+        let syntax = Syntax::parse(source).unwrap();
+        assert!(syntax.matches_every_text(), "{source}");
+        assert!(!syntax.matches_no_text(), "{source}");
     }
     for source in ["a^b", r"a\zb", r"[^\x00-\x{10FFFF}]"] {
-        assert_eq!(judge(source), (false, true), "{source}");
+        let syntax = Syntax::parse(source).unwrap();
+        assert!(!syntax.matches_every_text(), "{source}");
+        assert!(syntax.matches_no_text(), "{source}");
     }
     for source in [
         "^$",
@@ -125,7 +124,9 @@ fn patterns_that_cannot_fail_or_cannot_match_are_told_from_the_rest() {
         r"(?m)a\n^b",
         r"\bé",
     ] {
-        assert_eq!(judge(source), (false, false), "{source}");
+        let syntax = Syntax::parse(source).unwrap();
+        assert!(!syntax.matches_every_text(), "{source}");
+        assert!(!syntax.matches_no_text(), "{source}");
     }
 }
 
@@ -133,7 +134,10 @@ proptest! {
     #![proptest_config(crate::testing::seeded(1000))]
 
     #[test]
-    fn any_pattern_is_refused_or_gives_usable_offsets(source in r"([ab()|*+?^$.{}\[\]é1,:-]|\\[dBbQEpxL]|\(\?[im]){0,10}", text in r"[ab\né1 ]{0,12}") {
+    fn any_pattern_is_refused_or_gives_usable_offsets(
+        source in r"([ab()|*+?^$.{}\[\]é1,:-]|\\[dBbQEpxL]|\(\?[im]){0,10}",
+        text in r"[ab\né1 ]{0,12}",
+    ) {
         let haystack = Haystack::new(text.as_bytes());
         let Ok(pattern) = Pattern::new(&source) else { return Ok(()) };
         if let Some(found) = pattern.find(&haystack) {
@@ -142,7 +146,8 @@ proptest! {
         } else {
             prop_assert!(!pattern.syntax.matches_every_text());
             if let Some(progress) = pattern.progress(&haystack) {
-                prop_assert!(source.get(progress.matched).is_some() && source.get(progress.stopped_at).is_some());
+                prop_assert!(source.get(progress.matched).is_some());
+                prop_assert!(source.get(progress.stopped_at).is_some());
                 prop_assert!(text.get(progress.reached).is_some());
             }
         }
