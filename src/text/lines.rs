@@ -6,12 +6,19 @@ use memchr::{memchr, memchr_iter, memrchr};
 
 use super::Bytes;
 
+/// Longer lines take several rows, so that drawing a row has a bounded cost.
+const MAX_ROW_BYTES: usize = 2048;
+/// Only the first row of each block is indexed, which keeps the index small for millions of lines.
+const ROWS_PER_BLOCK: usize = 64;
+
 /// The range of every line, without its LF.
 pub fn line_ranges(text: &[u8]) -> impl Iterator<Item = Range<usize>> + '_ {
     let mut start = 0;
     std::iter::from_fn(move || {
-        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
-        let line = start..start + memchr(b'\n', rest).unwrap_or(rest.len());
+        if start >= text.len() {
+            return None;
+        }
+        let line = start..line_end(text, start);
         start = line.end + 1;
         Some(line)
     })
@@ -20,42 +27,56 @@ pub fn line_ranges(text: &[u8]) -> impl Iterator<Item = Range<usize>> + '_ {
 /// The line that holds `offset`, without its LF.
 pub fn line_around(text: &[u8], offset: usize) -> Range<usize> {
     let offset = offset.min(text.len());
-    let start = memrchr(b'\n', &text[..offset]).map_or(0, |newline| newline + 1);
-    start..memchr(b'\n', &text[offset..]).map_or(text.len(), |newline| offset + newline)
+    line_start(text, offset)..line_end(text, offset)
 }
 
-/// Counted from 1.
+fn line_start(text: &[u8], offset: usize) -> usize {
+    memrchr(b'\n', &text[..offset]).map_or(0, |newline| newline + 1)
+}
+
+fn line_end(text: &[u8], offset: usize) -> usize {
+    memchr(b'\n', &text[offset..]).map_or(text.len(), |distance| offset + distance)
+}
+
+/// The number of the line that holds `offset`, counted from 1.
 pub fn line_number(text: &[u8], offset: usize) -> usize {
-    memchr_iter(b'\n', &text[..offset.min(text.len())]).count() + 1
+    let before = &text[..offset.min(text.len())];
+    memchr_iter(b'\n', before).count() + 1
 }
 
-/// At most `most` bytes of `line`, starting a little before `focus`, cut between characters.
-pub fn window(text: &[u8], line: Range<usize>, focus: usize, most: usize) -> Range<usize> {
-    if line.len() <= most {
+/// About `length` bytes of `line` with `focus` in their middle, cut between characters.
+pub fn window(text: &[u8], line: Range<usize>, focus: usize, length: usize) -> Range<usize> {
+    if line.len() <= length {
         return line;
     }
-    let boundary = |at: usize| {
-        at + text[at..line.end]
-            .iter()
-            .take(3)
-            .take_while(|byte| *byte & 0xC0 == 0x80)
-            .count()
-    };
-    let start = focus
-        .saturating_sub(most / 2)
-        .clamp(line.start, line.end - most);
-    boundary(start)..boundary(start + most)
+    let centred = focus.saturating_sub(length / 2);
+    let start = centred.clamp(line.start, line.end - length);
+    let text = &text[..line.end];
+    next_boundary(text, start)..next_boundary(text, start + length)
 }
 
-/// Longer lines take several rows, so that drawing a row has a bounded cost.
-const LONGEST_ROW: usize = 2048;
-/// One row in this many is indexed, which keeps the index tiny for millions of lines.
-const INDEX_STRIDE: usize = 64;
+/// Whether it is the second, third or fourth byte of a character in UTF-8.
+pub fn is_continuation_byte(byte: u8) -> bool {
+    byte & 0b1100_0000 == 0b1000_0000
+}
 
+/// `offset`, or the end of the character that it is inside.
+fn next_boundary(text: &[u8], offset: usize) -> usize {
+    let rest_of_character = text[offset..]
+        .iter()
+        .take(3)
+        .take_while(|byte| is_continuation_byte(**byte));
+    offset + rest_of_character.count()
+}
+
+/// A line, or one piece of a very long line.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LineRow {
+    /// Without the LF.
     pub range: Range<usize>,
+    /// The number of the line, counted from 1.
     pub number: usize,
+    /// False for the later pieces of a long line.
     pub starts_line: bool,
 }
 
@@ -63,9 +84,11 @@ pub struct LineRow {
 #[derive(Debug)]
 pub struct Lines {
     text: Bytes,
+    /// Where the part ends.
     end: usize,
+    /// The first row of each block.
     index: Vec<LineRow>,
-    rows: usize,
+    row_count: usize,
 }
 
 impl Lines {
@@ -79,15 +102,15 @@ impl Lines {
             text,
             end: part.end,
             index: Vec::new(),
-            rows: 0,
+            row_count: 0,
         };
-        let mut next = lines.row_at(part.start, 1, true);
+        let mut next = lines.first_row_of_line(part.start, 1);
         while let Some(row) = next {
-            next = lines.after(&row);
-            if lines.rows.is_multiple_of(INDEX_STRIDE) {
+            next = lines.row_after(&row);
+            if lines.row_count.is_multiple_of(ROWS_PER_BLOCK) {
                 lines.index.push(row);
             }
-            lines.rows += 1;
+            lines.row_count += 1;
         }
         lines
     }
@@ -96,62 +119,68 @@ impl Lines {
         &self.text
     }
 
+    /// How many rows there are.
     pub fn len(&self) -> usize {
-        self.rows
+        self.row_count
     }
 
+    /// The part of the text that the rows cover.
     pub fn part(&self) -> Range<usize> {
-        self.index.first().map_or(self.end, |row| row.range.start)..self.end
+        let start = self.index.first().map_or(self.end, |row| row.range.start);
+        start..self.end
     }
 
     pub fn row(&self, row: usize) -> Option<LineRow> {
-        self.walk_from(row / INDEX_STRIDE).nth(row % INDEX_STRIDE)
+        let block = row / ROWS_PER_BLOCK;
+        self.rows_from(block).nth(row % ROWS_PER_BLOCK)
     }
 
     /// The row that shows `offset`, or the nearest one.
     pub fn row_of(&self, offset: usize) -> usize {
-        let block = self
-            .index
-            .partition_point(|row| row.range.start <= offset)
-            .saturating_sub(1);
-        let passed = self
-            .walk_from(block)
-            .take_while(|row| row.range.start <= offset)
-            .count();
-        block * INDEX_STRIDE + passed.saturating_sub(1)
+        let has_begun = |row: &LineRow| row.range.start <= offset;
+        let block = self.index.partition_point(has_begun).saturating_sub(1);
+        let rows_begun = self.rows_from(block).take_while(has_begun).count();
+        block * ROWS_PER_BLOCK + rows_begun.saturating_sub(1)
     }
 
-    fn walk_from(&self, block: usize) -> impl Iterator<Item = LineRow> + '_ {
-        std::iter::successors(self.index.get(block).cloned(), |row| self.after(row))
+    /// Every row from the start of `block` on.
+    fn rows_from(&self, block: usize) -> impl Iterator<Item = LineRow> + '_ {
+        let first = self.index.get(block).cloned();
+        std::iter::successors(first, |row| self.row_after(row))
     }
 
-    fn after(&self, row: &LineRow) -> Option<LineRow> {
-        let ended = self.text.get(row.range.end) == Some(&b'\n');
-        self.row_at(
-            row.range.end + usize::from(ended),
-            row.number + usize::from(ended),
-            ended,
-        )
-    }
-
-    fn row_at(&self, start: usize, number: usize, starts_line: bool) -> Option<LineRow> {
-        let rest = self
-            .text
-            .get(start..self.end)
-            .filter(|rest| !rest.is_empty())?;
-        let reach = rest.len().min(LONGEST_ROW);
-        let length = memchr(b'\n', &rest[..reach]).unwrap_or_else(|| {
-            let rest_of_character = rest[reach..]
-                .iter()
-                .take(3)
-                .take_while(|byte| *byte & 0xC0 == 0x80);
-            reach + rest_of_character.count()
-        });
+    fn row_after(&self, row: &LineRow) -> Option<LineRow> {
+        let ends_line = self.text.get(row.range.end) == Some(&b'\n');
+        if ends_line {
+            return self.first_row_of_line(row.range.end + 1, row.number + 1);
+        }
         Some(LineRow {
-            range: start..start + length,
-            number,
-            starts_line,
+            range: self.row_range(row.range.end)?,
+            number: row.number,
+            starts_line: false,
         })
+    }
+
+    fn first_row_of_line(&self, start: usize, number: usize) -> Option<LineRow> {
+        Some(LineRow {
+            range: self.row_range(start)?,
+            number,
+            starts_line: true,
+        })
+    }
+
+    /// The range of the row that begins at `start`. `None` at the end of the part.
+    fn row_range(&self, start: usize) -> Option<Range<usize>> {
+        let rest = self.text.get(start..self.end)?;
+        if rest.is_empty() {
+            return None;
+        }
+        let limit = rest.len().min(MAX_ROW_BYTES);
+        let length = match memchr(b'\n', &rest[..limit]) {
+            Some(newline) => newline,
+            None => next_boundary(rest, limit),
+        };
+        Some(start..start + length)
     }
 }
 

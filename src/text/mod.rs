@@ -1,11 +1,13 @@
 //! Bytes from cases and children, and the safe ways to show them.
 
+mod ansi;
 mod bytes;
 mod lines;
 mod visible;
 mod words;
 
+pub use ansi::{Colour, StyleChange, colour_codes, style_changes, without_colours};
 pub use bytes::{Bytes, Digest, is_binary};
-pub use lines::{Lines, line_around, line_number, line_ranges, window};
-pub use visible::{Fidelity, clip, colour_codes, glyphs, visible, width, without_colours};
+pub use lines::{Lines, is_continuation_byte, line_around, line_number, line_ranges, window};
+pub use visible::{Fidelity, clip, glyphs, visible, width};
 pub use words::{count, duration, nearest, shell_line, shell_word, size};

@@ -1,43 +1,44 @@
 //! Turns any bytes into text that a terminal, a report or a parser can only read as text.
 
 use std::borrow::Cow;
-use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::bytes::Regex;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+/// Which characters are replaced by a stand-in, such as `‹ESC›` or `→`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fidelity {
-    /// Stand-ins only for what would act on the terminal or vanish.
+    /// Only those that would act on the terminal or be invisible.
     Readable,
-    /// Also for trailing spaces, combining marks and the stand-in signs themselves,
-    /// so that different bytes never give the same text.
+    /// Also trailing spaces, combining marks and the signs that stand-ins are made of, so that
+    /// different bytes never give the same text.
     Exact,
 }
 
+/// What is shown for one character or one invalid byte.
 pub struct Glyph<'a> {
+    /// Where that is in the line.
     pub offset: usize,
     pub text: Cow<'a, str>,
+    /// Whether `text` is a stand-in, rather than the character itself.
     pub stands_in: bool,
 }
 
-/// One glyph for each character or bad byte of a line.
 pub fn glyphs(line: &[u8], fidelity: Fidelity) -> Vec<Glyph<'_>> {
-    let trailing_from = line.trim_ascii_end().len();
+    let trailing_space_start = line.trim_ascii_end().len();
     let mut glyphs = Vec::with_capacity(line.len());
     let mut offset = 0;
     for chunk in line.utf8_chunks() {
         for (index, character) in chunk.valid().char_indices() {
-            let stand_in = stand_in(character, fidelity, offset >= trailing_from);
-            let itself = &chunk.valid()[index..index + character.len_utf8()];
+            let original = &chunk.valid()[index..index + character.len_utf8()];
+            let is_trailing = offset >= trailing_space_start;
+            let stand_in = stand_in(character, fidelity, is_trailing);
             glyphs.push(Glyph {
                 offset,
                 stands_in: stand_in.is_some(),
-                text: stand_in.unwrap_or(itself.into()),
+                text: stand_in.unwrap_or(original.into()),
             });
-            offset += itself.len();
+            offset += original.len();
         }
         for byte in chunk.invalid() {
             glyphs.push(Glyph {
@@ -51,11 +52,11 @@ pub fn glyphs(line: &[u8], fidelity: Fidelity) -> Vec<Glyph<'_>> {
     glyphs
 }
 
-fn stand_in(character: char, fidelity: Fidelity, trailing: bool) -> Option<Cow<'static, str>> {
-    let exact = fidelity == Fidelity::Exact;
-    let code_point = || format!("‹U+{:04X}›", u32::from(character)).into();
-    Some(match character {
-        ' ' if exact && trailing => "·".into(),
+/// `None` if the character is shown as it is.
+fn stand_in(character: char, fidelity: Fidelity, is_trailing: bool) -> Option<Cow<'static, str>> {
+    let is_exact = fidelity == Fidelity::Exact;
+    let stand_in = match character {
+        ' ' if is_exact && is_trailing => "·".into(),
         ' '..='~' => return None,
         '\t' => "→".into(),
         '\n' => "‹LF›".into(),
@@ -63,22 +64,36 @@ fn stand_in(character: char, fidelity: Fidelity, trailing: bool) -> Option<Cow<'
         '\0' => "‹NUL›".into(),
         '\x1b' => "‹ESC›".into(),
         '\u{feff}' => "‹BOM›".into(),
-        // Zero-width spaces, line separators, direction overrides, and what XML forbids.
-        '\u{200b}'
-        | '\u{200e}'
-        | '\u{200f}'
-        | '\u{2028}'..='\u{202e}'
-        | '\u{2060}'..='\u{2069}'
-        | '\u{fffe}'
-        | '\u{ffff}' => code_point(),
-        _ if character.is_control() => code_point(),
-        '‹' | '→' | '·' if exact => code_point(),
-        _ if exact && (character.is_whitespace() || character.width() == Some(0)) => code_point(),
+        _ if is_unprintable(character) || (is_exact && is_ambiguous(character)) => {
+            format!("‹U+{:04X}›", u32::from(character)).into()
+        }
         _ => return None,
-    })
+    };
+    Some(stand_in)
 }
 
-/// The bytes as one harmless line.
+fn is_unprintable(character: char) -> bool {
+    match character {
+        // The zero-width space and the direction marks.
+        '\u{200b}' | '\u{200e}' | '\u{200f}' => true,
+        // Line and paragraph separators, and direction overrides.
+        '\u{2028}'..='\u{202e}' => true,
+        // The word joiner, invisible operators and direction isolates.
+        '\u{2060}'..='\u{2069}' => true,
+        // XML forbids these.
+        '\u{fffe}' | '\u{ffff}' => true,
+        _ => character.is_control(),
+    }
+}
+
+/// Whether it could be mistaken for a stand-in, for a plain space, or for nothing at all.
+fn is_ambiguous(character: char) -> bool {
+    matches!(character, '‹' | '→' | '·')
+        || character.is_whitespace()
+        || character.width() == Some(0)
+}
+
+/// The bytes as one line that is safe to print.
 pub fn visible(bytes: impl AsRef<[u8]>) -> String {
     glyphs(bytes.as_ref(), Fidelity::Readable)
         .iter()
@@ -96,23 +111,21 @@ pub fn clip(text: &str, columns: usize) -> String {
     if width(text) <= columns {
         return text.to_owned();
     }
+    if columns == 0 {
+        return String::new();
+    }
+    let room = columns - 1;
+    let mut clipped = String::new();
     let mut used = 0;
-    let kept = text.graphemes(true).take_while(|grapheme| {
+    for grapheme in text.graphemes(true) {
         used += width(grapheme);
-        used < columns
-    });
-    kept.chain((columns > 0).then_some("…")).collect()
-}
-
-static COLOUR_CODE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\x1b\[[0-9;:]*m").expect("a valid pattern"));
-
-pub fn colour_codes(text: &[u8]) -> impl Iterator<Item = Range<usize>> + '_ {
-    COLOUR_CODE.find_iter(text).map(|code| code.range())
-}
-
-pub fn without_colours(text: &[u8]) -> Cow<'_, [u8]> {
-    COLOUR_CODE.replace_all(text, &b""[..])
+        if used > room {
+            break;
+        }
+        clipped.push_str(grapheme);
+    }
+    clipped.push('…');
+    clipped
 }
 
 #[cfg(test)]
@@ -129,7 +142,7 @@ mod tests {
     }
 
     #[test]
-    fn unseen_bytes_get_stand_ins() {
+    fn invisible_bytes_get_stand_ins() {
         assert_eq!(
             visible(b"\x1b[2J\xff\r\n\xc2\x9b"),
             "‹ESC›[2J‹FF›‹CR›‹LF›‹U+009B›"

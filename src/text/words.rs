@@ -4,68 +4,100 @@ use std::time::Duration;
 
 use super::visible;
 
+const KIB: u64 = 1 << 10;
+const MIB: u64 = 1 << 20;
+const GIB: u64 = 1 << 30;
+
+/// A name is suggested only if it is at least this similar, on a scale from 0 to 1.
+const MIN_SIMILARITY: f64 = 0.6;
+/// A shorter name may be part of another by chance.
+const MIN_CONTAINED_LENGTH: usize = 4;
+
 /// "1 case", "2 cases".
 pub fn count(amount: usize, noun: &str) -> String {
-    format!("{amount} {noun}{}", if amount == 1 { "" } else { "s" })
+    let plural = if amount == 1 { "" } else { "s" };
+    format!("{amount} {noun}{plural}")
 }
 
+/// "1 byte", "1.5 KiB", "64 MiB".
 pub fn size(bytes: u64) -> String {
-    let in_units = |shift: u32, unit: &str| {
-        let amount = format!("{:.1}", bytes as f64 / f64::from(1u32 << shift));
-        format!("{} {unit}", amount.trim_end_matches(".0"))
-    };
+    let in_units_of = |unit: u64| one_decimal(bytes as f64 / unit as f64);
     match bytes {
-        0..1024 => count(bytes as usize, "byte"),
-        1024..0x10_0000 => in_units(10, "KiB"),
-        0x10_0000..0x4000_0000 => in_units(20, "MiB"),
-        _ => in_units(30, "GiB"),
+        0..KIB => count(bytes as usize, "byte"),
+        KIB..MIB => format!("{} KiB", in_units_of(KIB)),
+        MIB..GIB => format!("{} MiB", in_units_of(MIB)),
+        GIB.. => format!("{} GiB", in_units_of(GIB)),
     }
 }
 
+/// "4ms", "1.5s", "2m05s".
 pub fn duration(time: Duration) -> String {
-    match time.as_millis() {
-        millis @ 0..1000 => format!("{millis}ms"),
-        1000..100_000 => format!("{:.1}s", time.as_secs_f64()).replace(".0s", "s"),
-        _ => format!("{}m{:02}s", time.as_secs() / 60, time.as_secs() % 60),
+    match time.as_secs() {
+        0 => format!("{}ms", time.as_millis()),
+        1..100 => format!("{}s", one_decimal(time.as_secs_f64())),
+        seconds => format!("{}m{:02}s", seconds / 60, seconds % 60),
     }
 }
 
-/// The candidate that `name` is most likely a slip for, if any is close.
+/// Rounds to one decimal place, and leaves that out if it is zero.
+fn one_decimal(amount: f64) -> String {
+    format!("{amount:.1}").trim_end_matches(".0").to_owned()
+}
+
+/// The candidate that `name` is most likely a typo for, if any is close. The first wins a tie.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name = name.to_lowercase();
-    let likeness = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
-        let contained = name.len().min(candidate.len()) >= 4
-            && (candidate.contains(&name) || name.contains(&candidate));
-        let edits = strsim::normalized_damerau_levenshtein(&name, &candidate);
-        if contained { 0.6 + 0.4 * edits } else { edits }
-    };
-    let close = candidates
-        .into_iter()
-        .map(|candidate| (likeness(candidate), candidate))
-        .filter(|(score, _)| *score >= 0.6);
-    close
-        .min_by(|one, other| other.0.total_cmp(&one.0))
-        .map(|(_, candidate)| candidate)
+    let mut best = None;
+    let mut best_score = 0.0;
+    for candidate in candidates {
+        let score = similarity(&name, &candidate.to_lowercase());
+        if score >= MIN_SIMILARITY && score > best_score {
+            best = Some(candidate);
+            best_score = score;
+        }
+    }
+    best
+}
+
+/// A name that contains the other is always similar enough, as `stdout.txt` is to `stdout`.
+fn similarity(one: &str, other: &str) -> f64 {
+    let by_edits = strsim::normalized_damerau_levenshtein(one, other);
+    let is_contained = one.len().min(other.len()) >= MIN_CONTAINED_LENGTH
+        && (one.contains(other) || other.contains(one));
+    if is_contained {
+        MIN_SIMILARITY + (1.0 - MIN_SIMILARITY) * by_edits
+    } else {
+        by_edits
+    }
 }
 
 /// One word for a POSIX shell that is also safe to print: no control character is left in it.
 pub fn shell_word(word: &str) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "@%+=:,./_-".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
+    if !word.is_empty() && word.chars().all(needs_no_quotes) {
         word.to_owned()
     } else if visible(word) == word {
         format!("'{}'", word.replace('\'', r"'\''"))
     } else {
-        let escape = |byte: u8| {
-            if is_plain(byte.into()) || byte == b' ' {
-                char::from(byte).to_string()
-            } else {
-                format!("\\{byte:03o}")
-            }
-        };
-        format!("$'{}'", word.bytes().map(escape).collect::<String>())
+        quote_with_escapes(word)
     }
+}
+
+fn needs_no_quotes(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "@%+=:,./_-".contains(character)
+}
+
+/// The `$'...'` form, in which any byte can be written in octal.
+fn quote_with_escapes(word: &str) -> String {
+    let mut escaped = String::new();
+    for byte in word.bytes() {
+        let character = char::from(byte);
+        if needs_no_quotes(character) || character == ' ' {
+            escaped.push(character);
+        } else {
+            escaped.push_str(&format!("\\{byte:03o}"));
+        }
+    }
+    format!("$'{escaped}'")
 }
 
 pub fn shell_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {

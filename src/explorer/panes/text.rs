@@ -11,7 +11,9 @@ use super::{Row, Target, span};
 use crate::case::Stream;
 use crate::explorer::state::Inspection;
 use crate::explorer::theme;
-use crate::text::{Bytes, Fidelity, Lines, colour_codes, glyphs};
+use crate::text::{
+    Bytes, Colour, Fidelity, Lines, StyleChange, colour_codes, glyphs, style_changes,
+};
 
 /// How far back to look for a colour that is still on at the start of a row.
 const COLOUR_REACH: usize = 1024;
@@ -166,7 +168,7 @@ pub fn styled(
     for glyph in glyphs(&text[range.clone()], fidelity) {
         let offset = range.start + glyph.offset;
         while let Some(code) = codes.next_if(|code| code.start <= offset) {
-            colour = apply_code(colour, &text[code.start + 2..code.end - 1]);
+            colour = apply_code(colour, &text[code.clone()]);
             hidden_until = code.end;
         }
         if offset < hidden_until {
@@ -192,54 +194,25 @@ pub fn styled(
     spans
 }
 
-/// Takes colours and emphasis. What would hide text or pass for a mark is left out.
-fn apply_code(mut style: Style, parameters: &[u8]) -> Style {
-    let parameters = String::from_utf8_lossy(parameters).replace("::", ":");
-    let mut numbers = parameters.split([';', ':']).map(|number| {
-        if number.is_empty() {
-            0
-        } else {
-            number.parse().unwrap_or(u8::MAX)
+fn apply_code(mut style: Style, code: &[u8]) -> Style {
+    for change in style_changes(code) {
+        match change {
+            StyleChange::Reset => style = Style::new(),
+            StyleChange::Bold => style.add_modifier.insert(Modifier::BOLD),
+            StyleChange::Dim => style.add_modifier.insert(Modifier::DIM),
+            StyleChange::Italic => style.add_modifier.insert(Modifier::ITALIC),
+            StyleChange::NotBoldOrDim => style.add_modifier.remove(Modifier::BOLD | Modifier::DIM),
+            StyleChange::NotItalic => style.add_modifier.remove(Modifier::ITALIC),
+            StyleChange::Foreground(colour) => style.fg = colour.map(terminal_colour),
+            StyleChange::Background(colour) => style.bg = colour.map(terminal_colour),
         }
-    });
-    while let Some(number) = numbers.next() {
-        let mut extended = || match numbers.next()? {
-            5 => Some(Color::Indexed(numbers.next()?)),
-            _ => Some(Color::Rgb(
-                numbers.next()?,
-                numbers.next()?,
-                numbers.next()?,
-            )),
-        };
-        style = match number {
-            0 => Style::new(),
-            1 => style.add_modifier(Modifier::BOLD),
-            2 => style.add_modifier(Modifier::DIM),
-            3 => style.add_modifier(Modifier::ITALIC),
-            22 => Style {
-                add_modifier: style.add_modifier - Modifier::BOLD - Modifier::DIM,
-                ..style
-            },
-            23 => Style {
-                add_modifier: style.add_modifier - Modifier::ITALIC,
-                ..style
-            },
-            30..=37 => style.fg(Color::Indexed(number - 30)),
-            90..=97 => style.fg(Color::Indexed(number - 82)),
-            40..=47 => style.bg(Color::Indexed(number - 40)),
-            100..=107 => style.bg(Color::Indexed(number - 92)),
-            38 => Style {
-                fg: extended(),
-                ..style
-            },
-            48 => Style {
-                bg: extended(),
-                ..style
-            },
-            39 => Style { fg: None, ..style },
-            49 => Style { bg: None, ..style },
-            _ => style,
-        };
     }
     style
+}
+
+fn terminal_colour(colour: Colour) -> Color {
+    match colour {
+        Colour::Indexed(index) => Color::Indexed(index),
+        Colour::Rgb(red, green, blue) => Color::Rgb(red, green, blue),
+    }
 }
