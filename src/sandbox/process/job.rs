@@ -1,7 +1,7 @@
 //! This process's place among the jobs and sessions of a terminal.
 //!
-//! In a PID namespace, a group or a session that began outside has the id 0. The wrappers in `rustix`
-//! take that to be impossible, so these ids are asked of `libc`.
+//! In a PID namespace, a group or a session that began outside has the id 0. The wrappers in
+//! `rustix` assume that this cannot happen, so these ids are read through `libc`.
 
 use std::ffi::c_int;
 use std::mem::MaybeUninit;
@@ -12,17 +12,22 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rustix::process::{Pid, Signal, getpid, kill_current_process_group, setpgid};
 use rustix::termios::tcsetpgrp;
 
-/// Set once this process has a group that no shell knows of, and so none would resume.
+/// Set once this process has left its shell's job for a process group of its own. No shell would
+/// resume it after that, so it must not stop.
 static LEFT_THE_JOB: AtomicBool = AtomicBool::new(false);
 
 /// `None` if the process is gone, or its session began outside this namespace.
 #[cfg(target_os = "linux")]
 pub fn session_of(process: Pid) -> Option<Pid> {
     // SAFETY: the call takes no pointer and only reads.
-    Pid::from_raw(unsafe { libc::getsid(process.as_raw_pid()) }.max(0))
+    let session = unsafe { libc::getsid(process.as_raw_pid()) };
+    if session < 0 {
+        return None;
+    }
+    Pid::from_raw(session)
 }
 
-/// Stops this job as Ctrl-Z would, though there is a handler for that, and returns once it is resumed.
+/// Stops this job as Ctrl-Z would if it had no handler, and returns once the job is resumed.
 pub fn suspend_job() {
     if LEFT_THE_JOB.load(Ordering::Relaxed) {
         return;
@@ -30,9 +35,11 @@ pub fn suspend_job() {
     // SAFETY: the handler is only swapped for the default and then put back as it was read, and a
     // zeroed `sigaction` is valid and means the default.
     unsafe {
-        let (default, mut handler) = (std::mem::zeroed(), std::mem::zeroed());
+        let default: libc::sigaction = std::mem::zeroed();
+        let mut handler: libc::sigaction = std::mem::zeroed();
         libc::sigaction(libc::SIGTSTP, &default, &mut handler);
-        // Pending for this thread, the signal keeps it from running on before the job has stopped.
+        // Any thread may take the signal that goes to the job. This one also sends itself the
+        // signal, which arrives when it is unblocked, so it cannot run on before the job stops.
         with_blocked(libc::SIGTSTP, || {
             libc::raise(libc::SIGTSTP);
             libc::kill(0, libc::SIGTSTP);
@@ -41,7 +48,8 @@ pub fn suspend_job() {
     }
 }
 
-/// For when another member has suspended the job: stops too, or resumes it if no shell would.
+/// Call this when another process of the job, such as an editor, has suspended it. This process
+/// stops too, unless no shell would resume the job. Then it resumes the others instead.
 pub fn follow_suspension() {
     // If either fails, this process just goes on.
     if LEFT_THE_JOB.load(Ordering::Relaxed) {
@@ -51,31 +59,37 @@ pub fn follow_suspension() {
     }
 }
 
-/// Makes this process the terminal's foreground again, which a killed shell does not do.
+/// Puts this process in the terminal's foreground again. A shell that was killed leaves it out.
 pub fn reclaim_terminal(terminal: impl AsFd) {
-    // SAFETY: neither call takes a pointer, and both only read.
-    let (foreground, own) = unsafe {
-        (
-            libc::tcgetpgrp(terminal.as_fd().as_raw_fd()),
-            libc::getpgrp(),
-        )
-    };
-    if foreground == own {
+    // SAFETY: the call takes no pointer and only reads.
+    let foreground = unsafe { libc::tcgetpgrp(terminal.as_fd().as_raw_fd()) };
+    // SAFETY: the call takes no pointer and only reads.
+    let own_group = unsafe { libc::getpgrp() };
+    if foreground == own_group {
         return;
     }
-    let group = Pid::from_raw(own).unwrap_or_else(|| {
-        // A group with no id cannot be given the terminal, so only a new one can get it back.
-        LEFT_THE_JOB.store(setpgid(None, None).is_ok(), Ordering::Relaxed);
-        getpid()
+    // A group that began outside this namespace has no id, so it cannot be given the terminal.
+    let group = Pid::from_raw(own_group).unwrap_or_else(start_own_group);
+    // SIGTTOU would stop a background process that does this.
+    with_blocked(libc::SIGTTOU, || {
+        // If the terminal is gone, there is nothing to reclaim.
+        let _ = tcsetpgrp(terminal, group);
     });
-    // If the terminal is gone, there is nothing to reclaim.
-    with_blocked(libc::SIGTTOU, || tcsetpgrp(terminal, group).unwrap_or(()));
+}
+
+/// Moves this process to a new process group, and returns the group's id.
+fn start_own_group() -> Pid {
+    let has_moved = setpgid(None, None).is_ok();
+    LEFT_THE_JOB.store(has_moved, Ordering::Relaxed);
+    getpid()
 }
 
 fn with_blocked(signal: c_int, action: impl FnOnce()) {
-    let (mut blocked, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
-    // SAFETY: `blocked` is initialized by `sigemptyset` and `before` by the first `pthread_sigmask`,
-    // which cannot fail with these arguments. Only this thread's mask changes, and it is put back.
+    let mut blocked = MaybeUninit::uninit();
+    let mut before = MaybeUninit::uninit();
+    // SAFETY: `blocked` is initialized by `sigemptyset`, and `before` by the first
+    // `pthread_sigmask`, which cannot fail with these arguments. Only this thread's mask changes,
+    // and it is put back.
     unsafe {
         libc::sigemptyset(blocked.as_mut_ptr());
         libc::sigaddset(blocked.as_mut_ptr(), signal);

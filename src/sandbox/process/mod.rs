@@ -19,6 +19,7 @@ mod supervisor;
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
+use std::ffi::c_int;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -59,45 +60,54 @@ impl CancelToken {
     }
 }
 
-/// Readies this process to supervise others. Call it once, from the main thread, which must start none.
+/// Prepares this process to supervise others. Call it once, from the main thread. That thread must
+/// never start a child, because its children are taken to be orphans.
 ///
-/// An interrupt, a termination or a hang-up then sets the returned request, in place of ending the process.
+/// From then on, a signal that would end this process cancels the returned token instead.
 pub fn init_supervision() -> CancelToken {
-    use signal_hook::consts as signal;
-    let mut signals = vec![signal::SIGINT, signal::SIGTERM];
     #[cfg(unix)]
-    {
-        spawn::expect_children();
-        // Under `nohup`, a hang-up is meant to change nothing.
-        signals.extend(
-            [signal::SIGQUIT]
-                .into_iter()
-                .chain((!spawn::is_ignored(signal::SIGHUP)).then_some(signal::SIGHUP)),
-        );
-    }
-    #[cfg(windows)]
-    signals.extend([signal::SIGBREAK]);
+    spawn::reset_child_signal();
     #[cfg(target_os = "linux")]
     orphans::adopt_orphans();
     let cancel = CancelToken::default();
-    for signal in signals {
-        // Without the handler, the signal does what it always does.
+    for signal in cancelling_signals() {
+        // If the handler cannot be set, the signal keeps its default effect.
         let _ = signal_hook::flag::register(signal, Arc::clone(&cancel.0));
     }
     cancel
 }
 
-/// Supervises a single command, whose stray children can be told by the folder `home`.
+#[cfg(unix)]
+fn cancelling_signals() -> Vec<c_int> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+
+    let mut signals = vec![SIGINT, SIGTERM, SIGQUIT];
+    // Under `nohup`, a hang-up is meant to change nothing.
+    if !spawn::is_ignored(SIGHUP) {
+        signals.push(SIGHUP);
+    }
+    signals
+}
+
+#[cfg(windows)]
+fn cancelling_signals() -> Vec<c_int> {
+    use signal_hook::consts::{SIGBREAK, SIGINT, SIGTERM};
+
+    vec![SIGINT, SIGTERM, SIGBREAK]
+}
+
+/// Runs a single command under supervision. See [`Supervisor::new`] for `home` and `time_limit`.
 pub fn run_alone(
     command: &Command<'_>,
     home: &Path,
-    limit: Duration,
+    time_limit: Duration,
     cancel: &CancelToken,
 ) -> Result<StepResult, Halt> {
-    let mut supervisor = Supervisor::new(home, limit, cancel);
+    let mut supervisor = Supervisor::new(home, time_limit, cancel);
     supervisor.run(command, &mut |_| {})?;
-    match supervisor.finish(&mut |_| {}) {
-        (_, Some(halt)) => Err(halt),
-        (mut steps, None) => Ok(steps.pop().unwrap_or_default()),
+    let (mut steps, halt) = supervisor.finish(&mut |_| {});
+    match halt {
+        Some(halt) => Err(halt),
+        None => Ok(steps.pop().unwrap_or_default()),
     }
 }

@@ -1,109 +1,142 @@
 //! Daemons that leave their process group. Linux can hand them to this process, which ends them.
 //!
-//! Orphans go to the main thread. It starts no child of its own, so its children are just those.
+//! Orphans become children of the main thread. That thread starts no child of its own, so its list
+//! of children is the list of orphans.
 
 use std::fs;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use bstr::ByteSlice;
 use parking_lot::Mutex;
+use rustix::io::retry_on_intr;
 use rustix::process::{
     Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, waitpid,
 };
 
 use super::job::session_of;
 
-/// Once adoption is on: the children that this process had from the start, which are the user's.
-static INHERITED: OnceLock<Vec<Pid>> = OnceLock::new();
-/// Whether any orphan might be the user's rather than a case's.
-static STRANGERS: AtomicBool = AtomicBool::new(false);
-/// How many cases have processes. Held while reaping, or another thread could signal a reused id.
-static GUARDIANS: Mutex<usize> = Mutex::new(0);
+/// The children that this process had from the start, which are the user's.
+/// It is set only if this process adopts orphans.
+static INHERITED_CHILDREN: OnceLock<Vec<Pid>> = OnceLock::new();
+/// Whether one of the user's own programs has run, so that an orphan may be its daemon.
+static MAY_HAVE_USER_DAEMONS: AtomicBool = AtomicBool::new(false);
+/// How many cases have processes. The lock is held while reaping, because a reaped process's id can
+/// be reused, and another thread might be about to signal it.
+static ACTIVE_CASES: Mutex<usize> = Mutex::new(0);
 
+/// Makes this process the parent of every descendant whose own parent dies.
 pub fn adopt_orphans() {
-    if let Some(inherited) = children().filter(|_| set_child_subreaper(Some(getpid())).is_ok()) {
-        INHERITED.get_or_init(|| inherited);
+    // Orphans that cannot be listed could never be reaped.
+    let Some(inherited) = children() else {
+        return;
+    };
+    if set_child_subreaper(Some(getpid())).is_ok() {
+        INHERITED_CHILDREN.get_or_init(|| inherited);
     }
 }
 
 /// Call before running one of the user's own programs, whose daemons must survive.
 pub fn spare_user_daemons() {
-    STRANGERS.store(true, Ordering::Relaxed);
+    MAY_HAVE_USER_DAEMONS.store(true, Ordering::Relaxed);
 }
 
-pub(super) fn reap_the_dead() {
-    let _reaping = GUARDIANS.lock();
-    end(|_| false);
+/// Reaps the orphans that have exited, and kills none.
+pub(super) fn reap_exited() {
+    let _reaping = ACTIVE_CASES.lock();
+    kill_and_reap(|_| false);
 }
 
-/// Answers for the orphans of one case.
-pub(super) struct Guardian {
+/// Ends the orphans of one case.
+pub(super) struct OrphanReaper {
+    /// The case's folder. It ends in a slash, so that it is not the start of another's name.
     home: PathBuf,
 }
 
-impl Guardian {
+impl OrphanReaper {
     pub fn new(home: &Path) -> Self {
-        *GUARDIANS.lock() += 1;
+        *ACTIVE_CASES.lock() += 1;
         Self {
             home: home.join(""),
         }
     }
 
-    /// Ends the orphans that are in one of these sessions, or whose environment or folder is in its home.
-    /// The last case to finish also ends those that hid every such trace.
-    pub fn end(self, sessions: &[Pid]) {
-        let mut guardians = GUARDIANS.lock();
-        *guardians -= 1;
-        let takes_the_rest = *guardians == 0 && !STRANGERS.load(Ordering::Relaxed);
-        end(|pid| {
-            let (entry, session) = (format!("/proc/{}", pid.as_raw_nonzero()), session_of(pid));
-            let is_the_users = session == session_of(getpid())
-                || INHERITED
-                    .get()
-                    .is_some_and(|inherited| inherited.contains(&pid));
-            (takes_the_rest && !is_the_users)
-                || session.is_some_and(|session| sessions.contains(&session))
-                || fs::read_link(format!("{entry}/cwd"))
-                    .is_ok_and(|folder| folder.starts_with(&self.home))
-                || fs::read(format!("{entry}/environ")).is_ok_and(|env| {
-                    memchr::memmem::find(&env, self.home.as_os_str().as_encoded_bytes()).is_some()
-                })
+    /// Kills the orphans that can be traced to this case, whose steps ran in `sessions`.
+    ///
+    /// An orphan that cannot be traced may belong to any case, so the last one to finish kills it.
+    pub fn kill_orphans(self, sessions: &[Pid]) {
+        let mut active_cases = ACTIVE_CASES.lock();
+        *active_cases -= 1;
+        let is_last_case = *active_cases == 0;
+        let kills_untraced = is_last_case && !MAY_HAVE_USER_DAEMONS.load(Ordering::Relaxed);
+        kill_and_reap(|orphan| {
+            (kills_untraced && !belongs_to_user(orphan)) || self.belongs_to_case(orphan, sessions)
         });
+    }
+
+    fn belongs_to_case(&self, orphan: Pid, sessions: &[Pid]) -> bool {
+        let is_in_session = session_of(orphan).is_some_and(|session| sessions.contains(&session));
+        is_in_session || self.works_in_home(orphan) || self.has_home_in_environment(orphan)
+    }
+
+    fn works_in_home(&self, process: Pid) -> bool {
+        let folder = fs::read_link(proc_file(process, "cwd"));
+        folder.is_ok_and(|folder| folder.starts_with(&self.home))
+    }
+
+    fn has_home_in_environment(&self, process: Pid) -> bool {
+        let environment = fs::read(proc_file(process, "environ"));
+        environment.is_ok_and(|bytes| bytes.contains_str(self.home.as_os_str().as_bytes()))
     }
 }
 
-fn children() -> Option<Vec<Pid>> {
-    let listed =
-        fs::read_to_string(format!("/proc/self/task/{}/children", std::process::id())).ok()?;
-    Some(
-        listed
-            .split_whitespace()
-            .filter_map(|pid| Pid::from_raw(pid.parse().ok()?))
-            .collect(),
-    )
+/// Every step has a session of its own, so a process in Casebook's session is not from a case.
+fn belongs_to_user(process: Pid) -> bool {
+    let is_inherited = INHERITED_CHILDREN
+        .get()
+        .is_some_and(|inherited| inherited.contains(&process));
+    is_inherited || session_of(process) == session_of(getpid())
 }
 
-/// Kills those that belong, and reaps all that are dead. Repeats, because a death may bring new orphans.
-fn end(belongs: impl Fn(Pid) -> bool) {
-    let reap = |pid: &Pid| {
-        let killed = belongs(*pid) && kill_process(*pid, Signal::KILL).is_ok();
-        let options = if killed {
-            WaitOptions::empty()
-        } else {
-            WaitOptions::NOHANG
-        };
-        matches!(
-            rustix::io::retry_on_intr(|| waitpid(Some(*pid), options)),
-            Ok(Some(_))
-        )
-    };
-    while INHERITED.get().is_some()
-        && children()
-            .unwrap_or_default()
-            .into_iter()
-            .filter(reap)
-            .count()
-            > 0
-    {}
+fn proc_file(process: Pid, name: &str) -> String {
+    format!("/proc/{}/{name}", process.as_raw_nonzero())
+}
+
+/// The children of the main thread. `None` if the system does not list them.
+fn children() -> Option<Vec<Pid>> {
+    let main_thread = std::process::id();
+    let list = fs::read_to_string(format!("/proc/self/task/{main_thread}/children")).ok()?;
+    let children = list
+        .split_whitespace()
+        .filter_map(|word| Pid::from_raw(word.parse().ok()?))
+        .collect();
+    Some(children)
+}
+
+/// Kills the orphans that `should_kill` picks, and reaps all that are dead.
+fn kill_and_reap(should_kill: impl Fn(Pid) -> bool) {
+    let adopts_orphans = INHERITED_CHILDREN.get().is_some();
+    if !adopts_orphans {
+        return;
+    }
+    // The children of a dead orphan are new orphans, so this repeats until none has died.
+    loop {
+        let mut reaped_any = false;
+        for orphan in children().unwrap_or_default() {
+            let was_killed = should_kill(orphan) && kill_process(orphan, Signal::KILL).is_ok();
+            let options = if was_killed {
+                WaitOptions::empty()
+            } else {
+                WaitOptions::NOHANG
+            };
+            if let Ok(Some(_)) = retry_on_intr(|| waitpid(Some(orphan), options)) {
+                reaped_any = true;
+            }
+        }
+        if !reaped_any {
+            return;
+        }
+    }
 }

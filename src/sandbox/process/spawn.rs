@@ -3,7 +3,7 @@
 //! `std::process` can only start a new session from a `pre_exec` hook, which forces a full `fork`.
 //! `posix_spawn` does it without copying this process.
 
-use std::ffi::{CString, c_char, c_int, c_short};
+use std::ffi::{CStr, CString, c_char, c_int, c_short};
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -17,98 +17,59 @@ use crate::observation::Streams;
 
 #[cfg(not(target_vendor = "apple"))]
 const NEW_SESSION: c_short = libc::POSIX_SPAWN_SETSID;
-/// `POSIX_SPAWN_SETSID`, and `POSIX_SPAWN_CLOEXEC_DEFAULT` because pipes are not made atomically here.
+/// `POSIX_SPAWN_SETSID` and `POSIX_SPAWN_CLOEXEC_DEFAULT`. The second is needed because a pipe is
+/// not marked close-on-exec atomically here, so another thread's child could inherit it.
 #[cfg(target_vendor = "apple")]
 const NEW_SESSION: c_short = 0x0400 | 0x4000;
+const RESET_SIGNALS: c_short =
+    (libc::POSIX_SPAWN_SETSIGMASK | libc::POSIX_SPAWN_SETSIGDEF) as c_short;
 
 /// Starts `command` as the leader of a new session, with null input and default signal handling.
 pub fn spawn_detached(command: &Command<'_>, output: &Streams<OwnedFd>) -> io::Result<Pid> {
     let program = CString::new(command.program.as_os_str().as_bytes())?;
     let folder = CString::new(command.folder.as_os_str().as_bytes())?;
-    let arguments = command
-        .arguments
-        .iter()
-        .map(|argument| CString::new(argument.as_bytes()));
-    let arguments: Vec<CString> = std::iter::once(Ok(program.clone()))
-        .chain(arguments)
-        .collect::<Result<_, _>>()?;
-    let variables = command.env.iter().map(|(name, value)| {
-        CString::from_vec_with_nul([name.as_bytes(), b"=", value.as_bytes(), b"\0"].concat())
-    });
-    let variables: Vec<CString> = variables
-        .collect::<Result<_, _>>()
-        .map_err(io::Error::other)?;
-    let (argv, envp) = (pointers(&arguments), pointers(&variables));
-    let (mut actions, mut attributes) = (MaybeUninit::uninit(), MaybeUninit::uninit());
-    let (actions, attributes) = (actions.as_mut_ptr(), attributes.as_mut_ptr());
+    let arguments = argument_strings(&program, command)?;
+    let variables = variable_strings(command)?;
+    let argv = null_terminated(&arguments);
+    let envp = null_terminated(&variables);
+    let actions = FileActions::new(&folder, output)?;
+    let attributes = Attributes::new()?;
     let mut pid = 0;
 
     let _permit = crate::disk::spawn_permit();
-    // SAFETY: `actions`, `attributes` and `signals` point to locals that do not move, and each is
-    // used only after its initializer succeeded. The strings and the null-ended pointer lists
-    // outlive the calls, which copy what they keep.
-    unsafe {
-        check(libc::posix_spawn_file_actions_init(actions))?;
-        let spawned = check(libc::posix_spawnattr_init(attributes)).and_then(|()| {
-            let mut signals = MaybeUninit::uninit();
-            let mut configure_and_spawn = || {
-                check(libc::posix_spawn_file_actions_adddup2(
-                    actions,
-                    output.stdout.as_raw_fd(),
-                    1,
-                ))?;
-                check(libc::posix_spawn_file_actions_adddup2(
-                    actions,
-                    output.stderr.as_raw_fd(),
-                    2,
-                ))?;
-                check(libc::posix_spawn_file_actions_addopen(
-                    actions,
-                    0,
-                    c"/dev/null".as_ptr(),
-                    libc::O_RDONLY,
-                    0,
-                ))?;
-                check(libc::posix_spawn_file_actions_addchdir_np(
-                    actions,
-                    folder.as_ptr(),
-                ))?;
-                libc::sigemptyset(signals.as_mut_ptr());
-                check(libc::posix_spawnattr_setsigmask(
-                    attributes,
-                    signals.as_ptr(),
-                ))?;
-                libc::sigfillset(signals.as_mut_ptr());
-                check(libc::posix_spawnattr_setsigdefault(
-                    attributes,
-                    signals.as_ptr(),
-                ))?;
-                let reset_signals =
-                    (libc::POSIX_SPAWN_SETSIGMASK | libc::POSIX_SPAWN_SETSIGDEF) as c_short;
-                check(libc::posix_spawnattr_setflags(
-                    attributes,
-                    NEW_SESSION | reset_signals,
-                ))?;
-                check(libc::posix_spawn(
-                    &mut pid,
-                    program.as_ptr(),
-                    actions,
-                    attributes,
-                    argv.as_ptr(),
-                    envp.as_ptr(),
-                ))
-            };
-            let spawned = configure_and_spawn();
-            libc::posix_spawnattr_destroy(attributes);
-            spawned
-        });
-        libc::posix_spawn_file_actions_destroy(actions);
-        spawned?;
-    }
+    // SAFETY: `actions` and `attributes` are initialized. `argv` and `envp` end in null, and the
+    // strings that they point to outlive the call.
+    check(unsafe {
+        libc::posix_spawn(
+            &mut pid,
+            program.as_ptr(),
+            actions.0.as_ptr(),
+            attributes.0.as_ptr(),
+            argv.as_ptr(),
+            envp.as_ptr(),
+        )
+    })?;
     Pid::from_raw(pid).ok_or_else(|| io::Error::other("the system gave no process id"))
 }
 
-fn pointers(strings: &[CString]) -> Vec<*mut c_char> {
+fn argument_strings(program: &CStr, command: &Command<'_>) -> io::Result<Vec<CString>> {
+    let mut strings = vec![program.to_owned()];
+    for argument in command.arguments {
+        strings.push(CString::new(argument.as_bytes())?);
+    }
+    Ok(strings)
+}
+
+fn variable_strings(command: &Command<'_>) -> io::Result<Vec<CString>> {
+    let mut strings = Vec::new();
+    for (name, value) in command.env.iter() {
+        let variable = [name.as_bytes(), b"=", value.as_bytes(), b"\0"].concat();
+        strings.push(CString::from_vec_with_nul(variable).map_err(io::Error::other)?);
+    }
+    Ok(strings)
+}
+
+fn null_terminated(strings: &[CString]) -> Vec<*mut c_char> {
     strings
         .iter()
         .map(|string| string.as_ptr().cast_mut())
@@ -116,6 +77,86 @@ fn pointers(strings: &[CString]) -> Vec<*mut c_char> {
         .collect()
 }
 
+/// The child's standard streams and working directory.
+/// The value is always initialized, and is boxed because it must not move after that.
+struct FileActions(Box<MaybeUninit<libc::posix_spawn_file_actions_t>>);
+
+impl FileActions {
+    fn new(folder: &CStr, output: &Streams<OwnedFd>) -> io::Result<Self> {
+        use libc::{
+            O_RDONLY, STDERR_FILENO, STDIN_FILENO, STDOUT_FILENO,
+            posix_spawn_file_actions_addchdir_np as add_chdir,
+            posix_spawn_file_actions_adddup2 as add_dup2,
+            posix_spawn_file_actions_addopen as add_open,
+        };
+
+        let mut storage = Box::new_uninit();
+        // SAFETY: the pointer is to writable memory of the right type.
+        check(unsafe { libc::posix_spawn_file_actions_init(storage.as_mut_ptr()) })?;
+        let mut actions = Self(storage);
+        let raw = actions.0.as_mut_ptr();
+        let null_device = c"/dev/null";
+        // SAFETY: `raw` is initialized, and the calls copy the strings that they are given.
+        unsafe {
+            check(add_dup2(raw, output.stdout.as_raw_fd(), STDOUT_FILENO))?;
+            check(add_dup2(raw, output.stderr.as_raw_fd(), STDERR_FILENO))?;
+            check(add_open(
+                raw,
+                STDIN_FILENO,
+                null_device.as_ptr(),
+                O_RDONLY,
+                0,
+            ))?;
+            check(add_chdir(raw, folder.as_ptr()))?;
+        }
+        Ok(actions)
+    }
+}
+
+impl Drop for FileActions {
+    fn drop(&mut self) {
+        // SAFETY: the value is initialized, and is not used again.
+        unsafe { libc::posix_spawn_file_actions_destroy(self.0.as_mut_ptr()) };
+    }
+}
+
+/// Asks for a new session, in which no signal is blocked and each has its default action.
+/// The value is always initialized, and is boxed because it must not move after that.
+struct Attributes(Box<MaybeUninit<libc::posix_spawnattr_t>>);
+
+impl Attributes {
+    fn new() -> io::Result<Self> {
+        let mut storage = Box::new_uninit();
+        // SAFETY: the pointer is to writable memory of the right type.
+        check(unsafe { libc::posix_spawnattr_init(storage.as_mut_ptr()) })?;
+        let mut attributes = Self(storage);
+        let raw = attributes.0.as_mut_ptr();
+        let mut no_signals = MaybeUninit::uninit();
+        let mut all_signals = MaybeUninit::uninit();
+        let flags = NEW_SESSION | RESET_SIGNALS;
+        // SAFETY: `raw` is initialized. Each set is initialized before the call that copies it.
+        unsafe {
+            libc::sigemptyset(no_signals.as_mut_ptr());
+            libc::sigfillset(all_signals.as_mut_ptr());
+            check(libc::posix_spawnattr_setsigmask(raw, no_signals.as_ptr()))?;
+            check(libc::posix_spawnattr_setsigdefault(
+                raw,
+                all_signals.as_ptr(),
+            ))?;
+            check(libc::posix_spawnattr_setflags(raw, flags))?;
+        }
+        Ok(attributes)
+    }
+}
+
+impl Drop for Attributes {
+    fn drop(&mut self) {
+        // SAFETY: the value is initialized, and is not used again.
+        unsafe { libc::posix_spawnattr_destroy(self.0.as_mut_ptr()) };
+    }
+}
+
+/// The `posix_spawn` functions return their error number, and do not set `errno`.
 fn check(code: c_int) -> io::Result<()> {
     if code == 0 {
         Ok(())
@@ -133,8 +174,8 @@ pub fn is_ignored(signal: c_int) -> bool {
     }
 }
 
-/// If SIGCHLD was left ignored by whoever started this process, exit codes would be thrown away.
-pub fn expect_children() {
+/// Whoever started this process may have left SIGCHLD ignored, which discards exit codes.
+pub fn reset_child_signal() {
     // SAFETY: the default action runs no code of ours.
     unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
 }

@@ -1,10 +1,10 @@
-//! The rules of supervision, the same on every system: limits, cancelling and background children.
+//! The rules of supervision on every system: limits, cancelling and background children.
 
 use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::system::Family;
+use super::system::ProcessTree;
 use super::{CancelToken, Command, Exit};
 use crate::case::Stream;
 use crate::observation::{Halt, StepResult, Streams};
@@ -12,16 +12,17 @@ use crate::sandbox::Activity;
 
 /// For each stream, over all the steps of a case.
 const OUTPUT_LIMIT: usize = 64 << 20;
-/// Of a stream that passed its limit. The rest would only swell records and reports.
-const KEPT_OF_FLOOD: usize = 1 << 20;
-/// How long a finished step waits for a background child to let go of its output.
+/// How much each step keeps of a stream that passed the limit. More would only swell records.
+const KEPT_AFTER_OVERFLOW: usize = 1 << 20;
+/// How long a finished step waits for a background child to close its output.
 const PIPE_GRACE: Duration = Duration::from_secs(1);
 /// How long a stopped process may wait for another to resume it.
 const STOP_GRACE: Duration = Duration::from_secs(3);
-/// How soon a cancellation is noticed.
-const TICK: Duration = Duration::from_millis(25);
-/// A wait that overran by more than this was spent suspended, which is not the case's time.
-const LONGEST_WAIT: Duration = Duration::from_millis(500);
+/// The longest wait between checks, and so how soon a cancellation is noticed.
+const POLL_INTERVAL: Duration = Duration::from_millis(25);
+/// The most that one wait counts towards the time limit. If it took longer, Casebook was suspended,
+/// which is not the case's fault.
+const MAX_COUNTED_WAIT: Duration = Duration::from_millis(500);
 
 /// What the system says of the process that was started last.
 pub enum State {
@@ -31,37 +32,34 @@ pub enum State {
     Ended(Exit),
 }
 
-/// Runs the steps of one case, and owns every process that comes of them.
+/// Runs the steps of one case, and owns every process that they start.
 pub struct Supervisor<'a> {
-    family: Family,
+    processes: ProcessTree,
     cancel: &'a CancelToken,
-    limit: Duration,
-    spent: Duration,
-    tidied: Instant,
+    time_limit: Duration,
+    time_spent: Duration,
+    last_reaped: Instant,
     capture: Capture,
+    /// The steps so far. Their output is added at the end, as a background child may still print.
     steps: Vec<StepResult>,
 }
 
-#[derive(Default)]
-struct Capture {
-    steps: Vec<Streams<Vec<u8>>>,
-    totals: Streams<usize>,
-}
-
 impl<'a> Supervisor<'a> {
-    /// A process that mentions the folder `home` is taken to belong to this case.
-    pub fn new(home: &Path, limit: Duration, cancel: &'a CancelToken) -> Self {
+    /// `time_limit` is for all the steps together. An orphan that has the folder `home` in its
+    /// working directory or its environment is taken to belong to this case.
+    pub fn new(home: &Path, time_limit: Duration, cancel: &'a CancelToken) -> Self {
         Self {
-            family: Family::new(home),
+            processes: ProcessTree::new(home),
             cancel,
-            limit,
-            spent: Duration::ZERO,
-            tidied: Instant::now(),
+            time_limit,
+            time_spent: Duration::ZERO,
+            last_reaped: Instant::now(),
             capture: Capture::default(),
             steps: Vec::new(),
         }
     }
 
+    /// Runs one step. Its background children live on until [`finish`](Self::finish).
     pub fn run(
         &mut self,
         command: &Command<'_>,
@@ -71,127 +69,166 @@ impl<'a> Supervisor<'a> {
             return Err(Halt::Cancelled);
         }
         if !self.steps.is_empty() {
-            self.family.bury_the_dead();
+            self.processes.reap_exited();
         }
         let started = Instant::now();
-        self.family
+        self.processes
             .spawn(command)
             .map_err(|error| not_started(command, &error))?;
-        self.capture.steps.push(Streams::default());
-        let ended = self.watch(report);
+        self.capture.start_step();
+        let ending = self.wait_for_step(report);
         self.steps.push(StepResult {
-            exit: ended.clone().ok(),
+            exit: ending.clone().ok(),
             millis: started.elapsed().as_millis() as u64,
             ..StepResult::default()
         });
-        ended
+        ending
     }
 
-    fn watch(&mut self, report: &mut dyn FnMut(Activity<'_>)) -> Result<Exit, Halt> {
-        let step = self.capture.steps.len() - 1;
-        let mut stopped_for = Duration::ZERO;
-        let exit = loop {
-            let waited = self.wait(TICK.min(self.limit.saturating_sub(self.spent)), report)?;
-            self.spent += waited;
-            match self.family.state().map_err(lost)? {
-                State::Ended(exit) => break exit,
-                State::Stopped => stopped_for += waited,
-                State::Running => stopped_for = Duration::ZERO,
-            }
-            if stopped_for >= STOP_GRACE.min(self.limit / 2) && !stopped_for.is_zero() {
-                return Err(Halt::Stopped);
-            } else if self.spent >= self.limit {
-                return Err(Halt::TimedOut {
-                    millis: self.limit.as_millis() as u64,
-                });
-            }
-        };
-        let mut lingered = Duration::ZERO;
-        while self.family.holds_output(step) && lingered < PIPE_GRACE {
-            lingered += self.wait(TICK, report)?;
+    fn wait_for_step(&mut self, report: &mut dyn FnMut(Activity<'_>)) -> Result<Exit, Halt> {
+        let exit = self.wait_for_exit(report)?;
+        let step = self.steps.len();
+        let mut waited = Duration::ZERO;
+        while self.processes.has_open_pipes(step) && waited < PIPE_GRACE {
+            waited += self.poll(POLL_INTERVAL, report)?;
         }
         Ok(exit)
     }
 
-    /// Reads output for a moment, and gives how long that took.
-    fn wait(
-        &mut self,
-        patience: Duration,
-        report: &mut dyn FnMut(Activity<'_>),
-    ) -> Result<Duration, Halt> {
-        let started = Instant::now();
-        self.read(patience, report)?;
-        if self.tidied.elapsed() >= TICK {
-            self.family.bury_the_dead();
-            self.tidied = Instant::now();
-        }
-        if self.cancel.is_cancelled() {
-            Err(Halt::Cancelled)
-        } else {
-            Ok(started.elapsed().min(LONGEST_WAIT))
+    fn wait_for_exit(&mut self, report: &mut dyn FnMut(Activity<'_>)) -> Result<Exit, Halt> {
+        // Under a short time limit, a stopped process should still be reported as stopped.
+        let stop_grace = STOP_GRACE.min(self.time_limit / 2);
+        let mut stopped_for = Duration::ZERO;
+        loop {
+            let time_left = self.time_limit.saturating_sub(self.time_spent);
+            let waited = self.poll(POLL_INTERVAL.min(time_left), report)?;
+            self.time_spent += waited;
+            match self.processes.state().map_err(lost)? {
+                State::Ended(exit) => return Ok(exit),
+                State::Stopped => stopped_for += waited,
+                State::Running => stopped_for = Duration::ZERO,
+            }
+            if !stopped_for.is_zero() && stopped_for >= stop_grace {
+                return Err(Halt::Stopped);
+            }
+            if self.time_spent >= self.time_limit {
+                return Err(Halt::TimedOut {
+                    millis: self.time_limit.as_millis() as u64,
+                });
+            }
         }
     }
 
-    /// Whether anything happened.
-    fn read(
+    /// One round of waiting: reads output, reaps, and checks for a cancellation.
+    /// Returns how long it took.
+    fn poll(
         &mut self,
-        patience: Duration,
+        timeout: Duration,
+        report: &mut dyn FnMut(Activity<'_>),
+    ) -> Result<Duration, Halt> {
+        let started = Instant::now();
+        self.read_output(timeout, report)?;
+        if self.last_reaped.elapsed() >= POLL_INTERVAL {
+            self.processes.reap_exited();
+            self.last_reaped = Instant::now();
+        }
+        if self.cancel.is_cancelled() {
+            return Err(Halt::Cancelled);
+        }
+        Ok(started.elapsed().min(MAX_COUNTED_WAIT))
+    }
+
+    /// Returns false if nothing happened before the timeout.
+    fn read_output(
+        &mut self,
+        timeout: Duration,
         report: &mut dyn FnMut(Activity<'_>),
     ) -> Result<bool, Halt> {
-        let Capture { steps, totals } = &mut self.capture;
-        let active = self.family.read(patience, &mut |step, stream, bytes| {
-            let room = OUTPUT_LIMIT.saturating_sub(totals[stream]);
-            steps[step][stream].extend_from_slice(&bytes[..bytes.len().min(room)]);
-            totals[stream] += bytes.len();
+        let had_event = self.processes.read(timeout, &mut |step, stream, bytes| {
+            self.capture.append(step, stream, bytes);
             report(Activity::Printed {
                 step,
                 stream,
                 bytes,
             });
         });
-        match Stream::BOTH
-            .into_iter()
-            .find(|stream| totals[*stream] > OUTPUT_LIMIT)
-        {
-            Some(stream) => Err(Halt::TooMuchOutput {
-                stream,
-                limit: OUTPUT_LIMIT as u64,
-            }),
-            None => active.map_err(lost),
+        for stream in Stream::BOTH {
+            if self.capture.has_overflowed(stream) {
+                return Err(Halt::TooMuchOutput {
+                    stream,
+                    limit: OUTPUT_LIMIT as u64,
+                });
+            }
         }
+        had_event.map_err(lost)
     }
 
-    /// Kills whatever is left, and collects what that had printed.
+    /// Kills every process that is left. Returns the steps with their output, and the reason if the
+    /// last of that output could not be read.
     pub fn finish(
         &mut self,
         report: &mut dyn FnMut(Activity<'_>),
     ) -> (Vec<StepResult>, Option<Halt>) {
         for (index, step) in self.steps.iter_mut().enumerate() {
-            step.leaked = step.exit.is_some() && self.family.holds_output(index);
+            step.leaked = step.exit.is_some() && self.processes.has_open_pipes(index);
         }
-        self.family.kill();
+        self.processes.kill();
+        let halt = self.drain_pipes(report).err();
+        let mut steps = std::mem::take(&mut self.steps);
+        for (index, step) in steps.iter_mut().enumerate() {
+            step.output = Streams::from_fn(|stream| self.capture.take(index, stream).into());
+        }
+        (steps, halt)
+    }
+
+    /// Reads what the killed processes left in their pipes.
+    fn drain_pipes(&mut self, report: &mut dyn FnMut(Activity<'_>)) -> Result<(), Halt> {
         let deadline = Instant::now() + PIPE_GRACE;
-        let mut last_read = Ok(true);
-        while last_read == Ok(true)
-            && Instant::now() < deadline
-            && (0..self.steps.len()).any(|step| self.family.holds_output(step))
-        {
-            last_read = self.read(TICK, report);
-        }
-        for stream in Stream::BOTH
-            .into_iter()
-            .filter(|stream| self.capture.totals[*stream] > OUTPUT_LIMIT)
-        {
-            for printed in self.capture.steps.iter_mut().map(|step| &mut step[stream]) {
-                printed.truncate(KEPT_OF_FLOOD);
-                printed.shrink_to_fit();
+        while Instant::now() < deadline && self.has_any_open_pipe() {
+            let had_event = self.read_output(POLL_INTERVAL, report)?;
+            if !had_event {
+                break;
             }
         }
-        let mut steps = std::mem::take(&mut self.steps);
-        for (step, output) in steps.iter_mut().zip(&mut self.capture.steps) {
-            step.output = Streams::from_fn(|stream| std::mem::take(&mut output[stream]).into());
+        Ok(())
+    }
+
+    fn has_any_open_pipe(&self) -> bool {
+        (0..self.steps.len()).any(|step| self.processes.has_open_pipes(step))
+    }
+}
+
+/// What the steps have printed, up to the limit.
+#[derive(Default)]
+struct Capture {
+    steps: Vec<Streams<Vec<u8>>>,
+    /// How many bytes were printed, including those past the limit.
+    totals: Streams<usize>,
+}
+
+impl Capture {
+    fn start_step(&mut self) {
+        self.steps.push(Streams::default());
+    }
+
+    fn append(&mut self, step: usize, stream: Stream, bytes: &[u8]) {
+        let room = OUTPUT_LIMIT.saturating_sub(self.totals[stream]);
+        let kept = &bytes[..bytes.len().min(room)];
+        self.steps[step][stream].extend_from_slice(kept);
+        self.totals[stream] += bytes.len();
+    }
+
+    fn has_overflowed(&self, stream: Stream) -> bool {
+        self.totals[stream] > OUTPUT_LIMIT
+    }
+
+    fn take(&mut self, step: usize, stream: Stream) -> Vec<u8> {
+        let mut output = std::mem::take(&mut self.steps[step][stream]);
+        if self.has_overflowed(stream) {
+            output.truncate(KEPT_AFTER_OVERFLOW);
+            output.shrink_to_fit();
         }
-        (steps, last_read.err())
+        output
     }
 }
 
@@ -202,15 +239,13 @@ fn lost(error: io::Error) -> Halt {
 }
 
 fn not_started(command: &Command<'_>, error: &io::Error) -> Halt {
+    let program = command.program.display();
     let error = if !command.folder.is_dir() {
         "an earlier step removed the working directory".to_owned()
     } else if error.kind() == io::ErrorKind::NotFound && command.program.exists() {
-        format!(
-            "{}: its interpreter or loader is missing",
-            command.program.display()
-        )
+        format!("{program}: its interpreter or loader is missing")
     } else {
-        format!("{}: {error}", command.program.display())
+        format!("{program}: {error}")
     };
     Halt::NotStarted { error }
 }

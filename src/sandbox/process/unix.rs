@@ -5,29 +5,32 @@ use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::time::Duration;
 
+use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, retry_on_intr};
-use rustix::process::{Pid, Resource, Signal, WaitId, WaitIdOptions, WaitOptions};
+use rustix::process::{
+    Pid, Resource, Signal, WaitId, WaitIdOptions, WaitOptions, getrlimit, kill_process_group,
+    test_kill_process_group, waitid, waitpid,
+};
 
+#[cfg(target_os = "linux")]
+use super::orphans::{self, OrphanReaper};
 use super::supervisor::State;
 use super::{Command, Exit, spawn};
 use crate::case::Stream;
 use crate::observation::Streams;
 
-const CHUNK: usize = 64 << 10;
-/// With no handle to wait on, this is how soon an exit is noticed once the pipes have closed.
-const BLIND_WAIT: Duration = Duration::from_millis(1);
+const READ_BUFFER_BYTES: usize = 64 << 10;
+/// How often to check for an exit when there is no pipe or pidfd left that would signal it.
+const EXIT_POLL_INTERVAL: Duration = Duration::from_millis(1);
 
-/// As many as the limit on open files has room for.
+/// How many cases can run at once within the limit on open files.
 pub fn most_parallel_cases() -> usize {
-    const RESERVED: u64 = 16;
-    const FOR_EACH_CASE: u64 = 8;
-    let files = rustix::process::getrlimit(Resource::Nofile)
-        .current
-        .unwrap_or(u64::MAX);
-    usize::try_from(files.saturating_sub(RESERVED) / FOR_EACH_CASE)
-        .unwrap_or(usize::MAX)
-        .max(1)
+    const RESERVED_FILES: u64 = 16;
+    const FILES_PER_CASE: u64 = 8;
+    let max_files = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+    let cases = max_files.saturating_sub(RESERVED_FILES) / FILES_PER_CASE;
+    usize::try_from(cases).unwrap_or(usize::MAX).max(1)
 }
 
 struct Pipe {
@@ -36,21 +39,25 @@ struct Pipe {
     reader: PipeReader,
 }
 
-pub struct Family {
+/// Every process that the steps of a case have started. Dropping it kills them.
+pub struct ProcessTree {
     #[cfg(target_os = "linux")]
-    guardian: Option<super::orphans::Guardian>,
+    orphan_reaper: Option<OrphanReaper>,
     /// The first process of each step, whose id is also that of its group and its session.
     leaders: Vec<Pid>,
-    /// Those that still have members. An empty group's id may be given to a stranger.
+    /// The groups that still have members. An empty group must not be signalled, because its id
+    /// may have been given to an unrelated process.
     groups: Vec<Pid>,
+    /// The leader of the current step, until it is reaped.
     running: Option<Pid>,
-    /// Becomes readable when the running leader exits.
-    exit_notice: Option<OwnedFd>,
+    /// Becomes readable when the running leader exits. Only Linux has it.
+    pidfd: Option<OwnedFd>,
+    /// The pipes that have not reached their end.
     pipes: Vec<Pipe>,
     buffer: Vec<u8>,
 }
 
-impl Family {
+impl ProcessTree {
     #[cfg_attr(
         not(target_os = "linux"),
         expect(unused_variables, reason = "only Linux can adopt orphans")
@@ -58,152 +65,177 @@ impl Family {
     pub fn new(home: &Path) -> Self {
         Self {
             #[cfg(target_os = "linux")]
-            guardian: Some(super::orphans::Guardian::new(home)),
+            orphan_reaper: Some(OrphanReaper::new(home)),
             leaders: Vec::new(),
             groups: Vec::new(),
             running: None,
-            exit_notice: None,
+            pidfd: None,
             pipes: Vec::new(),
-            buffer: Vec::with_capacity(CHUNK),
+            buffer: Vec::with_capacity(READ_BUFFER_BYTES),
         }
     }
 
     pub fn spawn(&mut self, command: &Command<'_>) -> io::Result<()> {
-        let (stdout, stderr) = (io::pipe()?, io::pipe()?);
-        let leader = spawn::spawn_detached(
-            command,
-            &Streams {
-                stdout: stdout.1.into(),
-                stderr: stderr.1.into(),
-            },
-        )?;
+        let (stdout_reader, stdout_writer) = io::pipe()?;
+        let (stderr_reader, stderr_writer) = io::pipe()?;
+        let writers = Streams {
+            stdout: stdout_writer.into(),
+            stderr: stderr_writer.into(),
+        };
+        let leader = spawn::spawn_detached(command, &writers)?;
+        // A pipe reaches its end only when every writer is closed, including this process's.
+        drop(writers);
+
         let step = self.leaders.len();
-        self.pipes.extend([
-            Pipe {
-                step,
-                stream: Stream::Stdout,
-                reader: stdout.0,
-            },
-            Pipe {
-                step,
-                stream: Stream::Stderr,
-                reader: stderr.0,
-            },
-        ]);
+        self.pipes.push(Pipe {
+            step,
+            stream: Stream::Stdout,
+            reader: stdout_reader,
+        });
+        self.pipes.push(Pipe {
+            step,
+            stream: Stream::Stderr,
+            reader: stderr_reader,
+        });
         self.leaders.push(leader);
         self.groups.push(leader);
         self.running = Some(leader);
-        #[cfg(target_os = "linux")]
-        {
-            self.exit_notice =
-                rustix::process::pidfd_open(leader, rustix::process::PidfdFlags::empty()).ok();
-        }
+        self.pidfd = open_pidfd(leader);
         Ok(())
     }
 
-    pub fn holds_output(&self, step: usize) -> bool {
+    /// Whether any process still has the step's stdout or stderr open.
+    pub fn has_open_pipes(&self, step: usize) -> bool {
         self.pipes.iter().any(|pipe| pipe.step == step)
     }
 
-    /// Waits for output or an exit, and gives whether either came.
+    /// Waits for output or an exit, and returns whether either came.
+    /// `on_output` is given the step, the stream and the bytes.
     pub fn read(
         &mut self,
-        patience: Duration,
-        printed: &mut dyn FnMut(usize, Stream, &[u8]),
+        mut timeout: Duration,
+        on_output: &mut dyn FnMut(usize, Stream, &[u8]),
     ) -> io::Result<bool> {
-        let is_blind = self.running.is_some()
-            && self.exit_notice.is_none()
-            && !self.holds_output(self.leaders.len() - 1);
-        let timeout = Timespec::try_from(if is_blind { BLIND_WAIT } else { patience })
-            .map_err(io::Error::other)?;
-        let pipes = self
-            .pipes
-            .iter()
-            .map(|pipe| PollFd::new(&pipe.reader, PollFlags::IN));
-        let mut watched: Vec<PollFd<'_>> = pipes
-            .chain(
-                self.exit_notice
-                    .iter()
-                    .map(|notice| PollFd::new(notice, PollFlags::IN)),
-            )
-            .collect();
+        if self.must_poll_for_exit() {
+            timeout = EXIT_POLL_INTERVAL;
+        }
+        let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
+        let mut watched = Vec::new();
+        for pipe in &self.pipes {
+            watched.push(PollFd::new(&pipe.reader, PollFlags::IN));
+        }
+        if let Some(pidfd) = &self.pidfd {
+            watched.push(PollFd::new(pidfd, PollFlags::IN));
+        }
         let events = retry_on_intr(|| poll(&mut watched, Some(&timeout)))?;
-        let ready: Vec<usize> = (0..self.pipes.len())
+        let ready_pipes: Vec<usize> = (0..self.pipes.len())
             .filter(|index| !watched[*index].revents().is_empty())
             .collect();
-        for index in ready.into_iter().rev() {
-            let pipe = &self.pipes[index];
-            self.buffer.clear();
-            match rustix::io::read(
-                &pipe.reader,
-                rustix::buffer::spare_capacity(&mut self.buffer),
-            ) {
-                Ok(0) => drop(self.pipes.remove(index)),
-                Ok(_) => printed(pipe.step, pipe.stream, &self.buffer),
-                Err(Errno::INTR) => {}
-                Err(error) => return Err(error.into()),
-            }
+        // Backwards, because removing a pipe shifts those after it.
+        for index in ready_pipes.into_iter().rev() {
+            self.read_pipe(index, on_output)?;
         }
         Ok(events > 0)
+    }
+
+    /// Whether the running leader could exit without waking `poll`.
+    fn must_poll_for_exit(&self) -> bool {
+        self.running.is_some()
+            && self.pidfd.is_none()
+            && !self.has_open_pipes(self.leaders.len() - 1)
+    }
+
+    /// Reads once from a pipe that is ready, and removes it if it has reached its end.
+    fn read_pipe(
+        &mut self,
+        index: usize,
+        on_output: &mut dyn FnMut(usize, Stream, &[u8]),
+    ) -> io::Result<()> {
+        let pipe = &self.pipes[index];
+        self.buffer.clear();
+        match rustix::io::read(&pipe.reader, spare_capacity(&mut self.buffer)) {
+            Ok(0) => {
+                self.pipes.remove(index);
+            }
+            Ok(_) => on_output(pipe.step, pipe.stream, &self.buffer),
+            Err(Errno::INTR) => {}
+            Err(error) => return Err(error.into()),
+        }
+        Ok(())
     }
 
     pub fn state(&mut self) -> io::Result<State> {
         let Some(leader) = self.running else {
             return Ok(State::Running);
         };
+        // `NOWAIT` leaves the status in place, so a stopped process is reported every time.
         let options = WaitIdOptions::EXITED
             | WaitIdOptions::STOPPED
             | WaitIdOptions::NOHANG
             | WaitIdOptions::NOWAIT;
-        let Some(status) = retry_on_intr(|| rustix::process::waitid(WaitId::Pid(leader), options))?
-        else {
+        let Some(status) = retry_on_intr(|| waitid(WaitId::Pid(leader), options))? else {
             return Ok(State::Running);
         };
-        let exit = match (status.exit_status(), status.terminating_signal()) {
-            (Some(code), _) => Exit::Code(code.into()),
-            (_, Some(signal)) => Exit::by_signal(signal),
-            _ => return Ok(State::Stopped),
+        let exit = if let Some(code) = status.exit_status() {
+            Exit::Code(code.into())
+        } else if let Some(signal) = status.terminating_signal() {
+            Exit::by_signal(signal)
+        } else {
+            return Ok(State::Stopped);
         };
         self.reap_leader();
         Ok(State::Ended(exit))
     }
 
     fn reap_leader(&mut self) {
-        self.exit_notice = None;
+        self.pidfd = None;
         if let Some(leader) = self.running.take() {
-            let _ = retry_on_intr(|| rustix::process::waitpid(Some(leader), WaitOptions::empty()));
+            let _ = retry_on_intr(|| waitpid(Some(leader), WaitOptions::empty()));
         }
         self.forget_empty_groups();
     }
 
     fn forget_empty_groups(&mut self) {
         self.groups
-            .retain(|group| rustix::process::test_kill_process_group(*group).is_ok());
+            .retain(|group| test_kill_process_group(*group).is_ok());
     }
 
-    /// Until it is reaped, a dead process still answers `kill -0`, which a case may be asking.
-    pub fn bury_the_dead(&mut self) {
+    /// Until it is reaped, a dead process looks alive to a case that checks it with `kill -0`.
+    pub fn reap_exited(&mut self) {
         #[cfg(target_os = "linux")]
-        super::orphans::reap_the_dead();
+        orphans::reap_exited();
         self.forget_empty_groups();
     }
 
-    /// SIGKILL at once: the working directory is about to go, so there is nothing to tidy up.
+    /// Sends SIGKILL without a SIGTERM first. The working directory is about to be removed, so the
+    /// processes have nothing to clean up.
     pub fn kill(&mut self) {
         for group in self.groups.drain(..) {
             // An error only says that the group is already gone.
-            let _ = rustix::process::kill_process_group(group, Signal::KILL);
+            let _ = kill_process_group(group, Signal::KILL);
         }
         self.reap_leader();
         #[cfg(target_os = "linux")]
-        if let Some(guardian) = self.guardian.take() {
-            guardian.end(&self.leaders);
+        if let Some(orphan_reaper) = self.orphan_reaper.take() {
+            orphan_reaper.kill_orphans(&self.leaders);
         }
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+#[cfg(target_os = "linux")]
+fn open_pidfd(process: Pid) -> Option<OwnedFd> {
+    use rustix::process::{PidfdFlags, pidfd_open};
+
+    pidfd_open(process, PidfdFlags::empty()).ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn open_pidfd(_: Pid) -> Option<OwnedFd> {
+    None
 }

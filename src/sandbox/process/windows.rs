@@ -13,116 +13,133 @@ use super::{Command, Exit};
 use crate::case::Stream;
 
 const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-const CHUNK: usize = 64 << 10;
-/// How soon an exit is noticed once the pipes have closed.
-const BLIND_WAIT: Duration = Duration::from_millis(1);
+/// How many chunks may wait to be read before the threads that send them block.
+const MAX_QUEUED_CHUNKS: usize = 16;
+const READ_BUFFER_BYTES: usize = 64 << 10;
+/// How often to check for an exit once the pipes have closed.
+const EXIT_POLL_INTERVAL: Duration = Duration::from_millis(1);
 
 pub fn most_parallel_cases() -> usize {
     usize::MAX
 }
 
-/// Empty at the end of the stream.
-type Chunk = (usize, Stream, Vec<u8>);
-
-pub struct Family {
-    jobs: Vec<Box<dyn ChildWrapper>>,
-    /// For each step.
-    open_pipes: Vec<u8>,
-    chunks: (SyncSender<Chunk>, Receiver<Chunk>),
+/// What one read from a pipe gave.
+struct Chunk {
+    step: usize,
+    stream: Stream,
+    /// Empty at the end of the stream.
+    bytes: Vec<u8>,
 }
 
-impl Family {
+/// Every process that the steps of a case have started. Dropping it kills them.
+pub struct ProcessTree {
+    jobs: Vec<Box<dyn ChildWrapper>>,
+    /// For each step, how many of its pipes have not reached their end.
+    open_pipes: Vec<u8>,
+    sender: SyncSender<Chunk>,
+    receiver: Receiver<Chunk>,
+}
+
+impl ProcessTree {
     pub fn new(_home: &Path) -> Self {
+        let (sender, receiver) = sync_channel(MAX_QUEUED_CHUNKS);
         Self {
             jobs: Vec::new(),
             open_pipes: Vec::new(),
-            chunks: sync_channel(16),
+            sender,
+            receiver,
         }
     }
 
     pub fn spawn(&mut self, command: &Command<'_>) -> io::Result<()> {
-        let mut plain = std::process::Command::new(command.program);
-        plain
+        let mut process = std::process::Command::new(command.program);
+        process
             .args(command.arguments)
             .current_dir(command.folder)
             .env_clear()
-            .envs(command.env.iter());
-        plain
+            .envs(command.env.iter())
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
         let _permit = crate::disk::spawn_permit();
-        // A console of its own keeps it from the user's, and from Ctrl-C.
-        let mut job = CommandWrap::from(plain)
+        // With a hidden console of its own, it cannot write to the user's or receive Ctrl-C.
+        let mut job = CommandWrap::from(process)
             .wrap(CreationFlags(CREATE_NO_WINDOW))
             .wrap(JobObject)
             .spawn()?;
-        let (stdout, stderr) = (job.stdout().take(), job.stderr().take());
+        let stdout = job.stdout().take();
+        let stderr = job.stderr().take();
         self.jobs.push(job);
         self.open_pipes.push(2);
         self.forward(Stream::Stdout, stdout)?;
         self.forward(Stream::Stderr, stderr)
     }
 
+    /// Starts a thread that sends on whatever comes from a pipe of the latest step.
     fn forward(&self, stream: Stream, pipe: Option<impl Read + Send + 'static>) -> io::Result<()> {
         let mut pipe = pipe.ok_or_else(|| io::Error::other("the process has no output pipe"))?;
-        let (step, sender) = (self.open_pipes.len() - 1, self.chunks.0.clone());
-        let forwarding = std::thread::Builder::new().spawn(move || {
-            let mut buffer = vec![0; CHUNK];
+        let step = self.open_pipes.len() - 1;
+        let sender = self.sender.clone();
+        std::thread::Builder::new().spawn(move || {
+            let mut buffer = vec![0; READ_BUFFER_BYTES];
             loop {
+                // An error counts as the end of the stream.
                 let length = pipe.read(&mut buffer).unwrap_or(0);
-                if sender
-                    .send((step, stream, buffer[..length].to_vec()))
-                    .is_err()
-                    || length == 0
-                {
+                let chunk = Chunk {
+                    step,
+                    stream,
+                    bytes: buffer[..length].to_vec(),
+                };
+                if sender.send(chunk).is_err() || length == 0 {
                     return;
                 }
             }
-        });
-        forwarding.map(drop)
+        })?;
+        Ok(())
     }
 
-    pub fn holds_output(&self, step: usize) -> bool {
+    /// Whether any process still has the step's stdout or stderr open.
+    pub fn has_open_pipes(&self, step: usize) -> bool {
         self.open_pipes.get(step).is_some_and(|open| *open > 0)
     }
 
-    /// Waits for output, and gives whether any came.
+    /// Waits for output, and returns whether any came.
+    /// `on_output` is given the step, the stream and the bytes.
     pub fn read(
         &mut self,
-        patience: Duration,
-        printed: &mut dyn FnMut(usize, Stream, &[u8]),
+        mut timeout: Duration,
+        on_output: &mut dyn FnMut(usize, Stream, &[u8]),
     ) -> io::Result<bool> {
-        let is_blind = !self.jobs.is_empty() && !self.holds_output(self.jobs.len() - 1);
-        match self
-            .chunks
-            .1
-            .recv_timeout(if is_blind { BLIND_WAIT } else { patience })
-        {
-            Ok((step, _, bytes)) if bytes.is_empty() => self.open_pipes[step] -= 1,
-            Ok((step, stream, bytes)) => printed(step, stream, &bytes),
-            Err(_) => return Ok(false),
+        let must_poll_for_exit = !self.jobs.is_empty() && !self.has_open_pipes(self.jobs.len() - 1);
+        if must_poll_for_exit {
+            timeout = EXIT_POLL_INTERVAL;
+        }
+        let Ok(chunk) = self.receiver.recv_timeout(timeout) else {
+            return Ok(false);
+        };
+        if chunk.bytes.is_empty() {
+            self.open_pipes[chunk.step] -= 1;
+        } else {
+            on_output(chunk.step, chunk.stream, &chunk.bytes);
         }
         Ok(true)
     }
 
     pub fn state(&mut self) -> io::Result<State> {
-        // The process itself, not the job, which lasts as long as any background child.
-        let status = self
-            .jobs
-            .last_mut()
-            .map(|job| job.inner_mut().try_wait())
-            .transpose()?
-            .flatten();
-        Ok(status.map_or(State::Running, |status| {
-            State::Ended(Exit::Code(
-                status.code().map_or(-1, |code| code.cast_unsigned().into()),
-            ))
-        }))
+        let Some(job) = self.jobs.last_mut() else {
+            return Ok(State::Running);
+        };
+        // This asks the process itself, because the job lasts as long as any background child.
+        let Some(status) = job.inner_mut().try_wait()? else {
+            return Ok(State::Running);
+        };
+        // Exit codes are unsigned on Windows.
+        let code = status.code().map_or(-1, |code| code.cast_unsigned().into());
+        Ok(State::Ended(Exit::Code(code)))
     }
 
     /// A process that has ended needs no reaping here.
-    pub fn bury_the_dead(&mut self) {}
+    pub fn reap_exited(&mut self) {}
 
     pub fn kill(&mut self) {
         for mut job in self.jobs.drain(..) {
@@ -132,7 +149,7 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
         self.kill();
     }
