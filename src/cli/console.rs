@@ -11,12 +11,12 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::sandbox::CancelToken;
 use crate::text::visible;
 
-/// Set once, so that a reader that has stalled cannot hold up an interrupted run.
+/// Cancelled when the user interrupts. Printing then gives up on a reader that has stalled.
 pub static INTERRUPT: OnceLock<CancelToken> = OnceLock::new();
 
-/// A reader that has gone away is no error.
+/// Prints to stdout. A closed pipe is not an error, as the reader may be `head`.
 pub fn print(text: &str) -> Result<()> {
-    match write_out(text.as_bytes()) {
+    match write_stdout(text.as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(anyhow!("cannot write to stdout: {error}"))
         }
@@ -25,22 +25,16 @@ pub fn print(text: &str) -> Result<()> {
 }
 
 #[cfg(unix)]
-fn write_out(mut rest: &[u8]) -> io::Result<()> {
-    use rustix::event::{PollFd, PollFlags, Timespec, poll};
-    use rustix::io::retry_on_intr;
+fn write_stdout(mut rest: &[u8]) -> io::Result<()> {
+    use rustix::io::{retry_on_intr, write};
 
     let stdout = io::stdout().lock();
     while !rest.is_empty() {
-        let patience = Timespec {
-            tv_sec: 1,
-            tv_nsec: 0,
-        };
-        if retry_on_intr(|| poll(&mut [PollFd::new(&stdout, PollFlags::OUT)], Some(&patience)))? > 0
-        {
+        if wait_for_room(&stdout)? {
             // A pipe with any room takes this much without blocking.
-            rest = &rest[retry_on_intr(|| {
-                rustix::io::write(&stdout, &rest[..rest.len().min(libc::PIPE_BUF)])
-            })?..];
+            let chunk = &rest[..rest.len().min(libc::PIPE_BUF)];
+            let written = retry_on_intr(|| write(&stdout, chunk))?;
+            rest = &rest[written..];
         } else if INTERRUPT.get().is_some_and(CancelToken::is_cancelled) {
             return Err(io::ErrorKind::TimedOut.into());
         }
@@ -48,36 +42,50 @@ fn write_out(mut rest: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-#[cfg(not(unix))]
-fn write_out(bytes: &[u8]) -> io::Result<()> {
-    io::stdout()
-        .write_all(bytes)
-        .and_then(|()| io::stdout().flush())
+/// Waits up to a second, and returns whether stdout can be written to.
+#[cfg(unix)]
+fn wait_for_room(stdout: &io::StdoutLock<'_>) -> io::Result<bool> {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+    let timeout = Timespec {
+        tv_sec: 1,
+        tv_nsec: 0,
+    };
+    let mut watched = [PollFd::new(stdout, PollFlags::OUT)];
+    let ready = rustix::io::retry_on_intr(|| poll(&mut watched, Some(&timeout)))?;
+    Ok(ready > 0)
 }
 
+#[cfg(not(unix))]
+fn write_stdout(bytes: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(bytes)?;
+    stdout.flush()
+}
+
+/// Prints one line to stderr.
 pub fn note(message: impl Display) {
+    let message = visible(message.to_string());
+    let line = format!("casebook: {}\n", crate::report::inert(&message));
     // If stderr is gone, there is nowhere left to say so.
-    let _ = io::stderr().write_all(
-        format!(
-            "casebook: {}\n",
-            crate::report::inert(&visible(message.to_string()))
-        )
-        .as_bytes(),
-    );
+    let _ = io::stderr().write_all(line.as_bytes());
 }
 
 pub fn is_coloured() -> bool {
-    super::has_screen() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+    let is_turned_off = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    super::has_screen() && !is_turned_off
 }
 
 /// Drawn only if stderr is a terminal.
 pub fn progress(total: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}  {elapsed}  {wide_msg}")
-        .map(|style| style.progress_chars("━╸─"));
-    ProgressBar::new(total as u64)
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+    let style = match ProgressStyle::with_template("{bar:30} {pos}/{len}  {elapsed}  {wide_msg}") {
+        Ok(style) => style.progress_chars("━╸─"),
+        Err(_) => ProgressStyle::default_bar(),
+    };
+    ProgressBar::new(total as u64).with_style(style)
 }
 
+/// Shows `message` while `work` runs: beside a spinner on a terminal, and otherwise as a note.
 pub fn with_spinner<T>(message: String, work: impl FnOnce() -> T) -> T {
     let spinner = ProgressBar::new_spinner().with_message(visible(&message));
     if spinner.is_hidden() {
@@ -94,17 +102,24 @@ pub fn can_ask() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal()
 }
 
+/// Asks a question. Anything but a yes counts as a no, and so does an interrupt.
 pub fn confirm(question: &str, cancel: &CancelToken) -> Result<bool> {
     print(&format!("{question} [y/N] "))?;
-    // Read aside, because a blocked read does not notice Ctrl-C.
-    let (sender, answer) = mpsc::channel();
-    crate::run::spawn_thread(move || sender.send(io::stdin().lines().next()))?;
+    // Another thread reads the answer, because a blocked read does not notice Ctrl-C.
+    let (sender, receiver) = mpsc::channel();
+    crate::run::spawn_thread(move || sender.send(read_line()))?;
     while !cancel.is_cancelled() {
-        if let Ok(line) = answer.recv_timeout(Duration::from_millis(50)) {
-            return Ok(line
-                .transpose()?
-                .is_some_and(|line| ["y", "yes"].contains(&line.trim().to_lowercase().as_str())));
+        if let Ok(line) = receiver.recv_timeout(Duration::from_millis(50)) {
+            let answer = line?.trim().to_lowercase();
+            return Ok(answer == "y" || answer == "yes");
         }
     }
     Ok(false)
+}
+
+/// Empty at the end of the input.
+fn read_line() -> io::Result<String> {
+    let mut line = String::new();
+    io::stdin().read_line(&mut line)?;
+    Ok(line)
 }

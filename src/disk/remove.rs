@@ -2,23 +2,28 @@
 
 use std::fs;
 use std::io;
+#[cfg(unix)]
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-/// Deeper folders are first moved to the top, so that no depth exhausts the path length or the stack.
-const DEEPEST: usize = 3;
-const SHORT_PATH: usize = 512;
+// A folder that is past both of these is moved up to the root and removed from there, so that no
+// tree is deep enough to exceed the limit on paths or to overflow the stack.
+const MAX_DEPTH: usize = 3;
+const MAX_PATH_BYTES: usize = 512;
 
+/// Removes `root` and all that it holds. It is no error if it does not exist.
 pub fn remove_tree(root: &Path) -> io::Result<()> {
     match fs::symlink_metadata(root) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
         Ok(metadata) if !metadata.is_dir() => return remove_file(root),
         _ => {}
     }
-    let mut removal = Removal { root, hoisted: 0 };
+    let mut removal = Removal { root, moved_up: 0 };
+    // Each pass removes the folders that the one before moved up.
     loop {
-        let before = removal.hoisted;
-        removal.empty(root, 0)?;
-        if removal.hoisted == before {
+        let moved_before = removal.moved_up;
+        removal.remove_contents(root, 0)?;
+        if removal.moved_up == moved_before {
             return fs::remove_dir(root);
         }
     }
@@ -26,59 +31,77 @@ pub fn remove_tree(root: &Path) -> io::Result<()> {
 
 struct Removal<'a> {
     root: &'a Path,
-    hoisted: usize,
+    /// How many folders have been moved up to the root.
+    moved_up: usize,
 }
 
 impl Removal<'_> {
-    fn empty(&mut self, folder: &Path, depth: usize) -> io::Result<()> {
-        for (path, is_folder) in with_access(folder, || list(folder))? {
+    fn remove_contents(&mut self, folder: &Path, depth: usize) -> io::Result<()> {
+        let entries = retry_with_access(folder, || list(folder))?;
+        for Entry { path, is_folder } in entries {
+            let is_too_deep = depth >= MAX_DEPTH && path.as_os_str().len() > MAX_PATH_BYTES;
             if !is_folder {
-                with_access(folder, || remove_file(&path))?;
-            } else if depth >= DEEPEST && path.as_os_str().len() > SHORT_PATH {
-                self.hoisted += 1;
+                retry_with_access(folder, || remove_file(&path))?;
+            } else if is_too_deep {
                 grant_access(folder)?;
-                with_access(&path, || {
-                    fs::rename(
-                        &path,
-                        self.root.join(format!(".casebook-deep-{}", self.hoisted)),
-                    )
-                })?;
+                self.move_up(&path)?;
             } else {
-                with_access(folder, || {
-                    self.empty(&path, depth + 1)
-                        .and_then(|()| fs::remove_dir(&path))
+                retry_with_access(folder, || {
+                    self.remove_contents(&path, depth + 1)?;
+                    fs::remove_dir(&path)
                 })?;
             }
         }
         Ok(())
     }
-}
 
-/// Collected, so that only one folder is open at a time.
-fn list(folder: &Path) -> io::Result<Vec<(PathBuf, bool)>> {
-    fs::read_dir(folder)?
-        .map(|entry| entry.and_then(|entry| Ok((entry.path(), entry.file_type()?.is_dir()))))
-        .collect()
-}
-
-fn with_access<T>(folder: &Path, mut action: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    match action() {
-        Err(error) if error.kind() == io::ErrorKind::PermissionDenied && grant_access(folder)? => {
-            action()
-        }
-        result => result,
+    fn move_up(&mut self, folder: &Path) -> io::Result<()> {
+        self.moved_up += 1;
+        let destination = self.root.join(format!(".casebook-deep-{}", self.moved_up));
+        retry_with_access(folder, || fs::rename(folder, &destination))
     }
 }
 
-/// Whether that changed anything.
+struct Entry {
+    path: PathBuf,
+    /// False for a link to a folder.
+    is_folder: bool,
+}
+
+/// Reads the whole list at once, so that only one folder is open at a time.
+fn list(folder: &Path) -> io::Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        entries.push(Entry {
+            path: entry.path(),
+            is_folder: entry.file_type()?.is_dir(),
+        });
+    }
+    Ok(entries)
+}
+
+/// Runs `action`. If the permissions of `folder` were in its way, widens them and runs it again.
+fn retry_with_access<T>(folder: &Path, mut action: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    let result = action();
+    let was_denied = result
+        .as_ref()
+        .is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied);
+    if was_denied && grant_access(folder)? {
+        return action();
+    }
+    result
+}
+
+/// Gives the owner full access to a folder, and returns whether that was lacking.
 #[cfg(unix)]
 fn grant_access(folder: &Path) -> io::Result<bool> {
-    use std::os::unix::fs::PermissionsExt;
-    let lacking = fs::symlink_metadata(folder)?.permissions().mode() & 0o700 != 0o700;
-    if lacking {
+    let mode = fs::symlink_metadata(folder)?.permissions().mode();
+    let was_lacking = mode & 0o700 != 0o700;
+    if was_lacking {
         fs::set_permissions(folder, fs::Permissions::from_mode(0o700))?;
     }
-    Ok(lacking)
+    Ok(was_lacking)
 }
 
 #[cfg(not(unix))]
@@ -87,14 +110,11 @@ fn grant_access(_: &Path) -> io::Result<bool> {
 }
 
 fn remove_file(path: &Path) -> io::Result<()> {
-    // Windows removes a link to a folder as a folder.
-    fs::remove_file(path).or_else(|error| {
-        if cfg!(windows) {
-            fs::remove_dir(path)
-        } else {
-            Err(error)
-        }
-    })
+    match fs::remove_file(path) {
+        // On Windows, a link to a folder has to be removed as a folder.
+        Err(_) if cfg!(windows) => fs::remove_dir(path),
+        result => result,
+    }
 }
 
 /// A private folder that is removed on drop, even if its content was made read-only.
@@ -107,11 +127,9 @@ impl ScratchDir {
     pub fn new_in(parent: &Path) -> io::Result<Self> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let path = builder
-            .prefix("casebook-")
-            .tempdir_in(dunce::canonicalize(parent)?)?
-            .keep();
+        builder.permissions(fs::Permissions::from_mode(0o700));
+        let parent = dunce::canonicalize(parent)?;
+        let path = builder.prefix("casebook-").tempdir_in(parent)?.keep();
         Ok(Self { path, kept: false })
     }
 
@@ -125,6 +143,7 @@ impl ScratchDir {
         Ok(())
     }
 
+    /// Leaves the folder on the disk.
     pub fn keep(mut self) {
         self.kept = true;
     }
@@ -133,7 +152,7 @@ impl ScratchDir {
 impl Drop for ScratchDir {
     fn drop(&mut self) {
         if !self.kept {
-            // Nobody is left to tell, and a leftover changes no verdict.
+            // A drop cannot report an error, and a leftover folder changes no verdict.
             let _ = remove_tree(&self.path);
         }
     }

@@ -5,21 +5,22 @@ use std::path::PathBuf;
 use etcetera::{BaseStrategy, choose_base_strategy};
 
 pub fn cache_dir() -> Option<PathBuf> {
-    Some(choose_base_strategy().ok()?.cache_dir().join("casebook"))
+    let base = choose_base_strategy().ok()?;
+    Some(base.cache_dir().join("casebook"))
 }
 
 pub fn state_dir() -> Option<PathBuf> {
     let base = choose_base_strategy().ok()?;
-    Some(
-        base.state_dir()
-            .unwrap_or_else(|| base.data_dir())
-            .join("casebook"),
-    )
+    // Windows has no folder for state.
+    let parent = base.state_dir().unwrap_or_else(|| base.data_dir());
+    Some(parent.join("casebook"))
 }
 
 pub fn temp_dir() -> PathBuf {
-    // Other programs take an empty TMPDIR as unset.
-    Some(std::env::temp_dir())
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or_else(|| "/tmp".into())
+    let folder = std::env::temp_dir();
+    // Other programs treat an empty TMPDIR as unset.
+    if folder.as_os_str().is_empty() {
+        return PathBuf::from("/tmp");
+    }
+    folder
 }

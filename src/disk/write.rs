@@ -1,7 +1,9 @@
-//! Writing trees, and replacing files so that a reader sees the old content or the new, never half.
+//! Writing trees, and replacing files so that a reader never sees one half written.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
+#[cfg(unix)]
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use parking_lot::{RwLock, RwLockReadGuard};
@@ -10,46 +12,61 @@ use tempfile::NamedTempFile;
 use super::{Node, Tree};
 
 /// A child spawned while an executable is open for writing inherits the handle for a moment,
-/// and running that executable then fails with "text file busy". This keeps the two apart.
-static EXECUTABLES: RwLock<()> = RwLock::new(());
+/// and running that executable then fails with "text file busy". So spawning takes this lock to
+/// read, and writing an executable takes it to write.
+static SPAWN_LOCK: RwLock<()> = RwLock::new(());
 
 /// Hold this while spawning a process.
 pub fn spawn_permit() -> RwLockReadGuard<'static, ()> {
-    EXECUTABLES.read()
+    SPAWN_LOCK.read()
 }
 
-/// Writes the folders and files of `tree` into `root`. Folders may be there already; no file is overwritten.
+/// Writes the folders and files of `tree` into `root`.
+/// Folders may be there already, but no file is overwritten.
 pub fn write_tree(tree: &Tree, root: &Path) -> io::Result<()> {
     ensure_folder(root)?;
     for (path, node) in tree.iter() {
-        let target = path.under(root);
-        let written = match node {
-            Node::Folder => ensure_folder(&target),
-            Node::File { content, mode } => {
-                let _no_spawns = node.is_executable().then(|| EXECUTABLES.write());
-                create_file(&target, content, *mode)
-            }
-            other => Err(io::Error::other(format!("it is {other}"))),
-        };
-        written.map_err(|error| io::Error::new(error.kind(), format!("{path}: {error}")))?;
+        write_node(node, &path.under(root))
+            .map_err(|error| io::Error::new(error.kind(), format!("{path}: {error}")))?;
     }
     Ok(())
 }
 
-fn ensure_folder(path: &Path) -> io::Result<()> {
-    create_folder(path).or_else(|error| if path.is_dir() { Ok(()) } else { Err(error) })
+fn write_node(node: &Node, path: &Path) -> io::Result<()> {
+    match node {
+        Node::Folder => ensure_folder(path),
+        Node::File { content, mode } if node.is_executable() => {
+            let _no_spawns = SPAWN_LOCK.write();
+            create_file(path, content, *mode)
+        }
+        Node::File { content, mode } => create_file(path, content, *mode),
+        other => Err(io::Error::other(format!("it is {other}"))),
+    }
 }
 
+fn ensure_folder(path: &Path) -> io::Result<()> {
+    match create_folder(path) {
+        Err(_) if path.is_dir() => Ok(()),
+        result => result,
+    }
+}
+
+/// The folder gets the same mode whatever the umask is.
 #[cfg(unix)]
 fn create_folder(path: &Path) -> io::Result<()> {
-    use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
-    // The umask is the same for every folder, so the first one tells whether it gets in the way.
-    static UMASK_INTERFERES: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
-    fs::DirBuilder::new().mode(0o755).create(path)?;
-    if *UMASK_INTERFERES.get_or_init(|| {
-        fs::metadata(path).map_or(true, |made| made.permissions().mode() & 0o777 != 0o755)
-    }) {
-        fs::set_permissions(path, fs::Permissions::from_mode(0o755))?;
+    use std::sync::OnceLock;
+
+    const MODE: u32 = 0o755;
+    // The umask is the same for every folder, so only the first one needs to be checked.
+    static UMASK_CHANGES_MODE: OnceLock<bool> = OnceLock::new();
+
+    fs::DirBuilder::new().mode(MODE).create(path)?;
+    let umask_changes_mode = *UMASK_CHANGES_MODE.get_or_init(|| {
+        let has_mode = fs::metadata(path).is_ok_and(|folder| folder.mode() & 0o777 == MODE);
+        !has_mode
+    });
+    if umask_changes_mode {
+        fs::set_permissions(path, fs::Permissions::from_mode(MODE))?;
     }
     Ok(())
 }
@@ -63,13 +80,13 @@ fn create_folder(path: &Path) -> io::Result<()> {
 fn create_file(path: &Path, content: &[u8], mode: u32) -> io::Result<()> {
     let mut file = File::create_new(path)?;
     #[cfg(unix)]
-    file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(mode))?;
+    file.set_permissions(fs::Permissions::from_mode(mode))?;
     file.write_all(content)
 }
 
-/// A file that takes its place only on [`commit`](Self::commit).
+/// A file that is written beside its target, and replaces it on [`commit`](Self::commit).
 pub struct AtomicFile {
-    draft: BufWriter<NamedTempFile>,
+    temporary: BufWriter<NamedTempFile>,
     target: PathBuf,
 }
 
@@ -78,68 +95,75 @@ impl AtomicFile {
         // Write through a link, as an editor does.
         let target = dunce::canonicalize(target).or_else(|_| std::path::absolute(target))?;
         let existing = fs::metadata(&target).ok();
-        if existing
-            .as_ref()
-            .is_some_and(|existing| !existing.is_file())
-        {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        if existing.as_ref().is_some_and(is_own_output) {
-            return Err(io::Error::other("stdout or stderr goes there already"));
+        if let Some(existing) = &existing {
+            check_replaceable(existing)?;
         }
         let folder = target.parent().unwrap_or(&target);
         fs::create_dir_all(folder)?;
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let draft = builder.prefix(".casebook-").tempfile_in(folder)?;
+        builder.permissions(fs::Permissions::from_mode(0o666));
+        let temporary = builder.prefix(".casebook-").tempfile_in(folder)?;
         if let Some(existing) = existing {
-            draft.as_file().set_permissions(existing.permissions())?;
+            temporary
+                .as_file()
+                .set_permissions(existing.permissions())?;
         }
         Ok(Self {
-            draft: BufWriter::with_capacity(1 << 16, draft),
+            temporary: BufWriter::with_capacity(64 << 10, temporary),
             target,
         })
     }
 
-    /// Reaches the disk before it replaces the old file, so that a crash cannot lose both.
+    /// Syncs the new file before it replaces the old one, so that a crash cannot lose both.
     pub fn commit(mut self) -> io::Result<()> {
-        self.draft.flush()?;
-        self.draft.get_ref().as_file().sync_all()?;
+        self.temporary.flush()?;
+        self.temporary.get_ref().as_file().sync_all()?;
         self.commit_unsynced()
     }
 
-    /// For data that can be made again.
+    /// Faster than `commit`, for data that can be made again after a crash.
     pub fn commit_unsynced(self) -> io::Result<()> {
-        self.draft.into_inner()?.persist(self.target)?;
+        let file = self.temporary.into_inner()?;
+        file.persist(self.target)?;
         Ok(())
     }
 }
 
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.draft.write(bytes)
+        self.temporary.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.draft.flush()
+        self.temporary.flush()
     }
 }
 
-/// Replacing such a file would throw away what has been printed to it.
-#[cfg(unix)]
-fn is_own_output(file: &fs::Metadata) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    [
-        rustix::fs::fstat(io::stdout()),
-        rustix::fs::fstat(io::stderr()),
-    ]
-    .into_iter()
-    .flatten()
-    .any(|own| i128::from(own.st_dev) == i128::from(file.dev()) && own.st_ino == file.ino())
+fn check_replaceable(file: &fs::Metadata) -> io::Result<()> {
+    if !file.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    // Replacing it would throw away what has been printed to it.
+    if is_own_output(file) {
+        return Err(io::Error::other("stdout or stderr goes there already"));
+    }
+    Ok(())
 }
 
-/// Windows refuses to replace a file that is open.
+/// Whether this process's stdout or stderr goes to the file.
+#[cfg(unix)]
+fn is_own_output(file: &fs::Metadata) -> bool {
+    use rustix::fs::{Stat, fstat};
+
+    let is_same_file = |stream: Stat| {
+        // The type of a device number differs between systems.
+        i128::from(stream.st_dev) == i128::from(file.dev()) && stream.st_ino == file.ino()
+    };
+    fstat(io::stdout()).is_ok_and(is_same_file) || fstat(io::stderr()).is_ok_and(is_same_file)
+}
+
+/// No check is needed, because Windows refuses to replace a file that is open.
 #[cfg(not(unix))]
 fn is_own_output(_: &fs::Metadata) -> bool {
     false
