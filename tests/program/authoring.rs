@@ -8,23 +8,27 @@ fn a_new_case_passes_elsewhere_and_fails_against_a_wrong_binary() {
     project.write("start/in.txt", "b\na\n");
     project.write("start/old", "");
     project.write("fixture.json", r#"{"files": {"a": "1"}}"#);
-    let varying = r#"echo "pid $$ in $PWD at $(date +%s) on $(date +%F), {{GIT_COMMIT}} (a+b)"; echo "$PWD {{GIT_COMMIT}} $$" > where; mktemp >&2"#;
-    let mut command = project
-        .casebook("new sorts --from start --fixture fixture.json -- -c 'sort in.txt | tee out; rm old' --then -c");
+    let varying = concat!(
+        r#"echo "pid $$ in $PWD at $(date +%s) on $(date +%F), {{GIT_COMMIT}} (a+b)"; "#,
+        r#"echo "$PWD {{GIT_COMMIT}} $$" > where; "#,
+        "mktemp >&2",
+    );
+    let mut command = project.casebook(
+        "new sorts --from start --fixture fixture.json \
+         -- -c 'sort in.txt | tee out; rm old' --then -c",
+    );
     finish(command.arg(varying))
         .exits(0)
         .prints("wrote cases/001-sorts");
     assert_eq!(project.read("cases/001-sorts/expected/files/out"), "a\nb\n");
     assert_eq!(project.read("cases/001-sorts/expected/absent"), "old\n");
+    let stdout = project.read("cases/001-sorts/expected/stdout");
+    let general = r"(?m)^pid \d+ in <ROOT> at \d+ on \d{4}-\d\d-\d\d, [0-9a-f]{40} \(a\+b\)$";
+    assert!(stdout.contains(general), "{stdout}");
+    let patterns = project.read("cases/001-sorts/expected/file-patterns.json");
     assert!(
-        project
-            .read("cases/001-sorts/expected/stdout")
-            .contains(r"(?m)^pid \d+ in <ROOT> at \d+ on \d{4}-\d\d-\d\d, [0-9a-f]{40} \(a\+b\)$")
-    );
-    assert!(
-        project
-            .read("cases/001-sorts/expected/file-patterns.json")
-            .contains(r"<ROOT> {{GIT_COMMIT}} \\d+")
+        patterns.contains(r"<ROOT> {{GIT_COMMIT}} \\d+"),
+        "{patterns}"
     );
     assert_eq!(
         project.run("check --run").exits(0).stdout,
@@ -34,12 +38,9 @@ fn a_new_case_passes_elsewhere_and_fails_against_a_wrong_binary() {
     project
         .shell("mkdir -p 'far away/tmp' && mv cases 'far away'")
         .exits(0);
-    finish(
-        project
-            .casebook("--cases 'far away/cases'")
-            .env("TMPDIR", project.path("far away/tmp")),
-    )
-    .exits(0);
+    let mut elsewhere = project.casebook("--cases 'far away/cases'");
+    elsewhere.env("TMPDIR", project.path("far away/tmp"));
+    finish(&mut elsewhere).exits(0);
     project.script("idle", "");
     project
         .run("--cases 'far away/cases' --bin ./idle")
@@ -64,13 +65,9 @@ fn new_says_when_a_word_varies_and_not_when_a_number_does() {
     finish(project.casebook("new flips -- -c").arg(flips))
         .exits(0)
         .notes("one run gave `ok` and the next `FAILED`");
-    assert!(
-        !project
-            .run("new counts -- -c 'echo pid $$'")
-            .exits(0)
-            .stderr
-            .contains("one run gave")
-    );
+    let counts = project.run("new counts -- -c 'echo pid $$'");
+    counts.exits(0);
+    assert!(!counts.stderr.contains("one run gave"));
 }
 
 #[test]
@@ -141,13 +138,8 @@ fn bless_previews_then_changes_only_what_failed_and_then_nothing() {
         stdout(),
         utf16("# é\r\nke+p\r\ntook \\d+ s by \\d+\r\n!panic")
     );
-    assert_eq!(
-        [
-            project.read("cases/001-a/expected/exit-code"),
-            project.read("cases/001-a/expected/files/f")
-        ],
-        [" 3\r\n", "new\n"]
-    );
+    assert_eq!(project.read("cases/001-a/expected/exit-code"), " 3\r\n");
+    assert_eq!(project.read("cases/001-a/expected/files/f"), "new\n");
     assert_eq!(project.run("bless 1 --yes").exits(0).stdout, "PASS 001-a\n");
 }
 
@@ -167,12 +159,7 @@ fn bless_says_why_it_leaves_a_failure() {
     project.case("003-crashes", &["kill -9 $$"], &[]);
     project.case("004-broken", &["false"], &[("expected/stdout", "(")]);
     project.case("005-ends-early", &["false", "true"], &[]);
-    let fingerprint = || {
-        project
-            .shell("find cases -type f | sort | xargs cksum")
-            .stdout
-    };
-    let before = fingerprint();
+    let before = project.fingerprint("cases");
     let run = project.run("bless '*' --yes");
     run.exits(1)
         .prints("a negation says")
@@ -181,7 +168,7 @@ fn bless_says_why_it_leaves_a_failure() {
         .prints("killed by a signal")
         .prints("is broken")
         .prints("later steps never ran");
-    assert_eq!(fingerprint(), before);
+    assert_eq!(project.fingerprint("cases"), before);
 }
 
 #[test]

@@ -4,10 +4,15 @@ use crate::support::Project;
 
 fn project() -> Project {
     let project = Project::new();
-    let placed = r#"pwd; echo "$0 $TMPDIR"; echo "$PWD {{GIT_URL}}" > where; git clone -q '{{GIT_URL}}' copy"#;
+    // All of this depends on where the case runs, which is no difference between binaries.
+    let shows_paths = concat!(
+        r#"pwd; echo "$0 $TMPDIR"; "#,
+        r#"echo "$PWD {{GIT_URL}}" > where; "#,
+        "git clone -q '{{GIT_URL}}' copy",
+    );
     project.case(
         "001-same",
-        &[placed],
+        &[shows_paths],
         &[("git-fixture.json", r#"{"files": {"a": ""}}"#)],
     );
     project.case(

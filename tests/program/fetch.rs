@@ -4,15 +4,22 @@ use std::process::Command;
 
 use crate::support::{Project, collect, finish, signal};
 
-const INSTALL: &str = r#"mkdir -p site/git_a2a_bin; printf '#!/bin/sh\nexec /bin/sh "$@"\n' > site/git_a2a_bin/git-a2a"#;
+/// What pip does when it succeeds. The binary that it installs is a shell.
+const INSTALL: &str = r#"
+    mkdir -p site/git_a2a_bin
+    printf '#!/bin/sh\nexec /bin/sh "$@"\n' > site/git_a2a_bin/git-a2a"#;
 
+/// A project whose pip logs its arguments to `calls` and then runs `body`.
 fn with_pip(body: &str) -> Project {
     let project = Project::new();
     project.case("001-any", &["true"], &[]);
-    project.script(
-        "bin/pip",
-        &format!("test $1 = --help && exit; PATH=/bin:/usr/bin; echo \"$*\" >> \"$PROJECT/calls\"; {body}"),
+    let pip = format!(
+        r#"test $1 = --help && exit
+        PATH=/bin:/usr/bin
+        echo "$*" >> "$PROJECT/calls"
+        {body}"#
     );
+    project.script("bin/pip", &pip);
     project
 }
 
@@ -50,24 +57,19 @@ fn an_interrupted_fetch_leaves_nothing() {
     signal(child.id(), "INT");
     collect(child).exits(130);
     project.assert_tidy();
-    assert_eq!(
-        std::fs::read_dir(project.path("home/.cache/casebook/releases"))
-            .unwrap()
-            .count(),
-        0
-    );
+    assert!(project.list("home/.cache/casebook/releases").is_empty());
 }
 
 #[test]
 fn each_failure_says_which_it_is_and_how_to_pass_a_local_binary() {
-    for (body, said) in [
+    for (body, message) in [
         ("echo '(from versions: 1.0)' >&2; exit 1", "no such version"),
         ("echo Retrying >&2; exit 1", "cannot be reached"),
         ("true", "no native binary"),
     ] {
         finish(&mut fetching(&with_pip(body)))
             .exits(2)
-            .notes(said)
+            .notes(message)
             .notes("--bin PATH");
     }
     let project = with_pip("");

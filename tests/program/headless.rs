@@ -1,6 +1,7 @@
 //! Selecting, running and listing cases without a screen.
 
 use std::fs;
+use std::process::Command;
 
 use crate::support::{Project, finish, repository_file};
 
@@ -52,13 +53,8 @@ fn cases_are_chosen_by_name_number_path_glob_and_tag() {
         ("--tag '!fast' '0[12]*'", "020-times\n"),
         ("--shard 1/2", "010-greets\n030-last\n"),
     ] {
-        assert_eq!(
-            project
-                .run(&format!("--list --bin /none {words}"))
-                .exits(0)
-                .stdout,
-            listed
-        );
+        let run = project.run(&format!("--list --bin /none {words}"));
+        assert_eq!(run.exits(0).stdout, listed, "{words}");
     }
 }
 
@@ -76,43 +72,36 @@ fn a_case_whose_tags_cannot_be_read_is_not_skipped() {
 fn what_cannot_run_exits_2_with_one_message() {
     let project = three_cases();
     project.write("plain", "");
-    project.shell("echo text > no-program; chmod +x no-program");
+    project
+        .shell("echo text > no-program; chmod +x no-program")
+        .exits(0);
     project.write("cases/030-last/git-fixture.json", r#"{"files": {"a": ""}}"#);
-    for (words, (name, value), said) in [
-        ("010-greets 020-timse", ("A", ""), "did you mean 020-times?"),
-        ("--tag slow", ("A", ""), "no selected case has the tags"),
-        ("--cases home", ("A", ""), "holds no case"),
-        (
-            "--cases nowhere",
-            ("A", ""),
-            "cannot read the cases in nowhere",
-        ),
-        ("--bin ./none", ("A", ""), "cannot find the binary"),
-        ("--bin plain", ("A", ""), "chmod +x"),
-        ("--bin ./no-program", ("A", ""), "starts with #!"),
-        ("--bin ./home", ("A", ""), "is not a file"),
-        ("--bin /bin/sh run", ("A", ""), "goes before the options"),
-        ("--watch", ("A", ""), "needs a terminal"),
-        ("", ("PATH", "/none"), "install git"),
-        ("", ("TMPDIR", "/none"), "set TMPDIR"),
+    let is_refused = |command: &mut Command, message: &str| {
+        let run = finish(command);
+        run.exits(2).notes(message);
+        assert_eq!(run.stderr.lines().count(), 1, "{}", run.stderr);
+        assert_eq!(run.stdout, "");
+    };
+    for (words, message) in [
+        ("010-greets 020-timse", "did you mean 020-times?"),
+        ("--tag slow", "no selected case has the tags"),
+        ("--cases home", "holds no case"),
+        ("--cases nowhere", "cannot read the cases in nowhere"),
+        ("--bin ./none", "cannot find the binary"),
+        ("--bin plain", "chmod +x"),
+        ("--bin ./no-program", "starts with #!"),
+        ("--bin ./home", "is not a file"),
+        ("--bin /bin/sh run", "goes before the options"),
+        ("--watch", "needs a terminal"),
     ] {
-        let run = finish(project.casebook(words).env(name, value));
-        assert_eq!(
-            (
-                run.exits(2).notes(said).stderr.lines().count(),
-                run.stdout.as_str()
-            ),
-            (1, "")
-        );
+        is_refused(&mut project.casebook(words), message);
     }
-    finish(
-        project
-            .casebook("")
-            .env_remove("CONFORMANCE_BIN")
-            .env("PATH", "/none"),
-    )
-    .exits(2)
-    .notes("--bin git-a2a@2.0.0");
+    is_refused(project.casebook("").env("PATH", "/none"), "install git");
+    is_refused(project.casebook("").env("TMPDIR", "/none"), "set TMPDIR");
+
+    let mut no_binary = project.casebook("");
+    no_binary.env_remove("CONFORMANCE_BIN").env("PATH", "/none");
+    finish(&mut no_binary).exits(2).notes("--bin git-a2a@2.0.0");
 }
 
 #[test]
@@ -147,7 +136,7 @@ fn keep_leaves_only_the_failed_working_directory() {
         .find_map(|line| line.strip_prefix("    kept the working directory: "))
         .unwrap();
     assert!(std::path::Path::new(kept).join("left").exists());
-    assert_eq!(fs::read_dir(project.path("tmp")).unwrap().count(), 1);
+    assert_eq!(project.list("tmp").len(), 1);
 }
 
 #[test]
@@ -168,43 +157,43 @@ fn a_verdict_that_varies_is_flaky_and_shows_a_failing_attempt() {
         .prints("PASS 002-steady");
 }
 
+/// The folder has the same files as the repository's `cases/`, and the same ones are executable.
+#[track_caller]
+fn assert_same_as_checkout(project: &Project, folder: &str) {
+    let compare = r#"
+        set -e
+        executables() { cd "$1" && find . -type f -perm -u+x | sort; }
+        diff -r "$1" "$2"
+        test -n "$(executables "$2")"
+        test "$(executables "$1")" = "$(executables "$2")""#;
+    let mut command = project.program("sh");
+    command.args(["-c", compare, "-", folder]);
+    command.arg(repository_file("cases"));
+    finish(&mut command).exits(0);
+}
+
 #[test]
-fn the_bundled_corpus_is_the_checkouts_and_is_mended_if_damaged() {
+fn the_bundled_corpus_is_the_checkouts_and_is_restored_if_damaged() {
     let project = Project::new();
-    let same_as_checkout = |folder: &str| {
-        let compare = r#"diff -r "$1" "$2" && test "$(cd "$1" && find . -type f -perm -u+x | sort)" = "$(cd "$2" && find . -type f -perm -u+x | sort)""#;
-        finish(
-            project
-                .program("sh")
-                .args(["-c", compare, "-", folder])
-                .arg(repository_file("cases")),
-        )
-        .exits(0);
-    };
     let listed = project.run("--list").exits(0).stdout.clone();
     assert!(listed.lines().count() >= 120);
+    let first_case = listed.lines().next().unwrap();
     let cached = fs::read_dir(project.path("home/.cache/casebook"))
         .unwrap()
         .map(|entry| entry.unwrap().path().join("cases"))
         .find(|path| path.is_dir())
         .unwrap();
-    fs::remove_dir_all(cached.join(listed.lines().next().unwrap()).join("expected")).unwrap();
+    fs::remove_dir_all(cached.join(first_case).join("expected")).unwrap();
     project.run("bless 1").exits(2).notes("casebook export DIR");
-    same_as_checkout(cached.to_str().unwrap());
+    assert_same_as_checkout(&project, cached.to_str().unwrap());
 
     project.run("export mine").exits(0);
-    same_as_checkout("mine");
-    finish(
-        project
-            .casebook("run 1 --bin false")
-            .current_dir(project.path("mine")),
-    )
-    .notes(&format!("from {}", project.path("mine").display()));
+    assert_same_as_checkout(&project, "mine");
+    let exported = project.path("mine");
+    finish(project.casebook("run 1 --bin false").current_dir(&exported))
+        .notes(&format!("from {}", exported.display()));
     project
-        .run(&format!(
-            "run mine/{} --bin false",
-            listed.lines().next().unwrap()
-        ))
+        .run(&format!("run mine/{first_case} --bin false"))
         .notes("from ./mine");
     project.run("export mine").exits(2).notes("is not empty");
 }

@@ -5,7 +5,8 @@ use crate::support::{Project, finish};
 fn git_project() -> Project {
     let project = Project::new();
     let steps = [
-        "git clone -q '{{GIT_URL}}' deps/lib && rm -rf deps/lib/.git && git add deps && git ls-files",
+        "git clone -q '{{GIT_URL}}' deps/lib && rm -rf deps/lib/.git &&
+        git add deps && git ls-files",
         "pwd; tr -d a < deps/lib/a.txt | wc -c",
     ];
     project.case(
@@ -33,29 +34,28 @@ fn git_variables_and_config_reach_neither_the_fixture_nor_the_case() {
     );
     project.write("home/.config/git/ignore", "deps/\n*.txt\n");
     project.write("home/.config/git/attributes", "* text eol=crlf\n");
-    let fingerprint = || {
-        project
-            .shell("find mine -type f | sort | xargs cksum")
-            .stdout
-    };
-    let before = fingerprint();
-    let hostile = |words: &str| {
+    let before = project.fingerprint("mine");
+    let run_with_git_variables = |words: &str| {
         let mut command = project.casebook(words);
         command
             .env("GIT_DIR", project.path("mine/.git"))
             .env("GIT_WORK_TREE", project.path("mine"))
-            .env("GIT_INDEX_FILE", project.path("mine/index"));
-        finish(command.envs([
-            ("GIT_ALLOW_PROTOCOL", "https"),
-            ("GIT_DEFAULT_HASH", "sha256"),
-            ("GIT_CONFIG_COUNT", "broken"),
-        ]))
+            .env("GIT_INDEX_FILE", project.path("mine/index"))
+            .env("GIT_ALLOW_PROTOCOL", "https")
+            .env("GIT_DEFAULT_HASH", "sha256")
+            .env("GIT_CONFIG_COUNT", "broken");
+        finish(&mut command)
     };
-    hostile("").exits(0);
+    run_with_git_variables("").exits(0);
 
-    project.case("003-inherits", &[r#"test "$GIT_ALLOW_PROTOCOL" = https && test "$TMPDIR" = "$PROJECT/tmp" && test $(printf {{GIT_COMMIT}} | wc -c) = 40"#], &[("git-fixture.json", r#"{"files": {"a.txt": ""}}"#)]);
-    hostile("3 --inherit-env").exits(0);
-    assert_eq!(fingerprint(), before);
+    let inherits = r#"
+        test "$GIT_ALLOW_PROTOCOL" = https &&
+        test "$TMPDIR" = "$PROJECT/tmp" &&
+        test $(printf {{GIT_COMMIT}} | wc -c) = 40"#;
+    let fixture = ("git-fixture.json", r#"{"files": {"a.txt": ""}}"#);
+    project.case("003-inherits", &[inherits], &[fixture]);
+    run_with_git_variables("3 --inherit-env").exits(0);
+    assert_eq!(project.fingerprint("mine"), before);
 }
 
 #[test]
@@ -77,13 +77,10 @@ fn a_case_may_bring_its_own_git_settings() {
         &[r#"git config user.name && test -z "$EMAIL""#],
         &files,
     );
-    finish(
-        project
-            .casebook("")
-            .env("GIT_A2A_FLAG", "1")
-            .env("EMAIL", "me@example.invalid"),
-    )
-    .exits(0);
+    let mut command = project.casebook("");
+    command.env("GIT_A2A_FLAG", "1");
+    command.env("EMAIL", "me@example.invalid");
+    finish(&mut command).exits(0);
 }
 
 #[test]
@@ -105,14 +102,9 @@ fn a_git_file_cannot_send_the_fixture_to_another_repository() {
             r#"{"files": {"a": "", ".git/commondir": "/elsewhere"}}"#,
         )],
     );
-    assert_eq!(
-        project
-            .run("")
-            .stdout
-            .matches("source/.git must be a folder, with no commondir")
-            .count(),
-        2
-    );
+    let run = project.run("");
+    let refusal = "source/.git must be a folder, with no commondir";
+    assert_eq!(run.stdout.matches(refusal).count(), 2);
 }
 
 #[test]
@@ -121,14 +113,10 @@ fn the_temporary_folder_may_be_linked_oddly_named_and_inside_a_repository() {
     project
         .shell("git init -q repo && mkdir 'repo/dé jà#1' && ln -s 'repo/dé jà#1' link")
         .exits(0);
-    finish(
-        project
-            .casebook("")
-            .env("TMPDIR", project.path("link"))
-            .env("LANG", "C"),
-    )
-    .exits(0);
-    assert_eq!(std::fs::read_dir(project.path("link")).unwrap().count(), 0);
+    let mut command = project.casebook("");
+    command.env("TMPDIR", project.path("link")).env("LANG", "C");
+    finish(&mut command).exits(0);
+    assert!(project.list("link").is_empty());
 }
 
 #[test]
@@ -141,22 +129,17 @@ fn an_empty_tmpdir_counts_as_unset() {
 #[test]
 fn a_run_needs_no_home() {
     let project = git_project();
-    // Without HOME the system's own record of it is used, so the state is sent somewhere unwritable.
-    finish(
-        project
-            .casebook("")
-            .env_remove("HOME")
-            .env("XDG_STATE_HOME", "/dev/null/state"),
-    )
-    .exits(0);
-    finish(
-        project
-            .casebook("--list")
-            .current_dir(project.path("home"))
-            .env("XDG_CACHE_HOME", "/dev/null/cache")
-            .arg("--cases=../cases"),
-    )
-    .exits(0);
+    // Without HOME, the home in the user database is used. The test must not write there, so the
+    // state goes to a path that cannot exist.
+    let mut run = project.casebook("");
+    run.env_remove("HOME");
+    run.env("XDG_STATE_HOME", "/dev/null/state");
+    finish(&mut run).exits(0);
+
+    let mut list = project.casebook("--list --cases=../cases");
+    list.current_dir(project.path("home"));
+    list.env("XDG_CACHE_HOME", "/dev/null/cache");
+    finish(&mut list).exits(0);
 }
 
 #[test]
@@ -173,7 +156,7 @@ fn a_strict_umask_and_few_open_files_change_nothing() {
         );
     }
     project
-        .shell(r#"chmod 644 cases/*/manifest/d/f; umask 077; ulimit -n 32; exec "$0" -j 32"#)
+        .shell(r#"chmod 644 cases/*/manifest/d/f && umask 077 && ulimit -n 32 && exec "$0" -j 32"#)
         .exits(0)
         .prints("40 passed");
 }
@@ -189,7 +172,7 @@ fn parallel_cases_can_run_the_executables_that_they_bring() {
         );
     }
     project
-        .shell(r#"chmod +x cases/*/manifest/tool; exec "$0" -j 16"#)
+        .shell(r#"chmod +x cases/*/manifest/tool && exec "$0" -j 16"#)
         .exits(0)
         .prints("120 passed");
 }

@@ -48,12 +48,12 @@ fn the_corpus_list_goes_only_to_its_release() {
         "cases/known/old.txt",
         "release: 1.0 abc\n001-fails: old bug\n",
     );
-    let answering = |answer: &str| {
-        format!(r#"test "$1" = --version && {{ touch litter; {answer}; exit; }}; exec sh "$@""#)
+    let with_version = |answer: &str| {
+        format!(r#"test "$1" = --version && {{ touch leftover; {answer}; exit; }}; exec sh "$@""#)
     };
-    project.script("release", &answering("echo 'tool 1.0 (abc, linux)'"));
-    project.script("rewrite", &answering("echo 'tool 1.0 (def, linux)'"));
-    project.script("mute", &answering("sleep 600"));
+    project.script("release", &with_version("echo 'tool 1.0 (abc, linux)'"));
+    project.script("rewrite", &with_version("echo 'tool 1.0 (def, linux)'"));
+    project.script("mute", &with_version("sleep 600"));
     project
         .run("--bin ./release")
         .exits(0)
@@ -61,26 +61,29 @@ fn the_corpus_list_goes_only_to_its_release() {
     project.run("--bin ./release --no-known-failures").exits(1);
     project.run("--bin ./rewrite").exits(1);
     project.run("--bin ./mute").exits(1);
-    assert!(!project.path("litter").exists());
+    assert!(!project.path("leftover").exists());
 }
 
 #[test]
 fn a_written_list_is_a_baseline_that_keeps_what_people_wrote() {
     let project = Project::new();
-    ["001-old", "002-new", "004-not-run"]
-        .iter()
-        .for_each(|name| project.case(name, &["false"], &[]));
-    project.case("003-mended", &["true"], &[]);
+    for name in ["001-old", "002-new", "004-not-run"] {
+        project.case(name, &["false"], &[]);
+    }
+    project.case("003-fixed", &["true"], &[]);
     project.write(
         "list",
-        "# ours\r\n001-old: my reason\r\n003-mended: x\r\n004-not-run: y",
+        "# ours\r\n001-old: my reason\r\n003-fixed: x\r\n004-not-run: y",
     );
     project
         .run("run 1 2 3 --write-known-failures list")
         .exits(1);
     assert_eq!(
         project.read("list"),
-        "# ours\r\n001-old: my reason\r\n004-not-run: y\r\n002-new: expected/exit-code:1 wants exit code 0, but step 1 exited 1\r\n"
+        "# ours\r\n\
+         001-old: my reason\r\n\
+         004-not-run: y\r\n\
+         002-new: expected/exit-code:1 wants exit code 0, but step 1 exited 1\r\n"
     );
     project.run("--known-failures list").exits(0);
 }

@@ -1,25 +1,33 @@
 //! Children that misbehave. Every run here is also checked for leftover processes and folders.
 
+use std::io::Read;
+
 use crate::support::{Project, collect, signal};
 
-const NOTE_SELF: &str = r#"echo $$ >> "$PROJECT/pids""#;
-const NOTE_CHILD: &str = r#"echo $! >> "$PROJECT/pids""#;
-const QUICK_LIMIT: (&str, &str) = ("case.json", r#"{"timeout": 1}"#);
+const SAVE_OWN_PID: &str = r#"echo $$ >> "$PROJECT/pids""#;
+const SAVE_CHILD_PID: &str = r#"echo $! >> "$PROJECT/pids""#;
+const SHORT_TIMEOUT: (&str, &str) = ("case.json", r#"{"timeout": 1}"#);
+
+/// The check for leftover processes covers only the ids that the cases saved.
+#[track_caller]
+fn assert_saved_pids(project: &Project, count: usize) {
+    assert_eq!(project.read("pids").split_whitespace().count(), count);
+}
 
 #[test]
 fn a_timeout_kills_the_whole_tree_shows_the_output_and_never_passes() {
     let project = Project::new();
     let stubborn =
-        format!("trap '' TERM; {NOTE_SELF}; sleep 600 & {NOTE_CHILD}; echo so far; wait");
+        format!("trap '' TERM; {SAVE_OWN_PID}; sleep 600 & {SAVE_CHILD_PID}; echo so far; wait");
     project.case(
         "001-stubborn",
         &[&stubborn],
-        &[("expected/exit-code", "-1"), QUICK_LIMIT],
+        &[("expected/exit-code", "-1"), SHORT_TIMEOUT],
     );
     project.case(
         "002-closes-its-pipes",
         &["exec >&- 2>&-; sleep 600"],
-        &[QUICK_LIMIT],
+        &[SHORT_TIMEOUT],
     );
     project.case("003-fine", &["true"], &[]);
     project
@@ -28,12 +36,17 @@ fn a_timeout_kills_the_whole_tree_shows_the_output_and_never_passes() {
         .prints("stdout | so far")
         .prints("FAIL 002-closes-its-pipes: step 1: timed out")
         .prints("PASS 003-fine");
+    assert_saved_pids(&project, 2);
 }
 
 #[test]
 fn a_child_that_stops_itself_fails_unless_it_is_resumed() {
     let project = Project::new();
-    project.case("001-stays", &[&format!("{NOTE_SELF}; kill -STOP $$")], &[]);
+    project.case(
+        "001-stays",
+        &[&format!("{SAVE_OWN_PID}; kill -STOP $$")],
+        &[],
+    );
     project.case(
         "002-resumed",
         &["(while kill -CONT $$; do sleep 0.05; done) >/dev/null 2>&1 & kill -STOP $$"],
@@ -43,6 +56,7 @@ fn a_child_that_stops_itself_fails_unless_it_is_resumed() {
         .run("")
         .prints("FAIL 001-stays: step 1: the process stopped itself")
         .prints("PASS 002-resumed");
+    assert_saved_pids(&project, 1);
 }
 
 #[test]
@@ -54,20 +68,18 @@ fn endless_output_is_cut_and_never_passes() {
         &[("expected/exit-code", "-1")],
     );
     let run = project.run("");
-    assert!(
-        run.exits(1)
-            .prints("passed the output limit of 64 MiB on stderr")
-            .stdout
-            .len()
-            < 2000
-    );
+    run.exits(1)
+        .prints("passed the output limit of 64 MiB on stderr");
+    assert!(run.stdout.len() < 2000);
 }
 
 #[test]
 fn a_daemon_serves_later_steps_and_dies_with_the_case() {
     let project = Project::new();
     let daemon = format!(
-        "mkfifo in out; (read word < in; echo late; echo got $word > out; exec sleep 600) & {NOTE_CHILD}"
+        "mkfifo in out
+        (read word < in; echo late; echo got $word > out; exec sleep 600) &
+        {SAVE_CHILD_PID}"
     );
     project.case(
         "001-daemon",
@@ -78,18 +90,23 @@ fn a_daemon_serves_later_steps_and_dies_with_the_case() {
         .run("")
         .exits(0)
         .prints("note: step 1 leaked a background process");
+    assert_saved_pids(&project, 1);
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn a_daemon_that_leaves_its_session_is_still_ended() {
     let project = Project::new();
-    let escape = |lead: &str| {
+    // Starts a daemon in a session of its own, and waits on the pipe `up` until it runs.
+    let escape = |prefix: &str| {
         format!(
-            r#"{lead} setsid sh -c 'echo $$ >> "$0/pids"; echo > "$1"; exec sleep 600' "$PROJECT" "$OLDPWD/up" >/dev/null 2>&1 & read _ < "$OLDPWD/up""#
+            r#"up=$PWD/up
+            daemon='echo $$ >> "$0/pids"; echo > "$1"; exec sleep 600'
+            {prefix} setsid sh -c "$daemon" "$PROJECT" "$up" >/dev/null 2>&1 &
+            read _ < "$up""#
         )
     };
-    project.case("001-new-session", &["mkfifo up", &escape("cd .;")], &[]);
+    project.case("001-new-session", &["mkfifo up", &escape("")], &[]);
     project.case(
         "002-is-gone-by-now",
         &[r#"! kill -0 $(cat "$PROJECT/pids")"#],
@@ -106,7 +123,7 @@ fn a_daemon_that_leaves_its_session_is_still_ended() {
         &[],
     );
     project.run("-j 1").exits(0);
-    assert_eq!(project.read("pids").lines().count(), 2);
+    assert_saved_pids(&project, 2);
 }
 
 #[test]
@@ -128,7 +145,9 @@ fn a_signal_is_named_and_signals_have_their_default_effect() {
 fn a_binary_that_cannot_start_never_passes() {
     let project = Project::new();
     project.case("001-any", &["true"], &[("expected/exit-code", "-1")]);
-    project.shell(r"printf '#!/no/shell\n' > bad; chmod +x bad");
+    project
+        .shell(r"printf '#!/no/shell\n' > bad; chmod +x bad")
+        .exits(0);
     project
         .run("--bin ./bad")
         .exits(1)
@@ -142,7 +161,7 @@ fn an_interrupted_run_cleans_up_and_still_writes_its_reports() {
         project.case("001-done", &["true"], &[]);
         project.case(
             "002-hangs",
-            &[&format!("sleep 600 & {NOTE_CHILD}; wait")],
+            &[&format!("sleep 600 & {SAVE_CHILD_PID}; wait")],
             &[],
         );
         project.case("003-waits", &["true"], &[]);
@@ -154,10 +173,9 @@ fn an_interrupted_run_cleans_up_and_still_writes_its_reports() {
         signal(child.id(), name);
         let report = collect(child).exits(130).json();
         project.assert_tidy();
-        assert_eq!(
-            [0, 1, 2].map(|case| report["cases"][case]["status"].clone()),
-            ["pass", "unfinished", "unfinished"]
-        );
+        assert_eq!(report["cases"][0]["status"], "pass");
+        assert_eq!(report["cases"][1]["status"], "unfinished");
+        assert_eq!(report["cases"][2]["status"], "unfinished");
         assert_eq!(report["success"], false);
         assert_eq!(project.read("j.xml").matches("<error").count(), 2);
         project
@@ -206,7 +224,7 @@ fn a_reader_that_has_stalled_does_not_hold_up_an_interruption() {
         .stdout(writer)
         .spawn()
         .unwrap();
-    std::io::Read::read_exact(&mut stalled, &mut [0; 2000]).unwrap();
+    stalled.read_exact(&mut [0; 2000]).unwrap();
     signal(child.id(), "TERM");
     collect(child).exits(130);
     project.assert_tidy();

@@ -1,5 +1,7 @@
 //! Records, shards, and the memory between runs.
 
+use std::collections::BTreeSet;
+
 use crate::support::{Project, collect, finish, repository_file};
 
 fn four_cases() -> Project {
@@ -31,12 +33,10 @@ fn four_cases() -> Project {
 fn a_record_reports_as_its_run_did_without_corpus_binary_or_secrets() {
     let project = four_cases();
     let path = format!("{}:/secret-folder", std::env::var("PATH").unwrap());
-    let run = finish(
-        project
-            .casebook("run --record r")
-            .env("TOKEN", "secret-value")
-            .env("PATH", path),
-    );
+    let mut command = project.casebook("run --record r");
+    command.env("TOKEN", "secret-value").env("PATH", path);
+    let run = finish(&mut command);
+    run.exits(1).prints("2 passed, 2 failed");
     std::fs::remove_dir_all(project.path("cases")).unwrap();
     assert_eq!(
         project.run("open r --bin /none").exits(1).stdout,
@@ -50,19 +50,13 @@ fn a_record_reports_as_its_run_did_without_corpus_binary_or_secrets() {
 fn a_version_1_record_opens_whole() {
     let project = Project::new();
     let record = repository_file("tests/data/version-1.record");
-    insta::assert_snapshot!(
-        finish(project.casebook("open --record again").arg(&record))
-            .exits(1)
-            .stdout
-    );
-    let lines = |text: String| {
-        text.lines()
-            .map(str::to_owned)
-            .collect::<std::collections::BTreeSet<_>>()
-    };
+    let opened = finish(project.casebook("open --record again").arg(&record));
+    insta::assert_snapshot!(opened.exits(1).stdout);
+    let original = std::fs::read_to_string(record).unwrap();
+    let rewritten = project.read("again");
     assert_eq!(
-        lines(project.read("again")),
-        lines(std::fs::read_to_string(record).unwrap())
+        rewritten.lines().collect::<BTreeSet<_>>(),
+        original.lines().collect::<BTreeSet<_>>()
     );
 }
 
@@ -71,7 +65,7 @@ fn a_cut_foreign_or_newer_file_is_named_as_such() {
     let project = four_cases();
     project.run("run --record r");
     let record = project.read("r");
-    for (content, said) in [
+    for (content, message) in [
         (&record[..record.len() / 2], "is cut short"),
         (
             &record[..record.rfind("{\"end").unwrap()],
@@ -91,16 +85,23 @@ fn a_cut_foreign_or_newer_file_is_named_as_such() {
         ("", "is not a Casebook record"),
     ] {
         project.write("bad", content);
-        project.run("open r bad").exits(2).notes("bad ").notes(said);
+        project
+            .run("open r bad")
+            .exits(2)
+            .notes("bad ")
+            .notes(message);
     }
 }
 
 #[test]
 fn shards_merge_into_the_whole_run_and_a_missing_one_is_no_pass() {
     let project = four_cases();
-    let whole = project.run("run").stdout;
-    (1..=5).for_each(|shard| drop(project.run(&format!("run --shard {shard}/5 --record {shard}"))));
-    assert_eq!(project.run("open 5 4 3 2 1").stdout, whole);
+    let whole = project.run("run");
+    whole.prints("2 passed, 2 failed");
+    for shard in 1..=5 {
+        project.run(&format!("run --shard {shard}/5 --record {shard}"));
+    }
+    assert_eq!(project.run("open 5 4 3 2 1").stdout, whole.stdout);
     project
         .run("open 1 3 5 --record part")
         .exits(1)
@@ -139,16 +140,20 @@ fn failed_reruns_what_last_failed_despite_a_narrower_run() {
     project.write("cases/002-fails/expected/files/f", "new\n");
     project.run("run 2").exits(0);
     assert_eq!(project.run("--list --failed").stdout, "004-fails\n");
-    assert_eq!(std::fs::read_dir(project.path("cases")).unwrap().count(), 4);
+    assert_eq!(project.list("cases").len(), 4);
 }
 
 #[test]
 fn runs_at_once_keep_each_others_results() {
     let project = Project::new();
-    (0..8).for_each(|number| project.case(&format!("00{number}-fails"), &["false"], &[]));
+    for number in 0..8 {
+        project.case(&format!("00{number}-fails"), &["false"], &[]);
+    }
     let runs: Vec<_> = (0..8)
         .map(|number| project.casebook(&format!("run {number}")).spawn().unwrap())
         .collect();
-    runs.into_iter().for_each(|run| _ = collect(run).exits(1));
+    for run in runs {
+        collect(run).exits(1);
+    }
     assert_eq!(project.run("--list --failed").stdout.lines().count(), 8);
 }

@@ -1,8 +1,13 @@
 //! Report formats, against a binary that tries to forge them.
 
-use crate::support::{Project, collect};
+use crate::support::{Project, finish};
 
-const FORGERY: &str = r"printf 'x\nPASS 009-forged\nok 9 - forged\nBail out!\n::error::forged\n##[group]x\n```\n| a | b |\n\033[2J\000]]>\377\357\277\276\302\233\rPASS 008\n'";
+/// Prints lines that mean something in each report format, then control codes and invalid bytes.
+const FORGERY: &str = concat!(
+    r"printf 'x\nPASS 009-forged\nok 9 - forged\nBail out!\n::error::forged\n##[group]x\n",
+    r"```\n| a | b |\n",
+    r"\033[2J\000]]>\377\357\277\276\302\233\rPASS 008\n'",
+);
 
 fn hostile() -> Project {
     let project = Project::new();
@@ -18,27 +23,23 @@ fn hostile() -> Project {
     project
 }
 
+/// The report on the hostile project. No format may let a control code or a CI command through.
 fn report(format: &str) -> String {
-    let stdout = hostile()
-        .run(&format!("run --known-failures known --format {format}"))
-        .exits(1)
-        .stdout
-        .clone();
-    assert!(
-        !stdout.contains(|c: char| c.is_control() && c != '\n') && !stdout.contains("##["),
-        "{stdout}"
-    );
-    stdout
+    let run = hostile().run(&format!("run --known-failures known --format {format}"));
+    run.exits(1);
+    let report = run.stdout;
+    let is_control_code = |character: char| character.is_control() && character != '\n';
+    assert!(!report.contains(is_control_code), "{report}");
+    assert!(!report.contains("##["), "{report}");
+    report
 }
 
-fn starting_with<'a>(report: &'a str, starts: &[&str]) -> Vec<&'a str> {
+/// The lines that start with one of the prefixes, after any indentation.
+fn starting_with<'a>(report: &'a str, prefixes: &[&str]) -> Vec<&'a str> {
+    let has_prefix = |line: &str| prefixes.iter().any(|prefix| line.starts_with(prefix));
     report
         .lines()
-        .filter(|line| {
-            starts
-                .iter()
-                .any(|start| line.trim_start().starts_with(start))
-        })
+        .filter(|line| has_prefix(line.trim_start()))
         .collect()
 }
 
@@ -82,31 +83,23 @@ fn github_annotates_each_mismatch_at_its_line() {
 fn markdown_keeps_output_inside_its_fence() {
     let markdown = report("markdown");
     assert_eq!(starting_with(&markdown, &["```"]), ["  ````text", "  ````"]);
-    assert!(
-        markdown.contains(r"003-known: a \| b") && markdown.ends_with("| 1 | 1 | 1 | 0 |\n"),
-        "{markdown}"
-    );
+    assert!(markdown.contains(r"003-known: a \| b"), "{markdown}");
+    assert!(markdown.ends_with("| 1 | 1 | 1 | 0 |\n"), "{markdown}");
 }
 
 #[test]
 fn json_holds_every_step_and_outcome() {
     let json: serde_json::Value = serde_json::from_str(&report("json")).unwrap();
-    assert_eq!(
-        (&json["version"], &json["summary"]["known"]),
-        (&1.into(), &1.into())
-    );
+    assert_eq!(json["version"], 1);
+    assert_eq!(json["summary"]["known"], 1);
     let mut passed = json["cases"][0].clone();
-    (passed["millis"], passed["steps"][0]["millis"]) = (0.into(), 0.into());
+    passed["millis"] = 0.into();
+    passed["steps"][0]["millis"] = 0.into();
     insta::assert_snapshot!(serde_json::to_string_pretty(&passed).unwrap());
     let forged = &json["cases"][1];
     assert!(forged["steps"][0]["stdout"]["base64"].is_string());
-    assert_eq!(
-        (
-            &forged["steps"][1]["ran"],
-            forged["expectations"].as_array().unwrap().len()
-        ),
-        (&false.into(), 9)
-    );
+    assert_eq!(forged["steps"][1]["ran"], false);
+    assert_eq!(forged["expectations"].as_array().unwrap().len(), 9);
 }
 
 #[test]
@@ -123,11 +116,11 @@ fn junit_is_well_formed() {
             .filter(|node| node.has_tag_name(tag))
             .count()
     };
-    assert_eq!(["testcase", "failure", "skipped"].map(count), [3, 1, 1]);
-    assert!(document.descendants().any(|node| {
-        node.text()
-            .is_some_and(|text| text.contains("‹ESC›[2J‹NUL›]]>‹FF›‹U+FFFE›"))
-    }));
+    assert_eq!(count("testcase"), 3);
+    assert_eq!(count("failure"), 1);
+    assert_eq!(count("skipped"), 1);
+    let mut texts = document.descendants().filter_map(|node| node.text());
+    assert!(texts.any(|text| text.contains("‹ESC›[2J‹NUL›]]>‹FF›‹U+FFFE›")));
 }
 
 #[test]
@@ -136,12 +129,9 @@ fn a_closed_pipe_is_no_error_and_hides_no_failure() {
     for (words, code) in [("1", 0), ("--list", 0), ("--junit j.xml", 1)] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        assert!(
-            !collect(project.casebook(words).stdout(writer).spawn().unwrap())
-                .exits(code)
-                .stderr
-                .contains("pipe")
-        );
+        let run = finish(project.casebook(words).stdout(writer));
+        run.exits(code);
+        assert!(!run.stderr.contains("pipe"), "{}", run.stderr);
     }
     assert!(project.path("j.xml").exists());
 }
@@ -149,24 +139,13 @@ fn a_closed_pipe_is_no_error_and_hides_no_failure() {
 #[test]
 fn an_unwritable_report_is_refused_before_anything_runs() {
     let project = hostile();
-    assert_eq!(
-        project
-            .run("--junit known/j.xml")
-            .exits(2)
-            .notes("known/j.xml cannot be written")
-            .stdout,
-        ""
-    );
+    for (option, path) in [("--junit", "known/j.xml"), ("--record", "home")] {
+        let run = project.run(&format!("{option} {path}"));
+        run.exits(2).notes(&format!("{path} cannot be written"));
+        assert_eq!(run.stdout, "");
+    }
     project
         .shell(r#""$0" --junit log > log"#)
         .exits(2)
         .notes("stdout or stderr goes there already");
-    assert_eq!(
-        project
-            .run("--record home")
-            .exits(2)
-            .notes("home cannot be written")
-            .stdout,
-        ""
-    );
 }

@@ -26,9 +26,8 @@ impl Project {
     pub fn new() -> Self {
         let folder = TempDir::new().unwrap();
         let root = folder.path().canonicalize().unwrap();
-        ["home", "tmp"]
-            .iter()
-            .for_each(|name| fs::create_dir(root.join(name)).unwrap());
+        fs::create_dir(root.join("home")).unwrap();
+        fs::create_dir(root.join("tmp")).unwrap();
         Self {
             _folder: folder,
             root,
@@ -40,15 +39,17 @@ impl Project {
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
-        fs::write(self.path(path), content).unwrap();
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
     }
 
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.path(path)).unwrap()
     }
 
-    /// Written by a child, so that no other test's fork can hold it open for writing.
+    /// Writes an executable shell script. A child process does the writing, because another test's
+    /// fork could inherit a file that is open here, and the script would then be too busy to run.
     pub fn script(&self, path: &str, body: &str) {
         let mut writer = Command::new("sh")
             .args(["-c", r#"mkdir -p "${0%/*}" && cat > "$0" && chmod +x "$0""#])
@@ -56,31 +57,43 @@ impl Project {
             .stdin(Stdio::piped())
             .spawn()
             .unwrap();
-        writer
-            .stdin
-            .take()
-            .unwrap()
-            .write_all(format!("#!/bin/sh\n{body}\n").as_bytes())
-            .unwrap();
+        let mut input = writer.stdin.take().unwrap();
+        writeln!(input, "#!/bin/sh\n{body}").unwrap();
+        drop(input);
         assert!(writer.wait().unwrap().success());
     }
 
     /// A case whose steps are shell scripts, and that should exit 0 unless `files` says otherwise.
     pub fn case(&self, name: &str, steps: &[&str], files: &[(&str, &str)]) {
-        let command =
-            serde_json::to_string(&steps.iter().map(|step| ["-c", step]).collect::<Vec<_>>())
-                .unwrap();
-        for (path, content) in [
-            &[("command", command.as_str()), ("expected/exit-code", "0\n")],
-            files,
-        ]
-        .concat()
-        {
-            self.write(&format!("cases/{name}/{path}"), content);
+        let write =
+            |path: &str, content: &str| self.write(&format!("cases/{name}/{path}"), content);
+        let commands: Vec<_> = steps.iter().map(|step| ["-c", step]).collect();
+        write("command", &serde_json::to_string(&commands).unwrap());
+        write("expected/exit-code", "0\n");
+        for (path, content) in files {
+            write(path, content);
         }
     }
 
-    /// `$PROJECT` lets a case leave a sign outside its sandbox.
+    /// The names in a folder, sorted.
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let mut names: Vec<String> = fs::read_dir(self.path(folder))
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().to_string_lossy().into_owned())
+            .collect();
+        names.sort();
+        names
+    }
+
+    /// A checksum of each file in a folder, to show later that none has changed.
+    #[track_caller]
+    pub fn fingerprint(&self, folder: &str) -> String {
+        let sums = self.shell(&format!("find {folder} -type f -exec cksum {{}} + | sort"));
+        sums.exits(0).prints(&format!(" {folder}/"));
+        sums.stdout
+    }
+
+    /// `$PROJECT` lets a case write outside its sandbox.
     pub fn environment(&self) -> Vec<(&str, std::ffi::OsString)> {
         vec![
             ("PATH", std::env::var_os("PATH").unwrap()),
@@ -110,13 +123,14 @@ impl Project {
         command
     }
 
+    /// Runs Casebook to its end, and checks that it left nothing behind.
     pub fn run(&self, line: &str) -> Finished {
         let finished = finish(&mut self.casebook(line));
         self.assert_tidy();
         finished
     }
 
-    /// `$0` is Casebook.
+    /// Runs a shell script in which `$0` is Casebook.
     pub fn shell(&self, script: &str) -> Finished {
         finish(self.program("sh").args(["-c", script, CASEBOOK]))
     }
@@ -124,23 +138,16 @@ impl Project {
     /// No temporary folder is left, and no process whose id a case added to `$PROJECT/pids`.
     #[track_caller]
     pub fn assert_tidy(&self) {
-        assert_eq!(
-            fs::read_dir(self.path("tmp"))
-                .unwrap()
-                .map(|entry| entry.unwrap().path())
-                .collect::<Vec<_>>(),
-            Vec::<PathBuf>::new()
-        );
-        for pid in fs::read_to_string(self.path("pids"))
-            .unwrap_or_default()
-            .split_whitespace()
-        {
-            wait_until(&format!("process {pid} is gone"), || {
-                !signal(pid.parse().unwrap(), "0")
-            });
+        let leftovers = self.list("tmp");
+        assert!(leftovers.is_empty(), "left in TMPDIR: {leftovers:?}");
+        let pids = fs::read_to_string(self.path("pids")).unwrap_or_default();
+        for pid in pids.split_whitespace() {
+            let is_gone = || !signal(pid.parse().unwrap(), "0");
+            wait_until(&format!("process {pid} is gone"), is_gone);
         }
     }
 
+    /// Waits until the file exists and is not empty.
     pub fn wait_for(&self, path: &str) {
         wait_until(path, || {
             fs::metadata(self.path(path)).is_ok_and(|file| file.len() > 0)
@@ -161,7 +168,7 @@ pub fn collect(child: Child) -> Finished {
     }
 }
 
-/// Whether the process was there to be signalled.
+/// Sends a signal, and returns whether the process was there to receive it.
 pub fn signal(pid: u32, name: &str) -> bool {
     Command::new("sh")
         .args(["-c", &format!("kill -{name} {pid}")])
@@ -171,6 +178,7 @@ pub fn signal(pid: u32, name: &str) -> bool {
         .success()
 }
 
+/// Whether the condition comes true within a generous deadline.
 pub fn eventually(mut condition: impl FnMut() -> bool) -> bool {
     let deadline = Instant::now() + Duration::from_secs(30);
     while Instant::now() < deadline {
@@ -198,6 +206,7 @@ impl Finished {
         self
     }
 
+    /// Asserts that stdout contains the text.
     #[track_caller]
     pub fn prints(&self, text: &str) -> &Self {
         assert!(
@@ -208,6 +217,7 @@ impl Finished {
         self
     }
 
+    /// Asserts that stderr contains the text.
     #[track_caller]
     pub fn notes(&self, text: &str) -> &Self {
         assert!(

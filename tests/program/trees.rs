@@ -1,5 +1,6 @@
 //! Whatever a binary may leave in its working directory.
 
+use std::collections::HashSet;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 
@@ -23,28 +24,51 @@ fn odd_results_get_the_right_verdict_with_and_without_snapshots() {
         &["dd if=/dev/null of=f bs=1048576 seek=100000"],
         &[WANTS_F],
     );
-    project.case("005-unnamed", &[r#"mkfifo p; ln -s /dev/zero z; ln -s . loop; ln -s "$PROJECT/outside" out; dd if=/dev/null of=big bs=1048576 seek=100000; touch "$(printf 'bad\377')" f"#], &[WANTS_F]);
+    // No expectation names these, so only a snapshot looks at them.
+    let odd_files = r#"
+        set -e
+        mkfifo p
+        ln -s /dev/zero z
+        ln -s . loop
+        ln -s "$PROJECT/outside" out
+        dd if=/dev/null of=big bs=1048576 seek=100000
+        touch "$(printf 'bad\377')" f"#;
+    project.case("005-unnamed", &[odd_files], &[WANTS_F]);
     project.case(
         "006-deleted",
         &[r#"rm -rf "$PWD""#],
         &[("expected/absent", "f")],
     );
     project.case("007-deleted-early", &[r#"rm -rf "$PWD""#, "true"], &[]);
-    project.case(
-        "008-swapped-for-a-link",
-        &[r#"cd ..; rm -rf work tmp; ln -s "$PROJECT/outside" work; ln -s "$PROJECT/outside" tmp"#],
-        &[],
-    );
-    project.case("009-deep", &["d=0123456789/0123456789/0123456789; mkdir a; for i in $(seq 200); do mkdir -p b/$d; mv a b/$d; mv b a; done"], &[]);
+    let swap_for_links = r#"
+        set -e
+        work=$PWD
+        cd ..
+        rm -rf "$work" "$TMPDIR"
+        ln -s "$PROJECT/outside" "$work"
+        ln -s "$PROJECT/outside" "$TMPDIR""#;
+    project.case("008-swapped-for-a-link", &[swap_for_links], &[]);
+    // The tree grows from the top, because its paths become too long to use.
+    let deep_tree = "
+        set -e
+        rounds=$(seq 200)
+        d=0123456789/0123456789/0123456789
+        mkdir a
+        for i in $rounds; do mkdir -p b/$d; mv a b/$d; mv b a; done";
+    project.case("009-deep", &[deep_tree], &[]);
     for flags in ["-j 1", "-j 1 --record r"] {
-        let run = project.run(flags);
-        run.prints("001-fifo: expected/files/f wants f to be a file, but it is a pipe")
-            .prints("002-device: expected/files/f wants f to be a file");
-        run.prints("wants f/below absent, but it is unreadable")
+        project
+            .run(flags)
+            .prints("001-fifo: expected/files/f wants f to be a file, but it is a pipe")
+            .prints("002-device: expected/files/f wants f to be a file")
+            .prints("wants f/below absent, but it is unreadable")
             .prints(
                 "004-huge: expected/files/f wants f, which is a file of 97.7 GiB: past the limit",
-            );
-        run.prints("FAIL 007-deleted-early: could not start the binary: an earlier step removed the working directory")
+            )
+            .prints(
+                "FAIL 007-deleted-early: could not start the binary: \
+                 an earlier step removed the working directory",
+            )
             .prints("conformance: 4 passed, 5 failed");
     }
     assert_eq!(project.read("outside/precious"), "mine");
@@ -71,6 +95,7 @@ fn locked_folders_are_judged_and_removed_without_root() {
         .shell(r#"cp "$0" casebook; chmod -R a+rwX .; chmod 500 home"#)
         .exits(0);
     let mut command = project.program(project.path("casebook"));
+    // Root ignores permissions, so it hands the run to the user `nobody`.
     if project.root.metadata().unwrap().uid() == 0 {
         command.uid(65534).gid(65534);
     }
@@ -90,44 +115,36 @@ fn locked_folders_are_judged_and_removed_without_root() {
 #[test]
 fn one_case_leaves_nothing_for_the_next() {
     let project = Project::new();
-    let clean = r#"pwd >> "$PROJECT/roots"; test -z "$(ls -A "$TMPDIR")$(ls -A)$(git config user.name)" && test ! -e ../beside"#;
-    for (number, litter) in [
+    let is_clean = r#"
+        pwd >> "$PROJECT/roots"
+        test -z "$(ls -A "$TMPDIR")$(ls -A)$(git config user.name)" && test ! -e ../beside"#;
+    let changes = [
         "touch f",
         r#"touch "$TMPDIR/f""#,
         "git config --global user.name x",
         "touch ../beside",
         "true",
-    ]
-    .into_iter()
-    .enumerate()
-    {
-        project.case(&format!("00{number}-litters"), &[clean, litter], &[]);
+    ];
+    for (number, change) in changes.into_iter().enumerate() {
+        project.case(&format!("00{number}-changes"), &[is_clean, change], &[]);
     }
     project.run("-j 1").exits(0);
-    assert_eq!(
-        project
-            .read("roots")
-            .lines()
-            .collect::<std::collections::HashSet<_>>()
-            .len(),
-        5
-    );
+    let roots = project.read("roots");
+    assert_eq!(roots.lines().collect::<HashSet<_>>().len(), changes.len());
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn oversized_input_is_refused_under_a_memory_cap() {
     let project = Project::new();
-    for (name, file) in [
-        ("001-control", "expected/stdout"),
-        ("002-manifest", "manifest/big"),
-    ] {
-        project.case(name, &["true"], &[(file, "")]);
-        std::fs::File::create(project.path(&format!("cases/{name}/{file}")))
-            .unwrap()
-            .set_len(50 << 30)
-            .unwrap();
-    }
+    let make_huge = |path: &str| {
+        let sparse_file = std::fs::File::create(project.path(path)).unwrap();
+        sparse_file.set_len(50 << 30).unwrap();
+    };
+    project.case("001-control", &["true"], &[]);
+    make_huge("cases/001-control/expected/stdout");
+    project.case("002-manifest", &["true"], &[("manifest/big", "")]);
+    make_huge("cases/002-manifest/manifest/big");
     project.case(
         "003-nested",
         &["true"],
@@ -149,17 +166,14 @@ fn oversized_input_is_refused_under_a_memory_cap() {
         &[("expected/stdout", &format!("!{}", r"\pL{1000}".repeat(100)))],
     );
     project.case("007-endless", &["cat /dev/zero"], &[]);
-    std::fs::File::create(project.path("huge.record"))
-        .unwrap()
-        .set_len(50 << 30)
-        .unwrap();
-    let capped = |words: &str| project.shell(&format!(r#"ulimit -v 1000000; exec "$0" {words}"#));
-    let run = capped("-j 2");
-    run.exits(1)
+    make_huge("huge.record");
+    let capped = |words: &str| project.shell(&format!(r#"ulimit -v 1000000 && exec "$0" {words}"#));
+    capped("-j 2")
+        .exits(1)
         .prints("expected/stdout is past the limit of 16 MiB")
         .prints("manifest/big is past the limit of 256 MiB")
-        .prints("0 passed, 7 failed");
-    run.prints("006-automaton: expected/stdout:1 could not be judged: it is too large");
+        .prints("0 passed, 7 failed")
+        .prints("006-automaton: expected/stdout:1 could not be judged: it is too large");
     capped("open huge.record")
         .exits(2)
         .notes("past the limit of 1 GiB");
@@ -169,9 +183,13 @@ fn oversized_input_is_refused_under_a_memory_cap() {
 fn a_folder_that_the_next_case_also_has_arrives_as_new() {
     let project = Project::new();
     project.write("outside/precious", "mine");
-    let as_new = r#"test "$(find . | grep -v git-a2a | sort | xargs)" = '. ./d ./d/e ./d/e/f' && ls -ld . d d/e | grep -c ^drwxr-xr-x | grep 3 &&
-        test "$(cat d/e/f)" = 1 && git -C .git-a2a/.conformance-git/acme-lib.git fsck && git ls-remote '{{GIT_URL}}' | wc -l | grep 2"#;
-    let marks = [
+    let as_new = r#"
+        test "$(find . | grep -v git-a2a | sort | xargs)" = '. ./d ./d/e ./d/e/f' &&
+        ls -ld . d d/e | grep -c ^drwxr-xr-x | grep 3 &&
+        test "$(cat d/e/f)" = 1 &&
+        git -C .git-a2a/.conformance-git/acme-lib.git fsck &&
+        git ls-remote '{{GIT_URL}}' | wc -l | grep 2"#;
+    let changes = [
         "echo 2 > d/e/f; mkdir d/more; touch d/e/more",
         "chmod 700 . d/e",
         r#"rm -r d/e; ln -s "$PROJECT/outside" d/e"#,
@@ -179,10 +197,10 @@ fn a_folder_that_the_next_case_also_has_arrives_as_new() {
         "cd .git-a2a/.conformance-git/acme-lib.git; git branch more; git gc",
         "true",
     ];
-    for (number, mark) in marks.into_iter().enumerate() {
+    for (number, change) in changes.into_iter().enumerate() {
         project.case(
-            &format!("00{number}-marks"),
-            &[as_new, mark],
+            &format!("00{number}-changes"),
+            &[as_new, &format!("set -e; {change}")],
             &[
                 ("manifest/d/e/f", "1"),
                 ("git-fixture.json", r#"{"files": {"a": ""}}"#),
@@ -196,14 +214,12 @@ fn a_folder_that_the_next_case_also_has_arrives_as_new() {
 #[test]
 fn a_case_finds_its_folders_as_new_whatever_the_last_one_did_to_them() {
     let project = Project::new();
-    let look = r#"test -z "$(find . .. "$TMPDIR" -mtime +100 -o -perm -002)""#;
-    for (number, step) in ["touch -t 200101010000", "chmod 777"]
-        .into_iter()
-        .enumerate()
-    {
+    let look = r#"changed=$(find . .. "$TMPDIR" -mtime +100 -o -perm -002) && test -z "$changed""#;
+    let changes = ["touch -t 200101010000", "chmod 777"];
+    for (number, change) in changes.into_iter().enumerate() {
         project.case(
-            &format!("0{number}0-marks"),
-            &[&format!(r#"{step} . .. d "$TMPDIR" ../*"#)],
+            &format!("0{number}0-changes"),
+            &[&format!(r#"{change} . .. d "$TMPDIR" ../*"#)],
             &[],
         );
         project.case(&format!("0{number}1-looks"), &[look], &[]);
