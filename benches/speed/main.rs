@@ -1,6 +1,8 @@
-//! Measures the built program beside its yardsticks, in one run. See `docs/performance.md`.
+//! Measures the built program and its baselines in one run. See `docs/performance.md`.
 //!
-//! `cargo bench -- WORD` takes only the parts whose name holds the word.
+//! - `cargo bench --features bench-trycmd` runs every part.
+//! - Without the feature, trycmd is neither built nor measured.
+//! - `cargo bench -- WORD` runs only the parts whose name contains the word.
 
 mod corpus;
 mod explorer;
@@ -8,46 +10,64 @@ mod runner;
 
 use std::path::Path;
 
-type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
-type Part = (&'static str, fn(&Path) -> Outcome);
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 const CASEBOOK: &str = env!("CARGO_BIN_EXE_casebook");
+/// trycmd is a library, so the benchmark starts itself with this flag to time it as a process.
+const TRYCMD_FLAG: &str = "--trycmd";
 
-fn main() -> Outcome {
+struct Part {
+    name: &'static str,
+    /// It is given an empty scratch folder.
+    measure: fn(&Path) -> Result,
+}
+
+const PARTS: [Part; 4] = [
+    Part {
+        name: "overhead",
+        measure: runner::overhead,
+    },
+    Part {
+        name: "fixtures",
+        measure: runner::fixtures,
+    },
+    Part {
+        name: "scale",
+        measure: runner::scale,
+    },
+    Part {
+        name: "explorer",
+        measure: explorer::latency,
+    },
+];
+
+fn main() -> Result {
+    // Cargo adds `--bench`.
     let arguments: Vec<String> = std::env::args()
         .skip(1)
         .filter(|argument| argument != "--bench")
         .collect();
+    #[cfg(feature = "bench-trycmd")]
     if let [flag, glob] = &arguments[..]
-        && flag == "--trycmd"
+        && flag == TRYCMD_FLAG
     {
         trycmd::TestCases::new().case(glob).run();
         return Ok(());
     }
-    let parts: [Part; 4] = [
-        ("overhead", runner::overhead),
-        ("fixtures", runner::fixtures),
-        ("scale", runner::scale),
-        ("explorer", explorer::latency),
-    ];
-    for (name, measure) in parts
-        .into_iter()
-        .filter(|(name, _)| arguments.iter().all(|word| name.contains(word)))
-    {
-        println!("{name}");
-        measure(tempfile::tempdir()?.path())?;
+    for part in PARTS {
+        if arguments.iter().all(|word| part.name.contains(word)) {
+            println!("{}", part.name);
+            let scratch = tempfile::tempdir()?;
+            (part.measure)(scratch.path())?;
+        }
     }
     Ok(())
 }
 
-/// A line of `/proc/PID/status`, where there is one.
+/// The number in a field of `/proc/PID/status`. `None` on a system without that file.
 fn process_status(pid: u32, field: &str) -> Option<u64> {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    status
-        .lines()
-        .find_map(|line| line.strip_prefix(field))?
-        .split_whitespace()
-        .next()?
-        .parse()
-        .ok()
+    let value = status.lines().find_map(|line| line.strip_prefix(field))?;
+    let number = value.split_whitespace().next()?;
+    number.parse().ok()
 }

@@ -1,182 +1,192 @@
-//! What a headless run costs, over the least that the same work could cost.
+//! What a headless run costs, compared with the least that the same work could cost.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::{CASEBOOK, Outcome, corpus, process_status};
+use crate::{CASEBOOK, Result, TRYCMD_FLAG, corpus, process_status};
 
 const JOBS: usize = 2;
 
-type Contender<'a> = (&'a str, &'a dyn Fn() -> Outcome);
-
-pub fn overhead(scratch: &Path) -> Outcome {
-    let (cases, glob) = (
-        corpus::for_casebook(scratch, 500, false)?,
-        corpus::for_trycmd(scratch, 500)?,
-    );
-    let trycmd = || {
-        succeed(
-            Command::new(std::env::current_exe()?)
-                .arg("--trycmd")
-                .arg(&glob)
-                .env("RAYON_NUM_THREADS", JOBS.to_string()),
-        )
-    };
-    race(
-        21,
-        &[
-            ("bare loop, 500 cases", &|| bare_loop(500, |_| Ok(()))),
-            ("casebook", &|| succeed(&mut casebook(&cases))),
-            ("trycmd", &trycmd),
-        ],
-    )
+/// One way to do the work that is being timed.
+struct Contender<'a> {
+    name: &'a str,
+    work: Box<dyn Fn() -> Result + 'a>,
+    millis: Vec<f64>,
 }
 
-pub fn fixtures(scratch: &Path) -> Outcome {
-    let cases = corpus::for_casebook(scratch, 200, true)?;
-    race(
-        5,
-        &[
-            ("git each time, 200 cases", &|| bare_loop(200, make_fixture)),
-            ("casebook", &|| succeed(&mut casebook(&cases))),
-        ],
-    )
-}
-
-pub fn scale(scratch: &Path) -> Outcome {
-    let (few, many) = (
-        corpus::for_casebook(scratch, 500, false)?,
-        corpus::for_casebook(scratch, 5000, false)?,
-    );
-    race(
-        7,
-        &[
-            ("500 cases", &|| succeed(&mut casebook(&few))),
-            ("5,000 cases", &|| succeed(&mut casebook(&many))),
-        ],
-    )?;
-    let mut run = casebook(&many)
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn()?;
-    let mut peak = None;
-    while run.try_wait()?.is_none() {
-        peak = peak.max(process_status(run.id(), "VmHWM:"));
-        std::thread::sleep(Duration::from_millis(1));
-    }
-    println!(
-        "  peak memory, 5,000 cases: {}",
-        peak.map_or("not known here".to_owned(), |kib| format!(
-            "{:.1} MB",
-            kib as f64 * 1024.0 / 1e6
-        ))
-    );
-    Ok(())
-}
-
-/// The contenders take turns, so that a change in the machine's load falls on all alike.
-fn race(rounds: usize, contenders: &[Contender<'_>]) -> Outcome {
-    let mut times = vec![Vec::new(); contenders.len()];
-    for _ in 0..rounds {
-        for ((_, work), times) in contenders.iter().zip(&mut times) {
-            let started = Instant::now();
-            work()?;
-            times.push(started.elapsed().as_secs_f64() * 1000.0);
+impl<'a> Contender<'a> {
+    fn new(name: &'a str, work: impl Fn() -> Result + 'a) -> Self {
+        Self {
+            name,
+            work: Box::new(work),
+            millis: Vec::new(),
         }
     }
-    times
-        .iter_mut()
-        .for_each(|times| times.sort_by(f64::total_cmp));
-    for ((name, _), own) in contenders.iter().zip(&times) {
-        let median = own[rounds / 2];
-        println!(
-            "  {name:<26}{median:>6.0} ms  {:>5.2}x  (from {:.0} to {:.0} ms)",
-            median / times[0][rounds / 2],
-            own[0],
-            own[rounds - 1]
-        );
+
+    fn time_once(&mut self) -> Result {
+        let started = Instant::now();
+        (self.work)()?;
+        self.millis.push(started.elapsed().as_secs_f64() * 1000.0);
+        self.millis.sort_by(f64::total_cmp);
+        Ok(())
+    }
+
+    fn median(&self) -> f64 {
+        self.millis[self.millis.len() / 2]
+    }
+}
+
+pub fn overhead(scratch: &Path) -> Result {
+    let cases = corpus::for_casebook(scratch, 500, false)?;
+    let mut contenders = vec![
+        Contender::new("bare loop, 500 cases", || bare_loop(500, |_| Ok(()))),
+        Contender::new("casebook", || run_quietly(&mut casebook(&cases))),
+    ];
+    if cfg!(feature = "bench-trycmd") {
+        let glob = corpus::for_trycmd(scratch, 500)?;
+        contenders.push(Contender::new("trycmd", move || run_trycmd(&glob)));
+    } else {
+        println!("  trycmd is left out; to measure it, run: cargo bench --features bench-trycmd");
+    }
+    compare(21, contenders)
+}
+
+pub fn fixtures(scratch: &Path) -> Result {
+    let cases = corpus::for_casebook(scratch, 200, true)?;
+    let contenders = vec![
+        Contender::new("git each time, 200 cases", || bare_loop(200, make_fixture)),
+        Contender::new("casebook", || run_quietly(&mut casebook(&cases))),
+    ];
+    compare(5, contenders)
+}
+
+pub fn scale(scratch: &Path) -> Result {
+    let few = corpus::for_casebook(scratch, 500, false)?;
+    let many = corpus::for_casebook(scratch, 5000, false)?;
+    let contenders = vec![
+        Contender::new("500 cases", || run_quietly(&mut casebook(&few))),
+        Contender::new("5,000 cases", || run_quietly(&mut casebook(&many))),
+    ];
+    compare(7, contenders)?;
+    let peak = match peak_memory_kib(&mut casebook(&many))? {
+        Some(kib) => format!("{:.1} MB", kib as f64 * 1024.0 / 1e6),
+        None => "not known here".to_owned(),
+    };
+    println!("  peak memory, 5,000 cases: {peak}");
+    Ok(())
+}
+
+/// Prints each contender's median time, and its ratio to that of the first.
+/// They take turns, so that a change in the machine's load affects them all alike.
+fn compare(rounds: usize, mut contenders: Vec<Contender<'_>>) -> Result {
+    for _ in 0..rounds {
+        for contender in &mut contenders {
+            contender.time_once()?;
+        }
+    }
+    let baseline = contenders[0].median();
+    for contender in &contenders {
+        let name = contender.name;
+        let median = contender.median();
+        let ratio = median / baseline;
+        let fastest = contender.millis[0];
+        let slowest = contender.millis[rounds - 1];
+        let spread = format!("from {fastest:.0} to {slowest:.0} ms");
+        println!("  {name:<26}{median:>6.0} ms  {ratio:>5.2}x  ({spread})");
     }
     Ok(())
+}
+
+fn peak_memory_kib(command: &mut Command) -> Result<Option<u64>> {
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    let mut child = command.spawn()?;
+    let mut peak = None;
+    while child.try_wait()?.is_none() {
+        peak = peak.max(process_status(child.id(), "VmHWM:"));
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    Ok(peak)
 }
 
 fn casebook(cases: &Path) -> Command {
     let mut command = Command::new(CASEBOOK);
-    command
-        .args([
-            "run",
-            "--bin",
-            "/bin/echo",
-            "--jobs",
-            &JOBS.to_string(),
-            "--cases",
-        ])
-        .arg(cases);
+    command.args(["run", "--bin", "/bin/echo"]);
+    command.arg("--jobs").arg(JOBS.to_string());
+    command.arg("--cases").arg(cases);
     command.env("XDG_STATE_HOME", cases.with_file_name("state"));
     command
 }
 
-fn succeed(command: &mut Command) -> Outcome {
-    let status = command
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .status()?;
-    if status.success() {
-        Ok(())
-    } else {
-        Err(format!("{command:?} ended with {status}").into())
-    }
+fn run_trycmd(glob: &Path) -> Result {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.arg(TRYCMD_FLAG).arg(glob);
+    command.env("RAYON_NUM_THREADS", JOBS.to_string());
+    run_quietly(&mut command)
 }
 
-/// Makes the folder, spawns, and cleans up. It reads no case and isolates nothing.
-fn bare_loop(cases: usize, prepare: fn(&Path) -> Outcome) -> Outcome {
-    let next = AtomicUsize::new(0);
-    let work = || -> Outcome {
-        while next.fetch_add(1, Ordering::Relaxed) < cases {
-            let folder = tempfile::tempdir()?;
-            corpus::FILES.iter().try_for_each(|(name, content)| {
-                std::fs::write(folder.path().join(name), content)
-            })?;
-            prepare(folder.path())?;
-            std::hint::black_box(
-                Command::new("/bin/echo")
-                    .arg("hello")
-                    .current_dir(&folder)
-                    .output()?,
-            );
+/// It is an error if the command fails, because a failed run's time means nothing.
+fn run_quietly(command: &mut Command) -> Result {
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    let status = command.status()?;
+    if !status.success() {
+        return Err(format!("{command:?} ended with {status}").into());
+    }
+    Ok(())
+}
+
+/// For each case: makes a folder, runs the command, and removes the folder.
+/// Unlike a real runner, it reads no case and isolates nothing.
+fn bare_loop(cases: usize, prepare: fn(&Path) -> Result) -> Result {
+    let started_cases = AtomicUsize::new(0);
+    let work = || -> Result {
+        while started_cases.fetch_add(1, Ordering::Relaxed) < cases {
+            bare_case(prepare)?;
         }
         Ok(())
     };
     std::thread::scope(|scope| {
-        [(); JOBS]
-            .map(|()| scope.spawn(work))
-            .into_iter()
-            .try_for_each(|worker| worker.join().map_err(|_| "a worker panicked")?)
+        let workers: Vec<_> = (0..JOBS).map(|_| scope.spawn(work)).collect();
+        for worker in workers {
+            worker.join().map_err(|_| "a worker panicked")??;
+        }
+        Ok(())
     })
 }
 
-fn make_fixture(root: &Path) -> Outcome {
+fn bare_case(prepare: fn(&Path) -> Result) -> Result {
+    let folder = tempfile::tempdir()?;
+    for (name, content) in corpus::FILES {
+        std::fs::write(folder.path().join(name), content)?;
+    }
+    prepare(folder.path())?;
+    let output = Command::new("/bin/echo")
+        .arg("hello")
+        .current_dir(&folder)
+        .output()?;
+    std::hint::black_box(output);
+    Ok(())
+}
+
+/// Builds a Git fixture from nothing, as a runner that shares none would do for every case.
+fn make_fixture(root: &Path) -> Result {
     let source = root.join(".git-a2a/.conformance-git/source");
     corpus::write_files(&source)?;
-    let git = |folder: &Path, line: &str| {
-        succeed(
-            Command::new("git")
-                .args(line.split(' '))
-                .current_dir(folder)
-                .env_clear()
-                .env("PATH", std::env::var_os("PATH").unwrap_or_default()),
-        )
-    };
-    let lines = [
-        "init -b main",
-        "config user.name x",
-        "config user.email x@example.invalid",
-        "add .",
-        "commit -m x",
-        "rev-parse HEAD",
-        "clone --bare . ../acme-lib.git",
-    ];
-    lines.iter().try_for_each(|line| git(&source, line))?;
+    git(&source, "init -b main")?;
+    git(&source, "config user.name x")?;
+    git(&source, "config user.email x@example.invalid")?;
+    git(&source, "add .")?;
+    git(&source, "commit -m x")?;
+    git(&source, "rev-parse HEAD")?;
+    git(&source, "clone --bare . ../acme-lib.git")?;
     git(root, "init -b main")
+}
+
+fn git(folder: &Path, arguments: &str) -> Result {
+    let mut command = Command::new("git");
+    command.args(arguments.split(' ')).current_dir(folder);
+    command.env_clear();
+    command.env("PATH", std::env::var_os("PATH").unwrap_or_default());
+    run_quietly(&mut command)
 }

@@ -3,8 +3,6 @@
 
 mod authoring;
 mod compare;
-#[cfg(target_os = "linux")]
-mod containers;
 mod explorer;
 mod fetch;
 mod headless;

@@ -1,39 +1,30 @@
-//! Casebook in a container: the session and the job that it starts in have the id 0, and room may be short.
+//! What is different in a container: the session and the job that Casebook starts in have the id 0,
+//! and disk space may be short.
 
+use crate::container::Container;
 use crate::support::Project;
 use crate::terminal::Terminal;
 
-/// The words that start a command in a new namespace, unless this machine forbids that.
-fn contain(project: &Project) -> Option<String> {
-    let ways = ["", "--map-root-user"]
-        .map(|user| format!("unshare {user} --pid --kill-child --mount-proc"));
-    let allowed = ways
-        .into_iter()
-        .find(|way| project.shell(&format!("{way} true")).code == Some(0));
-    if allowed.is_none() {
-        eprintln!("not tested: `unshare` cannot make a PID namespace here");
-    }
-    allowed
-}
-
-#[test]
-fn a_cases_daemon_is_ended_and_the_users_is_spared() {
+pub fn a_cases_daemon_is_ended_and_the_users_is_spared(container: &Container) {
     let project = Project::new();
-    let Some(contain) = contain(&project) else {
-        return;
-    };
-    let hide = r#"cd /; env -i setsid sh -c 'echo $$ > "$0"; exec sleep 600' "$OLDPWD/up" >/dev/null 2>&1 &"#;
+    let hide = r#"
+        cd /
+        env -i setsid sh -c 'echo $$ > "$0"; exec sleep 600' "$OLDPWD/up" >/dev/null 2>&1 &"#;
     project.case(
         "001-hides",
         &["mkfifo up", hide, r#"cat up > "$PROJECT/daemon""#],
         &[],
     );
-    // The user's process becomes an orphan only now, so that nothing but its session tells whose it is.
-    let orphan = r#"cd "$PROJECT"; read parent < parent; kill $parent; while kill -0 $parent; do sleep 0.01; done"#;
+    // The user's process becomes an orphan only now, so only its session shows whose it is.
+    let orphan = r#"
+        cd "$PROJECT"
+        read parent < parent
+        kill $parent
+        while kill -0 $parent; do sleep 0.01; done"#;
     project.case("002-orphans-the-users", &[orphan], &[]);
     project.case(
         "003-looks",
-        &[r#"cd "$PROJECT"; kill -0 $(cat users) && ! kill -0 $(cat daemon)"#],
+        &[r#"cd "$PROJECT"; kill -0 $(cat users) && test -s daemon && ! kill -0 $(cat daemon)"#],
         &[],
     );
     project.script(
@@ -41,28 +32,24 @@ fn a_cases_daemon_is_ended_and_the_users_is_spared() {
         r#"mkfifo parent; sh -c 'sleep 600 & echo $! > users; echo $$ > parent; wait' & exec "$@""#,
     );
     project
-        .shell(&format!(r#"{contain} ./start "$0" -j 1"#))
+        .shell(&container.wrap(r#"./start "$0" -j 1"#))
         .exits(0)
         .prints("3 passed");
     project.assert_tidy();
 }
 
-#[test]
-fn the_explorer_gets_its_terminal_back_from_a_shell() {
+pub fn the_explorer_gets_its_terminal_back_from_a_shell(container: &Container) {
     // Casebook as the namespace's first process, and as a later one.
     for start in [r#""$0""#, r#"sh -c '"$0"; exit $?' "$0""#] {
         let project = Project::new();
-        let Some(contain) = contain(&project) else {
-            return;
-        };
         project.case("001-fails", &["false"], &[]);
         project.script(
             "editor",
             r#"kill -TSTP 0; echo 1 > "${1%/*}/expected/exit-code""#,
         );
-        let script = format!(
-            "set -m; EDITOR=./editor SHELL=/bin/sh PS1='ready> ' {contain} {start}; exit $?"
-        );
+        let start = container.wrap(start);
+        let script =
+            format!("set -m; EDITOR=./editor SHELL=/bin/sh PS1='ready> ' {start}; exit $?");
         let mut terminal = Terminal::open(&project, &script);
         terminal
             .sees("Not run yet")
@@ -70,7 +57,8 @@ fn the_explorer_gets_its_terminal_back_from_a_shell() {
             .sees("ready>")
             .keys("exit\r")
             .sees("Not run yet");
-        // No shell would know to resume it now, so Ctrl-Z must not stop it, nor an editor with it.
+        // Casebook has now left the shell's job, so nothing would resume it. Neither Ctrl-Z nor an
+        // editor that suspends itself may stop it.
         terminal
             .keys("\x1ar")
             .sees("1 failed")
@@ -82,12 +70,8 @@ fn the_explorer_gets_its_terminal_back_from_a_shell() {
     }
 }
 
-#[test]
-fn a_full_temporary_folder_fails_only_the_cases_that_need_the_room() {
+pub fn a_full_temporary_folder_fails_only_the_cases_that_need_the_room(container: &Container) {
     let project = Project::new();
-    let Some(contain) = contain(&project) else {
-        return;
-    };
     project.case(
         "001-too-large",
         &["true"],
@@ -103,17 +87,17 @@ fn a_full_temporary_folder_fails_only_the_cases_that_need_the_room() {
         "small",
         r#"mount -t tmpfs -o size=1m none tmp && "$@"; code=$?; ls -A tmp > left; exit $code"#,
     );
-    let run = project.shell(&format!(r#"{contain} ./small "$0" -j 1"#));
+    let run = project.shell(&container.wrap(r#"./small "$0" -j 1"#));
     assert_eq!(
         run.exits(1).verdicts(),
         ["FAIL 001-too-large", "FAIL 002-fills-it", "PASS 003-after"]
     );
     run.prints("could not prepare the working directory: big: No space left on device");
     assert_eq!(project.read("left"), "");
+
+    let already_full = r#"./small sh -c 'cat /dev/zero > tmp/filler; exec "$0"' "$0""#;
     project
-        .shell(&format!(
-            r#"{contain} ./small sh -c 'cat /dev/zero > tmp/filler; exec "$0"' "$0""#
-        ))
+        .shell(&container.wrap(already_full))
         .exits(2)
         .notes("set TMPDIR to a writable folder");
 }
