@@ -1,7 +1,7 @@
 //! Casebook runs a black-box conformance suite against an executable, and shows why a case failed.
 //!
 //! The command line is the product's interface, so [`main`] is all that this library exports.
-//! Each module below may use only the ones listed before it.
+//! Each module below may use only the ones listed before it. `tests/layering.rs` checks that.
 
 mod text;
 
@@ -9,7 +9,13 @@ mod disk;
 
 mod pattern;
 
+mod git_a2a;
+
 mod case;
+
+mod format;
+
+mod corpus;
 
 mod observation;
 

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::case::{Case, Tokens};
+use crate::case::{Case, Expectation, FormatId, Location, Place, Rule, Scope, Tokens};
 use crate::disk::{Node, Tree, TreePath};
+use crate::format;
 use crate::observation::{Exit, Observation, Probe, Snapshots, StepResult, Streams};
 use crate::run::CaseResult;
-use crate::verdict;
 
 pub fn seeded(cases: u32) -> Config {
     Config {
@@ -32,16 +32,18 @@ pub fn case(files: &[(&str, &str)]) -> Case {
 }
 
 pub fn named_case(name: &str, files: &[(&str, &str)]) -> Case {
-    Case::parse(
-        name.into(),
-        tree(
-            &[
-                &[("command", r#"[["go"]]"#), ("expected/exit-code", "0\n")],
-                files,
-            ]
-            .concat(),
-        ),
-    )
+    let mut all = tree(&[("command", r#"[["go"]]"#), ("expected/exit-code", "0\n")]);
+    all.overlay(&tree(files));
+    format::get(FormatId::Protocol2).parse(name.into(), all)
+}
+
+/// An expectation of one step, counted from 0.
+pub fn of_step(step: usize, rule: Rule) -> Expectation {
+    Expectation {
+        place: Place::after(None, Location::line_of("script", step + 1)),
+        scope: Scope::Step(step),
+        rule,
+    }
 }
 
 pub fn step(code: i64, stdout: impl AsRef<[u8]>, stderr: impl AsRef<[u8]>) -> StepResult {
@@ -59,33 +61,22 @@ pub fn step(code: i64, stdout: impl AsRef<[u8]>, stderr: impl AsRef<[u8]>) -> St
 
 /// The result of `case` if its steps went like this, and the last wrote `written`.
 pub fn result(case: Case, steps: Vec<StepResult>, written: &[(&str, &str)]) -> CaseResult {
-    let mut last = case.manifest();
-    last.extend(
-        tree(written)
-            .iter()
-            .map(|(path, node)| (path.clone(), node.clone())),
-    );
-    let mut asked = verdict::questions(&case);
-    asked.sort();
+    let mut last = case.initial_tree.clone();
+    last.overlay(&tree(written));
+    let probes = case.expectations.iter().filter_map(Probe::of);
+    let readings = probes.map(|probe| (probe.clone(), last.get(&probe.path).cloned()));
     let mut changes = vec![Vec::new(); steps.len() - 1];
-    changes.push(case.manifest().changes_to(&last));
+    changes.push(case.initial_tree.changes_to(&last));
     let observation = Observation {
         tokens: Tokens {
             root: "/t/work".into(),
             corpus_root: "/corpus".into(),
             ..Tokens::default()
         },
-        probes: asked
-            .into_iter()
-            .map(|(path, question)| Probe {
-                reading: last.get(&path).cloned(),
-                path,
-                question,
-            })
-            .collect(),
+        readings: readings.collect(),
         listing: last.iter().map(|(path, _)| path.clone()).collect(),
-        history: Some(Snapshots {
-            initial: case.manifest(),
+        snapshots: Some(Snapshots {
+            initial: case.initial_tree.clone(),
             steps: changes,
             partial: false,
         }),

@@ -1,162 +1,122 @@
 //! Updating a failed expectation from the actual result, where that is safe.
 
-use super::{Amendment, Refusal, mend};
-use crate::case::{Expectation, Rule};
-use crate::disk::Node;
-use crate::observation::{Exit, Halt};
+use super::expect::ExpectationWriter;
+use super::{Refusal, refit};
+use crate::case::{Expectation, Rule, Stream};
+use crate::disk::{Node, TreePath};
+use crate::format::CaseEdit;
 use crate::pattern;
-use crate::run::{CaseResult, Status};
-use crate::verdict::{Actual, Outcome, Transcript};
+use crate::verdict::{Actual, Outcome};
 
-/// Whether the run is one to take any expectation from.
-pub fn check_trustworthy(result: &CaseResult) -> Result<(), Refusal> {
-    let observation = &result.observation;
-    let exit_is_unexpected = result
-        .mismatches()
-        .any(|outcome| matches!(outcome.actual, Actual::Exit { .. }));
-    match (&observation.halt, observation.last_exit(), result.status) {
-        (Some(Halt::Broken), ..) => Err(Refusal::Broken),
-        (Some(halt), ..) => Err(Refusal::Halted(halt.clone())),
-        (_, Some(Exit::Signal(_)), _) => Err(Refusal::Signal),
-        (.., Status::Xfail) => Err(Refusal::Known),
-        (.., Status::Flaky) => Err(Refusal::Flaky),
-        _ if exit_is_unexpected && observation.steps.len() < result.case.commands.len() => {
-            Err(Refusal::StepsNeverRan)
-        }
-        _ => Ok(()),
-    }
-}
-
-impl Amendment<'_> {
+impl ExpectationWriter<'_> {
+    /// Takes the outcome of a failed expectation.
     pub fn bless(&mut self, outcome: &Outcome) -> Result<(), Refusal> {
-        check_trustworthy(self.result)?;
         let expectation = &outcome.expectation;
-        match (&expectation.rule, &outcome.actual) {
-            _ if outcome.holds => Err(Refusal::Holds),
-            (Rule::Output { negated: true, .. }, _) => Err(Refusal::Negation),
-            (Rule::Absent { .. }, _) => Err(Refusal::Absence),
-            (Rule::ExitCode { .. }, Actual::Exit { exit, .. }) => self.set_exit_code(exit.code()),
-            (
-                Rule::FileEquals { path, .. },
-                Actual::Found {
-                    node: Node::File { content, .. },
-                },
-            ) => {
-                if self.generalizer.varies(path) || self.generalizer.for_file().names_root(content)
-                {
-                    return Err(Refusal::Unsteady);
-                }
-                self.set_expected_file(path, content);
-                Ok(())
+        match &expectation.rule {
+            Rule::Output { negated: true, .. } => Err(Refusal::Negation),
+            Rule::Absent { .. } => Err(Refusal::Absence),
+            Rule::FileExists { .. } => Err(Refusal::NoFile),
+            Rule::ExitCode { .. } => match &outcome.actual {
+                Actual::Exit { exit, .. } => self.editor.apply(CaseEdit::SetExitCode(exit.code())),
+                _ => Err(Refusal::StepsNeverRan),
+            },
+            Rule::FileEquals { path, .. } => {
+                let content = outcome.actual.node().and_then(Node::content);
+                self.bless_exact_file(path, content.ok_or(Refusal::NoFile)?)
             }
-            (
-                Rule::Output {
-                    stream, pattern, ..
-                },
-                _,
-            ) => {
-                let transcript = Transcript::new(&self.result.observation);
-                let other = transcript.text(stream.other());
-                if !other.is_empty()
-                    && pattern::find(pattern, other).is_some()
-                    && !self.has_whole_text_pattern(&expectation.rule)
-                {
-                    return Err(Refusal::OnOtherStream(stream.other()));
-                }
-                self.mend_pattern(expectation, pattern, transcript.text(*stream))
+            Rule::Output {
+                stream, pattern, ..
+            } => self.bless_output(expectation, pattern, *stream),
+            Rule::FileMatches { pattern, .. } => {
+                let content = self.result.observation.content(expectation);
+                self.bless_pattern(expectation, pattern, content.ok_or(Refusal::NoFile)?)
             }
-            (Rule::FileMatches { path, pattern }, _) => self.mend_pattern(
-                expectation,
-                pattern,
-                self.result
-                    .observation
-                    .content(path)
-                    .ok_or(Refusal::NoFile)?,
-            ),
-            _ => Err(Refusal::NoFile),
         }
     }
 
-    fn mend_pattern(
+    fn bless_exact_file(&mut self, path: &TreePath, content: &[u8]) -> Result<(), Refusal> {
+        if self.generalizer.varies(path) || self.generalizer.for_file().names_root(content) {
+            return Err(Refusal::FileVaries);
+        }
+        self.editor.apply(CaseEdit::SetExactFile { path, content })
+    }
+
+    fn bless_output(
+        &mut self,
+        expectation: &Expectation,
+        source: &str,
+        stream: Stream,
+    ) -> Result<(), Refusal> {
+        let other = self.transcript.text_in(expectation.scope, stream.other());
+        let is_on_other = !other.is_empty() && pattern::find(source, &other).is_some();
+        if is_on_other && !self.has_whole_text_pattern(expectation) {
+            return Err(Refusal::OnOtherStream(stream.other()));
+        }
+        let text = self.transcript.text_in(expectation.scope, stream);
+        self.bless_pattern(expectation, source, &text)
+    }
+
+    fn bless_pattern(
         &mut self,
         expectation: &Expectation,
         source: &str,
         text: &[u8],
     ) -> Result<(), Refusal> {
-        let voice = if expectation.rule.path().is_some() {
-            self.generalizer.for_file()
-        } else {
-            self.generalizer.for_stream()
+        let writer = match expectation.rule.stream() {
+            Some(_) => self.generalizer.for_stream(),
+            None => self.generalizer.for_file(),
         };
-        let siblings: Vec<String> = self
-            .siblings(&expectation.rule)
-            .iter()
-            .map(|sibling| voice.fill(sibling))
-            .collect();
-        match mend::mend(source, text, &siblings, voice) {
-            Some(mended)
-                if voice
-                    .find(&mended, text)
-                    .is_some_and(|span| self.forbids(&expectation.rule, &text[span])) =>
-            {
-                Err(Refusal::Forbidden)
+        let siblings = self.sibling_patterns(expectation);
+        let siblings: Vec<String> = siblings.iter().map(|one| writer.fill(one)).collect();
+        let Some(refitted) = refit::refit(source, text, &siblings, writer) else {
+            // A pattern for the whole text says that the line is gone, so nothing goes unchecked.
+            if self.has_whole_text_pattern(expectation) && !is_for_whole_text(source) {
+                return self.editor.apply(CaseEdit::RemovePattern(expectation));
             }
-            Some(mended) => self.replace_pattern(expectation, &mended),
-            // The pattern for the whole text then says that the line is gone, so nothing goes unchecked.
-            None if self.has_whole_text_pattern(&expectation.rule)
-                && !is_for_whole_text(source) =>
-            {
-                self.remove_pattern(expectation)
-            }
-            None => Err(Refusal::NoLine),
+            return Err(Refusal::NoLine);
+        };
+        if let Some(span) = writer.find(&refitted, text)
+            && self.is_forbidden(expectation, &text[span])
+        {
+            return Err(Refusal::Forbidden);
         }
+        self.editor.apply(CaseEdit::ReplacePattern {
+            expectation,
+            source: &refitted,
+        })
     }
 
-    /// Whether a failed negation on the rule's stream is about this part of it.
-    fn forbids(&self, rule: &Rule, part: &[u8]) -> bool {
+    /// Whether a failed negation on the same stream matches this part of it.
+    fn is_forbidden(&self, expectation: &Expectation, part: &[u8]) -> bool {
         self.result
             .mismatches()
-            .any(|failed| match (rule, &failed.expectation.rule) {
-                (
-                    Rule::Output { stream, .. },
-                    Rule::Output {
-                        stream: own,
-                        pattern,
-                        negated: true,
-                    },
-                ) => stream == own && pattern::find(pattern, part).is_some(),
-                _ => false,
-            })
+            .map(|outcome| &outcome.expectation)
+            .filter(|other| other.rule.is_negated() && is_about_same_text(other, expectation))
+            .filter_map(|negation| negation.rule.pattern())
+            .any(|negation| pattern::find(negation, part).is_some())
     }
 
-    /// The patterns for the same text, as amended so far, so that two failed ones do not take one line.
-    fn siblings(&self, rule: &Rule) -> Vec<String> {
-        let is_sibling = |other: &&Rule| match (rule, other) {
-            (
-                Rule::Output { stream, .. },
-                Rule::Output {
-                    stream: own,
-                    negated,
-                    ..
-                },
-            ) => stream == own && !negated,
-            _ => rule.path().is_some() && rule.path() == other.path(),
-        };
-        let rules = self.amended().expectations;
-        rules
+    /// The patterns that must match the same text, as edited so far.
+    fn sibling_patterns(&self, expectation: &Expectation) -> Vec<String> {
+        let edited = self.editor.edited();
+        edited
+            .expectations
             .iter()
-            .map(|expectation| &expectation.rule)
-            .filter(is_sibling)
-            .filter_map(Rule::pattern)
-            .map(str::to_owned)
+            .filter(|other| !other.rule.is_negated() && is_about_same_text(other, expectation))
+            .filter_map(|other| other.rule.pattern().map(str::to_owned))
             .collect()
     }
 
-    fn has_whole_text_pattern(&self, rule: &Rule) -> bool {
-        self.siblings(rule)
-            .iter()
-            .any(|sibling| is_for_whole_text(sibling))
+    fn has_whole_text_pattern(&self, expectation: &Expectation) -> bool {
+        let siblings = self.sibling_patterns(expectation);
+        siblings.iter().any(|sibling| is_for_whole_text(sibling))
     }
+}
+
+fn is_about_same_text(one: &Expectation, other: &Expectation) -> bool {
+    one.scope == other.scope
+        && one.rule.stream() == other.rule.stream()
+        && one.rule.path() == other.rule.path()
 }
 
 fn is_for_whole_text(source: &str) -> bool {

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::case::{Stream, Tokens};
+use crate::case::{Case, Stream, Tokens, is_git_internal};
 use crate::disk::TreePath;
 use crate::pattern::{self, quote};
 use crate::run::CaseResult;
@@ -68,13 +68,13 @@ pub struct Generalizer {
 
 /// Streams have the roots replaced already, while file patterns may use every token.
 #[derive(Clone, Copy)]
-pub struct Voice<'a> {
+pub struct PatternWriter<'a> {
     generalizer: &'a Generalizer,
     has_tokens: bool,
 }
 
 impl Generalizer {
-    pub fn new(result: &CaseResult, program: &Path, second_run: Option<&CaseResult>) -> Self {
+    pub fn new(result: &CaseResult, second: &CaseResult, program: &Path) -> Self {
         let tokens = result.observation.tokens.clone();
         let name = quote(program.file_name().unwrap_or_default().as_encoded_bytes());
         let sandbox = Path::new(&tokens.root).parent();
@@ -97,14 +97,7 @@ impl Generalizer {
             .map(|(path, pattern)| (path.to_string_lossy().into_owned(), pattern))
             .filter(|(path, _)| path.len() > 1)
             .collect();
-        let own_files = result
-            .case
-            .files
-            .iter()
-            .filter(|(path, _)| !path.is_at_or_below(crate::case::file::EXPECTED));
-        let inputs = own_files
-            .filter_map(|(_, node)| node.content().cloned())
-            .collect();
+        let inputs = inputs_of(&result.case);
         let mut generalizer = Self {
             tokens,
             places,
@@ -112,36 +105,35 @@ impl Generalizer {
             varying: Default::default(),
             varying_files: HashSet::new(),
         };
-        if let Some(second) = second_run {
-            let runs = [result, second];
-            let trees = runs.map(|run| run.observation.last_tree());
-            generalizer.varying_files = trees[0]
-                .changes_to(&trees[1])
-                .into_iter()
-                .map(|change| change.path)
-                .collect();
-            let counts = [0, 1].map(|run| {
-                let transcript = Transcript::new(&runs[run].observation);
-                let files = generalizer
-                    .varying_files
+
+        let runs = [result, second];
+        let trees = runs.map(|run| run.observation.last_tree());
+        generalizer.varying_files = trees[0]
+            .changes_to(&trees[1])
+            .into_iter()
+            .map(|change| change.path)
+            .collect();
+        let counts = [0, 1].map(|run| {
+            let transcript = Transcript::new(&runs[run].observation);
+            let files = generalizer
+                .varying_files
+                .iter()
+                .filter(|path| !is_git_internal(path))
+                .filter_map(|path| trees[run].get(path)?.content());
+            count_words(
+                Stream::BOTH
                     .iter()
-                    .filter(|path| !path.is_git_internal())
-                    .filter_map(|path| trees[run].get(path)?.content());
-                count_words(
-                    Stream::BOTH
-                        .iter()
-                        .map(|stream| transcript.text(*stream))
-                        .chain(files),
-                )
-            });
-            generalizer.varying = [0, 1].map(|run| {
-                counts[run]
-                    .iter()
-                    .filter(|(word, count)| counts[1 - run].get(*word).unwrap_or(&0) < count)
-                    .map(|(word, _)| word.clone())
-                    .collect()
-            });
-        }
+                    .map(|stream| transcript.text(*stream))
+                    .chain(files),
+            )
+        });
+        generalizer.varying = [0, 1].map(|run| {
+            counts[run]
+                .iter()
+                .filter(|(word, count)| counts[1 - run].get(*word).unwrap_or(&0) < count)
+                .map(|(word, _)| word.clone())
+                .collect()
+        });
         generalizer
     }
 
@@ -161,15 +153,15 @@ impl Generalizer {
         Some([one?, other?])
     }
 
-    pub fn for_stream(&self) -> Voice<'_> {
-        Voice {
+    pub fn for_stream(&self) -> PatternWriter<'_> {
+        PatternWriter {
             generalizer: self,
             has_tokens: false,
         }
     }
 
-    pub fn for_file(&self) -> Voice<'_> {
-        Voice {
+    pub fn for_file(&self) -> PatternWriter<'_> {
+        PatternWriter {
             generalizer: self,
             has_tokens: true,
         }
@@ -209,6 +201,19 @@ impl Generalizer {
     }
 }
 
+/// All the text that the case hands to the binary.
+fn inputs_of(case: &Case) -> Vec<Bytes> {
+    let fixture_files = case.fixture.iter().flat_map(|fixture| fixture.files.iter());
+    let files = case.initial_tree.iter().chain(fixture_files);
+    let mut inputs: Vec<Bytes> = files
+        .filter_map(|(_, node)| node.content().cloned())
+        .collect();
+    let arguments = case.steps.iter().flat_map(|step| &step.arguments);
+    let values = case.env.iter().map(|variable| &variable.value);
+    inputs.extend(arguments.chain(values).map(|text| text.as_str().into()));
+    inputs
+}
+
 /// Those of the user and of the machine.
 fn own_names() -> Vec<String> {
     let mut names: Vec<String> = ["USER", "LOGNAME", "USERNAME", "COMPUTERNAME"]
@@ -236,7 +241,7 @@ fn count_words<'a>(texts: impl Iterator<Item = &'a Bytes>) -> HashMap<Vec<u8>, u
     counts
 }
 
-impl Voice<'_> {
+impl PatternWriter<'_> {
     /// A pattern as it is searched for.
     pub fn fill(self, source: &str) -> String {
         if self.has_tokens {

@@ -1,25 +1,27 @@
-//! Writing and mending cases: finding their mistakes, planning edits, and applying them safely.
+//! Writing cases and blessing them: finding their mistakes, planning edits, and applying those.
+//!
+//! What may be taken from a run into a case is decided here and nowhere else.
 
-mod amend;
 mod bless;
-mod draft;
-mod edit;
-mod finding;
+mod editor;
+mod expect;
+mod file_edit;
 mod generalize;
 mod lint;
-mod mend;
-mod portability;
+mod new_case;
+mod propose;
+mod refit;
 mod refusal;
 #[cfg(test)]
 mod tests;
 mod weakness;
 
-pub use amend::Amendment;
-pub use bless::check_trustworthy;
-pub use draft::{Sketch, free_name};
-pub use edit::{Edit, apply, undo};
-pub use finding::{Finding, Issue};
-pub use lint::lint;
-pub use portability::{clone_findings, corpus_findings, ignored_files};
+pub use editor::replace_pattern;
+pub use file_edit::{FileEdit, apply, undo};
+pub use lint::{corpus_findings, ignored_files, lint, lint_on_disk};
+pub use new_case::{NewCase, free_name};
+#[cfg(test)]
+pub use propose::propose_for_steady_program;
+pub use propose::{Proposal, Request, propose};
 pub use refusal::Refusal;
-pub use weakness::{idle_finding, run_findings};
+pub use weakness::check_by_running;

@@ -6,22 +6,26 @@ use crate::pattern::PatternError;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Refusal {
-    #[error("the case is broken; mend it by hand first")]
+    #[error("the case is broken; fix it by hand first")]
     Broken,
-    #[error("the run gave no result to learn from ({0})")]
+    #[error("the case did not run to its end ({0})")]
     Halted(Halt),
     #[error("the binary was killed by a signal, which is a crash and not a result")]
     Signal,
     #[error(
-        "later steps never ran, so accepting this would leave them checking nothing; mend the command instead"
+        "later steps never ran, so blessing this would leave them checking nothing; \
+         fix the command instead"
     )]
     StepsNeverRan,
     #[error(
-        "the case is listed as a known failure, so its result is known to be wrong; pass --no-known-failures to accept it"
+        "the case is listed as a known failure, so its result is known to be wrong; \
+         pass --no-known-failures to bless it"
     )]
     Known,
     #[error("the case is flaky, so no one result is the right one")]
     Flaky,
+    #[error("a second run ended differently")]
+    SecondRunDiffers,
     #[error(
         "a negation says what must never happen; if that is now allowed, remove the line by hand"
     )]
@@ -29,7 +33,8 @@ pub enum Refusal {
     #[error("the line that would take its place is one that a negation forbids")]
     Forbidden,
     #[error(
-        "an absent path says what must never exist; if that is now allowed, remove the line by hand"
+        "an absent path says what must never exist; \
+         if that is now allowed, remove the line by hand"
     )]
     Absence,
     #[error(
@@ -37,16 +42,18 @@ pub enum Refusal {
     )]
     NoFile,
     #[error(
-        "there is no actual line to put in its place; if none is wanted, remove the pattern by hand"
+        "no line of the result resembles this pattern; \
+         if the line is meant to be gone, remove the pattern by hand"
     )]
     NoLine,
     #[error(
-        "the file differs from run to run, so it cannot be expected byte for byte; use file-patterns.json"
+        "the file differs from run to run, so it cannot be expected byte for byte; \
+         use file-patterns.json"
     )]
-    Unsteady,
+    FileVaries,
     #[error("it matches on {0}; if that is the right stream, move the pattern there by hand")]
     OnOtherStream(Stream),
-    #[error("it holds already")]
+    #[error("the expectation holds, so there is nothing to bless")]
     Holds,
     #[error("the protocol has no way to expect that")]
     Inexpressible,

@@ -1,27 +1,21 @@
 use std::path::Path;
 
+use super::expect::ExpectationWriter;
 use super::*;
 use crate::case::Stream;
 use crate::disk::{Node, TreePath};
 use crate::run::CaseResult;
 use crate::testing::{case, result, step};
 
-fn amendment(result: &CaseResult) -> Amendment<'_> {
-    Amendment::new(result, Path::new("/usr/bin/tool"), None)
+/// For a program that does the same in every run.
+fn writer(result: &CaseResult) -> ExpectationWriter<'_> {
+    ExpectationWriter::new(result, result, Path::new("/usr/bin/tool"))
 }
 
-fn text_of(amendment: &Amendment<'_>, file: &str) -> String {
-    String::from_utf8(
-        amendment
-            .amended()
-            .files
-            .at(file)
-            .unwrap()
-            .content()
-            .unwrap()
-            .to_vec(),
-    )
-    .unwrap()
+fn text_of(writer: &ExpectationWriter<'_>, file: &str) -> String {
+    let case = writer.editor.edited();
+    let content = case.files.at(file).and_then(Node::content).unwrap();
+    String::from_utf8(content.to_vec()).unwrap()
 }
 
 /// `expected/stdout` after blessing, which must then pass.
@@ -31,18 +25,18 @@ fn blessed(patterns: &str, stdout: &str) -> String {
         vec![step(0, stdout, "")],
         &[],
     );
-    let mut amendment = amendment(&run);
+    let mut writer = writer(&run);
     run.mismatches()
-        .for_each(|outcome| amendment.bless(outcome).unwrap());
+        .for_each(|outcome| writer.bless(outcome).unwrap());
     assert_eq!(
-        result(amendment.amended(), vec![step(0, stdout, "")], &[]).cause(),
+        result(writer.editor.edited(), vec![step(0, stdout, "")], &[]).cause(),
         None
     );
-    text_of(&amendment, "expected/stdout")
+    text_of(&writer, "expected/stdout")
 }
 
 #[test]
-fn a_mended_pattern_keeps_the_regex_parts_that_hold() {
+fn a_blessed_pattern_keeps_the_regex_parts_that_hold() {
     for (before, stdout, after) in [
         (r"took \d+ ms", "start\ntook 12 s\n", r"took \d+ s"),
         (
@@ -82,17 +76,17 @@ fn only_the_failed_patterns_change_and_each_takes_its_own_line() {
 }
 
 #[test]
-fn a_file_pattern_is_mended_in_place_with_its_tokens() {
+fn a_file_pattern_is_blessed_in_place_with_its_tokens() {
     let before = "{ \"f\" :[\"ok\",   \"^dir=<ROOT>/a\\\\d\" ] }";
     let run = result(
         case(&[("expected/file-patterns.json", before)]),
         vec![step(0, "", "")],
         &[("f", "path=/t/work/a1\nok\n")],
     );
-    let mut amendment = amendment(&run);
-    amendment.bless(&run.outcomes[2]).unwrap();
+    let mut writer = writer(&run);
+    writer.bless(&run.outcomes[2]).unwrap();
     assert_eq!(
-        text_of(&amendment, "expected/file-patterns.json"),
+        text_of(&writer, "expected/file-patterns.json"),
         before.replace("dir", "path")
     );
 }
@@ -111,24 +105,22 @@ fn what_must_never_happen_is_not_blessed() {
         vec![step(0, "panic", "")],
         &[("here", "/t/work")],
     );
-    let mut amendment = amendment(&run);
+    let mut writer = writer(&run);
     let refusals: Vec<_> = run
-        .outcomes
-        .iter()
-        .map(|outcome| amendment.bless(outcome).unwrap_err())
+        .mismatches()
+        .map(|outcome| writer.bless(outcome).unwrap_err())
         .collect();
     assert_eq!(
         refusals,
         [
-            Refusal::Holds,
             Refusal::Negation,
             Refusal::NoLine,
-            Refusal::Unsteady,
+            Refusal::FileVaries,
             Refusal::NoFile,
             Refusal::Absence
         ]
     );
-    assert_eq!(amendment.edits(), []);
+    assert_eq!(writer.editor.file_edits(), []);
 }
 
 #[test]
@@ -146,49 +138,22 @@ fn unchecked_lines_and_files_become_expectations_that_hold() {
         steps(),
         &written,
     );
-    let mut amendment = amendment(&run);
-    amendment
-        .expect_line(
-            Stream::Stdout,
-            run.observation.steps[0].output.stdout.trim_ascii_end(),
-        )
-        .unwrap();
+    let mut writer = writer(&run);
+    writer.expect_line(Stream::Stdout, 1).unwrap();
     written.iter().for_each(|(path, text)| {
-        amendment
+        writer
             .expect_path(&TreePath::new(*path), Some(&Node::file(*text)))
             .unwrap()
     });
-    amendment
-        .expect_path(&TreePath::new("#gone"), None)
-        .unwrap();
-    assert!(text_of(&amendment, "expected/stdout").starts_with(r"(?m)^.*tool: done \(\d+"));
+    writer.expect_path(&TreePath::new("#gone"), None).unwrap();
+    assert!(text_of(&writer, "expected/stdout").starts_with(r"(?m)^.*tool: done \(\d+"));
     assert!(
-        text_of(&amendment, "expected/file-patterns.json")
+        text_of(&writer, "expected/file-patterns.json")
             .contains(r#""\\Aat <ROOT> <ROOT\\>\\n\\z""#)
     );
-    assert_eq!(text_of(&amendment, "expected/files/plain"), "x\n");
-    let again = result(amendment.amended(), steps(), &written);
+    assert_eq!(text_of(&writer, "expected/files/plain"), "x\n");
+    let again = result(writer.editor.edited(), steps(), &written);
     assert_eq!((again.cause(), again.outcomes.len()), (None, 6));
-}
-
-#[test]
-fn a_file_that_changed_on_disk_is_not_overwritten_and_undo_restores() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("a"), "1").unwrap();
-    let edit = |file: &str, before: Option<&str>| Edit {
-        file: TreePath::new(file),
-        before: before.map(Into::into),
-        after: Some("2".into()),
-    };
-    assert!(apply(folder.path(), &[edit("d/new", None), edit("a", Some("0"))]).is_err());
-    assert!(!folder.path().join("d").exists());
-
-    let edits = [edit("d/new", None), edit("a", Some("1"))];
-    apply(folder.path(), &edits).unwrap();
-    assert_eq!(std::fs::read(folder.path().join("a")).unwrap(), b"2");
-    undo(folder.path(), &edits).unwrap();
-    assert_eq!(std::fs::read(folder.path().join("a")).unwrap(), b"1");
-    assert!(!folder.path().join("d").exists());
 }
 
 #[test]
@@ -244,7 +209,7 @@ fn lint_finds_each_kind_and_tells_mistakes_from_notes() {
     ] {
         let found = findings(files);
         assert!(
-            matches!(&found[..], [only] if only.issue.is_mistake() == is_mistake && only.issue.message().contains(said)),
+            matches!(&found[..], [only] if only.kind.is_mistake() == is_mistake && only.kind.message().contains(said)),
             "{files:?}: {found:?}"
         );
     }
@@ -272,7 +237,7 @@ fn a_line_that_is_gone_is_dropped_only_under_a_pattern_for_the_whole_text() {
             &[],
         );
         assert_eq!(
-            amendment(&run).bless(run.mismatches().next().unwrap()),
+            writer(&run).bless(run.mismatches().next().unwrap()),
             Err(refusal)
         );
     }
@@ -281,10 +246,10 @@ fn a_line_that_is_gone_is_dropped_only_under_a_pattern_for_the_whole_text() {
 #[test]
 fn a_date_becomes_a_pattern_for_other_days_and_a_name_does_not() {
     let run = result(case(&[]), vec![step(0, "", "")], &[]);
-    let amendment = amendment(&run);
+    let writer = writer(&run);
     let fits = |seen: &str, later: &str| {
         crate::pattern::find(
-            &amendment
+            &writer
                 .generalizer
                 .for_stream()
                 .line_pattern(seen.as_bytes()),

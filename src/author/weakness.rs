@@ -1,69 +1,64 @@
 //! Weak spots that only a run can show.
 
-use super::{Finding, Issue};
-use crate::case::{Case, Location, Rule, file};
+use crate::case::{Case, Rule};
+use crate::format::{self, Finding, FindingKind, Part};
 use crate::observation::{Exit, StepResult};
-use crate::run::{CaseResult, Plan};
+use crate::run::{CaseResult, Job, Plan, Status};
 use crate::sandbox::CancelToken;
 use crate::verdict::{Coverage, Transcript, judge};
 
-/// Whether the case passes against a binary that only exits with the expected 0, 1 or 2.
-pub fn idle_finding(plan: &Plan, case: &Case, cancel: &CancelToken) -> Option<Finding> {
-    let code = case
-        .expectations
-        .iter()
-        .find_map(|expectation| match expectation.rule {
-            Rule::ExitCode { code: code @ 0..=2 } => Some(code),
-            _ => None,
-        })?;
+/// The engine's work on one case for `check --run`.
+pub fn check_by_running(job: &Job<'_>) -> Vec<Finding> {
+    let result = job.run();
+    let mut findings = Vec::new();
+    // What a known failure or a halted run left undone says nothing about the case.
+    if result.status != Status::Xfail && result.observation.halt.is_none() {
+        findings.extend(steps_never_run(&result));
+        findings.extend(unchecked_changes(&result));
+    }
+    findings.extend(passes_when_idle(job.plan, &job.case, job.cancel));
+    findings
+}
+
+fn finding(case: &Case, part: Part<'_>, kind: FindingKind) -> Finding {
+    kind.at(format::get(case.format).location(part))
+}
+
+fn steps_never_run(result: &CaseResult) -> Option<Finding> {
+    let ran = result.observation.steps.len();
+    let total = result.case.steps.len();
+    let kind = FindingKind::StepsNeverRun { ran, total };
+    (ran < total).then(|| finding(&result.case, Part::Steps, kind))
+}
+
+fn unchecked_changes(result: &CaseResult) -> Option<Finding> {
+    let coverage = Coverage::new(&result.case, &Transcript::default());
+    let changes = coverage.unchecked_changes(result.observation.snapshots.as_ref()?);
+    if changes.is_empty() {
+        return None;
+    }
+    let paths = changes.into_iter().map(|change| change.path).collect();
+    let kind = FindingKind::UncheckedChanges(paths);
+    Some(finding(&result.case, Part::Expectations, kind))
+}
+
+/// Finds that the case passes against a binary that only exits with the expected 0, 1 or 2.
+pub fn passes_when_idle(plan: &Plan, case: &Case, cancel: &CancelToken) -> Option<Finding> {
+    let code = case.rules().find_map(|rule| match rule {
+        Rule::ExitCode { code: code @ 0..=2 } => Some(*code),
+        _ => None,
+    })?;
     // Such a binary leaves the prepared directory as it is, so none has to run.
-    let mut observation = plan
-        .try_case(
-            Case {
-                commands: Vec::new(),
-                ..case.clone()
-            },
-            cancel,
-        )
-        .observation;
+    let without_steps = Case {
+        steps: Vec::new(),
+        ..case.clone()
+    };
+    let mut observation = plan.run_once(without_steps, cancel).observation;
     observation.steps.push(StepResult {
         exit: Some(Exit::Code(code)),
         ..StepResult::default()
     });
-    judge(case, &observation)
-        .iter()
-        .all(|outcome| outcome.holds)
-        .then(|| Finding {
-            at: Location::of(file::EXPECTED),
-            issue: Issue::PassesWhenIdle { code },
-        })
-}
-
-pub fn run_findings(result: &CaseResult) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    if result.observation.halt.is_some() {
-        return findings;
-    }
-    let (ran, total) = (result.observation.steps.len(), result.case.commands.len());
-    if ran < total {
-        findings.push(Finding {
-            at: Location::of(file::COMMAND),
-            issue: Issue::StepsNeverRun { ran, total },
-        });
-    }
-    let coverage = Coverage::new(&result.case, &Transcript::default());
-    let unchecked: Vec<_> = result
-        .observation
-        .history
-        .iter()
-        .flat_map(|history| coverage.unchecked_changes(history))
-        .map(|change| change.path)
-        .collect();
-    if !unchecked.is_empty() {
-        findings.push(Finding {
-            at: Location::of(file::EXPECTED),
-            issue: Issue::UncheckedChanges(unchecked),
-        });
-    }
-    findings
+    let passes = judge(case, &observation).iter().all(|one| one.holds);
+    let kind = FindingKind::PassesWhenIdle { code };
+    passes.then(|| finding(case, Part::Expectations, kind))
 }

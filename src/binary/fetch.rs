@@ -1,21 +1,18 @@
-//! Fetching the makers' release with the user's own installer, so that their mirror and proxy apply.
+//! Fetching a published release with the user's own installer, so that their mirror and proxy apply.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
 use crate::disk::{ScratchDir, cache_dir};
+use crate::git_a2a;
 use crate::observation::Halt;
 use crate::sandbox::process::{Command, run_alone};
 use crate::sandbox::{CancelToken, Environment};
 use crate::text::{clip, visible};
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
-const BINARY: &str = if cfg!(windows) {
-    "git-a2a.exe"
-} else {
-    "git-a2a"
-};
+
 const PIP_OPTIONS: &[&str] = &[
     "--no-input",
     "--no-compile",
@@ -70,11 +67,15 @@ fn place(version: &str) -> Result<PathBuf, FetchError> {
         .ok_or(FetchError::NoCache)?
         .join("releases")
         .join(version)
-        .join(BINARY))
+        .join(file_name()))
 }
 
 pub fn cached(version: &str) -> Option<PathBuf> {
     place(version).ok().filter(|binary| binary.is_file())
+}
+
+fn file_name() -> String {
+    format!("{}{}", git_a2a::NAME, std::env::consts::EXE_SUFFIX)
 }
 
 /// The binary arrives by one rename, so an interrupted or doubled fetch leaves nothing half done.
@@ -88,7 +89,11 @@ pub fn release(version: &str, cancel: &CancelToken) -> Result<PathBuf, FetchErro
     fs::create_dir_all(releases)?;
     let staging = ScratchDir::new_in(releases)?;
     install(version, staging.path(), cancel)?;
-    let fetched = staging.path().join("site").join("git_a2a_bin").join(BINARY);
+    let fetched = staging
+        .path()
+        .join("site")
+        .join(git_a2a::PACKAGE_FOLDER)
+        .join(file_name());
     if !fetched.is_file() {
         return Err(FetchError::NoBinary);
     }
@@ -136,7 +141,7 @@ fn install(version: &str, staging: &Path, cancel: &CancelToken) -> Result<(), Fe
             "--no-deps",
             "--only-binary=:all:",
             "--target=site",
-            &format!("git-a2a=={version}"),
+            &format!("{}=={version}", git_a2a::NAME),
         ];
         let step = run(&program, &[lead, &wanted, options]).map_err(FetchError::Halted)?;
         return if step.succeeded() {

@@ -4,27 +4,31 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use bstr::ByteSlice;
 
 use crate::disk::digest_file;
 use crate::observation::{Halt, StepResult};
 use crate::sandbox::{CancelToken, run_isolated};
 use crate::text::{clip, visible};
 
-const PROBE_TIME_LIMIT: Duration = Duration::from_secs(3);
+const VERSION_TIME_LIMIT: Duration = Duration::from_secs(3);
+const LONGEST_VERSION: usize = 200;
+/// How a script starts, and a program for Linux, for Windows and for macOS.
+const PROGRAM_MAGIC: [&[u8]; 5] = [
+    b"#!",
+    b"\x7fELF",
+    b"MZ",
+    b"\xcf\xfa\xed\xfe",
+    b"\xca\xfe\xba\xbe",
+];
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Binary {
-    #[serde(serialize_with = "lossy")]
     pub path: PathBuf,
     /// The first line of its `--version`, if it was asked and answered.
     pub version: Option<String>,
     /// `None` if it can be run but not read.
     pub sha256: Option<String>,
-}
-
-fn lossy<S: serde::Serializer>(path: &std::path::Path, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&path.to_string_lossy())
 }
 
 impl Binary {
@@ -36,48 +40,28 @@ impl Binary {
         }
     }
 
-    fn probe(&self, cancel: &CancelToken) -> Result<StepResult, Halt> {
-        run_isolated(
-            &self.path,
-            &["--version".to_owned()],
-            PROBE_TIME_LIMIT,
-            cancel,
-        )
+    fn run_with_version_flag(&self, cancel: &CancelToken) -> Result<StepResult, Halt> {
+        let arguments = ["--version".to_owned()];
+        run_isolated(&self.path, &arguments, VERSION_TIME_LIMIT, cancel)
     }
 
     pub fn ask_version(&mut self, cancel: &CancelToken) {
-        let answer = self.probe(cancel).ok().filter(StepResult::succeeded);
-        let first_line = answer.and_then(|step| {
-            Some(
-                String::from_utf8_lossy(&step.output.stdout)
-                    .lines()
-                    .next()?
-                    .trim()
-                    .chars()
-                    .take(200)
-                    .collect::<String>(),
-            )
-        });
-        self.version = first_line.filter(|line| !line.is_empty());
+        self.version = match self.run_with_version_flag(cancel) {
+            Ok(step) if step.succeeded() => first_line(&step.output.stdout),
+            _ => None,
+        };
     }
 
-    /// Why the system cannot start it, if its first bytes give reason to try and find out.
+    /// Why the system cannot start it. It is tried only if it does not start as programs do.
     pub(super) fn format_error(&self, cancel: &CancelToken) -> Option<String> {
-        const KNOWN: [&[u8]; 5] = [
-            b"#!",
-            b"\x7fELF",
-            b"MZ",
-            b"\xcf\xfa\xed\xfe",
-            b"\xca\xfe\xba\xbe",
-        ];
         let mut start = Vec::new();
         std::fs::File::open(&self.path)
             .and_then(|file| file.take(4).read_to_end(&mut start))
             .ok()?;
-        if KNOWN.iter().any(|magic| start.starts_with(magic)) {
+        if PROGRAM_MAGIC.iter().any(|magic| start.starts_with(magic)) {
             return None;
         }
-        match self.probe(cancel) {
+        match self.run_with_version_flag(cancel) {
             Err(Halt::NotStarted { error }) => Some(error),
             _ => None,
         }
@@ -87,19 +71,10 @@ impl Binary {
         visible(self.path.file_name().unwrap_or_default().as_encoded_bytes())
     }
 
-    /// Its name and version number, such as `git-a2a 2.0.0`.
+    /// Its name and version number, such as `tool 2.0.0`.
     pub fn label(&self) -> String {
-        let is_number = |word: &&str| {
-            word.trim_start_matches('v')
-                .starts_with(|c: char| c.is_ascii_digit())
-                && word.contains('.')
-        };
-        match self
-            .version
-            .iter()
-            .flat_map(|line| line.split_whitespace())
-            .find(is_number)
-        {
+        let mut words = self.version.iter().flat_map(|line| line.split_whitespace());
+        match words.find(|word| is_version_number(word)) {
             Some(number) => format!("{} {}", self.file_name(), clip(&visible(number), 20)),
             None => self.file_name(),
         }
@@ -108,9 +83,20 @@ impl Binary {
     /// Its path, and its version if known.
     pub fn describe(&self) -> String {
         let path = visible(self.path.as_os_str().as_encoded_bytes());
-        self.version.as_ref().map_or_else(
-            || path.clone(),
-            |version| format!("{path}, which says: {}", visible(version)),
-        )
+        match &self.version {
+            Some(version) => format!("{path}, which says: {}", visible(version)),
+            None => path,
+        }
     }
+}
+
+fn first_line(output: &[u8]) -> Option<String> {
+    let line = output.lines().next()?.to_str_lossy();
+    let line: String = line.trim().chars().take(LONGEST_VERSION).collect();
+    (!line.is_empty()).then_some(line)
+}
+
+fn is_version_number(word: &str) -> bool {
+    let number = word.trim_start_matches('v');
+    number.starts_with(|c: char| c.is_ascii_digit()) && number.contains('.')
 }

@@ -5,4 +5,4 @@ mod identity;
 mod resolve;
 
 pub use identity::Binary;
-pub use resolve::{BinaryError, BinaryRequest, DEFAULT_RELEASE};
+pub use resolve::{BinaryError, BinaryRequest};

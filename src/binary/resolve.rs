@@ -6,14 +6,12 @@ use std::{fmt, fs};
 
 use super::Binary;
 use super::fetch::{self, FetchError};
+use crate::git_a2a::{self, DEFAULT_RELEASE};
 use crate::sandbox::CancelToken;
-
-const DEFAULT_NAME: &str = "git-a2a";
-pub const DEFAULT_RELEASE: &str = "git-a2a@2.0.0";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum BinaryRequest {
-    /// None was named: `git-a2a` on `PATH`, if there is one.
+    /// None was named, so the program that the bundled cases describe is looked for on `PATH`.
     Default,
     File(PathBuf),
     Release(String),
@@ -36,15 +34,16 @@ pub enum BinaryError {
     )]
     NotAProgram(String),
     #[error(
-        "cannot fetch git-a2a {version}: {error}; to test a local binary instead, pass --bin PATH"
+        "cannot fetch {} {version}: {error}; to test a local binary instead, pass --bin PATH",
+        git_a2a::NAME
     )]
     Fetch { version: String, error: FetchError },
 }
 
 impl BinaryRequest {
     pub fn parse(text: &OsStr) -> Self {
-        match text.to_str().and_then(|text| text.strip_prefix("git-a2a@")) {
-            Some(version) if !version.contains(std::path::is_separator) => {
+        match text.to_str().and_then(|text| text.split_once('@')) {
+            Some((git_a2a::NAME, version)) if !version.contains(std::path::is_separator) => {
                 Self::Release(version.to_owned())
             }
             _ => Self::File(text.into()),
@@ -58,7 +57,7 @@ impl BinaryRequest {
 
     pub fn resolve(&self, cancel: &CancelToken) -> Result<Binary, BinaryError> {
         let path = match self {
-            Self::Default => which::which(DEFAULT_NAME).map_err(|_| BinaryError::NoneGiven)?,
+            Self::Default => which::which(git_a2a::NAME).map_err(|_| BinaryError::NoneGiven)?,
             Self::File(path) => find_file(path)?,
             Self::Release(version) => {
                 fetch::release(version, cancel).map_err(|error| BinaryError::Fetch {
@@ -69,19 +68,19 @@ impl BinaryRequest {
         };
         // Links stay as they are: a program may go by the name that it was called by.
         let binary = Binary::at(std::path::absolute(&path).unwrap_or(path));
-        binary
-            .format_error(cancel)
-            .map(BinaryError::NotAProgram)
-            .map_or(Ok(binary), Err)
+        match binary.format_error(cancel) {
+            Some(error) => Err(BinaryError::NotAProgram(error)),
+            None => Ok(binary),
+        }
     }
 }
 
 impl fmt::Display for BinaryRequest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Default => f.write_str(DEFAULT_NAME),
+            Self::Default => f.write_str(git_a2a::NAME),
             Self::File(path) => path.display().fmt(f),
-            Self::Release(version) => write!(f, "git-a2a@{version}"),
+            Self::Release(version) => write!(f, "{}@{version}", git_a2a::NAME),
         }
     }
 }

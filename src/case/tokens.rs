@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use serde::{Deserialize, Serialize};
-
 use crate::pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,7 +28,7 @@ impl Token {
 }
 
 /// The tokens' values in one run of one case.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tokens {
     pub root: String,
     pub corpus_root: String,
@@ -49,18 +47,21 @@ impl Tokens {
         }
     }
 
+    /// `None` for a Git token in a case that has no fixture.
+    pub fn value(&self, token: Token) -> Option<&str> {
+        match token {
+            Token::GitUrl => self.git_url.as_deref(),
+            Token::GitCommit => self.git_commit.as_deref(),
+            Token::Root => Some(&self.root),
+            Token::CorpusRoot => Some(&self.corpus_root),
+        }
+    }
+
     /// The tokens that have a value.
     pub fn values(&self) -> impl Iterator<Item = (Token, &str)> {
-        let values = [
-            self.git_url.as_ref(),
-            self.git_commit.as_ref(),
-            Some(&self.root),
-            Some(&self.corpus_root),
-        ];
         Token::ALL
             .into_iter()
-            .zip(values)
-            .filter_map(|(token, value)| Some((token, value?.as_str())))
+            .filter_map(|token| Some((token, self.value(token)?)))
     }
 
     pub fn fill<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
@@ -71,22 +72,21 @@ impl Tokens {
         String::from_utf8_lossy(&self.fill(text.as_bytes())).into_owned()
     }
 
+    /// Each value is quoted, so that it matches only itself.
     pub fn fill_pattern(&self, source: &str) -> String {
-        String::from_utf8_lossy(&self.replace(source.as_bytes(), |value| pattern::quote(value)))
-            .into_owned()
+        let filled = self.replace(source.as_bytes(), |value| pattern::quote(value));
+        String::from_utf8_lossy(&filled).into_owned()
     }
 
     /// One pass, so that a value is never taken for a token.
-    fn replace<'a>(&self, text: &'a [u8], written: fn(&str) -> String) -> Cow<'a, [u8]> {
+    fn replace<'a>(&self, text: &'a [u8], escape: fn(&str) -> String) -> Cow<'a, [u8]> {
         let mut filled = Vec::new();
         let mut copied = 0;
         for at in memchr::memchr2_iter(b'<', b'{', text) {
-            if let Some((token, value)) = self
-                .values()
-                .find(|(token, _)| text[at..].starts_with(token.text().as_bytes()))
-            {
+            let starts_here = |token: Token| text[at..].starts_with(token.text().as_bytes());
+            if let Some((token, value)) = self.values().find(|(token, _)| starts_here(*token)) {
                 filled.extend(&text[copied..at]);
-                filled.extend(written(value).bytes());
+                filled.extend(escape(value).bytes());
                 copied = at + token.text().len();
             }
         }
@@ -95,5 +95,24 @@ impl Tokens {
         }
         filled.extend(&text[copied..]);
         Cow::Owned(filled)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_is_never_taken_for_a_token() {
+        let tokens = Tokens {
+            root: "/a.b/<CORPUS_ROOT>".into(),
+            corpus_root: "/c".into(),
+            ..Tokens::default()
+        };
+        assert_eq!(
+            tokens.fill_text("<<ROOT> {{GIT_URL}}"),
+            "</a.b/<CORPUS_ROOT> {{GIT_URL}}"
+        );
+        assert_eq!(tokens.fill_pattern("^<ROOT>"), r"^/a\.b/<CORPUS_ROOT>");
     }
 }

@@ -4,10 +4,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
+use clap::{Args, Parser, Subcommand, ValueHint};
 
-use crate::case::Shard;
-use crate::report::{ComparisonFormat, Format};
+use crate::case::Variable;
+use crate::corpus::Shard;
+use crate::report::{ComparisonFormat, ReportFormat};
 
 pub const DEFAULT_TIMEOUT: &str = "60";
 
@@ -26,7 +27,8 @@ Exit status: 0 all as expected, 1 something failed or was found, 2 could not run
 /// Without a command, opens the explorer. If stdout is not a terminal, or a report is asked for,
 /// it does the same as `run`.
 #[derive(Parser)]
-#[command(name = "casebook", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES, max_term_width = 100)]
+#[command(name = "casebook", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = EXAMPLES, max_term_width = 100)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -43,28 +45,38 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Run cases without a screen
-    #[command(
-        after_help = "Examples:\n  casebook run --bin git-a2a@2.0.0 --tag '!posix'\n  casebook run --shard 1/4 --record 1.record --junit junit.xml"
-    )]
+    #[command(after_help = "\
+Examples:
+  casebook run --bin git-a2a@2.0.0 --tag '!posix'
+  casebook run --shard 1/4 --record 1.record --junit junit.xml")]
     Run(RunArgs),
     /// Explore saved runs; with no terminal, report them as one run
-    #[command(
-        after_help = "Examples:\n  casebook open ci.record\n  casebook open shards/*.record --format markdown"
-    )]
+    #[command(after_help = "\
+Examples:
+  casebook open ci.record
+  casebook open shards/*.record --format markdown")]
     Open(OpenArgs),
     /// Show where binaries differ over one corpus
-    #[command(after_help = "Example:\n  casebook compare --bin git-a2a@2.0.0 --bin git-a2a@2.1.1")]
+    #[command(after_help = "\
+Example:
+  casebook compare --bin git-a2a@2.0.0 --bin git-a2a@2.1.1")]
     Compare(CompareArgs),
     /// Find mistakes and weak spots in cases
-    #[command(after_help = "Examples:\n  casebook check\n  casebook check --run --bin ./git-a2a")]
+    #[command(after_help = "\
+Examples:
+  casebook check
+  casebook check --run --bin ./git-a2a")]
     Check(CheckArgs),
     /// Record a new case from what the binary does
-    #[command(
-        after_help = "Examples:\n  casebook new sorts-numbers --bin sort --from input -- -n numbers.txt\n  casebook new first-status --bin git -- init --quiet --then status"
-    )]
+    #[command(after_help = "\
+Examples:
+  casebook new sorts-numbers --bin sort --from input -- -n numbers.txt
+  casebook new first-status --bin git -- init --quiet --then status")]
     New(NewArgs),
     /// Update failed expectations from the actual result
-    #[command(after_help = "Example:\n  casebook bless 012 --bin ./git-a2a")]
+    #[command(after_help = "\
+Example:
+  casebook bless 012 --bin ./git-a2a")]
     Bless(BlessArgs),
     /// Write out the bundled corpus, to edit
     Export {
@@ -134,7 +146,7 @@ pub struct KnownArgs {
 pub struct ReportArgs {
     /// What to print [default: text]
     #[arg(long, value_enum)]
-    pub format: Option<Format>,
+    pub format: Option<ReportFormat>,
     /// Also write JUnit XML
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
@@ -238,7 +250,7 @@ pub struct NewArgs {
     pub fixture: Option<PathBuf>,
     /// Set a variable for the case; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
-    pub env: Vec<(String, String)>,
+    pub env: Vec<Variable>,
     /// What the case shows [default: its name in words]
     #[arg(long, value_name = "TEXT")]
     pub description: Option<String>,
@@ -275,33 +287,10 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("write a positive number of seconds, such as 30 or 0.5")
 }
 
-fn variable(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=')
-        .map(|(name, value)| (name.to_owned(), value.to_owned()))
-        .ok_or("write NAME=VALUE")
-}
-
-/// One page, with a section for each command that has options.
-pub fn manual() -> std::io::Result<String> {
-    let mut command = Cli::command().disable_help_subcommand(true);
-    command.build();
-    let mut page = Vec::new();
-    clap_mangen::Man::new(command.clone()).render(&mut page)?;
-    let mut page = String::from_utf8_lossy(&page)
-        .replace("casebook\\-", "casebook ")
-        .replace("(1)\n", "\n");
-    page = page
-        .replace(".SH EXTRA\nExamples:", ".SH EXAMPLES\n.nf")
-        .replace("Exit status: ", ".fi\n.SH \"EXIT STATUS\"\n");
-    for command in command.get_subcommands() {
-        let (manual, mut section) = (clap_mangen::Man::new(command.clone()), Vec::new());
-        manual.render_synopsis_section(&mut section)?;
-        manual.render_options_section(&mut section)?;
-        page += &format!(
-            ".SH \"CASEBOOK {}\"\n{}",
-            command.get_name().to_uppercase(),
-            String::from_utf8_lossy(&section).replace(".SH ", ".SS ")
-        );
-    }
-    Ok(page)
+fn variable(text: &str) -> Result<Variable, &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
+    Ok(Variable {
+        name: name.to_owned(),
+        value: value.to_owned(),
+    })
 }

@@ -4,10 +4,10 @@ use anyhow::Result;
 
 use super::args::BlessArgs;
 use super::{Exit, console, settings};
-use crate::author::{Amendment, Edit, apply};
-use crate::case::CaseRef;
-use crate::record::Draft;
-use crate::report::{Format, Heading, edit_lines, inert};
+use crate::author::{Proposal, Request, apply, propose};
+use crate::corpus::CaseRef;
+use crate::record::MemoryWriter;
+use crate::report::{Header, ReportFormat, edit_lines, inert};
 use crate::run::{CaseResult, Plan, RunInfo, Status};
 use crate::sandbox::CancelToken;
 use crate::text::visible;
@@ -17,26 +17,24 @@ pub fn bless(args: &BlessArgs, cancel: &CancelToken) -> Result<Exit> {
     corpus.check_writable()?;
     let target = settings::target(&args.binary, &args.known.policy(), &corpus, cancel)?;
     let info = RunInfo::new(&corpus, &target.binary, &cases, None);
-    let plan = settings::plan(corpus, cases, vec![target], args.sandbox.options())?;
-    let mut memory = Draft::begin(&plan.corpus.folder, &info);
+    let plan = Plan::new(corpus, cases, target, args.sandbox.options());
+    settings::announce(&plan)?;
+    let header = Header {
+        info: &info,
+        cases: 1,
+    };
+    let mut memory = MemoryWriter::begin(&plan.corpus.folder, &info);
     let mut still_failing = false;
-    for place in plan.cases.iter().take_while(|_| !cancel.is_cancelled()) {
-        let mut result = plan.try_case(place.load(), cancel);
-        let is_mended =
-            result.status != Status::Pass && mend(&plan, place, &result, &info, args.yes, cancel)?;
-        if is_mended {
-            result = plan.try_case(place.load(), cancel);
+    for case_ref in plan.cases.iter().take_while(|_| !cancel.is_cancelled()) {
+        let mut result = plan.run_once(case_ref.load(), cancel);
+        let was_edited = result.status != Status::Pass
+            && bless_case(&plan, case_ref, &result, args.yes, cancel)?;
+        if was_edited {
+            result = plan.run_once(case_ref.load(), cancel);
         }
-        if is_mended || result.status == Status::Pass {
-            console::print(&Format::Text.entry(
-                &Heading {
-                    info: &info,
-                    cases: 1,
-                },
-                0,
-                &result,
-                console::is_coloured(),
-            ))?;
+        if was_edited || result.status == Status::Pass {
+            let entry = ReportFormat::Text.entry(&header, 0, &result, console::is_coloured());
+            console::print(&entry)?;
         }
         still_failing |= result.status != Status::Pass;
         memory.add(&result);
@@ -45,89 +43,60 @@ pub fn bless(args: &BlessArgs, cancel: &CancelToken) -> Result<Exit> {
     Ok(Exit::unless(still_failing))
 }
 
-/// Gives whether anything was written.
-fn mend(
+/// Shows what would change, asks, and writes it. Gives whether anything was written.
+fn bless_case(
     plan: &Plan,
-    place: &CaseRef,
+    case_ref: &CaseRef,
     result: &CaseResult,
-    info: &RunInfo,
     yes: bool,
     cancel: &CancelToken,
 ) -> Result<bool> {
-    let (edits, mut lines) = propose(plan, result, info, cancel);
-    for edit in &edits {
-        lines.push(format!(
-            "{}:",
-            visible(
-                edit.file
-                    .under(&plan.corpus.relative_folder().join(&place.name))
-                    .as_os_str()
-                    .as_encoded_bytes()
-            )
-        ));
-        lines.extend(edit_lines(edit));
-    }
-    console::print(&inert(&(lines.join("\n") + "\n")))?;
-    if edits.is_empty() || cancel.is_cancelled() {
-        return Ok(false);
-    } else if !yes && !console::can_ask() {
-        console::note("nothing was written; pass --yes to write this");
-        return Ok(false);
-    } else if !yes && !console::confirm("Write this?", cancel)? {
+    let name = visible(&case_ref.name);
+    if result.status.held() {
+        let reason = result.reason().unwrap_or_default();
+        console::print(&inert(&format!("{name} {reason}\n")))?;
         return Ok(false);
     }
-    Ok(apply(&place.folder, &edits).map_err(console::note).is_ok())
+    let proposal = match propose(plan, result, &Request::BlessAll, cancel) {
+        Ok(proposal) => proposal,
+        Err(refusal) => {
+            let cause = result.cause().unwrap_or_default();
+            let text = format!("{name} is not blessed: {refusal}\n    {cause}\n");
+            console::print(&inert(&text))?;
+            return Ok(false);
+        }
+    };
+    console::print(&inert(&preview(plan, case_ref, &proposal)))?;
+    if proposal.edits.is_empty() || cancel.is_cancelled() || !(yes || is_approved(cancel)?) {
+        return Ok(false);
+    }
+    if let Err(error) = apply(&case_ref.folder, &proposal.edits) {
+        console::note(error);
+        return Ok(false);
+    }
+    Ok(true)
 }
 
-/// The edits, and a line for each thing that is not blessed.
-fn propose(
-    plan: &Plan,
-    result: &CaseResult,
-    info: &RunInfo,
-    cancel: &CancelToken,
-) -> (Vec<Edit>, Vec<String>) {
-    let name = visible(&result.case.name);
-    if let Err(refusal) = crate::author::check_trustworthy(result) {
-        return (
-            Vec::new(),
-            vec![
-                format!("{name} is not blessed: {refusal}"),
-                format!("    {}", result.cause().unwrap_or_default()),
-            ],
-        );
-    } else if result.status.held() {
-        return (
-            Vec::new(),
-            vec![format!("{name} {}", result.reason().unwrap_or_default())],
-        );
+fn preview(plan: &Plan, case_ref: &CaseRef, proposal: &Proposal) -> String {
+    let name = visible(&case_ref.name);
+    let folder = plan.corpus.relative_folder().join(&case_ref.name);
+    let mut lines = Vec::new();
+    for refused in &proposal.refused {
+        let (at, refusal) = (&refused.at, &refused.refusal);
+        lines.push(format!("{name}/{at} is not blessed: {refusal}"));
     }
-    let again = plan.try_case((*result.case).clone(), cancel);
-    // Set beside a run that went otherwise, every word would seem to vary.
-    let exits = |run: &CaseResult| {
-        run.observation
-            .steps
-            .iter()
-            .map(|step| step.exit.clone())
-            .collect::<Vec<_>>()
-    };
-    if again.observation.halt.is_some() || exits(&again) != exits(result) {
-        return (
-            Vec::new(),
-            vec![format!(
-                "{name} is not blessed: a second run ended differently"
-            )],
-        );
+    for edit in &proposal.edits {
+        let path = edit.file.under(&folder);
+        lines.push(format!("{}:", visible(path.as_os_str().as_encoded_bytes())));
+        lines.extend(edit_lines(edit));
     }
-    let mut amendment = Amendment::new(result, &info.binary.path, Some(&again));
-    let refused = result
-        .mismatches()
-        .filter_map(|outcome| {
-            Some(format!(
-                "{name}/{} is not blessed: {}",
-                outcome.expectation.at,
-                amendment.bless(outcome).err()?
-            ))
-        })
-        .collect();
-    (amendment.edits(), refused)
+    lines.join("\n") + "\n"
+}
+
+fn is_approved(cancel: &CancelToken) -> Result<bool> {
+    if console::can_ask() {
+        return console::confirm("Write this?", cancel);
+    }
+    console::note("nothing was written; pass --yes to write this");
+    Ok(false)
 }

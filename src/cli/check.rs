@@ -1,15 +1,17 @@
 //! `casebook check`.
 
+use std::path::Path;
+
 use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::args::CheckArgs;
 use super::{Exit, console, settings};
-use crate::author::{
-    Finding, clone_findings, corpus_findings, idle_finding, ignored_files, lint, run_findings,
-};
+use crate::author::{check_by_running, corpus_findings, ignored_files, lint, lint_on_disk};
+use crate::case::Case;
+use crate::format::Finding;
 use crate::report::finding_lines;
-use crate::run::{KnownPolicy, Plan, Status};
+use crate::run::{KnownPolicy, Plan};
 use crate::sandbox::CancelToken;
 use crate::text::count;
 
@@ -18,81 +20,64 @@ pub fn check(args: &CheckArgs, cancel: &CancelToken) -> Result<Exit> {
     let mut from_runs = vec![Vec::new(); cases.len()];
     if args.run {
         let target = settings::target(&args.binary, &KnownPolicy::Automatic, &corpus, cancel)?;
-        from_runs = run_all(
-            &settings::plan(
-                corpus.clone(),
-                cases.clone(),
-                vec![target],
-                args.sandbox.options(),
-            )?,
-            cancel,
-        );
+        let options = args.sandbox.options();
+        let plan = Plan::new(corpus.clone(), cases.clone(), target, options);
+        settings::announce(&plan)?;
+        from_runs = run_all(&plan, cancel);
     }
-    let general = if args.select.names.is_empty() {
-        corpus_findings(&corpus, cancel)
-    } else {
-        Vec::new()
-    };
-    let ignored = ignored_files(&corpus, cancel);
     let folder = corpus.relative_folder();
-    console::print(
-        &general
-            .iter()
-            .map(|finding| finding_lines(folder, None, finding))
-            .collect::<String>(),
-    )?;
-    let (mut mistakes, mut total) = (0, general.len());
-    for (place, from_run) in cases
-        .iter()
-        .zip(from_runs)
-        .take_while(|_| !cancel.is_cancelled())
-    {
-        let case = place.load();
-        let findings = [
-            lint(&case),
-            clone_findings(place, &case, &ignored),
-            from_run,
-        ]
-        .concat();
-        mistakes += findings
-            .iter()
-            .filter(|finding| finding.issue.is_mistake())
-            .count();
-        total += findings.len();
-        console::print(
-            &findings
-                .iter()
-                .map(|finding| finding_lines(&folder.join(&case.name), Some(&case), finding))
-                .collect::<String>(),
-        )?;
+    let mut totals = Totals::default();
+    if args.select.names.is_empty() {
+        totals.print(folder, None, &corpus_findings(&corpus, cancel))?;
     }
-    if !cancel.is_cancelled() {
-        console::print(&format!(
-            "check: {}, {}, {}\n",
-            count(cases.len(), "case"),
-            count(mistakes, "mistake"),
-            count(total - mistakes, "note")
-        ))?;
+    let ignored = ignored_files(&corpus, cancel);
+    for (case_ref, from_run) in cases.iter().zip(from_runs) {
+        if cancel.is_cancelled() {
+            return Ok(Exit::Interrupted);
+        }
+        let case = case_ref.load();
+        let mut findings = lint(&case);
+        findings.extend(lint_on_disk(case_ref, &case, &ignored));
+        findings.extend(from_run);
+        totals.print(&folder.join(&case.name), Some(&case), &findings)?;
     }
-    Ok(Exit::unless(mistakes > 0))
+    console::print(&format!(
+        "check: {}, {}, {}\n",
+        count(cases.len(), "case"),
+        count(totals.mistakes, "mistake"),
+        count(totals.notes, "note")
+    ))?;
+    Ok(Exit::unless(totals.mistakes > 0))
 }
 
-fn run_all(plan: &Plan, cancel: &CancelToken) -> Vec<Vec<Finding>> {
-    let (progress, findings) = (
-        console::progress(plan.cases.len()),
-        Mutex::new(vec![Vec::new(); plan.cases.len()]),
-    );
-    plan.for_each_case(cancel, &|case, results| {
-        for result in results {
-            // What a known failure left undone says nothing about the case.
-            let mut found = if result.status == Status::Xfail {
-                Vec::new()
+#[derive(Default)]
+struct Totals {
+    mistakes: usize,
+    notes: usize,
+}
+
+impl Totals {
+    /// Prints the findings, and counts them.
+    fn print(&mut self, folder: &Path, case: Option<&Case>, findings: &[Finding]) -> Result<()> {
+        let mut text = String::new();
+        for finding in findings {
+            if finding.kind.is_mistake() {
+                self.mistakes += 1;
             } else {
-                run_findings(&result)
-            };
-            found.extend(idle_finding(plan, &result.case, cancel));
-            findings.lock()[case] = found;
+                self.notes += 1;
+            }
+            text += &finding_lines(folder, case, finding);
         }
+        console::print(&text)
+    }
+}
+
+/// The findings of each case, in the plan's order.
+fn run_all(plan: &Plan, cancel: &CancelToken) -> Vec<Vec<Finding>> {
+    let progress = console::progress(plan.cases.len());
+    let findings = Mutex::new(vec![Vec::new(); plan.cases.len()]);
+    plan.for_each_case(cancel, check_by_running, |index, found| {
+        findings.lock()[index] = found;
         progress.inc(1);
     });
     progress.finish_and_clear();

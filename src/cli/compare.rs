@@ -5,11 +5,11 @@ use parking_lot::Mutex;
 
 use super::args::CompareArgs;
 use super::{Exit, console, settings};
-use crate::binary::{Binary, BinaryRequest};
-use crate::compare::differences;
-use crate::explorer::Source;
+use crate::binary::BinaryRequest;
+use crate::compare::compare_case;
+use crate::explorer::{Launch, Source};
 use crate::report::Comparison;
-use crate::run::{KnownPolicy, Target};
+use crate::run::{KnownPolicy, Plan, Target};
 use crate::sandbox::CancelToken;
 
 pub fn compare(args: &CompareArgs, cancel: &CancelToken) -> Result<Exit> {
@@ -18,49 +18,36 @@ pub fn compare(args: &CompareArgs, cancel: &CancelToken) -> Result<Exit> {
         "compare takes two to eight binaries: --bin A --bin B"
     );
     let (corpus, cases) = args.select.resolve()?;
-    let mut binaries: Vec<Binary> = args
-        .bin
-        .iter()
-        .map(|named| settings::resolve_binary(&BinaryRequest::parse(named), cancel))
-        .collect::<Result<_>>()?;
-    // A known failure is still a failure when binaries are set side by side.
-    let (known, options) = (KnownPolicy::Off, args.sandbox.options());
+    let mut binaries = Vec::new();
+    for named in &args.bin {
+        let request = BinaryRequest::parse(named);
+        binaries.push(settings::resolve_binary(&request, cancel)?);
+    }
+    let options = args.sandbox.options();
     if super::has_screen() && args.format.is_none() {
         let source = Source::Corpus {
             cases,
             is_everything: false,
         };
-        return settings::explore(
-            source,
-            Some(corpus),
+        // A known failure is still a failure when binaries are set side by side.
+        let launch = Launch {
+            corpus: Some(corpus),
             binaries,
-            options,
-            known,
-            false,
-            cancel,
-        );
+            ..settings::launch(source, options, KnownPolicy::Off)
+        };
+        return settings::explore(launch, cancel);
     }
-    binaries
-        .iter_mut()
-        .for_each(|binary| binary.ask_version(cancel));
-    let targets = binaries
-        .iter()
-        .map(|binary| Target {
-            binary: binary.clone(),
-            ..Target::default()
-        })
-        .collect();
-    let plan = settings::plan(corpus, cases, targets, options)?;
-    let (progress, comparison) = (
-        console::progress(plan.cases.len()),
-        Mutex::new(Comparison::new(binaries)),
-    );
-    plan.for_each_case(cancel, &|case, results| {
-        let found = differences(&plan, &results, cancel);
-        let statuses = results.iter().map(|result| result.status).collect();
-        comparison
-            .lock()
-            .add(plan.cases[case].name.clone(), statuses, found);
+    for binary in &mut binaries {
+        binary.ask_version(cancel);
+    }
+    let others = binaries[1..].iter().cloned().map(Target::from);
+    let plan = Plan::new(corpus, cases, binaries[0].clone().into(), options).with_targets(others);
+    settings::announce(&plan)?;
+
+    let progress = console::progress(plan.cases.len());
+    let comparison = Mutex::new(Comparison::new(binaries));
+    plan.for_each_case(cancel, compare_case, |index, compared| {
+        comparison.lock().add(&plan.cases[index].name, compared);
         progress.inc(1);
     });
     progress.finish_and_clear();

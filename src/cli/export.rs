@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 
 use super::{Exit, console};
-use crate::case::{Corpus, bundled_tree};
+use crate::corpus::{Corpus, bundled_tree};
 use crate::disk::write_tree;
 use crate::text::{count, shell_word};
 

@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod console;
 mod export;
+mod manual;
 mod new;
 mod open;
 mod outputs;
@@ -70,7 +71,7 @@ fn dispatch(cli: Cli, cancel: &CancelToken) -> Result<Exit> {
         Some(Command::Open(args)) => open::open(&args, cancel),
         Some(Command::Compare(args)) => compare::compare(&args, cancel),
         Some(Command::Check(args)) => check::check(&args, cancel),
-        Some(Command::New(args)) => new::new(args, cancel),
+        Some(Command::New(args)) => new::new(&args, cancel),
         Some(Command::Bless(args)) => bless::bless(&args, cancel),
         Some(Command::Export { folder }) => export::export(&folder),
         Some(Command::Completions { shell }) => {
@@ -78,7 +79,7 @@ fn dispatch(cli: Cli, cancel: &CancelToken) -> Result<Exit> {
             clap_complete::generate(shell, &mut Cli::command(), "casebook", &mut script);
             console::print(&String::from_utf8_lossy(&script)).map(|()| Exit::AsExpected)
         }
-        Some(Command::Man) => console::print(&args::manual()?).map(|()| Exit::AsExpected),
+        Some(Command::Man) => console::print(&manual::manual()?).map(|()| Exit::AsExpected),
     }
 }
 

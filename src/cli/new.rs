@@ -8,137 +8,128 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::args::NewArgs;
 use super::{Exit, console, settings};
-use crate::author::{Issue, Sketch, free_name, lint};
-use crate::case::{Corpus, Rule, read_manifest};
-use crate::disk::read_bounded;
-use crate::run::KnownPolicy;
+use crate::author::{NewCase, free_name, lint};
+use crate::case::{Case, Rule, Step};
+use crate::corpus::Corpus;
+use crate::disk::{Tree, read_bounded};
+use crate::format::{CaseSpec, Finding, FindingKind, LARGEST_CONTROL_FILE, read_initial_tree};
+use crate::report::inert;
+use crate::run::{KnownPolicy, Plan};
 use crate::sandbox::CancelToken;
-use crate::text::{Bytes, count, visible};
+use crate::text::{Bytes, clip, count, visible};
 
-pub fn new(args: NewArgs, cancel: &CancelToken) -> Result<Exit> {
-    let folder = args
-        .corpus
-        .folder
-        .clone()
-        .or_else(Corpus::nearest)
-        .unwrap_or_else(|| PathBuf::from("cases"));
-    let is_fresh = !folder.exists();
+const MOST_LISTED: usize = 20;
+const LONGEST_LISTED: usize = 110;
+
+pub fn new(args: &NewArgs, cancel: &CancelToken) -> Result<Exit> {
+    let folder = args.corpus.folder.clone().or_else(Corpus::nearest);
+    let folder = folder.unwrap_or_else(|| PathBuf::from("cases"));
+    let is_new_folder = !folder.exists();
     // Read first, in case `--from` is the folder in which `cases` is about to appear.
-    let manifest = args
-        .from
-        .as_deref()
-        .map(|from| {
-            read_manifest(from)
-                .map_err(|fault| anyhow!("{} {}; {}", from.display(), fault.cause(), fault.fix()))
-        })
-        .transpose()?;
+    let initial_tree = match &args.from {
+        Some(from) => {
+            read_initial_tree(from).map_err(|error| anyhow!("{} {error}", from.display()))?
+        }
+        None => Tree::default(),
+    };
     fs::create_dir_all(&folder).map_err(|error| {
-        anyhow!(
-            "cannot create {}: {error}; pass --cases a writable folder",
-            folder.display()
-        )
+        let folder = folder.display();
+        anyhow!("cannot create {folder}: {error}; pass --cases a writable folder")
     })?;
-    let written = write_case(args, manifest.unwrap_or_default(), &folder, cancel);
-    if written.is_err() && is_fresh {
-        // It refuses if anything has been put there since.
+    let written = write_case(args, initial_tree, &folder, cancel);
+    if written.is_err() && is_new_folder {
+        // This fails, as it should, if anything has been put there since.
         let _ = fs::remove_dir(&folder);
     }
     written
 }
 
 fn write_case(
-    args: NewArgs,
-    manifest: crate::disk::Tree,
+    args: &NewArgs,
+    initial_tree: Tree,
     folder: &Path,
     cancel: &CancelToken,
 ) -> Result<Exit> {
     let corpus = Arc::new(Corpus::at(folder)?);
-    let commands: Vec<Vec<String>> = args
-        .arguments
-        .split(|argument| argument == "--then")
-        .map(<[String]>::to_vec)
-        .collect();
-    ensure!(
-        commands.iter().all(|step| !step.is_empty()),
-        "each step needs an argument; put --then only between steps"
-    );
-    let name = free_name(&args.name, &corpus.folder, &corpus.cases()?)?;
-    let sketch = Sketch {
-        description: args
-            .description
-            .unwrap_or_else(|| name.split('-').skip(1).collect::<Vec<_>>().join(" ")),
-        fixture: args.fixture.as_deref().map(read_fixture).transpose()?,
-        name,
-        commands,
-        manifest,
-        env: args.env,
-        tags: args.tags,
-    };
+    let spec = spec(args, initial_tree, &corpus)?;
     let target = settings::target(&args.binary, &KnownPolicy::Off, &corpus, cancel)?;
-    let plan = settings::plan(
-        Arc::clone(&corpus),
-        Vec::new(),
-        vec![target],
-        args.sandbox.options(),
-    )?;
-    let draft = sketch.record(&plan, cancel)?;
-    let written = draft.write(corpus.relative_folder())?;
-    draft.left_out.iter().for_each(console::note);
-    if let Some(Rule::ExitCode { code }) = draft
-        .case
-        .expectations
-        .first()
-        .map(|first| &first.rule)
-        .filter(|rule| **rule != Rule::ExitCode { code: 0 })
-    {
-        console::note(format!(
-            "the binary exited {code}, and the case expects that; if it is a mistake, delete the case"
-        ));
-    }
-    for finding in lint(&draft.case)
-        .iter()
-        .filter(|finding| finding.issue != Issue::UpstreamNeedsManifest)
-    {
-        console::note(format!(
-            "{}: {}; {}",
-            finding.at,
-            finding.issue.message(),
-            finding.issue.fix()
-        ));
-    }
-    let mut summary = format!(
-        "wrote {}, with {}:\n",
-        visible(written.as_os_str().as_encoded_bytes()),
-        count(draft.case.expectations.len(), "expectation")
-    );
-    for expectation in draft.case.expectations.iter().take(20) {
-        summary += &format!(
-            "    {}\n",
-            crate::text::clip(&expectation.rule.to_string(), 110)
+    let plan = Plan::new(corpus, Vec::new(), target, args.sandbox.options());
+    settings::announce(&plan)?;
+    let new_case = NewCase::record(&spec, &plan, cancel)?;
+    let written = new_case.write(plan.corpus.relative_folder())?;
+    print_notes(&new_case);
+    console::print(&inert(&summary(args, &new_case.case, &written)))?;
+    Ok(Exit::AsExpected)
+}
+
+fn spec(args: &NewArgs, initial_tree: Tree, corpus: &Corpus) -> Result<CaseSpec> {
+    let mut steps = Vec::new();
+    for arguments in args.arguments.split(|argument| argument == "--then") {
+        ensure!(
+            !arguments.is_empty(),
+            "each step needs an argument; put --then only between steps"
         );
+        let arguments = arguments.to_vec();
+        steps.push(Step { arguments });
     }
-    summary += if draft.case.expectations.len() > 20 {
-        "    …\n"
-    } else {
-        ""
-    };
-    summary += &format!(
-        "run it with: {}\n",
-        settings::command_line(&["run", &draft.case.name], &args.binary, &args.corpus)
-    );
-    console::print(&crate::report::inert(&summary)).map(|()| Exit::AsExpected)
+    let name = free_name(&args.name, &corpus.folder, &corpus.cases()?)?;
+    let name_in_words = name.split('-').skip(1).collect::<Vec<_>>().join(" ");
+    Ok(CaseSpec {
+        name,
+        description: args.description.clone().unwrap_or(name_in_words),
+        tags: args.tags.clone(),
+        initial_tree,
+        fixture: args.fixture.as_deref().map(read_fixture).transpose()?,
+        env: args.env.clone(),
+        steps,
+    })
 }
 
 fn read_fixture(path: &Path) -> Result<Bytes> {
-    let unusable = |cause: String| {
-        anyhow!(
-            "cannot read the fixture {}: {cause}; pass --fixture a JSON file",
-            path.display()
-        )
+    let cause = match read_bounded(path, LARGEST_CONTROL_FILE) {
+        Ok(node) => match node.content() {
+            Some(content) => return Ok(content.clone()),
+            None => format!("it is {node}"),
+        },
+        Err(error) => error.to_string(),
     };
-    let node = read_bounded(path, crate::case::LARGEST_CONTROL_FILE)
-        .map_err(|error| unusable(error.to_string()))?;
-    node.content()
-        .cloned()
-        .ok_or_else(|| unusable(format!("it is {node}")))
+    let path = path.display();
+    Err(anyhow!(
+        "cannot read the fixture {path}: {cause}; pass --fixture a JSON file"
+    ))
+}
+
+fn print_notes(new_case: &NewCase) {
+    for omission in &new_case.left_out {
+        console::note(omission);
+    }
+    for rule in new_case.case.rules() {
+        if let Rule::ExitCode { code } = rule
+            && *code != 0
+        {
+            console::note(format!(
+                "the binary exited {code}, and the case expects that; \
+                 if it is a mistake, delete the case"
+            ));
+        }
+    }
+    for Finding { at, kind } in lint(&new_case.case) {
+        if kind != FindingKind::UpstreamNeedsManifest {
+            console::note(format!("{at}: {}; {}", kind.message(), kind.fix()));
+        }
+    }
+}
+
+fn summary(args: &NewArgs, case: &Case, folder: &Path) -> String {
+    let folder = visible(folder.as_os_str().as_encoded_bytes());
+    let expectations = count(case.expectations.len(), "expectation");
+    let mut summary = format!("wrote {folder}, with {expectations}:\n");
+    for rule in case.rules().take(MOST_LISTED) {
+        summary += &format!("    {}\n", clip(&rule.to_string(), LONGEST_LISTED));
+    }
+    if case.expectations.len() > MOST_LISTED {
+        summary += "    …\n";
+    }
+    let command = settings::command_line(&["run", &case.name], &args.binary, &args.corpus);
+    summary + &format!("run it with: {command}\n")
 }

@@ -1,6 +1,6 @@
 //! Everything that a run writes: its report, its JUnit file and its record.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
@@ -9,61 +9,66 @@ use super::args::ReportArgs;
 use super::{Exit, console};
 use crate::disk::AtomicFile;
 use crate::record::RecordWriter;
-use crate::report::{Ending, Format, Heading, InOrder, Junit};
-use crate::run::{CaseResult, Tally};
+use crate::report::{Footer, Header, InOrder, Junit, ReportFormat};
+use crate::run::{CaseResult, RunInfo, Tally};
 use crate::text::count;
 
 pub struct Outputs<'a> {
-    format: Format,
-    heading: Heading<'a>,
+    entry_writer: EntryWriter<'a>,
     entries: InOrder<String>,
-    junit: Option<(PathBuf, AtomicFile, Junit)>,
+    junit: Option<JunitFile>,
     record: Option<RecordWriter>,
     pub tally: Tally,
-    /// Kept for the end, so that the files are still written.
+    /// An error on stdout is kept for the end, so that the files are still written.
     printed: Result<()>,
 }
 
+/// Turns a result into its entry in the report. That can take a while, and needs no lock.
+#[derive(Clone, Copy)]
+pub struct EntryWriter<'a> {
+    format: ReportFormat,
+    header: Header<'a>,
+    coloured: bool,
+}
+
+impl EntryWriter<'_> {
+    pub fn write(self, index: usize, result: &CaseResult) -> String {
+        self.format
+            .entry(&self.header, index, result, self.coloured)
+    }
+}
+
 impl<'a> Outputs<'a> {
-    /// Opens the files first: a bad path should not cost a whole run.
-    pub fn open(args: &ReportArgs, heading: Heading<'a>) -> Result<Self> {
-        let junit = args
-            .junit
-            .as_ref()
-            .map(|path| {
-                AtomicFile::create(path)
-                    .map(|file| (path.clone(), file, Junit::default()))
-                    .map_err(|error| junit_error(path, error))
-            })
-            .transpose()?;
-        let record = args
-            .record
-            .as_ref()
-            .map(|path| RecordWriter::create(path, heading.info))
-            .transpose()?;
+    /// Opens the files first, so that a bad path does not cost a whole run.
+    pub fn open(args: &ReportArgs, header: Header<'a>) -> Result<Self> {
+        let junit = args.junit.as_deref().map(JunitFile::create).transpose()?;
+        let record = match &args.record {
+            Some(path) => Some(RecordWriter::create(path, header.info)?),
+            None => None,
+        };
         let format = args.format.unwrap_or_default();
-        let printed = console::print(&format.head(&heading));
         Ok(Self {
-            format,
-            heading,
+            printed: console::print(&format.header(&header)),
+            entry_writer: EntryWriter {
+                format,
+                header,
+                coloured: console::is_coloured(),
+            },
             entries: InOrder::new(),
             junit,
             record,
             tally: Tally::default(),
-            printed,
         })
     }
 
-    /// What writes a case's entry for [`add`](Self::add).
-    pub fn pen(&self) -> impl Fn(usize, &CaseResult) -> String + use<'a> {
-        let (format, heading, coloured) = (self.format, self.heading, console::is_coloured());
-        move |index, result| format.entry(&heading, index, result, coloured)
+    pub fn entry_writer(&self) -> EntryWriter<'a> {
+        self.entry_writer
     }
 
     pub fn add(&mut self, index: usize, result: &CaseResult, entry: String) {
         self.tally.add(result.status);
-        if let Some((.., junit)) = &mut self.junit {
-            junit.add(index, result);
+        if let Some(junit) = &mut self.junit {
+            junit.report.add(index, result);
         }
         if let Some(record) = &mut self.record {
             record.add(result);
@@ -79,33 +84,50 @@ impl<'a> Outputs<'a> {
     }
 
     pub fn finish(mut self, gaps: Vec<String>) -> Result<Exit> {
-        let ending = Ending {
-            tally: self.tally,
-            gaps,
-        };
-        if ending.tally.unfinished > 0 {
-            console::note(format!(
-                "{} did not finish",
-                count(ending.tally.unfinished, "case")
-            ));
+        let EntryWriter { format, header, .. } = self.entry_writer;
+        let tally = self.tally;
+        if tally.unfinished > 0 {
+            let cases = count(tally.unfinished, "case");
+            console::note(format!("{cases} did not finish"));
         }
-        self.print(&self.format.foot(&ending));
-        let junit = self.junit.map_or(Ok(()), |(path, mut file, junit)| {
-            let xml = junit
-                .finish(self.heading.info, &ending)
-                .map_err(std::io::Error::other);
-            xml.and_then(|xml| file.write_all(xml.as_bytes()))
-                .and_then(|()| file.commit())
-                .map_err(|error| junit_error(&path, error))
-        });
-        self.record.map(RecordWriter::finish).transpose()?;
-        junit
-            .and(self.printed)
-            .map(|()| Exit::unless(!ending.is_success()))
+        let footer = Footer { tally, gaps };
+        self.print(&format.footer(&footer));
+        // Each output is finished before the error of any is reported.
+        let junit = self.junit.map(|junit| junit.finish(header.info, &footer));
+        let record = self.record.map(RecordWriter::finish);
+        record.transpose()?;
+        junit.transpose()?;
+        self.printed?;
+        Ok(Exit::unless(!footer.is_success()))
     }
 }
 
-fn junit_error(path: &Path, error: std::io::Error) -> anyhow::Error {
+struct JunitFile {
+    path: PathBuf,
+    file: AtomicFile,
+    report: Junit,
+}
+
+impl JunitFile {
+    fn create(path: &Path) -> Result<Self> {
+        Ok(Self {
+            path: path.to_owned(),
+            file: AtomicFile::create(path).map_err(|error| junit_error(path, error))?,
+            report: Junit::default(),
+        })
+    }
+
+    fn finish(mut self, info: &RunInfo, footer: &Footer) -> Result<()> {
+        let write = || {
+            let xml = self.report.finish(info, footer).map_err(io::Error::other)?;
+            self.file.write_all(xml.as_bytes())?;
+            self.file.commit()
+        };
+        write().map_err(|error| junit_error(&self.path, error))
+    }
+}
+
+fn junit_error(path: &Path, error: io::Error) -> anyhow::Error {
     anyhow!(
         "{} cannot be written: {error}; pass --junit a file in a writable folder",
         path.display()

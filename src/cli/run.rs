@@ -9,11 +9,11 @@ use super::args::RunArgs;
 use super::outputs::Outputs;
 use super::{Exit, console, settings};
 use crate::binary::BinaryRequest;
-use crate::case::{CaseRef, Corpus};
-use crate::explorer::Source;
-use crate::record::{Draft, Memory};
-use crate::report::{Format, Heading};
-use crate::run::{Baseline, Options, Plan, RunInfo};
+use crate::corpus::{CaseRef, Corpus};
+use crate::explorer::{Launch, Source};
+use crate::record::{Memory, MemoryWriter};
+use crate::report::{Header, ReportFormat};
+use crate::run::{CaseResult, Job, KnownFailuresWriter, Options, Plan, RunInfo};
 use crate::sandbox::CancelToken;
 use crate::text::{count, visible};
 
@@ -27,17 +27,16 @@ struct Chosen {
 /// Sharding comes before `--failed`, so that one shard's run cannot move cases between the others.
 fn choose(args: &RunArgs) -> Result<Chosen> {
     let (corpus, selection) = args.select.resolve()?;
-    let mut cases = args
-        .shard
-        .map_or_else(|| selection.clone(), |shard| shard.take(&selection));
+    let mut cases = match args.shard {
+        Some(shard) => shard.take(&selection),
+        None => selection.clone(),
+    };
     if args.failed {
-        let latest = Memory::of(&corpus.folder)
-            .map(|memory| memory.statuses())
-            .unwrap_or_default();
+        let memory = Memory::of(&corpus.folder);
+        let latest = memory.map(|memory| memory.statuses()).unwrap_or_default();
         cases.retain(|case| {
-            latest
-                .get(&case.name)
-                .is_some_and(|remembered| remembered.status.fails_the_run())
+            let remembered = latest.get(&case.name);
+            remembered.is_some_and(|remembered| remembered.status.fails_the_run())
         });
         if cases.is_empty() && args.shard.is_none() {
             bail!("no selected case failed when it last ran; leave out --failed to run them all");
@@ -51,12 +50,13 @@ fn choose(args: &RunArgs) -> Result<Chosen> {
 }
 
 pub fn list(args: &RunArgs) -> Result<Exit> {
-    let names: String = choose(args)?
-        .cases
+    let cases = choose(args)?.cases;
+    let names: String = cases
         .iter()
         .map(|case| visible(&case.name) + "\n")
         .collect();
-    console::print(&names).map(|()| Exit::AsExpected)
+    console::print(&names)?;
+    Ok(Exit::AsExpected)
 }
 
 pub fn explore(args: &RunArgs, watch: bool, cancel: &CancelToken) -> Result<Exit> {
@@ -81,108 +81,116 @@ pub fn explore(args: &RunArgs, watch: bool, cancel: &CancelToken) -> Result<Exit
         cases,
         is_everything,
     };
-    settings::explore(
-        source,
-        Some(corpus),
-        binary.into_iter().collect(),
-        args.options(),
-        known,
+    let launch = Launch {
+        corpus: Some(corpus),
+        binaries: binary.into_iter().collect(),
         watch,
-        cancel,
-    )
+        ..settings::launch(source, args.options(), known)
+    };
+    settings::explore(launch, cancel)
 }
 
 pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<Exit> {
-    let Chosen {
-        corpus,
-        selection,
-        cases,
-    } = choose(args)?;
-    let mut target = settings::target(&args.binary, &args.known.policy(), &corpus, cancel)?;
-    let names_the_binary = args.report.record.is_some()
-        || args.report.junit.is_some()
-        || matches!(args.report.format, Some(Format::Json | Format::Markdown));
-    if names_the_binary && target.binary.version.is_none() {
+    let chosen = choose(args)?;
+    let mut target = settings::target(&args.binary, &args.known.policy(), &chosen.corpus, cancel)?;
+    if names_the_binary(args) && target.binary.version.is_none() {
         target.binary.ask_version(cancel);
     }
-    let info = RunInfo::new(&corpus, &target.binary, &selection, args.shard);
+    let info = RunInfo::new(
+        &chosen.corpus,
+        &target.binary,
+        &chosen.selection,
+        args.shard,
+    );
     let options = Options {
         snapshots: args.report.record.is_some(),
         ..args.options()
     };
-    let baseline = args
-        .write_known_failures
-        .as_deref()
-        .map(Baseline::open)
-        .transpose()?;
-    let plan = settings::plan(corpus, cases, vec![target], options)?;
-    console::note(format!(
-        "running {} from {}",
-        count(plan.cases.len(), "case"),
-        plan.corpus.label()
-    ));
-    let outputs = Outputs::open(
-        &args.report,
-        Heading {
-            info: &info,
-            cases: plan.cases.len(),
-        },
-    )?;
-    let (outputs, baseline) = execute(&plan, &info, outputs, baseline, cancel);
+    let known_list = match &args.write_known_failures {
+        Some(path) => Some(KnownFailuresWriter::open(path)?),
+        None => None,
+    };
+    let plan = Plan::new(chosen.corpus, chosen.cases, target, options);
+    settings::announce(&plan)?;
+    let cases = count(plan.cases.len(), "case");
+    console::note(format!("running {cases} from {}", plan.corpus.label()));
+    let header = Header {
+        info: &info,
+        cases: plan.cases.len(),
+    };
+    let mut readers = Readers {
+        outputs: Outputs::open(&args.report, header)?,
+        known_list,
+        memory: MemoryWriter::begin(&plan.corpus.folder, &info),
+    };
+    execute(&plan, &mut readers, cancel);
 
-    let has_failures = outputs.tally.failed > 0;
-    let exit = outputs.finish(Vec::new());
-    if let Some((baseline, path)) = baseline.zip(args.write_known_failures.as_ref()) {
-        baseline.write()?;
+    readers.memory.commit();
+    let has_failures = readers.outputs.tally.failed > 0;
+    let exit = readers.outputs.finish(Vec::new());
+    if let Some(known_list) = readers.known_list {
+        known_list.write()?;
+        let path = known_list.path().display();
         console::note(format!(
-            "wrote {0}; pass --known-failures {0} to expect these failures",
-            path.display()
+            "wrote {path}; pass --known-failures {path} to expect these failures"
         ));
     } else if has_failures && super::has_screen() {
-        let flags = settings::verdict_flags(&plan.options, &args.known.policy());
-        let words: Vec<&str> = ["--failed"]
-            .into_iter()
-            .chain(flags.iter().map(String::as_str))
-            .collect();
-        console::note(format!(
-            "to look into the failures: {}",
-            settings::command_line(&words, &args.binary, &args.select.corpus)
-        ));
+        suggest_explorer(args);
     }
     exit
 }
 
-/// Feeds each result to the outputs, the list being written, and the memory between runs.
-fn execute<'a>(
-    plan: &Plan,
-    info: &RunInfo,
+/// Whether some output of this run says which binary it was.
+fn names_the_binary(args: &RunArgs) -> bool {
+    let report = &args.report;
+    let format = report.format.unwrap_or_default();
+    let is_in_report = matches!(format, ReportFormat::Json | ReportFormat::Markdown);
+    is_in_report || report.record.is_some() || report.junit.is_some()
+}
+
+fn suggest_explorer(args: &RunArgs) {
+    let flags = settings::verdict_flags(&args.options(), &args.known.policy());
+    let mut words = vec!["--failed"];
+    words.extend(flags.iter().map(String::as_str));
+    let command = settings::command_line(&words, &args.binary, &args.select.corpus);
+    console::note(format!("to look into the failures: {command}"));
+}
+
+/// All that takes in the results of a run.
+struct Readers<'a> {
     outputs: Outputs<'a>,
-    baseline: Option<Baseline>,
-    cancel: &CancelToken,
-) -> (Outputs<'a>, Option<Baseline>) {
+    known_list: Option<KnownFailuresWriter>,
+    memory: MemoryWriter,
+}
+
+struct Finished {
+    result: CaseResult,
+    /// Its entry in the report.
+    entry: String,
+}
+
+fn execute(plan: &Plan, readers: &mut Readers<'_>, cancel: &CancelToken) {
     let progress = console::progress(plan.cases.len());
-    let pen = outputs.pen();
-    let readers = Mutex::new((outputs, baseline, Draft::begin(&plan.corpus.folder, info)));
-    plan.for_each_case(cancel, &|case, results| {
-        let Some(result) = results.first() else {
-            return;
-        };
-        // Explaining a failure can take a while, which the other workers need not wait for.
-        let entry = pen(case, result);
-        let (outputs, baseline, memory) = &mut *readers.lock();
-        if let Some(baseline) = baseline {
-            baseline.add(result);
+    let entry_writer = readers.outputs.entry_writer();
+    let work = |job: &Job<'_>| {
+        let result = job.run();
+        let entry = entry_writer.write(job.index, &result);
+        Finished { result, entry }
+    };
+    let readers = Mutex::new(readers);
+    plan.for_each_case(cancel, work, |index, Finished { result, entry }| {
+        let mut readers = readers.lock();
+        if let Some(known_list) = &mut readers.known_list {
+            known_list.add(&result);
         }
-        memory.add(result);
+        readers.memory.add(&result);
         if progress.is_hidden() {
-            return outputs.add(case, result, entry);
+            readers.outputs.add(index, &result, entry);
+        } else {
+            progress.suspend(|| readers.outputs.add(index, &result, entry));
+            progress.set_message(readers.outputs.tally.to_string());
+            progress.inc(1);
         }
-        progress.suspend(|| outputs.add(case, result, entry));
-        progress.set_message(outputs.tally.to_string());
-        progress.inc(1);
     });
     progress.finish_and_clear();
-    let (outputs, baseline, memory) = readers.into_inner();
-    memory.commit();
-    (outputs, baseline)
 }

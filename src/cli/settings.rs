@@ -1,5 +1,6 @@
 //! From flags and the environment to the values that the program works with.
 
+use std::borrow::Cow;
 use std::path::{Path, is_separator};
 use std::sync::Arc;
 
@@ -12,8 +13,9 @@ use super::args::{
 };
 use super::{Exit, console};
 use crate::binary::{Binary, BinaryRequest};
-use crate::case::{CaseRef, Corpus, Selection, file};
+use crate::corpus::{CaseRef, Corpus, Selection};
 use crate::explorer::{self, Launch, Source};
+use crate::format;
 use crate::run::{KnownPolicy, Options, Plan, Target};
 use crate::sandbox::CancelToken;
 use crate::text::shell_line;
@@ -21,7 +23,7 @@ use crate::text::shell_line;
 impl SelectArgs {
     pub fn selection(&self) -> Selection {
         Selection {
-            names: self.names.clone(),
+            selectors: self.names.clone(),
             tags: self.tags.clone(),
         }
     }
@@ -39,7 +41,7 @@ impl SelectArgs {
         // A path to a case says where its corpus is.
         let is_path_to_case = |name: &&String| {
             name.trim_end_matches(is_separator).contains(is_separator)
-                && Path::new(name).join(file::COMMAND).exists()
+                && format::resembles_case(Path::new(name))
         };
         let holder = self
             .names
@@ -111,32 +113,12 @@ impl RunArgs {
 
 /// Fetches the binary if need be, with a sign of life.
 pub fn resolve_binary(request: &BinaryRequest, cancel: &CancelToken) -> Result<Binary> {
-    let resolve = || request.resolve(cancel);
-    Ok(if request.needs_fetch() {
-        console::with_spinner(format!("fetching {request}; this happens once"), resolve)
+    if request.needs_fetch() {
+        let message = format!("fetching {request}; this happens once");
+        Ok(console::with_spinner(message, || request.resolve(cancel))?)
     } else {
-        resolve()
-    }?)
-}
-
-/// A plan that is ready to run, announced on stderr.
-pub fn plan(
-    corpus: Arc<Corpus>,
-    cases: Vec<CaseRef>,
-    targets: Vec<Target>,
-    options: Options,
-) -> Result<Plan> {
-    let plan = Plan::new(corpus, cases, targets, options);
-    plan.check_ready()?;
-    for target in &plan.targets {
-        console::note(format!("testing {}", target.binary.describe()));
-        target
-            .known
-            .notices(&plan.corpus)
-            .into_iter()
-            .for_each(console::note);
+        Ok(request.resolve(cancel)?)
     }
-    Ok(plan)
 }
 
 /// The usual case: one binary, named by the flags.
@@ -146,71 +128,75 @@ pub fn target(
     corpus: &Corpus,
     cancel: &CancelToken,
 ) -> Result<Target> {
-    Ok(policy.target(corpus, resolve_binary(&binary.request(), cancel)?, cancel)?)
+    let binary = resolve_binary(&binary.request(), cancel)?;
+    Ok(policy.target(corpus, binary, cancel)?)
+}
+
+/// Checks that a plan can run, and says on stderr what it will test.
+pub fn announce(plan: &Plan) -> Result<()> {
+    plan.check_ready()?;
+    for target in plan.targets() {
+        console::note(format!("testing {}", target.binary.describe()));
+        for notice in target.known.notices(&plan.corpus) {
+            console::note(notice);
+        }
+    }
+    Ok(())
+}
+
+/// How to open the explorer, so far with no corpus and no binary.
+pub fn launch(source: Source, options: Options, known: KnownPolicy) -> Launch {
+    Launch {
+        source,
+        corpus: None,
+        binaries: Vec::new(),
+        watch: false,
+        has_colour: console::is_coloured(),
+        verdict_flags: verdict_flags(&options, &known),
+        known,
+        options,
+    }
 }
 
 /// Opens the explorer, and returns when the user leaves it.
-pub fn explore(
-    source: Source,
-    corpus: Option<Arc<Corpus>>,
-    binaries: Vec<Binary>,
-    options: Options,
-    known: KnownPolicy,
-    watch: bool,
-    cancel: &CancelToken,
-) -> Result<Exit> {
-    let (has_colour, verdict_flags) = (console::is_coloured(), verdict_flags(&options, &known));
-    explorer::explore(
-        Launch {
-            source,
-            corpus,
-            binaries,
-            known,
-            options,
-            watch,
-            has_colour,
-            verdict_flags,
-        },
-        cancel,
-    )?;
+pub fn explore(launch: Launch, cancel: &CancelToken) -> Result<Exit> {
+    explorer::explore(launch, cancel)?;
     Ok(Exit::AsExpected)
 }
 
 /// The flags without which another run could reach another verdict.
 pub fn verdict_flags(options: &Options, known: &KnownPolicy) -> Vec<String> {
+    let mut flags = Vec::new();
     let timeout = options.timeout.as_secs_f64().to_string();
-    let known = match known {
-        KnownPolicy::Automatic => None,
-        KnownPolicy::Off => Some("--no-known-failures".to_owned()),
-        KnownPolicy::File(path) => Some(format!(
-            "--known-failures={}",
-            std::path::absolute(path).as_ref().unwrap_or(path).display()
-        )),
-    };
-    let flags = [
-        (timeout != DEFAULT_TIMEOUT).then(|| format!("--timeout={timeout}")),
-        options.inherit_env.then(|| "--inherit-env".to_owned()),
-        (options.repeat > 1).then(|| format!("--repeat={}", options.repeat)),
-        known,
-    ];
-    flags.into_iter().flatten().collect()
+    if timeout != DEFAULT_TIMEOUT {
+        flags.push(format!("--timeout={timeout}"));
+    }
+    if options.inherit_env {
+        flags.push("--inherit-env".to_owned());
+    }
+    if options.repeat > 1 {
+        flags.push(format!("--repeat={}", options.repeat));
+    }
+    match known {
+        KnownPolicy::Automatic => {}
+        KnownPolicy::Off => flags.push("--no-known-failures".to_owned()),
+        KnownPolicy::File(path) => {
+            let path = std::path::absolute(path).unwrap_or_else(|_| path.clone());
+            flags.push(format!("--known-failures={}", path.display()));
+        }
+    }
+    flags
 }
 
 /// A command to suggest, for the same binary and cases as this one.
 pub fn command_line(words: &[&str], binary: &BinaryArg, corpus: &CorpusArg) -> String {
-    let given = [
-        ("--bin", binary.bin.as_deref()),
-        ("--cases", corpus.folder.as_deref().map(Path::as_os_str)),
-    ];
-    let flags = given
-        .into_iter()
-        .filter_map(|(flag, value)| Some([flag.into(), value?.to_string_lossy()]))
-        .flatten();
-    shell_line(
-        ["casebook"]
-            .iter()
-            .chain(words)
-            .map(|word| (*word).into())
-            .chain(flags),
-    )
+    let mut line = vec![Cow::Borrowed("casebook")];
+    line.extend(words.iter().copied().map(Cow::Borrowed));
+    if let Some(bin) = &binary.bin {
+        line.extend(["--bin".into(), bin.to_string_lossy()]);
+    }
+    if let Some(folder) = &corpus.folder {
+        line.extend(["--cases".into(), folder.to_string_lossy()]);
+    }
+    shell_line(line)
 }

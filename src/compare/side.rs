@@ -1,72 +1,36 @@
-//! One binary's result, made fit to set beside another's.
+//! One binary's result, with everything taken out that is only about where it ran.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
-use crate::case::{Stream, Token};
+use crate::case::{Stream, Token, Tokens, is_git_internal};
 use crate::disk::{Node, Tree};
 use crate::observation::StepResult;
 use crate::run::{CaseResult, Plan};
 use crate::text::Bytes;
 
-/// One binary's result, with everything taken out that is only about where it ran.
 pub struct Side<'a> {
     result: &'a CaseResult,
-    places: Vec<(String, &'static str)>,
+    normalizer: Normalizer,
+    /// The files at the end, without Git's internals.
     pub tree: Tree,
 }
 
 impl<'a> Side<'a> {
     pub fn new(plan: &Plan, result: &'a CaseResult) -> Self {
-        let tokens = &result.observation.tokens;
-        let mut places: Vec<(String, &str)> = tokens
-            .git_url
-            .iter()
-            .map(|url| (url.clone(), Token::GitUrl.text()))
-            .collect();
-        places.push((tokens.root.clone(), Token::Root.text()));
-        places.extend(
-            Path::new(&tokens.root)
-                .parent()
-                .map(|sandbox| (sandbox.to_string_lossy().into_owned(), "<ROOT>/..")),
-        );
-        // Every binary's path on every side, since a case may name one of them itself.
-        places.extend(
-            plan.targets
-                .iter()
-                .map(|target| (target.binary.path.to_string_lossy().into_owned(), "<BIN>")),
-        );
-        places.sort_by_key(|(place, _)| std::cmp::Reverse(place.len()));
-        places.retain(|(place, _)| place.len() > 1);
-        let mut side = Self {
+        let normalizer = Normalizer::new(plan, &result.observation.tokens);
+        let last_tree = result.observation.last_tree();
+        let mut tree = last_tree.filtered(|path| !is_git_internal(path));
+        for (_, node) in tree.iter_mut() {
+            if let Node::File { content: bytes, .. } | Node::Link { target: bytes } = node {
+                *bytes = normalizer.apply(bytes);
+            }
+        }
+        Self {
             result,
-            places,
-            tree: Tree::default(),
-        };
-        let last = result.observation.last_tree();
-        let normalized = |node: &Node| match node {
-            Node::File { content, mode } => Node::File {
-                content: side.normalize(content),
-                mode: *mode,
-            },
-            Node::Link { target } => Node::Link {
-                target: side.normalize(target),
-            },
-            other => other.clone(),
-        };
-        side.tree = last
-            .iter()
-            .filter(|(path, _)| !path.is_git_internal())
-            .map(|(path, node)| (path.clone(), normalized(node)))
-            .collect();
-        side
-    }
-
-    fn normalize(&self, bytes: &Bytes) -> Bytes {
-        self.places
-            .iter()
-            .fold(bytes.clone(), |bytes, (place, token)| {
-                bytes.replace(place, token)
-            })
+            normalizer,
+            tree,
+        }
     }
 
     pub fn steps(&self) -> &[StepResult] {
@@ -74,47 +38,85 @@ impl<'a> Side<'a> {
     }
 
     pub fn verdict(&self) -> String {
-        let passes = if self.result.status.held() {
-            "passes"
-        } else {
-            "fails"
-        };
-        self.result
-            .observation
-            .halt
-            .as_ref()
-            .map_or(passes.to_owned(), |halt| format!("fails: {halt}"))
-    }
-
-    pub fn blind_spot(&self) -> Option<String> {
-        let observation = &self.result.observation;
-        let unread = self.tree.iter().find(|(_, node)| {
-            matches!(
-                node,
-                Node::Noted { sha256: None, .. } | Node::Unreadable { .. }
-            )
-        });
-        match (&observation.halt, &observation.history, unread) {
-            (Some(_), ..) => self.result.cause(),
-            (_, Some(history), _) if history.partial => {
-                Some("it left too many files to look at".to_owned())
-            }
-            (.., unread) => {
-                unread.map(|(path, node)| format!("{path} is {node}, and was not read"))
-            }
+        match &self.result.observation.halt {
+            Some(halt) => format!("fails: {halt}"),
+            None if self.result.status.held() => "passes".to_owned(),
+            None => "fails".to_owned(),
         }
     }
 
+    /// Why not all that the binary did could be seen, if that is so.
+    pub fn blind_spot(&self) -> Option<String> {
+        let observation = &self.result.observation;
+        if observation.halt.is_some() {
+            return self.result.cause();
+        }
+        if let Some(snapshots) = &observation.snapshots
+            && snapshots.partial
+        {
+            return Some("it left too many files to look at".to_owned());
+        }
+        self.tree.iter().find_map(|(path, node)| match node {
+            Node::Noted { sha256: None, .. } | Node::Unreadable { .. } => {
+                Some(format!("{path} is {node}, and was not read"))
+            }
+            _ => None,
+        })
+    }
+
     pub fn exit(&self, step: usize) -> String {
-        self.steps()
-            .get(step)
-            .map_or("never ran".to_owned(), StepResult::ending)
+        match self.steps().get(step) {
+            Some(step) => step.ending(),
+            None => "never ran".to_owned(),
+        }
     }
 
     pub fn output(&self, step: usize, stream: Stream) -> Bytes {
-        self.steps()
-            .get(step)
-            .map(|step| self.normalize(&step.output[stream]))
-            .unwrap_or_default()
+        match self.steps().get(step) {
+            Some(step) => self.normalizer.apply(&step.output[stream]),
+            None => Bytes::default(),
+        }
+    }
+}
+
+/// Replaces the paths of one run with placeholders, the longest path first.
+struct Normalizer(Vec<Replacement>);
+
+struct Replacement {
+    path: String,
+    placeholder: &'static str,
+}
+
+impl Normalizer {
+    fn new(plan: &Plan, tokens: &Tokens) -> Self {
+        let mut replacements = Vec::new();
+        let mut add = |path: &Path, placeholder| {
+            let path = path.to_string_lossy().into_owned();
+            if path.len() > 1 {
+                replacements.push(Replacement { path, placeholder });
+            }
+        };
+        for token in [Token::GitUrl, Token::Root] {
+            if let Some(value) = tokens.value(token) {
+                add(Path::new(value), token.text());
+            }
+        }
+        if let Some(workspace) = Path::new(&tokens.root).parent() {
+            add(workspace, "<ROOT>/..");
+        }
+        // Every binary's path on every side, since a case may name one of them itself.
+        for target in plan.targets() {
+            add(&target.binary.path, "<BIN>");
+        }
+        replacements.sort_by_key(|replacement| Reverse(replacement.path.len()));
+        Self(replacements)
+    }
+
+    fn apply(&self, bytes: &Bytes) -> Bytes {
+        let mut bytes = bytes.clone();
+        for Replacement { path, placeholder } in &self.0 {
+            bytes = bytes.replace(path, placeholder);
+        }
+        bytes
     }
 }

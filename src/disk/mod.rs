@@ -7,7 +7,7 @@ mod tree;
 mod user_dirs;
 mod write;
 
-pub use path::{PathError, TreePath};
+pub use path::{PathError, TreePath, is_junk_file};
 pub use read::{TreeReader, digest_file, read_bounded};
 pub use remove::{ScratchDir, remove_tree};
 pub use tree::{Change, ChangeKind, Node, Tree};

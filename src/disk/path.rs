@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use bstr::ByteSlice;
 
 use crate::text::{Bytes, visible};
 
@@ -12,7 +12,7 @@ const LONGEST_PATH: usize = 4096;
 const DEEPEST_PATH: usize = 100;
 
 /// A relative path with `/` between its names. Sorts so that a folder's content follows it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TreePath(Bytes);
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -39,7 +39,9 @@ impl TreePath {
         for name in path.split('/') {
             match name {
                 "" | "." => {}
-                ".." => drop(names.pop().ok_or(PathError::Escapes)?),
+                ".." => {
+                    names.pop().ok_or(PathError::Escapes)?;
+                }
                 _ if name.contains('\\') => return Err(PathError::Backslash),
                 _ if name.contains('\0') => return Err(PathError::Nul),
                 _ if cfg!(windows) && name.contains(':') => return Err(PathError::Escapes),
@@ -91,26 +93,30 @@ impl TreePath {
         *self.0 == *folder.as_ref() || self.below(folder).is_some()
     }
 
-    /// A `.git`, the fixture's repositories, or anything in them.
-    pub fn is_git_internal(&self) -> bool {
-        self.names()
-            .any(|name| name == b".git" || name == b".conformance-git")
+    /// Whether this is the empty path, which stands for the tree's own folder.
+    pub fn is_root(&self) -> bool {
+        self.0.is_empty()
     }
 
+    pub fn is_one_of(&self, paths: &[&str]) -> bool {
+        paths.iter().any(|path| path.as_bytes() == self.as_bytes())
+    }
+
+    /// Where this path lies on disk, for a tree whose folder is `base`.
     pub fn under(&self, base: &Path) -> PathBuf {
         let mut path = base.to_owned();
-        #[cfg(unix)]
-        path.extend(
-            self.names()
-                .map(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes),
-        );
-        #[cfg(not(unix))]
-        path.extend(
-            self.names()
-                .map(|name| String::from_utf8_lossy(name).into_owned()),
-        );
+        path.extend(self.names().map(ByteSlice::to_os_str_lossy));
         path
     }
+}
+
+/// Whether editors or operating systems leave files of this name beside the user's own.
+pub fn is_junk_file(name: &str) -> bool {
+    name.starts_with('.')
+        || name.ends_with('~')
+        || name.ends_with(".orig")
+        || (name.starts_with('#') && name.ends_with('#'))
+        || ["thumbs.db", "desktop.ini"].contains(&name.to_lowercase().as_str())
 }
 
 impl AsRef<[u8]> for TreePath {
@@ -121,6 +127,7 @@ impl AsRef<[u8]> for TreePath {
 
 impl Ord for TreePath {
     fn cmp(&self, other: &Self) -> Ordering {
+        // A slash sorts before every other byte, so that `a/b` comes before `a.txt`.
         let rank = |byte: &u8| if *byte == b'/' { 0 } else { *byte };
         self.0.iter().map(rank).cmp(other.0.iter().map(rank))
     }
@@ -134,11 +141,11 @@ impl PartialOrd for TreePath {
 
 impl fmt::Display for TreePath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&if self.0.is_empty() {
-            ".".to_owned()
+        if self.is_root() {
+            f.write_str(".")
         } else {
-            visible(&self.0)
-        })
+            f.write_str(&visible(&self.0))
+        }
     }
 }
 

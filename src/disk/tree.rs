@@ -1,15 +1,12 @@
 //! A file tree held in memory.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::TreePath;
 use crate::text::{Bytes, Digest, size, visible};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Node {
     Folder,
     File {
@@ -20,7 +17,6 @@ pub enum Node {
     Noted {
         size: u64,
         /// Taken in snapshots, so that a change shows though the size stays.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
         sha256: Option<String>,
     },
     Link {
@@ -77,7 +73,7 @@ impl fmt::Display for Node {
 pub struct Tree(BTreeMap<TreePath, Node>);
 
 /// What a path became; `None` if it was removed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Change {
     pub path: TreePath,
     pub node: Option<Node>,
@@ -122,6 +118,10 @@ impl Tree {
         self.0.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Also adds the folders that lead to `path`.
     pub fn insert(&mut self, path: TreePath, node: Node) {
         for folder in path.ancestors() {
@@ -141,24 +141,29 @@ impl Tree {
         Self(below.collect())
     }
 
+    /// In the order of their paths.
     pub fn changes_to(&self, later: &Self) -> Vec<Change> {
-        let removed = self
-            .iter()
-            .filter(|(path, _)| later.get(path).is_none())
-            .map(|(path, _)| (path, None));
-        let written = later
-            .iter()
-            .filter(|(path, node)| self.get(path) != Some(node))
-            .map(|(path, node)| (path, Some(node)));
-        let mut changes: Vec<Change> = removed
-            .chain(written)
-            .map(|(path, node)| Change {
+        let paths: BTreeSet<&TreePath> = self.0.keys().chain(later.0.keys()).collect();
+        paths
+            .into_iter()
+            .filter(|path| self.get(path) != later.get(path))
+            .map(|path| Change {
                 path: path.clone(),
-                node: node.cloned(),
+                node: later.get(path).cloned(),
             })
-            .collect();
-        changes.sort_by(|one, other| one.path.cmp(&other.path));
-        changes
+            .collect()
+    }
+
+    /// The entries that `keep` accepts.
+    pub fn filtered(&self, keep: impl Fn(&TreePath) -> bool) -> Self {
+        let mut kept = self.clone();
+        kept.0.retain(|path, _| keep(path));
+        kept
+    }
+
+    /// Lays `other` over this tree.
+    pub fn overlay(&mut self, other: &Self) {
+        self.0.extend(other.0.clone());
     }
 
     pub fn apply(&mut self, changes: &[Change]) {
@@ -170,7 +175,8 @@ impl Tree {
         }
     }
 
-    /// Covers names, content and run bits: what survives a clone. Remembered results store it, so it must not change.
+    /// Covers what survives a clone: names, content and run bits.
+    /// Remembered results store it, so the way it is computed must not change.
     pub fn digest(&self) -> String {
         let mut digest = Digest::default();
         for (path, node) in self.iter() {
@@ -183,9 +189,9 @@ impl Tree {
                 Node::Special => ("special", &[]),
                 Node::Unreadable { .. } => ("unreadable", &[]),
             };
-            [path.as_bytes(), kind.as_bytes(), detail]
-                .into_iter()
-                .for_each(|field| digest.field(field));
+            digest.field(path.as_bytes());
+            digest.field(kind.as_bytes());
+            digest.field(detail);
         }
         digest.hex()
     }
@@ -204,21 +210,6 @@ impl Extend<(TreePath, Node)> for Tree {
         for (path, node) in entries {
             self.insert(path, node);
         }
-    }
-}
-
-// A list, because a path need not be UTF-8 and so cannot be a JSON key.
-impl Serialize for Tree {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Self::default().changes_to(self).serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Tree {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut tree = Self::default();
-        tree.apply(&Vec::deserialize(deserializer)?);
-        Ok(tree)
     }
 }
 

@@ -42,7 +42,7 @@ pub enum Action {
     Shell,
     Edit,
     Copy,
-    Accept,
+    Bless,
     Expect,
     EditPattern,
     Undo,
@@ -122,10 +122,10 @@ pub const GROUPS: [(&str, &[Binding]); 5] = [
         bind(&[(Plain(Char('.')), Action::GitInternals)], ".", "git files", "Show Git's internal files"),
         bind(&[(Plain(Char('b')), Action::NextBinary)], "b", "binary", "When comparing, show the next binary"),
     ]),
-    ("Mend", &[
+    ("Fix", &[
         bind(&[(Plain(Char('s')), Action::Shell)], "s", "shell", "Open a shell at the shown step"),
         bind(&[(Plain(Char('e')), Action::Edit)], "e", "edit", "Open the selection in your editor"),
-        bind(&[(Plain(Char('a')), Action::Accept)], "a", "accept", "Accept the actual result, after a preview"),
+        bind(&[(Plain(Char('a')), Action::Bless)], "a", "bless", "Bless the actual result, after a preview"),
         bind(&[(Plain(Char('+')), Action::Expect)], "+", "expect this", "Expect an unchecked line or file"),
         bind(&[(Plain(Char('p')), Action::EditPattern)], "p", "pattern", "Edit a pattern, with its match shown live"),
         bind(&[(Plain(Char('u')), Action::Undo)], "u", "undo", "Undo the latest of these edits"),

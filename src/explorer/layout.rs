@@ -138,7 +138,7 @@ pub fn inside(frame: Rect) -> Rect {
 /// The box of a modal that covers the panes, as tall as its content if that fits.
 pub fn overlay(state: &State) -> Rect {
     let width = state.area.width.min(match state.modal {
-        Some(Modal::Binary { .. }) => 72,
+        Some(Modal::Binary { .. } | Modal::Proposing(_)) => 72,
         _ => 124,
     });
     let lines = super::view::overlay_doc(state, width.saturating_sub(2).into()).map_or(0, |doc| {

@@ -6,10 +6,11 @@ use std::time::Duration;
 use crossterm::event::{KeyEvent, MouseEvent};
 
 use super::state::{Reading, Verdict};
-use crate::author::Edit;
+use crate::author::{FileEdit, Refusal, Request};
 use crate::binary::{Binary, BinaryError, BinaryRequest};
-use crate::case::{CaseRef, Location, Stream};
+use crate::case::{Location, Stream};
 use crate::compare::Difference;
+use crate::corpus::CaseRef;
 
 /// Tells a run's events from those of one that it replaced.
 pub type RunId = u64;
@@ -40,6 +41,10 @@ pub enum Message {
         event: CaseEvent,
     },
     RunEnded(RunId),
+    Proposed {
+        asked: EditRequest,
+        edits: Result<Vec<FileEdit>, Refusal>,
+    },
     Written {
         change: CaseChange,
         undone: bool,
@@ -66,7 +71,13 @@ pub enum CaseEvent {
 #[derive(Clone, Debug, PartialEq)]
 pub struct CaseChange {
     pub place: CaseRef,
-    pub edits: Vec<Edit>,
+    pub edits: Vec<FileEdit>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct EditRequest {
+    pub place: CaseRef,
+    pub request: Request,
 }
 
 #[derive(Debug, PartialEq)]
@@ -79,6 +90,9 @@ pub enum Effect {
     },
     Cancel,
     Resolve(BinaryRequest),
+    /// Plans an edit from the result that is shown. A run that is under way goes on.
+    Propose(EditRequest),
+    CancelProposal,
     Write {
         change: CaseChange,
         undo: bool,

@@ -20,7 +20,7 @@ use std::sync::Arc;
 pub use effects::explore;
 
 use crate::binary::{Binary, BinaryRequest};
-use crate::case::{CaseRef, Corpus};
+use crate::corpus::{CaseRef, Corpus};
 use crate::record::Merged;
 use crate::run::{KnownPolicy, Options};
 

@@ -15,8 +15,10 @@ use super::message::{CaseEvent, Effect, Message};
 use super::state::{CaseList, Entry, Origin, Reading, State, Verdict};
 use super::update::{settle, update};
 use super::view;
+use crate::author::propose_for_steady_program;
 use crate::binary::{Binary, BinaryRequest};
-use crate::case::{CaseRef, Location, Stream};
+use crate::case::{Location, Stream};
+use crate::corpus::CaseRef;
 use crate::run::{CaseResult, Status};
 use crate::testing::{named_case, result, step};
 
@@ -92,6 +94,7 @@ impl Explorer {
             ..Entry::at(CaseRef {
                 name: case.name.clone(),
                 folder: PathBuf::from("/c").join(&case.name),
+                format: case.format,
             })
         };
         let state = State {
@@ -145,7 +148,16 @@ impl Explorer {
     }
 
     fn send(&mut self, message: Message) {
-        self.effects.extend(update(&mut self.state, message));
+        for effect in update(&mut self.state, message) {
+            match effect {
+                Effect::Propose(asked) => {
+                    let result = &self.state.inspection().unwrap().result;
+                    let edits = propose_for_steady_program(result, &asked.request);
+                    self.send(Message::Proposed { asked, edits });
+                }
+                other => self.effects.push(other),
+            }
+        }
     }
 
     fn keys(&mut self, keys: &str) -> &mut Self {

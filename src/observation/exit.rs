@@ -2,10 +2,7 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Exit {
     Code(i64),
     /// By name, since the numbers differ between systems.
@@ -15,13 +12,13 @@ pub enum Exit {
 impl Exit {
     #[cfg(unix)]
     pub fn by_signal(number: i32) -> Self {
-        Self::Signal(
-            signal_hook::low_level::signal_name(number)
-                .map_or_else(|| format!("signal {number}"), str::to_owned),
-        )
+        match signal_hook::low_level::signal_name(number) {
+            Some(name) => Self::Signal(name.to_owned()),
+            None => Self::Signal(format!("signal {number}")),
+        }
     }
 
-    /// As the protocol counts it.
+    /// The protocol counts death by a signal as -1.
     pub fn code(&self) -> i64 {
         match self {
             Self::Code(code) => *code,

@@ -1,25 +1,39 @@
-//! What was found at a path that an expectation names.
+//! A reading of a path that an expectation names. Verdicts on files rest on these alone.
 
-use serde::{Deserialize, Serialize};
-
-use crate::disk::{Node, TreePath};
+use crate::case::{Expectation, Scope};
+use crate::disk::TreePath;
 
 /// For all the files of one case together.
 pub const MOST_PROBED_BYTES: u64 = 256 << 20;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+/// What to read, and when.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Probe {
+    pub scope: Scope,
+    pub path: TreePath,
+    pub kind: ProbeKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ProbeKind {
-    /// What does it hold? A link is read through.
+    /// What the path holds. A link is read through.
     Content,
-    /// Is anything there? A link is something, wherever it leads.
+    /// Whether anything is there. A link counts, wherever it leads.
     Presence,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Probe {
-    pub path: TreePath,
-    pub question: ProbeKind,
-    /// `None` if nothing is there.
-    pub reading: Option<Node>,
+impl Probe {
+    /// What must be read to judge this expectation, if it is about a path.
+    pub fn of(expectation: &Expectation) -> Option<Self> {
+        let kind = if expectation.rule.is_absence() {
+            ProbeKind::Presence
+        } else {
+            ProbeKind::Content
+        };
+        Some(Self {
+            scope: expectation.scope,
+            path: expectation.rule.path()?.clone(),
+            kind,
+        })
+    }
 }

@@ -1,11 +1,9 @@
 //! The working directory before the first step, and what each step changed in it.
 
-use serde::{Deserialize, Serialize};
-
 use crate::disk::{Change, Tree};
 
 /// Snapshots are for looking at. No verdict rests on one, so their limits change none.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Snapshots {
     pub initial: Tree,
     pub steps: Vec<Vec<Change>>,
@@ -14,13 +12,12 @@ pub struct Snapshots {
 }
 
 impl Snapshots {
-    /// After this many steps. Unchanged content is shared, not copied.
+    /// The tree after this many steps. Unchanged content is shared, not copied.
     pub fn after(&self, steps: usize) -> Tree {
         let mut tree = self.initial.clone();
-        self.steps
-            .iter()
-            .take(steps)
-            .for_each(|changes| tree.apply(changes));
+        for changes in self.steps.iter().take(steps) {
+            tree.apply(changes);
+        }
         tree
     }
 
@@ -28,7 +25,7 @@ impl Snapshots {
         self.after(self.steps.len())
     }
 
-    /// Over the run as a whole.
+    /// What the run as a whole changed.
     pub fn net_changes(&self) -> Vec<Change> {
         self.initial.changes_to(&self.last())
     }

@@ -1,147 +1,139 @@
 //! Several records as one run.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::fmt;
 
 use super::Record;
-use crate::case::Shard;
+use crate::binary::Binary;
+use crate::corpus::Shard;
 use crate::run::{CaseResult, RunInfo};
-use crate::text::count;
+use crate::text::{clip, count, visible};
 
 pub struct Merged {
     pub info: RunInfo,
     /// In name order.
     pub results: Vec<CaseResult>,
-    pub cautions: Vec<Caution>,
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Caution {
+pub enum Warning {
     MissingShards(Vec<Shard>),
-    BinariesDiffer(Vec<String>),
+    BinariesDiffer(Vec<Binary>),
     SelectionsDiffer,
     RepeatedCases(usize),
 }
 
+impl Warning {
+    /// Whether cases may be missing, so that the run cannot count as passed.
+    fn is_gap(&self) -> bool {
+        matches!(self, Self::MissingShards(_) | Self::SelectionsDiffer)
+    }
+}
+
 impl Merged {
-    /// The reasons why cases may be missing, so that the run cannot count as passed.
+    /// The reasons why cases may be missing.
     pub fn gaps(&self) -> Vec<String> {
-        let gaps = self.cautions.iter().filter(|caution| {
-            matches!(
-                caution,
-                Caution::MissingShards(_) | Caution::SelectionsDiffer
-            )
-        });
+        let gaps = self.warnings.iter().filter(|warning| warning.is_gap());
         gaps.map(ToString::to_string).collect()
     }
 }
 
 pub fn merge(records: Vec<Record>) -> Merged {
     let infos: Vec<RunInfo> = records.iter().map(|record| record.info.clone()).collect();
-    let mut cautions = check(&infos);
-    let mut results = BTreeMap::new();
+    let mut warnings = check_shards(&infos);
+    warnings.extend(check_binaries(&infos));
+
+    let mut results: BTreeMap<String, CaseResult> = BTreeMap::new();
     let mut repeated = 0;
     for result in records.into_iter().flat_map(|record| record.results) {
-        match results.entry(result.case.name.clone()) {
-            Entry::Vacant(place) => drop(place.insert(result)),
-            Entry::Occupied(mut place) => {
-                repeated += 1;
-                // The worse verdict wins, and any verdict wins over none.
-                let rank = |result: &CaseResult| (result.status.has_verdict(), result.status);
-                if rank(&result) > rank(place.get()) {
-                    place.insert(result);
-                }
+        if let Some(earlier) = results.get(&result.case.name) {
+            repeated += 1;
+            if !outranks(&result, earlier) {
+                continue;
             }
         }
+        results.insert(result.case.name.clone(), result);
     }
-    cautions.extend((repeated > 0).then_some(Caution::RepeatedCases(repeated)));
-    let first = infos.first().cloned().unwrap_or_default();
-    let mut merged = Merged {
-        info: first,
+    if repeated > 0 {
+        warnings.push(Warning::RepeatedCases(repeated));
+    }
+
+    let mut info = infos.first().cloned().unwrap_or_default();
+    info.shard = None;
+    if warnings.iter().any(Warning::is_gap) {
+        // Saved again, an incomplete run must still read as a part of one.
+        info.shard = infos.iter().find_map(|info| info.shard);
+    }
+    Merged {
+        info,
         results: results.into_values().collect(),
-        cautions,
+        warnings,
+    }
+}
+
+/// The worse verdict counts, and any verdict counts over none.
+fn outranks(result: &CaseResult, other: &CaseResult) -> bool {
+    if result.status.has_verdict() == other.status.has_verdict() {
+        result.status > other.status
+    } else {
+        result.status.has_verdict()
+    }
+}
+
+fn check_shards(infos: &[RunInfo]) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    let shards: Vec<Shard> = infos.iter().filter_map(|info| info.shard).collect();
+    let Some(&Shard { total, .. }) = shards.first() else {
+        return warnings;
     };
-    // Saved again, an incomplete run must still read as a part of one.
-    let is_complete = merged.gaps().is_empty();
-    merged.info.shard = infos
-        .iter()
-        .find_map(|info| info.shard)
-        .filter(|_| !is_complete);
-    merged
+    let all = (1..=total).map(|index| Shard { index, total });
+    let missing: Vec<Shard> = all.filter(|shard| !shards.contains(shard)).collect();
+    if !missing.is_empty() {
+        warnings.push(Warning::MissingShards(missing));
+    }
+    let sharded = infos.iter().filter(|info| info.shard.is_some());
+    let mut selections: Vec<&str> = sharded.map(|info| info.selection.as_str()).collect();
+    selections.dedup();
+    if selections.len() > 1 || shards.iter().any(|shard| shard.total != total) {
+        warnings.push(Warning::SelectionsDiffer);
+    }
+    warnings
 }
 
-fn check(infos: &[RunInfo]) -> Vec<Caution> {
-    let mut cautions = Vec::new();
-    let sharded: Vec<(Shard, &str)> = infos
-        .iter()
-        .filter_map(|info| Some((info.shard?, info.selection.as_str())))
-        .collect();
-    if let Some((Shard { total, .. }, selection)) = sharded.first().copied() {
-        let missing: Vec<Shard> = (1..=total)
-            .map(|index| Shard { index, total })
-            .filter(|shard| sharded.iter().all(|(other, _)| other != shard))
-            .collect();
-        cautions.extend((!missing.is_empty()).then_some(Caution::MissingShards(missing)));
-        cautions.extend(
-            sharded
-                .iter()
-                .any(|(shard, other)| shard.total != total || *other != selection)
-                .then_some(Caution::SelectionsDiffer),
-        );
+fn check_binaries(infos: &[RunInfo]) -> Option<Warning> {
+    let mut by_digest = BTreeMap::new();
+    for info in infos {
+        by_digest.insert(&info.binary.sha256, info.binary.clone());
     }
-    let builds: BTreeMap<_, _> = infos
-        .iter()
-        .map(|info| (&info.binary.sha256, &info.binary))
-        .collect();
-    if builds.len() > 1 {
-        let short = |digest: &Option<String>| {
-            crate::text::visible(
-                digest
-                    .iter()
-                    .flat_map(|digest| digest.chars().take(12))
-                    .collect::<String>(),
-            )
-        };
-        cautions.push(Caution::BinariesDiffer(
-            builds
-                .iter()
-                .map(|(digest, binary)| format!("{} ({})", binary.label(), short(digest)))
-                .collect(),
-        ));
-    }
-    cautions
+    (by_digest.len() > 1).then(|| Warning::BinariesDiffer(by_digest.into_values().collect()))
 }
 
-impl fmt::Display for Caution {
+fn describe_build(binary: &Binary) -> String {
+    let digest = binary.sha256.as_deref().unwrap_or_default();
+    format!("{} ({})", binary.label(), visible(format!("{digest:.12}")))
+}
+
+impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::MissingShards(shards) => {
+                let noun = if shards.len() == 1 { "shard" } else { "shards" };
                 let names: Vec<String> = shards.iter().map(ToString::to_string).collect();
-                write!(
-                    f,
-                    "missing shard{} {}, so the run is incomplete",
-                    if shards.len() == 1 { "" } else { "s" },
-                    crate::text::clip(&names.join(", "), 200)
-                )
+                let names = clip(&names.join(", "), 200);
+                write!(f, "missing {noun} {names}, so the run is incomplete")
             }
-            Self::BinariesDiffer(builds) => write!(
-                f,
-                "the binaries differ between the records: {}",
-                builds.join(", ")
+            Self::BinariesDiffer(binaries) => {
+                let builds: Vec<String> = binaries.iter().map(describe_build).collect();
+                let builds = builds.join(", ");
+                write!(f, "the binaries differ between the records: {builds}")
+            }
+            Self::SelectionsDiffer => f.write_str(
+                "the shards were cut from different selections, so cases may be missing",
             ),
-            Self::SelectionsDiffer => {
-                write!(
-                    f,
-                    "the shards were cut from different selections, so cases may be missing"
-                )
-            }
             Self::RepeatedCases(repeats) => {
-                write!(
-                    f,
-                    "{} came more than once; the worst of each counts",
-                    count(*repeats, "result")
-                )
+                let results = count(*repeats, "result");
+                write!(f, "{results} came more than once; the worst of each counts")
             }
         }
     }

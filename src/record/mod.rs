@@ -1,11 +1,21 @@
 //! Runs on disk: record files, merging them, and each case's latest result.
+//!
+//! A record is a JSON line for the run, one for each case, and one that marks the end.
 
-mod file;
+mod error;
 mod memory;
 mod merge;
+mod reader;
 #[cfg(test)]
 mod tests;
+pub mod v1;
+mod writer;
 
-pub use file::{Record, RecordWriter};
-pub use memory::{Draft, Memory, Remembered};
+pub use memory::{Memory, MemoryWriter, Remembered};
 pub use merge::{Merged, merge};
+pub use reader::Record;
+pub use writer::RecordWriter;
+
+/// The version that is written, and the newest that can be read.
+const VERSION: u64 = 1;
+const LARGEST_RECORD: u64 = 1 << 30;

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use super::excerpt::Excerpt;
 use super::{inert, json, markdown};
 use crate::binary::Binary;
-use crate::compare::{Aspect, Difference, letter};
+use crate::compare::{Aspect, ComparedCase, Difference, letter};
+use crate::record::v1;
 use crate::run::Status;
 use crate::text::{count, visible};
 
@@ -39,21 +40,16 @@ impl Comparison {
         }
     }
 
-    pub fn add(&mut self, name: String, statuses: Vec<Status>, differences: Vec<Difference>) {
-        self.cases.insert(
-            name,
-            Compared {
-                statuses,
-                differences,
-            },
-        );
+    pub fn add(&mut self, name: &str, case: ComparedCase) {
+        let compared = Compared {
+            statuses: case.results.iter().map(|result| result.status).collect(),
+            differences: case.differences,
+        };
+        self.cases.insert(name.to_owned(), compared);
     }
 
     pub fn differing(&self) -> usize {
-        self.cases
-            .values()
-            .filter(|case| !case.differences.is_empty())
-            .count()
+        self.differing_cases().count()
     }
 
     pub fn render(&self, format: ComparisonFormat) -> String {
@@ -72,114 +68,101 @@ impl Comparison {
         )
     }
 
-    fn with_differences(&self) -> impl Iterator<Item = (String, Vec<String>)> {
-        let differing = self
-            .cases
-            .iter()
-            .filter(|(_, case)| !case.differences.is_empty());
-        differing.map(|(name, case)| {
-            (
-                visible(name),
-                case.differences.iter().flat_map(difference_lines).collect(),
-            )
-        })
+    fn differing_cases(&self) -> impl Iterator<Item = (&String, &Compared)> {
+        self.cases.iter().filter(|(_, case)| case.differs())
     }
 
     fn text(&self) -> String {
-        let mut lines: Vec<String> = self
-            .binaries
-            .iter()
-            .enumerate()
-            .map(|(index, binary)| format!("{}: {}", letter(index), binary.describe()))
-            .collect();
-        lines.extend([
-            String::new(),
-            (0..self.binaries.len())
-                .map(|index| format!("{:<6}", letter(index)))
-                .collect::<String>()
-                .trim_end()
-                .to_owned(),
-        ]);
+        let mut text = String::new();
+        let mut letters = String::new();
+        for (index, binary) in self.binaries.iter().enumerate() {
+            text += &format!("{}: {}\n", letter(index), binary.describe());
+            letters += &format!("{:<6}", letter(index));
+        }
+        text += &format!("\n{}\n", letters.trim_end());
         for (name, case) in &self.cases {
-            let statuses: String = case
-                .statuses
-                .iter()
-                .map(|status| format!("{:<5} ", status.word().to_lowercase()))
-                .collect();
-            lines.push(format!(
-                "{statuses}{} {}",
-                if case.differences.is_empty() {
-                    ' '
-                } else {
-                    '≠'
-                },
-                visible(name)
-            ));
+            for status in &case.statuses {
+                text += &format!("{:<5} ", status.word().to_lowercase());
+            }
+            let sign = if case.differs() { '≠' } else { ' ' };
+            text += &format!("{sign} {}\n", visible(name));
         }
-        for (name, differences) in self.with_differences() {
-            lines.extend([String::new(), format!("DIFF {name}")]);
-            lines.extend(differences.iter().map(|line| format!("    {line}")));
+        for (name, case) in self.differing_cases() {
+            text += &format!("\nDIFF {}\n", visible(name));
+            for line in case.lines() {
+                text += &format!("    {line}\n");
+            }
         }
-        format!("{}\n\ncompare: {}\n", lines.join("\n"), self.summary())
+        text + &format!("\ncompare: {}\n", self.summary())
     }
 
     fn markdown(&self) -> String {
-        let heads: String = self
-            .binaries
-            .iter()
-            .enumerate()
-            .map(|(index, binary)| {
-                format!(
-                    " {}: {} |",
-                    letter(index),
-                    markdown::escape(&binary.label())
-                )
-            })
-            .collect();
-        let mut page = format!(
-            "## Comparison: {}\n\n| Case |{heads} Differences |\n|---|{}---:|\n",
-            self.summary(),
-            "---|".repeat(self.binaries.len())
-        );
-        for (name, case) in &self.cases {
-            let statuses: String = case
-                .statuses
-                .iter()
-                .map(|status| format!(" {} |", status.word()))
-                .collect();
-            page += &format!(
-                "| {} |{statuses} {} |\n",
-                markdown::escape(&visible(name)),
-                case.differences.len()
-            );
+        let mut page = format!("## Comparison: {}\n\n| Case |", self.summary());
+        for (index, binary) in self.binaries.iter().enumerate() {
+            let label = markdown::escape(&binary.label());
+            page += &format!(" {}: {label} |", letter(index));
         }
-        self.with_differences().fold(page, |page, (name, lines)| {
-            page + &format!(
-                "\n### {}\n\n{}",
-                markdown::escape(&name),
-                markdown::code_block(&lines, "")
-            )
-        })
+        let columns = "---|".repeat(self.binaries.len());
+        page += &format!(" Differences |\n|---|{columns}---:|\n");
+        for (name, case) in &self.cases {
+            page += &format!("| {} |", markdown::escape(&visible(name)));
+            for status in &case.statuses {
+                page += &format!(" {} |", status.word());
+            }
+            page += &format!(" {} |\n", case.differences.len());
+        }
+        for (name, case) in self.differing_cases() {
+            page += &format!("\n### {}\n\n", markdown::escape(&visible(name)));
+            page += &markdown::code_block(&case.lines(), "");
+        }
+        page
     }
 
     fn json(&self) -> Value {
-        let case = |(name, case): (&String, &Compared)| json!({ "name": name, "statuses": case.statuses, "differences": case.differences.iter().map(difference_json).collect::<Value>() });
-        json!({ "version": json::VERSION, "binaries": self.binaries, "cases": self.cases.iter().map(case).collect::<Value>(), "differing": self.differing() })
+        let binaries: Vec<v1::Binary> = self.binaries.iter().map(Into::into).collect();
+        let cases = self.cases.iter().map(|(name, case)| case.json(name));
+        json!({
+            "version": json::VERSION,
+            "binaries": binaries,
+            "cases": cases.collect::<Value>(),
+            "differing": self.differing(),
+        })
+    }
+}
+
+impl Compared {
+    fn differs(&self) -> bool {
+        !self.differences.is_empty()
+    }
+
+    fn lines(&self) -> Vec<String> {
+        self.differences.iter().flat_map(difference_lines).collect()
+    }
+
+    fn json(&self, name: &str) -> Value {
+        let statuses: Vec<v1::Status> = self.statuses.iter().copied().map(Into::into).collect();
+        json!({
+            "name": name,
+            "statuses": statuses,
+            "differences": self.differences.iter().map(difference_json).collect::<Value>(),
+        })
     }
 }
 
 fn difference_lines(difference: &Difference) -> Vec<String> {
     let signs = [letter(0), letter(difference.other)];
     let mut excerpt = Excerpt::default();
-    for (sign, fact) in signs.iter().zip(difference.facts().into_iter().flatten()) {
-        excerpt.push(sign.to_string(), fact.as_str());
+    if let Some(facts) = &difference.facts {
+        for (sign, fact) in signs.iter().zip(facts) {
+            excerpt.push(*sign, fact);
+        }
     }
-    if let Some(diff) = difference.diff() {
+    if let Some(diff) = &difference.diff {
         excerpt.diff(diff, signs, DIFF_ROWS);
     }
-    std::iter::once(difference.aspect.to_string())
-        .chain(excerpt.lines(2))
-        .collect()
+    let mut lines = vec![difference.aspect.to_string()];
+    lines.extend(excerpt.lines(2));
+    lines
 }
 
 fn difference_json(difference: &Difference) -> Value {
@@ -188,9 +171,15 @@ fn difference_json(difference: &Difference) -> Value {
         Aspect::Verdict => json!({ "type": "verdict" }),
         Aspect::Exit { step } => json!({ "type": "exit", "step": step + 1 }),
         Aspect::Output { step, stream } => {
-            json!({ "type": "output", "step": step + 1, "stream": stream })
+            json!({ "type": "output", "step": step + 1, "stream": v1::Stream::from(*stream) })
         }
-        Aspect::File { path } => json!({ "type": "file", "path": path }),
+        Aspect::File { path } => json!({ "type": "file", "path": v1::Bytes::from(path) }),
     };
-    json!({ "binaries": [0, difference.other], "aspect": aspect, "facts": difference.facts(), "contents": difference.diff().map(|diff| &diff.sides) })
+    let diff = difference.diff.as_ref();
+    json!({
+        "binaries": [0, difference.other],
+        "aspect": aspect,
+        "facts": difference.facts,
+        "contents": diff.map(|diff| diff.sides.each_ref().map(v1::Bytes::from)),
+    })
 }

@@ -3,125 +3,105 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::author::Edit;
+use crate::author::FileEdit;
 use crate::text::{
-    Fidelity, count, glyphs, line_around, line_number, line_ranges, visible, width, window,
+    Fidelity, clip, count, glyphs, line_around, line_number, line_ranges, visible, width, window,
 };
 use crate::verdict::{Diff, DiffLine, DiffRow, Search, hex_row};
 
 const WIDEST: usize = 120;
+/// Of a text in which no line comes near the pattern.
+const LINES_OF_UNRELATED_TEXT: usize = 3;
 
-/// Lines whose labels are set flush right, so that their texts line up.
+/// Rows whose labels are set flush right, so that their texts line up.
 #[derive(Default)]
-pub struct Excerpt(Vec<(String, String)>);
+pub struct Excerpt(Vec<Row>);
+
+struct Row {
+    label: String,
+    text: String,
+}
 
 impl Excerpt {
     pub fn push(&mut self, label: impl Into<String>, text: impl Into<String>) {
-        self.0.push((label.into(), text.into()));
+        self.0.push(Row {
+            label: label.into(),
+            text: text.into(),
+        });
     }
 
     /// The line that holds `span`, with carets under it.
-    pub fn point_at(
-        &mut self,
-        label: impl Into<String>,
-        text: &[u8],
-        span: Range<usize>,
-        note: &str,
-    ) {
+    fn point_at(&mut self, label: &str, text: &[u8], span: Range<usize>, note: &str) {
         let line = line_around(text, span.start);
         let shown = window(text, line.clone(), span.start, WIDEST);
         let start = span.start.clamp(shown.start, shown.end);
-        let indent =
-            width(&visible(&text[shown.start..start])) + usize::from(shown.start > line.start);
-        let carets = width(&visible(&text[start..span.end.clamp(start, shown.end)])).max(1);
-        self.push(label, cut(text, &line, shown, Fidelity::Readable));
-        self.push(
-            "",
-            format!("{}{} {note}", " ".repeat(indent), "^".repeat(carets)),
-        );
+        let end = span.end.clamp(start, shown.end);
+        let ellipsis = usize::from(shown.start > line.start);
+        let indent = " ".repeat(ellipsis + width(&visible(&text[shown.start..start])));
+        let carets = "^".repeat(width(&visible(&text[start..end])).max(1));
+        self.push(label, line_text(text, line, span.start, Fidelity::Readable));
+        self.push("", format!("{indent}{carets} {note}"));
     }
 
-    /// The first or last lines of a text.
-    pub fn sample(&mut self, label: &str, text: &[u8], most: usize, from_end: bool) {
-        let total = line_ranges(text).count();
-        let skipped = if from_end {
-            total.saturating_sub(most)
-        } else {
-            0
-        };
-        let left_out = (total > most).then(|| {
-            (
-                String::new(),
-                format!(
-                    "… {}",
-                    count(
-                        total - most,
-                        if from_end {
-                            "earlier line"
-                        } else {
-                            "more line"
-                        }
-                    )
-                ),
-            )
-        });
-        self.0.extend(left_out.clone().filter(|_| from_end));
-        for line in line_ranges(text).skip(skipped).take(most) {
-            self.push(
-                label,
-                cut(
-                    text,
-                    &line,
-                    window(text, line.clone(), line.start, WIDEST),
-                    Fidelity::Readable,
-                ),
-            );
+    pub fn first_lines(&mut self, label: &str, text: &[u8], most: usize) {
+        let mut lines = line_ranges(text);
+        self.push_lines(label, text, lines.by_ref().take(most));
+        let more = lines.count();
+        if more > 0 {
+            self.push("", format!("… {}", count(more, "more line")));
         }
-        self.0.extend(left_out.filter(|_| !from_end));
     }
 
-    pub fn search(&mut self, search: &Search, place: &str) {
+    pub fn last_lines(&mut self, label: &str, text: &[u8], most: usize) {
+        let earlier = line_ranges(text).count().saturating_sub(most);
+        if earlier > 0 {
+            self.push("", format!("… {}", count(earlier, "earlier line")));
+        }
+        self.push_lines(label, text, line_ranges(text).skip(earlier));
+    }
+
+    fn push_lines(&mut self, label: &str, text: &[u8], lines: impl Iterator<Item = Range<usize>>) {
+        for line in lines {
+            let start = line.start;
+            self.push(label, line_text(text, line, start, Fidelity::Readable));
+        }
+    }
+
+    /// The pattern, and then the match or the nearest line.
+    pub fn search(&mut self, search: &Search) {
         let Search { pattern, text, .. } = search;
-        let label = |offset: usize| format!("{place}:{}", line_number(text, offset));
         match &search.progress {
-            Some(progress) if !pattern.contains('\n') => self.point_at(
-                "pattern",
-                pattern.as_bytes(),
-                progress.stopped_at.clone(),
-                "stops here",
-            ),
-            _ => self.push("pattern", crate::text::clip(&visible(pattern), WIDEST)),
+            Some(progress) if !pattern.contains('\n') => {
+                let stop = progress.stopped_at.clone();
+                self.point_at("pattern", pattern.as_bytes(), stop, "stops here");
+            }
+            _ => self.push("pattern", clip(&visible(pattern), WIDEST)),
         }
-        match (&search.found, &search.progress) {
-            (Some(found), _) => self.point_at(
-                label(found.start),
-                text,
-                found.clone(),
-                &search_note(search),
-            ),
-            (_, Some(progress)) => self.point_at(
-                label(progress.reached.end),
-                text,
-                progress.reached.end..progress.reached.end,
-                &search_note(search),
-            ),
-            _ if text.is_empty() => self.push(place, "(empty)"),
-            _ => self.sample(place, text, 3, false),
-        }
+        let source = match search.stream {
+            Some(stream) => stream.to_string(),
+            None => "file".to_owned(),
+        };
+        let (span, what) = match (&search.found, &search.progress) {
+            (Some(found), _) => (found.clone(), "the match"),
+            (None, Some(progress)) => {
+                let stop = progress.reached.end;
+                (stop..stop, "the nearest line")
+            }
+            (None, None) if text.is_empty() => return self.push(source, "(empty)"),
+            (None, None) => return self.first_lines(&source, text, LINES_OF_UNRELATED_TEXT),
+        };
+        let label = format!("{source}:{}", line_number(text, span.start));
+        let note = match search.step {
+            Some(step) => format!("{what}, from step {}", step + 1),
+            None => what.to_owned(),
+        };
+        self.point_at(&label, text, span, &note);
     }
 
-    /// Unified, from the first difference, with `signs` for the two sides.
+    /// A unified diff of up to `most` rows, with `signs` for the two sides.
     pub fn diff(&mut self, diff: &Diff, signs: [char; 2], most: usize) {
         if diff.rows.is_empty() {
-            for (side, offset) in [0, 1]
-                .into_iter()
-                .flat_map(|side| diff.hex_offsets(0, 1).map(move |offset| (side, offset)))
-            {
-                self.push(
-                    format!("{} {offset:08x}", signs[side]),
-                    hex_row(&diff.sides[side], offset).join(" "),
-                );
-            }
+            return self.hex_diff(diff, signs);
         }
         let is_change = |index: usize| {
             matches!(
@@ -129,25 +109,20 @@ impl Excerpt {
                 Some(DiffRow::Changed(_) | DiffRow::Cut)
             )
         };
-        let mut near_changes = (0..diff.rows.len())
-            .filter(|index| (index.saturating_sub(1)..=index + 1).any(is_change));
-        let shown: Vec<DiffRow> = near_changes
-            .by_ref()
-            .take(most)
-            .map(|index| diff.rows[index].clone())
-            .collect();
+        let is_near_change = |index: &usize| (index.saturating_sub(1)..=index + 1).any(is_change);
+        let mut near_changes = (0..diff.rows.len()).filter(is_near_change);
+        let shown = near_changes.by_ref().take(most);
+        let shown: Vec<DiffRow> = shown.map(|index| diff.rows[index].clone()).collect();
         for row in Diff::unify(&shown) {
             match row {
                 DiffRow::Same([_, line]) => {
                     self.diff_line(' ', &diff.sides[1], &line, Fidelity::Readable)
                 }
                 DiffRow::Changed(pair) => {
-                    for (side, line) in pair
-                        .iter()
-                        .enumerate()
-                        .filter_map(|(side, line)| Some((side, line.as_ref()?)))
-                    {
-                        self.diff_line(signs[side], &diff.sides[side], line, Fidelity::Exact);
+                    for (side, line) in pair.iter().enumerate() {
+                        if let Some(line) = line {
+                            self.diff_line(signs[side], &diff.sides[side], line, Fidelity::Exact);
+                        }
                     }
                 }
                 DiffRow::Folded(_) => {}
@@ -159,75 +134,52 @@ impl Excerpt {
         }
     }
 
-    fn diff_line(&mut self, sign: char, text: &[u8], line: &DiffLine, fidelity: Fidelity) {
-        let focus = line
-            .marks
-            .first()
-            .map_or(line.range.start, |mark| mark.start);
-        let ending = if line.lacks_newline && fidelity == Fidelity::Exact {
-            "‹no newline›"
-        } else {
-            ""
-        };
-        self.push(
-            format!("{sign} {}", line.number),
-            cut(
-                text,
-                &line.range,
-                window(text, line.range.clone(), focus, WIDEST),
-                fidelity,
-            ) + ending,
-        );
+    fn hex_diff(&mut self, diff: &Diff, signs: [char; 2]) {
+        for (sign, bytes) in signs.iter().zip(&diff.sides) {
+            for offset in diff.hex_offsets(0, 1) {
+                let label = format!("{sign} {offset:08x}");
+                self.push(label, hex_row(bytes, offset).join(" "));
+            }
+        }
     }
 
-    pub fn lines(self, indent: usize) -> impl Iterator<Item = String> {
-        let labels = self
-            .0
-            .iter()
-            .map(|(label, _)| width(label))
-            .max()
-            .unwrap_or(0);
-        self.0.into_iter().map(move |(label, text)| {
-            format!(
-                "{}{label} | {text}",
-                " ".repeat(indent + labels - width(&label))
-            )
-            .trim_end()
-            .to_owned()
-        })
+    fn diff_line(&mut self, sign: char, text: &[u8], line: &DiffLine, fidelity: Fidelity) {
+        let focus = line.marks.first().unwrap_or(&line.range).start;
+        let mut shown = line_text(text, line.range.clone(), focus, fidelity);
+        if line.lacks_newline && fidelity == Fidelity::Exact {
+            shown += "‹no newline›";
+        }
+        self.push(format!("{sign} {}", line.number), shown);
+    }
+
+    pub fn lines(self, indent: usize) -> Vec<String> {
+        let widest_label = self.0.iter().map(|row| width(&row.label)).max();
+        let label_end = indent + widest_label.unwrap_or(0);
+        let mut lines = Vec::new();
+        for Row { label, text } in self.0 {
+            let padding = " ".repeat(label_end - width(&label));
+            lines.push(format!("{padding}{label} | {text}").trim_end().to_owned());
+        }
+        lines
     }
 }
 
-fn cut(text: &[u8], line: &Range<usize>, shown: Range<usize>, fidelity: Fidelity) -> String {
-    let (before, after) = (
-        if shown.start > line.start { "…" } else { "" },
-        if shown.end < line.end { "…" } else { "" },
-    );
-    let body: String = glyphs(&text[shown], fidelity)
-        .iter()
-        .map(|glyph| &*glyph.text)
-        .collect();
+/// One line of `text`. A long one is cut to the part round `focus`.
+fn line_text(text: &[u8], line: Range<usize>, focus: usize, fidelity: Fidelity) -> String {
+    let shown = window(text, line.clone(), focus, WIDEST);
+    let before = if shown.start > line.start { "…" } else { "" };
+    let after = if shown.end < line.end { "…" } else { "" };
+    let glyphs = glyphs(&text[shown], fidelity);
+    let body: String = glyphs.iter().map(|glyph| &*glyph.text).collect();
     format!("{before}{body}{after}")
 }
 
-/// What the marked place in the text is.
-fn search_note(search: &Search) -> String {
-    let what = if search.found.is_some() {
-        "the match"
-    } else {
-        "the nearest line"
-    };
-    search.step.map_or(what.to_owned(), |step| {
-        format!("{what}, from step {}", step + 1)
-    })
-}
-
 /// An edit as a diff, for approval.
-pub fn edit_lines(edit: &Edit) -> Vec<String> {
+pub fn edit_lines(edit: &FileEdit) -> Vec<String> {
     let mut excerpt = Excerpt::default();
     match edit.diff(Duration::from_secs(1)) {
         Some(diff) => excerpt.diff(&diff, ['-', '+'], usize::MAX),
         None => excerpt.push("+", "(an empty file)"),
     }
-    excerpt.lines(2).collect()
+    excerpt.lines(2)
 }

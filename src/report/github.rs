@@ -1,75 +1,60 @@
 //! Workflow commands that put a failure on the line of its expectation.
 
-use super::{Ending, Heading, detail};
-use crate::case::{Location, file};
+use super::{Footer, Header, detail};
+use crate::case::Location;
+use crate::format::{self, Part};
 use crate::run::CaseResult;
-use crate::text::visible;
-use crate::verdict::Transcript;
+use crate::text::{count, visible};
 
-pub fn annotations(heading: &Heading<'_>, result: &CaseResult) -> String {
+pub fn annotations(header: &Header<'_>, result: &CaseResult) -> String {
+    let mut annotations = String::new();
     if !result.status.fails_the_run() {
-        return String::new();
+        return annotations;
     }
-    let folder = heading
-        .info
-        .corpus
-        .join(&result.case.name)
+    let case = &result.case;
+    let folder = header.info.corpus.join(&case.name);
+    let folder = folder
         .to_string_lossy()
         .replace(std::path::MAIN_SEPARATOR, "/");
-    let annotate = |at: &Location, lines: Vec<String>| {
-        let (path, title) = (
-            property(&visible(format!("{folder}/{}", at.file))),
-            property(&visible(&result.case.name)),
-        );
-        format!(
-            "::error file={path},line={},title={title}::{}\n",
-            at.line.unwrap_or(1),
-            message(&lines.join("\n"))
-        )
+    let title = escape_property(&visible(&case.name));
+    let mut annotate = |at: &Location, text: &str| {
+        let file = escape_property(&visible(format!("{folder}/{}", at.file)));
+        let line = at.line.unwrap_or(1);
+        let message = escape_message(text);
+        annotations += &format!("::error file={file},line={line},title={title}::{message}\n");
     };
-    if !result.case.problems.is_empty() {
-        return result
-            .case
-            .problems
-            .iter()
-            .map(|problem| annotate(&problem.at, vec![problem.to_string()]))
-            .collect();
+    if case.is_broken() {
+        for error in &case.errors {
+            annotate(&error.at, &error.to_string());
+        }
     } else if result.observation.halt.is_some() || result.status.held() {
-        return annotate(
-            &Location::of(file::COMMAND),
-            result.reason().into_iter().collect(),
-        );
+        let steps = format::get(case.format).location(Part::Steps);
+        annotate(&steps, &result.reason().unwrap_or_default());
+    } else {
+        for failure in result.evidence().failures() {
+            // Each annotation is read alone, so it has all its hints.
+            let explanation = failure.explanation;
+            let lines = detail::failure_lines(result, explanation, &explanation.hints);
+            annotate(explanation.outcome.expectation.at(), &lines.join("\n"));
+        }
     }
-    let transcript = Transcript::new(&result.observation);
-    let annotations = detail::explained(result, &transcript).map(|(outcome, explanation)| {
-        let evidence = detail::evidence_lines(result, &transcript, outcome, &explanation, |_| true);
-        annotate(
-            &outcome.expectation.at,
-            [vec![outcome.to_string()], evidence].concat(),
-        )
-    });
-    annotations.collect()
+    annotations
 }
 
-pub fn foot(ending: &Ending) -> String {
-    let unfinished = (ending.tally.unfinished > 0).then(|| {
-        format!(
-            "{} did not finish",
-            crate::text::count(ending.tally.unfinished, "case")
-        )
-    });
-    ending
-        .gaps
-        .iter()
-        .chain(&unfinished)
-        .map(|gap| format!("::error::{}\n", message(gap)))
-        .collect()
+pub fn footer(footer: &Footer) -> String {
+    let mut errors = footer.gaps.clone();
+    if footer.tally.unfinished > 0 {
+        let cases = count(footer.tally.unfinished, "case");
+        errors.push(format!("{cases} did not finish"));
+    }
+    let command = |error: &String| format!("::error::{}\n", escape_message(error));
+    errors.iter().map(command).collect()
 }
 
-fn message(text: &str) -> String {
+fn escape_message(text: &str) -> String {
     text.replace('%', "%25").replace('\n', "%0A")
 }
 
-fn property(text: &str) -> String {
-    message(text).replace(':', "%3A").replace(',', "%2C")
+fn escape_property(text: &str) -> String {
+    escape_message(text).replace(':', "%3A").replace(',', "%2C")
 }

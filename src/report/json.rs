@@ -1,59 +1,93 @@
-//! One JSON document, written a case at a time.
+//! One JSON document, written a case at a time. Its values have the shapes of `record::v1`.
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Ending, Heading};
+use super::{Footer, Header};
+use crate::case::{CaseError, Step};
+use crate::observation::StepResult;
+use crate::record::v1;
 use crate::run::CaseResult;
-use crate::verdict::{Explanation, Outcome, Transcript};
+use crate::verdict::Explanation;
 
 pub const VERSION: u32 = 1;
 
-pub fn head(heading: &Heading<'_>) -> String {
-    format!(
-        "{{\"version\":{VERSION},\"run\":{},\"cases\":[",
-        encode(heading.info)
-    )
+pub fn header(header: &Header<'_>) -> String {
+    let run = encode(&v1::RunInfo::from(header.info));
+    format!("{{\"version\":{VERSION},\"run\":{run},\"cases\":[")
 }
 
 pub fn entry(index: usize, result: &CaseResult) -> String {
-    let (case, observation) = (&result.case, &result.observation);
-    let transcript = Transcript::new(observation);
-    let step = |(index, arguments): (usize, &Vec<String>)| match observation.steps.get(index) {
-        Some(step) => json!({
-            "arguments": arguments, "ran": true, "exit": step.exit, "stdout": step.output.stdout, "stderr": step.output.stderr,
-            "millis": step.millis, "leaked": step.leaked,
-        }),
-        None => json!({ "arguments": arguments, "ran": false }),
-    };
-    let expectation = |(outcome, explanation): (&Outcome, Explanation)| {
-        json!({
-            "file": outcome.expectation.at.file, "line": outcome.expectation.at.line, "holds": outcome.holds,
-            "expected": outcome.expectation.rule, "actual": outcome.actual, "message": outcome.finding(),
-            "hints": explanation.hints.iter().map(ToString::to_string).collect::<Vec<_>>(),
-        })
-    };
-    let problems = case
-        .problems
-        .iter()
-        .map(|problem| json!({ "file": problem.at.file, "line": problem.at.line, "message": problem.to_string() }));
+    let case = &result.case;
+    let observation = &result.observation;
+    let steps = case.steps.iter().enumerate();
+    let steps = steps.map(|(index, step)| step_json(step, observation.steps.get(index)));
+    let explanations = result.evidence().explanations.iter();
     let entry = json!({
-        "name": case.name, "description": case.description, "tags": case.tags,
-        "status": result.status, "reason": result.reason(), "known": result.known, "flakiness": result.flakiness,
-        "millis": result.millis, "halt": observation.halt, "kept": observation.kept, "problems": problems.collect::<Value>(),
-        "steps": case.commands.iter().enumerate().map(step).collect::<Value>(),
-        "expectations": result.outcomes.iter().zip(result.explanations(&transcript)).map(expectation).collect::<Value>(),
+        "name": case.name,
+        "description": case.description,
+        "tags": case.tags,
+        "status": v1::Status::from(result.status),
+        "reason": result.reason(),
+        "known": result.known,
+        "flakiness": result.flakiness.map(v1::Flakiness::from),
+        "millis": result.millis,
+        "halt": observation.halt.as_ref().map(v1::Halt::from),
+        "kept": observation.kept.as_ref().map(|path| path.to_string_lossy()),
+        "problems": case.errors.iter().map(error_json).collect::<Value>(),
+        "steps": steps.collect::<Value>(),
+        "expectations": explanations.map(expectation_json).collect::<Value>(),
     });
-    format!("{}\n{}", if index == 0 { "" } else { "," }, encode(&entry))
+    let separator = if index == 0 { "" } else { "," };
+    format!("{separator}\n{}", encode(&entry))
 }
 
-pub fn foot(ending: &Ending) -> String {
-    format!(
-        "\n],\"summary\":{},\"gaps\":{},\"success\":{}}}\n",
-        encode(&ending.tally),
-        encode(&ending.gaps),
-        ending.is_success()
-    )
+fn error_json(error: &CaseError) -> Value {
+    json!({
+        "file": v1::Bytes::from(&error.at.file),
+        "line": error.at.line,
+        "message": error.to_string(),
+    })
+}
+
+fn step_json(step: &Step, result: Option<&StepResult>) -> Value {
+    let Some(result) = result else {
+        return json!({ "arguments": step.arguments, "ran": false });
+    };
+    json!({
+        "arguments": step.arguments,
+        "ran": true,
+        "exit": result.exit.as_ref().map(v1::Exit::from),
+        "stdout": v1::Bytes::from(&result.output.stdout),
+        "stderr": v1::Bytes::from(&result.output.stderr),
+        "millis": result.millis,
+        "leaked": result.leaked,
+    })
+}
+
+fn expectation_json(Explanation { outcome, hints, .. }: &Explanation) -> Value {
+    let at = outcome.expectation.at();
+    json!({
+        "file": v1::Bytes::from(&at.file),
+        "line": at.line,
+        "holds": outcome.holds,
+        "expected": v1::Rule::from(&outcome.expectation.rule),
+        "actual": v1::Actual::from(&outcome.actual),
+        "message": outcome.message(),
+        "hints": hints.iter().map(ToString::to_string).collect::<Value>(),
+    })
+}
+
+pub fn footer(footer: &Footer) -> String {
+    let summary = encode(&json!({
+        "passed": footer.tally.passed,
+        "failed": footer.tally.failed,
+        "known": footer.tally.known,
+        "unfinished": footer.tally.unfinished,
+    }));
+    let gaps = encode(&footer.gaps);
+    let success = footer.is_success();
+    format!("\n],\"summary\":{summary},\"gaps\":{gaps},\"success\":{success}}}\n")
 }
 
 /// Also escapes what JSON allows but a terminal or a CI runner would act on.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Ending, details};
+use super::{Footer, details};
 use crate::run::{CaseResult, RunInfo, Status};
 use crate::text::visible;
 
@@ -39,10 +39,10 @@ impl Junit {
     pub fn finish(
         self,
         info: &RunInfo,
-        ending: &Ending,
+        footer: &Footer,
     ) -> Result<String, quick_junit::SerializeError> {
         let time = self.0.values().filter_map(|test| test.time).sum();
-        let gaps = ending.gaps.iter().map(|gap| {
+        let gaps = footer.gaps.iter().map(|gap| {
             TestCase::new(
                 gap.as_str(),
                 TestCaseStatus::non_success(NonSuccessKind::Error),

@@ -1,13 +1,13 @@
 //! A job summary: a section for each case that needs attention, then a table of counts.
 
-use super::{Ending, Heading, details};
+use super::{Footer, Header, details};
 use crate::run::{CaseResult, Status, Tally};
 use crate::text::visible;
 
-pub fn head(heading: &Heading<'_>) -> String {
+pub fn header(header: &Header<'_>) -> String {
     format!(
         "## Conformance of {}\n\n",
-        escape(&heading.info.binary.label())
+        escape(&header.info.binary.label())
     )
 }
 
@@ -28,29 +28,37 @@ pub fn entry(result: &CaseResult) -> String {
     }
 }
 
-pub fn foot(ending: &Ending) -> String {
+pub fn footer(footer: &Footer) -> String {
     let Tally {
         passed,
         failed,
         known,
         unfinished,
-    } = ending.tally;
-    let gaps: String = ending
+    } = footer.tally;
+    let gaps: String = footer
         .gaps
         .iter()
         .map(|gap| format!("\n**Incomplete:** {}\n", escape(gap)))
         .collect();
     format!(
-        "\n| Passed | Failed | Known | Unfinished |\n|---:|---:|---:|---:|\n| {passed} | {failed} | {known} | {unfinished} |\n{gaps}"
+        "\n\
+         | Passed | Failed | Known | Unfinished |\n\
+         |---:|---:|---:|---:|\n\
+         | {passed} | {failed} | {known} | {unfinished} |\n\
+         {gaps}"
     )
 }
 
 /// Plain text for a line or a table cell, with no markup, link or mention left in it.
 pub fn escape(text: &str) -> String {
-    text.chars()
-        .flat_map(|c| [r"\`*_[]<>|&~$@#!:".contains(c).then_some('\\'), Some(c)])
-        .flatten()
-        .collect()
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if r"\`*_[]<>|&~$@#!:".contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
 }
 
 /// Fenced by more backticks than the lines hold in a row.

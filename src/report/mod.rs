@@ -24,7 +24,7 @@ pub use ordered::InOrder;
 use crate::run::{CaseResult, RunInfo, Tally};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
-pub enum Format {
+pub enum ReportFormat {
     #[default]
     Text,
     Json,
@@ -35,39 +35,39 @@ pub enum Format {
 
 /// What a report says before its first case.
 #[derive(Clone, Copy)]
-pub struct Heading<'a> {
+pub struct Header<'a> {
     pub info: &'a RunInfo,
     pub cases: usize,
 }
 
 /// What a report says after its last.
-pub struct Ending {
+pub struct Footer {
     pub tally: Tally,
     /// Reasons why results may be missing, which keep the run from counting as passed.
     pub gaps: Vec<String>,
 }
 
-impl Ending {
+impl Footer {
     pub fn is_success(&self) -> bool {
         self.tally.is_as_expected() && self.gaps.is_empty()
     }
 }
 
-/// A report is its head, one entry for each case in order, and its foot.
+/// A report is its header, one entry for each case in order, and its footer.
 /// Entries are made one at a time, so that no result has to be kept for the end.
-impl Format {
-    pub fn head(self, heading: &Heading<'_>) -> String {
+impl ReportFormat {
+    pub fn header(self, header: &Header<'_>) -> String {
         match self {
             Self::Text | Self::Github => String::new(),
-            Self::Json => json::head(heading),
-            Self::Tap => tap::head(heading),
-            Self::Markdown => markdown::head(heading),
+            Self::Json => json::header(header),
+            Self::Tap => tap::header(header),
+            Self::Markdown => markdown::header(header),
         }
     }
 
     pub fn entry(
         self,
-        heading: &Heading<'_>,
+        header: &Header<'_>,
         index: usize,
         result: &CaseResult,
         coloured: bool,
@@ -75,7 +75,7 @@ impl Format {
         match self {
             Self::Text => inert(&text::entry(result, coloured)),
             Self::Github => {
-                inert(&(text::entry(result, false) + &github::annotations(heading, result)))
+                inert(&(text::entry(result, false) + &github::annotations(header, result)))
             }
             Self::Json => json::entry(index, result),
             Self::Tap => inert(&tap::entry(index, result)),
@@ -83,13 +83,13 @@ impl Format {
         }
     }
 
-    pub fn foot(self, ending: &Ending) -> String {
+    pub fn footer(self, footer: &Footer) -> String {
         match self {
-            Self::Text => text::foot(ending),
-            Self::Github => github::foot(ending) + &text::foot(ending),
-            Self::Json => json::foot(ending),
-            Self::Tap => tap::foot(ending),
-            Self::Markdown => markdown::foot(ending),
+            Self::Text => text::footer(footer),
+            Self::Github => github::footer(footer) + &text::footer(footer),
+            Self::Json => json::footer(footer),
+            Self::Tap => tap::footer(footer),
+            Self::Markdown => markdown::footer(footer),
         }
     }
 }

@@ -18,6 +18,11 @@ impl<T> InOrder<T> {
     /// Gives the items whose turn has come.
     pub fn push(&mut self, index: usize, item: T) -> Vec<T> {
         self.waiting.insert(index, item);
-        std::iter::from_fn(|| self.waiting.remove(&self.next).inspect(|_| self.next += 1)).collect()
+        let mut due = Vec::new();
+        while let Some(item) = self.waiting.remove(&self.next) {
+            due.push(item);
+            self.next += 1;
+        }
+        due
     }
 }

@@ -1,11 +1,11 @@
 //! TAP version 13. A known failure is a `TODO`.
 
-use super::{Ending, Heading, details};
+use super::{Footer, Header, details};
 use crate::run::{CaseResult, Status};
 use crate::text::visible;
 
-pub fn head(heading: &Heading<'_>) -> String {
-    format!("TAP version 13\n1..{}\n", heading.cases)
+pub fn header(header: &Header<'_>) -> String {
+    format!("TAP version 13\n1..{}\n", header.cases)
 }
 
 pub fn entry(index: usize, result: &CaseResult) -> String {
@@ -20,19 +20,21 @@ pub fn entry(index: usize, result: &CaseResult) -> String {
         Status::Pass => format!("ok {point}\n"),
         Status::Skipped => format!("ok {point} # SKIP {reason}\n"),
         Status::Xfail => format!("not ok {point} # TODO {reason}\n"),
-        _ => details(result)
-            .iter()
-            .fold(format!("not ok {point}\n# {reason}\n"), |entry, line| {
-                entry + "#   " + line + "\n"
-            }),
+        _ => {
+            let mut entry = format!("not ok {point}\n# {reason}\n");
+            for line in details(result) {
+                entry += &format!("#   {line}\n");
+            }
+            entry
+        }
     }
 }
 
-pub fn foot(ending: &Ending) -> String {
-    let bail_out = ending
+pub fn footer(footer: &Footer) -> String {
+    let bail_out = footer
         .gaps
         .first()
         .map(|gap| format!("Bail out! {gap}\n"))
         .unwrap_or_default();
-    format!("# conformance: {}\n{bail_out}", ending.tally)
+    format!("# conformance: {}\n{bail_out}", footer.tally)
 }

@@ -1,15 +1,17 @@
 //! Scheduling cases, and telling of them in one stream of events. Nothing here prints.
 
-mod baseline;
 mod engine;
+mod info;
+mod job;
 mod known;
 mod plan;
 mod result;
 mod tally;
 
-pub use baseline::Baseline;
-pub use engine::{EventKind, spawn_thread};
-pub use known::{KnownFailures, KnownPolicy};
-pub use plan::{Options, Plan, RunInfo, Target};
+pub use engine::{Event, spawn_thread};
+pub use info::RunInfo;
+pub use job::Job;
+pub use known::{KnownFailures, KnownFailuresWriter, KnownPolicy};
+pub use plan::{Options, Plan, Target};
 pub use result::{CaseResult, Flakiness, Status};
 pub use tally::Tally;

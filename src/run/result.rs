@@ -1,17 +1,14 @@
 //! What became of one case.
 
-use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
+use std::sync::{Arc, OnceLock};
 
 use crate::case::Case;
 use crate::observation::{Halt, Observation};
 use crate::text::visible;
-use crate::verdict::{self, Explanation, Outcome, Transcript};
+use crate::verdict::{self, Actual, Evidence, Outcome};
 
 /// Ordered from best to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Pass,
     /// It failed, as a list of known failures said it would.
@@ -50,15 +47,28 @@ impl Status {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// How the attempts of a repeated case went.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Flakiness {
     pub failed: u32,
     pub attempts: u32,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+impl Flakiness {
+    pub fn count(&mut self, attempt: Status) {
+        self.attempts += 1;
+        if !attempt.held() {
+            self.failed += 1;
+        }
+    }
+
+    pub fn is_flaky(self) -> bool {
+        0 < self.failed && self.failed < self.attempts
+    }
+}
+
+#[derive(Clone, Debug)]
 pub struct CaseResult {
-    #[serde(with = "as_files")]
     pub case: Arc<Case>,
     pub status: Status,
     /// The reason, if the case is listed as a known failure.
@@ -67,6 +77,8 @@ pub struct CaseResult {
     pub millis: u64,
     pub observation: Observation,
     pub outcomes: Vec<Outcome>,
+    /// Filled when [`evidence`](Self::evidence) is first asked for.
+    pub cached_evidence: OnceLock<Arc<Evidence>>,
 }
 
 impl CaseResult {
@@ -76,111 +88,90 @@ impl CaseResult {
         } else {
             verdict::judge(&case, &observation)
         };
-        let held = !outcomes.is_empty() && outcomes.iter().all(|outcome| outcome.holds);
-        let is_judged = outcomes
-            .iter()
-            .all(|outcome| !matches!(outcome.actual, verdict::Actual::Unjudged { .. }));
-        let status = match (&observation.halt, held, known.is_some() && is_judged) {
-            (Some(Halt::Cancelled), ..) => Status::Unfinished,
-            (Some(Halt::Skipped), ..) => Status::Skipped,
-            // A list excuses a wrong answer, never the lack of one.
-            (Some(_), ..) | (None, false, false) => Status::Fail,
-            (None, false, true) => Status::Xfail,
-            (None, true, false) => Status::Pass,
-            (None, true, true) => Status::Xpass,
-        };
         Self {
+            status: status_of(observation.halt.as_ref(), &outcomes, known.is_some()),
             case,
-            status,
             known,
             flakiness: None,
             millis: 0,
             observation,
             outcomes,
+            cached_evidence: OnceLock::new(),
         }
+    }
+
+    /// The first call works it out, which can take a while.
+    pub fn evidence(&self) -> &Evidence {
+        self.cached_evidence.get_or_init(|| {
+            let evidence = Evidence::gather(&self.case, &self.observation, &self.outcomes);
+            Arc::new(evidence)
+        })
     }
 
     pub fn mismatches(&self) -> impl Iterator<Item = &Outcome> {
         self.outcomes.iter().filter(|outcome| !outcome.holds)
     }
 
-    /// One for each outcome.
-    pub fn explanations(&self, transcript: &Transcript) -> Vec<Explanation> {
-        verdict::explain_all(&self.case, &self.observation, transcript, &self.outcomes)
-    }
-
     /// Whether the status could have come from these outcomes, which a stored result must show.
     pub fn is_consistent(&self) -> bool {
-        !self.status.held()
-            || (self.observation.halt.is_none()
-                && !self.outcomes.is_empty()
-                && self.mismatches().next().is_none())
+        let could_pass = self.observation.halt.is_none() && all_hold(&self.outcomes);
+        could_pass || !self.status.held()
     }
 
     /// The first thing that went wrong, whether or not that was expected.
     pub fn cause(&self) -> Option<String> {
-        match (
-            &self.observation.halt,
-            self.case.problems.first(),
-            self.observation.steps.last(),
-        ) {
-            (Some(Halt::Broken), Some(problem), _) => Some(problem.to_string()),
-            (Some(halt), _, Some(last)) if last.exit.is_none() => {
-                Some(format!("step {}: {halt}", self.observation.steps.len()))
-            }
-            (Some(halt), ..) => Some(halt.to_string()),
-            _ => self.mismatches().next().map(ToString::to_string),
+        let Some(halt) = &self.observation.halt else {
+            return self.mismatches().next().map(ToString::to_string);
+        };
+        if *halt == Halt::Broken
+            && let Some(error) = self.case.errors.first()
+        {
+            return Some(error.to_string());
+        }
+        let steps = &self.observation.steps;
+        if steps.last().is_some_and(|last| last.exit.is_none()) {
+            Some(format!("step {}: {halt}", steps.len()))
+        } else {
+            Some(halt.to_string())
         }
     }
 
-    /// One harmless line that accounts for the status. `None` for a pass.
+    /// One printable line that accounts for the status. `None` for a pass.
     pub fn reason(&self) -> Option<String> {
-        let listed = || visible(self.known.as_deref().unwrap_or_default());
-        match (self.status, self.flakiness) {
-            (Status::Pass, _) => None,
-            (Status::Xfail, _) => Some(listed()),
-            (Status::Xpass, _) => Some(format!(
-                "passes, so take it off the list of known failures ({})",
-                listed()
-            )),
-            (_, Some(Flakiness { failed, attempts })) => Some(format!(
-                "flaky, failed {failed} of {attempts} attempts: {}",
-                self.cause().unwrap_or_default()
-            )),
-            _ => Some(self.cause().unwrap_or_default()),
-        }
+        let listed = visible(self.known.as_deref().unwrap_or_default());
+        let cause = self.cause().unwrap_or_default();
+        Some(match (self.status, self.flakiness) {
+            (Status::Pass, _) => return None,
+            (Status::Xfail, _) => listed,
+            (Status::Xpass, _) => {
+                format!("passes, so take it off the list of known failures ({listed})")
+            }
+            (_, Some(Flakiness { failed, attempts })) => {
+                format!("flaky, failed {failed} of {attempts} attempts: {cause}")
+            }
+            (_, None) => cause,
+        })
     }
 }
 
-/// A case is stored as its files, which every release can read.
-mod as_files {
-    use std::borrow::Cow;
-
-    use serde::{Deserializer, Serializer};
-
-    use super::{Arc, Case, Deserialize, Serialize};
-    use crate::disk::Tree;
-
-    #[derive(Serialize, Deserialize)]
-    struct Stored<'a> {
-        name: Cow<'a, str>,
-        files: Cow<'a, Tree>,
+fn status_of(halt: Option<&Halt>, outcomes: &[Outcome], is_listed: bool) -> Status {
+    let is_unjudged = |outcome: &Outcome| matches!(outcome.actual, Actual::Unjudged { .. });
+    match halt {
+        Some(Halt::Cancelled) => Status::Unfinished,
+        Some(Halt::Skipped) => Status::Skipped,
+        // A list of known failures excuses a wrong answer, never the lack of one.
+        Some(_) => Status::Fail,
+        None if outcomes.iter().any(is_unjudged) => Status::Fail,
+        None => match (all_hold(outcomes), is_listed) {
+            (true, false) => Status::Pass,
+            (true, true) => Status::Xpass,
+            (false, false) => Status::Fail,
+            (false, true) => Status::Xfail,
+        },
     }
+}
 
-    pub fn serialize<S: Serializer>(case: &Arc<Case>, serializer: S) -> Result<S::Ok, S::Error> {
-        Stored {
-            name: Cow::Borrowed(&case.name),
-            files: Cow::Borrowed(&case.files),
-        }
-        .serialize(serializer)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<Case>, D::Error> {
-        Stored::deserialize(deserializer).map(|stored| {
-            Arc::new(Case::parse(
-                stored.name.into_owned(),
-                stored.files.into_owned(),
-            ))
-        })
-    }
+/// With no outcome at all, nothing was checked, and that is no pass.
+fn all_hold(outcomes: &[Outcome]) -> bool {
+    !outcomes.is_empty() && outcomes.iter().all(|outcome| outcome.holds)
 }

@@ -2,11 +2,9 @@
 
 use std::fmt;
 
-use serde::Serialize;
-
 use super::Status;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tally {
     pub passed: usize,
     /// With the flaky, and the known failures that passed.
@@ -33,7 +31,9 @@ impl Tally {
 impl FromIterator<Status> for Tally {
     fn from_iter<I: IntoIterator<Item = Status>>(statuses: I) -> Self {
         let mut tally = Self::default();
-        statuses.into_iter().for_each(|status| tally.add(status));
+        for status in statuses {
+            tally.add(status);
+        }
         tally
     }
 }
@@ -42,9 +42,8 @@ impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} passed, {} failed", self.passed, self.failed)?;
         if self.known > 0 {
-            write!(f, ", {} known", self.known)
-        } else {
-            Ok(())
+            write!(f, ", {} known", self.known)?;
         }
+        Ok(())
     }
 }

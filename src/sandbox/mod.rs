@@ -1,15 +1,18 @@
-//! Running a case's commands in a place of their own, and observing what they did.
+//! Running a case's steps in a place of their own, and observing what they did.
 
+mod context;
+mod driver;
 mod environment;
 mod fixture;
-
-mod observe;
 mod probe;
 pub mod process;
 mod snapshot;
+#[cfg(all(test, unix))]
+mod tests;
 mod workspace;
 
-pub use environment::{Environment, Host};
-pub use observe::{Activity, Conditions, Sandbox, run_isolated};
+pub use context::Context;
+pub use driver::{Activity, Sandbox, Settings, run_isolated};
+pub use environment::Environment;
 pub use process::CancelToken;
 pub use workspace::{TempDirError, check_temp_dir};

@@ -1,77 +1,95 @@
-//! Bounded, typed readings of the paths in a result that someone asks about.
+//! Reading the paths that a case's expectations name, within a limit.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use crate::case::{Case, Scope, is_git_internal};
+use crate::disk::{Node, TreePath, TreeReader, read_bounded};
 use crate::observation::{MOST_PROBED_BYTES, Probe, ProbeKind};
 
-use crate::disk::{Node, TreePath, TreeReader, read_bounded};
+const MOST_LISTED: usize = 2000;
 
-/// Sorted by path and question.
-pub fn probe(root: &Path, mut asked: Vec<(TreePath, ProbeKind)>) -> Vec<Probe> {
-    asked.sort();
-    asked.dedup();
-    let mut budget = MOST_PROBED_BYTES;
-    let answer = |(path, question): (TreePath, ProbeKind)| {
-        let reading = match look(&path.under(root), question, budget) {
-            Ok(node) => Some(node),
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-                ) =>
-            {
-                None
-            }
-            Err(error) => Some(Node::Unreadable {
-                error: error.to_string(),
-            }),
-        };
-        budget -= reading
-            .as_ref()
-            .and_then(Node::content)
-            .map_or(0, |content| content.len() as u64);
-        Probe {
-            path,
-            question,
-            reading,
-        }
-    };
-    asked.into_iter().map(answer).collect()
+pub struct Prober {
+    pub readings: BTreeMap<Probe, Option<Node>>,
+    root: PathBuf,
+    /// How many more bytes may be read.
+    budget: u64,
 }
 
-fn look(path: &Path, question: ProbeKind, limit: u64) -> io::Result<Node> {
-    match question {
-        ProbeKind::Presence => match fs::read_link(path) {
-            Ok(target) => Ok(Node::Link {
-                target: target.into_os_string().into_encoded_bytes().into(),
-            }),
-            Err(_) => read_bounded(path, 0),
-        },
-        ProbeKind::Content => match read_bounded(path, limit)? {
-            // The one device that can be read to its end.
-            Node::Special if fs::canonicalize(path)? == Path::new("/dev/null") => {
-                Ok(Node::file(""))
+impl Prober {
+    pub fn new(root: &Path) -> Self {
+        Self {
+            readings: BTreeMap::new(),
+            root: root.to_owned(),
+            budget: MOST_PROBED_BYTES,
+        }
+    }
+
+    /// Reads what the expectations of this scope are about.
+    pub fn read(&mut self, case: &Case, scope: Scope) {
+        let in_scope = case.expectations.iter().filter(|one| one.scope == scope);
+        for probe in in_scope.filter_map(Probe::of) {
+            if !self.readings.contains_key(&probe) {
+                let reading = self.read_one(&probe);
+                self.readings.insert(probe, reading);
             }
-            node => Ok(node),
-        },
+        }
+    }
+
+    fn read_one(&mut self, probe: &Probe) -> Option<Node> {
+        let path = probe.path.under(&self.root);
+        let reading = match probe.kind {
+            ProbeKind::Presence => read_presence(&path),
+            ProbeKind::Content => read_content(&path, self.budget),
+        };
+        match reading {
+            Ok(node) => {
+                self.budget -= node.content().map_or(0, |content| content.len() as u64);
+                Some(node)
+            }
+            Err(error) => match error.kind() {
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => None,
+                _ => Some(Node::Unreadable {
+                    error: error.to_string(),
+                }),
+            },
+        }
+    }
+
+    /// If an expected file is missing, the files that are there, so that one can be suggested.
+    pub fn listing_if_missed(&self) -> Vec<TreePath> {
+        let mut readings = self.readings.iter();
+        if !readings.any(|(probe, found)| probe.kind == ProbeKind::Content && found.is_none()) {
+            return Vec::new();
+        }
+        let names_only = TreeReader {
+            max_entries: MOST_LISTED,
+            max_bytes: 0,
+            descends_into: |path| !is_git_internal(path),
+            ..TreeReader::WHOLE
+        };
+        let Ok(scan) = names_only.read(&self.root) else {
+            return Vec::new();
+        };
+        let files = scan.tree.iter().filter(|(_, node)| **node != Node::Folder);
+        files.map(|(path, _)| path.clone()).collect()
     }
 }
 
-/// The names of the result's files, from which a near one can be suggested.
-pub fn listing(root: &Path) -> Vec<TreePath> {
-    let names_only = TreeReader {
-        max_entries: 2000,
-        max_bytes: 0,
-        descends_into: |path| !path.is_git_internal(),
-        ..TreeReader::WHOLE
-    };
-    let tree = names_only
-        .read(root)
-        .map(|scan| scan.tree)
-        .unwrap_or_default();
-    tree.iter()
-        .filter(|(_, node)| **node != Node::Folder)
-        .map(|(path, _)| path.clone())
-        .collect()
+fn read_presence(path: &Path) -> io::Result<Node> {
+    match fs::read_link(path) {
+        Ok(target) => Ok(Node::Link {
+            target: target.into_os_string().into_encoded_bytes().into(),
+        }),
+        Err(_) => read_bounded(path, 0),
+    }
+}
+
+fn read_content(path: &Path, limit: u64) -> io::Result<Node> {
+    match read_bounded(path, limit)? {
+        // The one device that can be read to its end.
+        Node::Special if fs::canonicalize(path)? == Path::new("/dev/null") => Ok(Node::file("")),
+        node => Ok(node),
+    }
 }

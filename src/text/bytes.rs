@@ -4,28 +4,21 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use bstr::ByteSlice;
 use sha2::{Digest as _, Sha256};
 
-/// Cheap to clone. In JSON it is a string if it is UTF-8 text, else `{"base64": ...}`.
+/// Cheap to clone.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Bytes(Arc<Vec<u8>>);
 
 impl Bytes {
+    /// Shares the bytes, instead of copying them, if `from` is not there.
     pub fn replace(&self, from: &str, to: &str) -> Self {
-        let (mut replaced, mut copied) = (Vec::new(), 0);
-        for at in memchr::memmem::find_iter(self, from) {
-            replaced.extend(&self[copied..at]);
-            replaced.extend(to.as_bytes());
-            copied = at + from.len();
+        if self.contains_str(from) {
+            ByteSlice::replace(&self[..], from, to).into()
+        } else {
+            self.clone()
         }
-        if copied == 0 {
-            return self.clone();
-        }
-        replaced.extend(&self[copied..]);
-        replaced.into()
     }
 }
 
@@ -52,37 +45,6 @@ impl<T: Into<Vec<u8>>> From<T> for Bytes {
 impl fmt::Debug for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "\"{}\"", self.escape_ascii())
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(untagged)]
-enum Stored<T> {
-    Text(T),
-    Binary { base64: String },
-}
-
-impl Serialize for Bytes {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match str::from_utf8(self) {
-            Ok(text) if !is_binary(self) => Stored::Text(text),
-            _ => Stored::Binary {
-                base64: STANDARD.encode(self),
-            },
-        }
-        .serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Bytes {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match Stored::<String>::deserialize(deserializer)? {
-            Stored::Text(text) => Ok(text.into()),
-            Stored::Binary { base64 } => STANDARD
-                .decode(base64)
-                .map(Self::from)
-                .map_err(serde::de::Error::custom),
-        }
     }
 }
 
@@ -113,31 +75,14 @@ impl Digest {
     }
 
     pub fn hex(self) -> String {
-        let nibbles = self
-            .0
-            .finalize()
-            .into_iter()
-            .flat_map(|byte| [byte >> 4, byte & 15]);
-        nibbles
-            .filter_map(|nibble| char::from_digit(nibble.into(), 16))
-            .collect()
+        let bytes = self.0.finalize();
+        bytes.iter().map(|byte| format!("{byte:02x}")).collect()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn bytes_survive_json() {
-        for (bytes, json) in [
-            (&b"a\n"[..], r#""a\n""#),
-            (b"\xff\0", r#"{"base64":"/wA="}"#),
-        ] {
-            assert_eq!(serde_json::to_string(&Bytes::from(bytes)).unwrap(), json);
-            assert_eq!(&*serde_json::from_str::<Bytes>(json).unwrap(), bytes);
-        }
-    }
 
     #[test]
     fn digest_is_sha256() {

@@ -1,114 +1,119 @@
-//! Which output lines and which files some expectation speaks of.
+//! Which output lines and which files some expectation checks.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
 use super::Transcript;
-use crate::case::{Case, Rule, Stream};
+use crate::case::{Case, Rule, Stream, is_git_internal};
 use crate::disk::{Change, Node, Tree, TreePath};
 use crate::observation::{Snapshots, Streams};
 use crate::pattern::{Haystack, Pattern};
 
-/// Of one pattern. Past this many, its matches count as one stretch to the end of the stream.
+/// Past this many matches of one pattern, the rest of the text counts as matched.
 const MOST_MATCHES: usize = 10_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
-    /// Sorted, and merged where they overlap.
-    matched: Streams<Vec<Range<usize>>>,
-    named: HashSet<TreePath>,
+    matched: Streams<Spans>,
+    expected: HashSet<TreePath>,
     absent: HashSet<TreePath>,
 }
 
 impl Coverage {
     pub fn new(case: &Case, transcript: &Transcript) -> Self {
-        let rules = || {
-            case.expectations
-                .iter()
-                .map(|expectation| &expectation.rule)
+        let mut coverage = Self {
+            matched: Streams::from_fn(|stream| matched_in(stream, case, transcript)),
+            ..Self::default()
         };
-        let matched = Streams::from_fn(|stream| {
-            let patterns = rules().filter_map(|rule| match rule {
-                Rule::Output {
-                    stream: own,
-                    pattern,
-                    negated: false,
-                } if *own == stream => Some(pattern.as_str()),
-                _ => None,
-            });
-            matches(patterns, transcript.text(stream))
-        });
-        let paths = |absent: bool| {
-            rules()
-                .filter(|rule| matches!(rule, Rule::Absent { .. }) == absent)
-                .filter_map(Rule::path)
-                .cloned()
-                .collect()
-        };
-        Self {
-            matched,
-            named: paths(false),
-            absent: paths(true),
+        for rule in case.rules() {
+            if rule.is_absence() {
+                coverage.absent.extend(rule.path().cloned());
+            } else {
+                coverage.expected.extend(rule.path().cloned());
+            }
         }
+        coverage
     }
 
-    /// For one text and the patterns that are searched in it.
-    pub fn of_text(patterns: &[&str], text: &[u8]) -> impl Fn(&Range<usize>) -> bool + use<> {
-        let matched = matches(patterns.iter().copied(), text);
-        move |line| overlaps(&matched, line)
-    }
-
-    /// A blank line has nothing to check.
     pub fn covers_line(&self, stream: Stream, line: &Range<usize>) -> bool {
-        overlaps(&self.matched[stream], line)
+        self.matched[stream].cover(line)
     }
 
     pub fn covers_path(&self, path: &TreePath) -> bool {
-        self.named.contains(path)
+        self.expected.contains(path)
             || self.absent.contains(path)
             || path.ancestors().any(|folder| self.absent.contains(&folder))
     }
 
-    /// Whether it is a change to a file outside Git's internals that nothing speaks of.
+    /// Whether this is a change to a file, outside Git's internals, that nothing checks.
     pub fn misses(&self, change: &Change, before: &Tree) -> bool {
-        let is_file = change.node.as_ref().or(before.get(&change.path)) != Some(&Node::Folder);
-        is_file && !change.path.is_git_internal() && !self.covers_path(&change.path)
+        let node = change.node.as_ref().or(before.get(&change.path));
+        let is_file = node != Some(&Node::Folder);
+        is_file && !is_git_internal(&change.path) && !self.covers_path(&change.path)
     }
 
-    /// The files that the run as a whole made, changed or removed, and that nothing speaks of.
-    pub fn unchecked_changes(&self, history: &Snapshots) -> Vec<Change> {
-        history
-            .net_changes()
-            .into_iter()
-            .filter(|change| self.misses(change, &history.initial))
-            .collect()
+    /// The files that the run as a whole made, changed or removed, and that nothing checks.
+    pub fn unchecked_changes(&self, snapshots: &Snapshots) -> Vec<Change> {
+        let mut changes = snapshots.net_changes();
+        changes.retain(|change| self.misses(change, &snapshots.initial));
+        changes
     }
 }
 
-fn matches<'a>(patterns: impl Iterator<Item = &'a str>, text: &[u8]) -> Vec<Range<usize>> {
-    let haystack = Haystack::new(text);
+fn matched_in(stream: Stream, case: &Case, transcript: &Transcript) -> Spans {
     let mut spans = Vec::new();
-    for pattern in patterns.filter_map(|source| Pattern::new(source).ok()) {
-        let found = pattern.find_all(&haystack, MOST_MATCHES);
-        spans.extend(found.get(MOST_MATCHES - 1).map(|last| last.end..text.len()));
-        spans.extend(found.into_iter().filter(|span| !span.is_empty()));
+    for expectation in &case.expectations {
+        if let Rule::Output { pattern, .. } = &expectation.rule
+            && expectation.rule.stream() == Some(stream)
+            && !expectation.rule.is_negated()
+        {
+            let searched = transcript.range_in(expectation.scope, stream);
+            spans.extend(find_all(pattern, transcript.text(stream), searched));
+        }
     }
-    spans.sort_by_key(|span| span.start);
-    spans.dedup_by(|next, kept| {
-        let joins = next.start <= kept.end;
-        kept.end = if joins {
-            kept.end.max(next.end)
-        } else {
-            kept.end
-        };
-        joins
-    });
-    spans
+    Spans::merged(spans)
 }
 
-fn overlaps(spans: &[Range<usize>], line: &Range<usize>) -> bool {
-    line.is_empty()
-        || spans
-            .get(spans.partition_point(|span| span.end <= line.start))
-            .is_some_and(|span| span.start < line.end)
+/// The matches in the `searched` part of `text`, as ranges of the whole text.
+fn find_all(source: &str, text: &[u8], searched: Range<usize>) -> Vec<Range<usize>> {
+    let Ok(pattern) = Pattern::new(source) else {
+        return Vec::new();
+    };
+    let mut found = pattern.find_all(&Haystack::new(&text[searched.clone()]), MOST_MATCHES);
+    if let Some(last) = found.get_mut(MOST_MATCHES - 1) {
+        last.end = searched.len();
+    }
+    let shifted = found
+        .into_iter()
+        .map(|span| searched.start + span.start..searched.start + span.end);
+    shifted.filter(|span| !span.is_empty()).collect()
+}
+
+/// The parts of a text that some pattern matches, sorted and without overlaps.
+#[derive(Clone, Debug, Default)]
+pub struct Spans(Vec<Range<usize>>);
+
+impl Spans {
+    pub fn matched_by<'a>(patterns: impl Iterator<Item = &'a str>, text: &[u8]) -> Self {
+        let spans = patterns.flat_map(|pattern| find_all(pattern, text, 0..text.len()));
+        Self::merged(spans.collect())
+    }
+
+    fn merged(mut spans: Vec<Range<usize>>) -> Self {
+        spans.sort_by_key(|span| span.start);
+        let mut merged: Vec<Range<usize>> = Vec::new();
+        for span in spans {
+            match merged.last_mut() {
+                Some(last) if span.start <= last.end => last.end = last.end.max(span.end),
+                _ => merged.push(span),
+            }
+        }
+        Self(merged)
+    }
+
+    /// Whether any part of the line is matched. A blank line has nothing to check, so it counts.
+    pub fn cover(&self, line: &Range<usize>) -> bool {
+        let next = self.0.partition_point(|span| span.end <= line.start);
+        line.is_empty() || self.0.get(next).is_some_and(|span| span.start < line.end)
+    }
 }

@@ -1,32 +1,31 @@
-//! What to show a person who asks why an outcome is what it is.
+//! What to show a person who asks why one outcome is what it is.
 
 use std::ops::Range;
 use std::time::Duration;
 
-use super::{Actual, Diff, Hint, Outcome, Transcript, hint};
-use crate::case::{Case, Rule, Stream};
-use crate::disk::Node;
+use super::{Actual, Diff, Hint, Outcome, Transcript};
+use crate::case::{Case, Rule, Scope, Stream};
 use crate::observation::Observation;
 use crate::pattern::{Haystack, Pattern, Progress};
 use crate::text::Bytes;
 
-const MOST_SEARCHED_BYTES: usize = 128 << 20;
-const DIFF_PATIENCE: Duration = Duration::from_millis(500);
+const DIFF_TIME_LIMIT: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Debug)]
 pub struct Explanation {
-    pub evidence: Evidence,
+    pub outcome: Outcome,
+    pub detail: Detail,
     pub hints: Vec<Hint>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Evidence {
+pub enum Detail {
     /// The outcome says it all.
-    Plain,
-    /// The last step that started, counted from 0, and what it wrote to stderr.
+    None,
+    /// The step that gave the exit code, counted from 0, and the stream most likely to say why.
     Exit {
         step: usize,
-        stderr: Range<usize>,
+        stream: Stream,
     },
     Search(Search),
     Diff(Diff),
@@ -36,127 +35,124 @@ pub enum Evidence {
 pub struct Search {
     /// With its tokens filled in.
     pub pattern: String,
+    /// The stream that was searched, or `None` for a file.
+    pub stream: Option<Stream>,
     pub text: Bytes,
     pub found: Option<Range<usize>>,
-    /// Only where a match was wanted and there is none.
+    /// How far the pattern got, if a match was wanted and there is none.
     pub progress: Option<Progress>,
     /// The step that printed the match or the nearest line, counted from 0.
     pub step: Option<usize>,
 }
 
-impl Search {
-    /// The part of the text to look at.
-    pub fn focus(&self) -> Option<Range<usize>> {
-        self.found
-            .clone()
-            .or_else(|| Some(self.progress.as_ref()?.reached.clone()))
+impl Explanation {
+    pub fn bare(outcome: Outcome) -> Self {
+        Self {
+            outcome,
+            detail: Detail::None,
+            hints: Vec::new(),
+        }
     }
 }
 
-/// One for each outcome. Searching again for the cause of a miss costs many times the first search,
-/// so once that has been spent on enough text, the remaining misses go without.
-pub fn explain_all(
-    case: &Case,
-    observation: &Observation,
-    transcript: &Transcript,
-    outcomes: &[Outcome],
-) -> Vec<Explanation> {
-    let mut searched = 0;
-    let within_budget = |outcome: &Outcome| {
-        let is_miss = !outcome.holds && outcome.actual == Actual::NoMatch;
-        if is_miss && searched > MOST_SEARCHED_BYTES {
-            return Explanation {
-                evidence: Evidence::Plain,
-                hints: Vec::new(),
-            };
+impl Search {
+    fn new(pattern: &str, text: Bytes, outcome: &Outcome) -> Self {
+        // JSON can put a real line end in a pattern. Its escape means the same, and reads better.
+        let pattern = if pattern.contains("\\\n") || pattern.contains(r"\Q") {
+            pattern.to_owned()
+        } else {
+            pattern.replace('\n', r"\n")
+        };
+        let found = match &outcome.actual {
+            // The span may come from a record, which is not to be trusted.
+            Actual::Match { span } if text.get(span.clone()).is_some() => Some(span.clone()),
+            _ => None,
+        };
+        let mut progress = None;
+        if outcome.is_miss()
+            && let Ok(compiled) = Pattern::new(&pattern)
+        {
+            progress = compiled.progress(&Haystack::new(&text));
         }
-        let explanation = explain(case, observation, transcript, outcome);
-        if let (Evidence::Search(search), true) = (&explanation.evidence, is_miss) {
-            searched += search.text.len();
+        Self {
+            pattern,
+            stream: outcome.expectation.rule.stream(),
+            text,
+            found,
+            progress,
+            step: None,
         }
-        explanation
-    };
-    outcomes.iter().map(within_budget).collect()
+    }
+
+    /// The part of the text to look at.
+    pub fn focus(&self) -> Option<Range<usize>> {
+        let reached = self.progress.as_ref().map(|progress| &progress.reached);
+        self.found.as_ref().or(reached).cloned()
+    }
 }
 
-pub fn explain(
-    case: &Case,
-    observation: &Observation,
-    transcript: &Transcript,
-    outcome: &Outcome,
-) -> Explanation {
-    let evidence = evidence(observation, transcript, outcome).unwrap_or(Evidence::Plain);
-    let hints = if outcome.holds {
-        Vec::new()
-    } else {
-        hint::hints(case, observation, transcript, outcome, &evidence)
-    };
-    Explanation { evidence, hints }
+/// Explains the outcomes of one run of one case.
+pub(super) struct Explainer<'a> {
+    pub case: &'a Case,
+    pub observation: &'a Observation,
+    pub transcript: &'a Transcript,
 }
 
-fn evidence(
-    observation: &Observation,
-    transcript: &Transcript,
-    outcome: &Outcome,
-) -> Option<Evidence> {
-    Some(match (&outcome.expectation.rule, &outcome.actual) {
-        (Rule::ExitCode { .. }, _) => {
-            let step = observation.steps.len().checked_sub(1)?;
-            Evidence::Exit {
-                step,
-                stderr: transcript.part(Stream::Stderr, step),
-            }
+impl<'a> Explainer<'a> {
+    pub fn new(case: &'a Case, observation: &'a Observation, transcript: &'a Transcript) -> Self {
+        Self {
+            case,
+            observation,
+            transcript,
         }
-        (
+    }
+
+    pub fn explain(&self, outcome: Outcome) -> Explanation {
+        let detail = self.detail(&outcome).unwrap_or(Detail::None);
+        Explanation {
+            hints: self.hints(&outcome, &detail),
+            outcome,
+            detail,
+        }
+    }
+
+    fn detail(&self, outcome: &Outcome) -> Option<Detail> {
+        let expectation = &outcome.expectation;
+        match &expectation.rule {
+            Rule::ExitCode { .. } => self.exit_detail(expectation.scope),
             Rule::Output {
                 stream, pattern, ..
-            },
-            _,
-        ) => {
-            let mut search = search(pattern.clone(), transcript.text(*stream), outcome);
-            search.step = search
-                .focus()
-                .and_then(|focus| transcript.step_at(*stream, focus.start));
-            Evidence::Search(search)
+            } => {
+                let text = self.transcript.text_in(expectation.scope, *stream);
+                let mut search = Search::new(pattern, text, outcome);
+                search.step = match expectation.scope {
+                    Scope::Step(step) => Some(step),
+                    Scope::Run => search
+                        .focus()
+                        .and_then(|focus| self.transcript.step_at(*stream, focus.start)),
+                };
+                Some(Detail::Search(search))
+            }
+            Rule::FileMatches { pattern, .. } => {
+                let pattern = self.observation.tokens.fill_pattern(pattern);
+                let text = self.observation.content(expectation)?.clone();
+                Some(Detail::Search(Search::new(&pattern, text, outcome)))
+            }
+            Rule::FileEquals { content, .. } => {
+                let actual = outcome.actual.node()?.content()?;
+                Diff::new(content, actual, DIFF_TIME_LIMIT).map(Detail::Diff)
+            }
+            Rule::FileExists { .. } | Rule::Absent { .. } => None,
         }
-        (Rule::FileMatches { path, pattern }, _) => Evidence::Search(search(
-            observation.tokens.fill_pattern(pattern),
-            observation.content(path)?,
-            outcome,
-        )),
-        (
-            Rule::FileEquals {
-                content: expected, ..
-            },
-            Actual::Found {
-                node: Node::File { content, .. },
-            },
-        ) => Evidence::Diff(Diff::new(expected, content, DIFF_PATIENCE)?),
-        _ => return None,
-    })
-}
+    }
 
-fn search(pattern: String, text: &Bytes, outcome: &Outcome) -> Search {
-    // JSON can put a real line end in a pattern. Its escape means the same, and reads better.
-    let pattern = if pattern.contains("\\\n") || pattern.contains(r"\Q") {
-        pattern
-    } else {
-        pattern.replace('\n', r"\n")
-    };
-    let found = match &outcome.actual {
-        // The span may come from a record, which is not to be trusted.
-        Actual::Match { span } if text.get(span.clone()).is_some() => Some(span.clone()),
-        _ => None,
-    };
-    let missed = !outcome.holds && outcome.actual == Actual::NoMatch;
-    let progress = missed
-        .then(|| Pattern::new(&pattern).ok()?.progress(&Haystack::new(text)))
-        .flatten();
-    Search {
-        pattern,
-        text: text.clone(),
-        found,
-        progress,
-        step: None,
+    fn exit_detail(&self, scope: Scope) -> Option<Detail> {
+        let step = self.observation.last_step_in(scope)?;
+        let stream = if self.transcript.part(Stream::Stderr, step).is_empty() {
+            Stream::Stdout
+        } else {
+            Stream::Stderr
+        };
+        Some(Detail::Exit { step, stream })
     }
 }

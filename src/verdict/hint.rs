@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use memchr::memmem;
+use bstr::ByteSlice;
 
-use super::{Actual, Evidence, Outcome, Search, Transcript};
-use crate::case::{Case, Rule, Stream};
+use super::explain::Explainer;
+use super::{Actual, Detail, Outcome, Search, Transcript};
+use crate::case::{Rule, Scope, Stream};
 use crate::disk::TreePath;
-use crate::observation::{Exit, Observation};
+use crate::observation::Exit;
 use crate::pattern::{self, Haystack, Pattern};
 use crate::text::{nearest, without_colours};
 
@@ -30,122 +31,95 @@ pub enum Hint {
     NearName(TreePath),
 }
 
-pub fn hints(
-    case: &Case,
-    observation: &Observation,
-    transcript: &Transcript,
-    outcome: &Outcome,
-    evidence: &Evidence,
-) -> Vec<Hint> {
-    let rule = &outcome.expectation.rule;
-    let mut hints = match (&outcome.actual, evidence) {
-        (Actual::NoMatch, Evidence::Search(search)) => {
-            for_pattern(search, rule, observation, transcript)
+impl Explainer<'_> {
+    pub fn hints(&self, outcome: &Outcome, detail: &Detail) -> Vec<Hint> {
+        let mut hints = Vec::new();
+        if outcome.holds {
+            return hints;
         }
-        (Actual::Missing, _) => {
-            // A file that is expected in its own right is no slip for this one.
-            let rules = case
-                .expectations
-                .iter()
-                .map(|other| &other.rule)
-                .filter(|rule| !matches!(rule, Rule::Absent { .. }));
-            let expected: HashSet<&TreePath> = rules.filter_map(Rule::path).collect();
-            let unexpected: Vec<TreePath> = observation
-                .listing
-                .iter()
-                .filter(|path| !expected.contains(path))
-                .cloned()
-                .collect();
-            rule.path()
-                .and_then(|path| near_name(path, &unexpected))
-                .into_iter()
-                .collect()
+        let rule = &outcome.expectation.rule;
+        if let Detail::Search(search) = detail
+            && outcome.is_miss()
+        {
+            hints = self.pattern_hints(search, outcome.expectation.scope);
         }
-        _ => Vec::new(),
-    };
-    // A later step cannot take back what was printed.
-    if !rule.is_negated() {
-        hints.extend(steps_never_ran(case, observation));
+        if let Some(path) = rule.path()
+            && outcome.actual == Actual::Missing
+        {
+            hints.extend(self.similar_file(path).cloned().map(Hint::NearName));
+        }
+        // A later step cannot take back what was printed.
+        if !rule.is_negated() {
+            hints.extend(self.steps_never_ran());
+        }
+        hints
     }
-    hints
-}
 
-fn for_pattern(
-    search: &Search,
-    rule: &Rule,
-    observation: &Observation,
-    transcript: &Transcript,
-) -> Vec<Hint> {
-    let Search {
-        pattern: source,
-        text,
-        ..
-    } = search;
-    let Ok(pattern) = Pattern::new(source) else {
-        return Vec::new();
-    };
-    let matches =
-        |other: &[u8]| other != &text[..] && pattern.find(&Haystack::new(other)).is_some();
-    let with_flag = |flag: char| pattern::find(&format!("(?{flag}){source}"), text).is_some();
-    let mut tried = vec![
-        (Hint::MultiLine, with_flag('m')),
-        (Hint::IgnoringCase, with_flag('i')),
-        (Hint::WithoutColours, matches(&without_colours(text))),
-        (
-            Hint::AsLiteralText,
-            memmem::find(text, source.as_bytes()).is_some(),
-        ),
-    ];
-    if let Rule::Output { stream, .. } = rule {
-        // That `\A\z` fits a stream which is empty points at nothing.
-        let other = transcript.text(stream.other());
-        tried.push((
-            Hint::OtherStream(stream.other()),
-            !other.is_empty() && matches(other),
-        ));
-        tried.push((
-            Hint::BeforeNormalizing,
-            matches(Transcript::raw(observation).text(*stream)),
-        ));
-    } else {
-        tried.push((Hint::WithLfLineEnds, matches(&text.replace("\r\n", "\n"))));
+    fn pattern_hints(&self, search: &Search, scope: Scope) -> Vec<Hint> {
+        let (source, text) = (&search.pattern, &search.text);
+        let mut hints = Vec::new();
+        let Ok(pattern) = Pattern::new(source) else {
+            return hints;
+        };
+        let matches =
+            |other: &[u8]| other != &text[..] && pattern.find(&Haystack::new(other)).is_some();
+        let matches_with = |flag: &str| pattern::find(&format!("{flag}{source}"), text).is_some();
+        if matches_with("(?m)") {
+            hints.push(Hint::MultiLine);
+        }
+        if matches_with("(?i)") {
+            hints.push(Hint::IgnoringCase);
+        }
+        if matches(&without_colours(text)) {
+            hints.push(Hint::WithoutColours);
+        }
+        if text.contains_str(source) {
+            hints.push(Hint::AsLiteralText);
+        }
+        if let Some(stream) = search.stream {
+            // A pattern for no output fits any empty stream, which points at nothing.
+            let other = self.transcript.text_in(scope, stream.other());
+            if !other.is_empty() && matches(&other) {
+                hints.push(Hint::OtherStream(stream.other()));
+            }
+            if matches(&Transcript::raw(self.observation).text_in(scope, stream)) {
+                hints.push(Hint::BeforeNormalizing);
+            }
+        } else if matches(&text.replace("\r\n", "\n")) {
+            hints.push(Hint::WithLfLineEnds);
+        }
+        hints
     }
-    tried
-        .into_iter()
-        .filter_map(|(hint, is_true)| is_true.then_some(hint))
-        .collect()
-}
 
-fn steps_never_ran(case: &Case, observation: &Observation) -> Option<Hint> {
-    let exit = observation
-        .last_exit()
-        .filter(|exit| exit.code() != 0)?
-        .clone();
-    let (step, last) = (observation.steps.len(), case.commands.len());
-    (step < last).then_some(Hint::LaterStepsNeverRan { step, exit, last })
-}
+    fn steps_never_ran(&self) -> Option<Hint> {
+        let exit = self.observation.last_exit()?.clone();
+        let step = self.observation.steps.len();
+        let last = self.case.steps.len();
+        (exit.code() != 0 && step < last).then_some(Hint::LaterStepsNeverRan { step, exit, last })
+    }
 
-/// A close name in the same folder, or else the same name in another.
-fn near_name(missing: &TreePath, listing: &[TreePath]) -> Option<Hint> {
-    let folder = missing.ancestors().next();
-    let siblings = || {
-        listing
+    /// A file with a close name in the same folder, or else with the same name in another.
+    fn similar_file(&self, missing: &TreePath) -> Option<&TreePath> {
+        // A file that is expected in its own right is no slip for this one.
+        let wanted = self.case.rules().filter(|rule| !rule.is_absence());
+        let expected: HashSet<&TreePath> = wanted.filter_map(Rule::path).collect();
+        let mut unexpected = self
+            .observation
+            .listing
             .iter()
-            .filter(|path| path.ancestors().next() == folder && *path != missing)
-    };
-    let close = nearest(
-        str::from_utf8(missing.name()).ok()?,
-        siblings().filter_map(|path| str::from_utf8(path.name()).ok()),
-    );
-    let sibling = close.and_then(|name| siblings().find(|path| path.name() == name.as_bytes()));
-    sibling
-        .or_else(|| {
-            listing
-                .iter()
-                .find(|path| path.name() == missing.name() && *path != missing)
-        })
-        .cloned()
-        .map(Hint::NearName)
+            .filter(|path| !expected.contains(path));
+        let folder = missing.ancestors().next();
+        let mut siblings = unexpected
+            .clone()
+            .filter(|path| path.ancestors().next() == folder);
+        let names = siblings
+            .clone()
+            .filter_map(|path| path.name().to_str().ok());
+        match nearest(missing.name().to_str().ok()?, names) {
+            Some(name) => siblings.find(|path| path.name() == name.as_bytes()),
+            None => unexpected.find(|path| path.name() == missing.name()),
+        }
+    }
 }
 
 impl Hint {
@@ -157,41 +131,31 @@ impl Hint {
 
 impl fmt::Display for Hint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::MultiLine => write!(
-                f,
+        let hint = match self {
+            Self::MultiLine => {
                 "it matches with (?m) in front, which makes ^ and $ mean a line's ends"
-            ),
-            Self::IgnoringCase => write!(
-                f,
-                "it matches with (?i) in front, which ignores letter case"
-            ),
-            Self::OtherStream(stream) => write!(f, "it matches on {stream}"),
-            Self::WithoutColours => write!(f, "it matches with colour codes removed"),
-            Self::AsLiteralText => write!(
-                f,
+            }
+            Self::IgnoringCase => "it matches with (?i) in front, which ignores letter case",
+            Self::OtherStream(stream) => &format!("it matches on {stream}"),
+            Self::WithoutColours => "it matches with colour codes removed",
+            Self::AsLiteralText => {
                 "it matches as literal text, so its special characters need a backslash"
-            ),
+            }
             Self::BeforeNormalizing => {
-                write!(
-                    f,
-                    "it matches only before normalizing, which turns CRLF into LF and the two roots into tokens"
-                )
+                "it matches only before normalizing, \
+                 which turns CRLF into LF and the two roots into tokens"
             }
-            Self::WithLfLineEnds => {
-                write!(f, "it matches with LF line ends, but the file has CRLF")
-            }
-            Self::LaterStepsNeverRan { step, exit, last } if step + 1 == *last => {
-                write!(f, "step {step} {exit}, so step {last} never ran")
-            }
+            Self::WithLfLineEnds => "it matches with LF line ends, but the file has CRLF",
             Self::LaterStepsNeverRan { step, exit, last } => {
-                write!(
-                    f,
-                    "step {step} {exit}, so steps {} to {last} never ran",
-                    step + 1
-                )
+                let next = step + 1;
+                if next == *last {
+                    &format!("step {step} {exit}, so step {last} never ran")
+                } else {
+                    &format!("step {step} {exit}, so steps {next} to {last} never ran")
+                }
             }
-            Self::NearName(path) => write!(f, "{path} exists"),
-        }
+            Self::NearName(path) => &format!("{path} exists"),
+        };
+        f.write_str(hint)
     }
 }

@@ -1,127 +1,134 @@
 //! Deciding whether each expectation holds. Whatever cannot be established does not hold.
 
-use std::cell::LazyCell;
+use std::cell::OnceCell;
 
 use super::{Actual, Outcome, Transcript};
-use crate::case::{Case, Expectation, Rule};
-use crate::disk::{Node, TreePath};
-use crate::observation::{Observation, ProbeKind, StepResult, Streams};
+use crate::case::{Case, Expectation, Rule, Scope, Stream};
+use crate::disk::Node;
+use crate::observation::{Observation, Probe, Streams};
 use crate::pattern::{Haystack, Pattern};
-
-/// What must be read from the result to judge the case.
-pub fn questions(case: &Case) -> Vec<(TreePath, ProbeKind)> {
-    case.expectations
-        .iter()
-        .filter_map(|expectation| {
-            Some((
-                expectation.rule.path()?.clone(),
-                question(&expectation.rule),
-            ))
-        })
-        .collect()
-}
-
-fn question(rule: &Rule) -> ProbeKind {
-    if matches!(rule, Rule::Absent { .. }) {
-        ProbeKind::Presence
-    } else {
-        ProbeKind::Content
-    }
-}
 
 /// One outcome for each expectation, or none if no step ever started.
 pub fn judge(case: &Case, observation: &Observation) -> Vec<Outcome> {
     if observation.steps.is_empty() {
         return Vec::new();
     }
-    let transcript = &Transcript::new(observation);
-    let haystacks =
-        Streams::from_fn(|stream| LazyCell::new(move || Haystack::new(transcript.text(stream))));
-    let outcome = |expectation: &Expectation| match &expectation.rule {
-        Rule::Output {
-            stream, pattern, ..
-        } => decide(expectation, search(pattern, &haystacks[*stream])),
-        _ => judge_one(expectation, observation, transcript),
-    };
-    case.expectations.iter().map(outcome).collect()
+    let transcript = Transcript::new(observation);
+    let judge = Judge::new(observation, &transcript);
+    let expectations = case.expectations.iter();
+    expectations.map(|one| judge.outcome(one)).collect()
 }
 
-pub fn judge_one(
-    expectation: &Expectation,
-    observation: &Observation,
-    transcript: &Transcript,
-) -> Outcome {
-    let rule = &expectation.rule;
-    let actual = match rule {
-        Rule::ExitCode { .. } => match observation.steps.last() {
-            Some(StepResult {
-                exit: Some(exit), ..
-            }) if observation.halt.is_none() => Actual::Exit {
-                step: observation.steps.len(),
-                exit: exit.clone(),
-            },
-            _ => Actual::NoExit,
-        },
-        Rule::Output {
-            stream, pattern, ..
-        } => search(pattern, &Haystack::new(transcript.text(*stream))),
-        Rule::FileMatches { path, pattern } => match observation.content(path) {
-            Some(content) => search(
-                &observation.tokens.fill_pattern(pattern),
-                &Haystack::new(content),
-            ),
-            None => found_at(path, rule, observation),
-        },
-        Rule::FileEquals { path, .. } | Rule::FileExists { path } | Rule::Absent { path } => {
-            found_at(path, rule, observation)
+pub(super) struct Judge<'a> {
+    observation: &'a Observation,
+    transcript: &'a Transcript,
+    /// Each whole stream is made ready for searching once, and only if a pattern needs it.
+    haystacks: Streams<OnceCell<Haystack<'a>>>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(observation: &'a Observation, transcript: &'a Transcript) -> Self {
+        Self {
+            observation,
+            transcript,
+            haystacks: Streams::default(),
         }
-    };
-    decide(expectation, actual)
-}
+    }
 
-fn found_at(path: &TreePath, rule: &Rule, observation: &Observation) -> Actual {
-    match observation.probe(path, question(rule)) {
-        Some(probe) => probe
-            .reading
-            .clone()
-            .map_or(Actual::Missing, |node| Actual::Found { node }),
-        None => Actual::Unjudged {
-            error: "its path was not read".to_owned(),
-        },
+    pub fn outcome(&self, expectation: &Expectation) -> Outcome {
+        let actual = self.actual(expectation);
+        Outcome {
+            holds: holds(&expectation.rule, &actual),
+            expectation: expectation.clone(),
+            actual,
+        }
+    }
+
+    fn actual(&self, expectation: &Expectation) -> Actual {
+        let scope = expectation.scope;
+        if let Scope::Step(step) = scope
+            && step >= self.observation.steps.len()
+        {
+            let error = format!("step {} never ran", step + 1);
+            return Actual::Unjudged { error };
+        }
+        match &expectation.rule {
+            Rule::ExitCode { .. } => self.exit(scope).unwrap_or(Actual::NoExit),
+            Rule::Output {
+                stream, pattern, ..
+            } => self.search_output(pattern, *stream, scope),
+            Rule::FileMatches { pattern, .. } => match self.observation.content(expectation) {
+                Some(content) => {
+                    let filled = self.observation.tokens.fill_pattern(pattern);
+                    search(&filled, &Haystack::new(content))
+                }
+                None => self.reading(expectation),
+            },
+            Rule::FileEquals { .. } | Rule::FileExists { .. } | Rule::Absent { .. } => {
+                self.reading(expectation)
+            }
+        }
+    }
+
+    fn exit(&self, scope: Scope) -> Option<Actual> {
+        // A halted run has no exit code as a whole, even if its last step has one.
+        if scope == Scope::Run && self.observation.halt.is_some() {
+            return None;
+        }
+        let step = self.observation.last_step_in(scope)?;
+        Some(Actual::Exit {
+            step: step + 1,
+            exit: self.observation.steps[step].exit.clone()?,
+        })
+    }
+
+    fn search_output(&self, pattern: &str, stream: Stream, scope: Scope) -> Actual {
+        let text = self.transcript.text(stream);
+        match scope {
+            Scope::Run => {
+                let haystack = self.haystacks[stream].get_or_init(|| Haystack::new(text));
+                search(pattern, haystack)
+            }
+            Scope::Step(step) => {
+                let part = self.transcript.part(stream, step);
+                search(pattern, &Haystack::new(&text[part]))
+            }
+        }
+    }
+
+    fn reading(&self, expectation: &Expectation) -> Actual {
+        let readings = &self.observation.readings;
+        match Probe::of(expectation).and_then(|probe| readings.get(&probe)) {
+            Some(Some(node)) => Actual::Found { node: node.clone() },
+            Some(None) => Actual::Missing,
+            None => Actual::Unjudged {
+                error: "its path was not read".to_owned(),
+            },
+        }
     }
 }
 
 fn search(source: &str, haystack: &Haystack<'_>) -> Actual {
-    match Pattern::new(source) {
-        Ok(pattern) => pattern
-            .find(haystack)
-            .map_or(Actual::NoMatch, |span| Actual::Match { span }),
+    match Pattern::new(source).map(|pattern| pattern.find(haystack)) {
+        Ok(Some(span)) => Actual::Match { span },
+        Ok(None) => Actual::NoMatch,
         Err(error) => Actual::Unjudged {
             error: error.to_string(),
         },
     }
 }
 
-fn decide(expectation: &Expectation, actual: Actual) -> Outcome {
-    let holds = match (&expectation.rule, &actual) {
-        (Rule::ExitCode { code }, Actual::Exit { exit, .. }) => exit.code() == *code,
-        (Rule::FileEquals { content, .. }, Actual::Found { node }) => {
-            node.content() == Some(content)
+fn holds(rule: &Rule, actual: &Actual) -> bool {
+    match rule {
+        Rule::ExitCode { code } => {
+            matches!(actual, Actual::Exit { exit, .. } if exit.code() == *code)
         }
-        (Rule::Output { negated: false, .. } | Rule::FileMatches { .. }, Actual::Match { .. })
-        | (Rule::Output { negated: true, .. }, Actual::NoMatch)
-        | (
-            Rule::FileExists { .. },
-            Actual::Found {
-                node: Node::File { .. } | Node::Noted { .. },
-            },
-        )
-        | (Rule::Absent { .. }, Actual::Missing) => true,
-        _ => false,
-    };
-    Outcome {
-        expectation: expectation.clone(),
-        holds,
-        actual,
+        Rule::Output { negated: true, .. } => *actual == Actual::NoMatch,
+        Rule::Output { .. } | Rule::FileMatches { .. } => matches!(actual, Actual::Match { .. }),
+        Rule::FileEquals { content, .. } => actual.node().and_then(Node::content) == Some(content),
+        Rule::FileExists { .. } => {
+            matches!(actual.node(), Some(Node::File { .. } | Node::Noted { .. }))
+        }
+        Rule::Absent { .. } => *actual == Actual::Missing,
     }
 }

@@ -1,7 +1,8 @@
-//! Pure functions from a case and an observation to outcomes, and to the reasons behind them.
+//! Pure functions from a case and an observation to outcomes, and to the evidence behind them.
 
 mod coverage;
 mod diff;
+mod evidence;
 mod explain;
 mod hint;
 mod judge;
@@ -10,10 +11,11 @@ mod outcome;
 mod tests;
 mod transcript;
 
-pub use coverage::Coverage;
+pub use coverage::{Coverage, Spans};
 pub use diff::{Diff, DiffLine, DiffRow, HEX_ROW, hex_row};
-pub use explain::{Evidence, Explanation, Search, explain, explain_all};
+pub use evidence::Evidence;
+pub use explain::{Detail, Explanation, Search};
 pub use hint::Hint;
-pub use judge::{judge, judge_one, questions};
+pub use judge::judge;
 pub use outcome::{Actual, Outcome};
 pub use transcript::Transcript;

@@ -3,22 +3,19 @@
 use std::fmt;
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 use crate::case::{Expectation, Rule};
 use crate::disk::Node;
 use crate::observation::{Exit, MOST_PROBED_BYTES};
 use crate::text::{size, visible};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {
     pub expectation: Expectation,
     pub holds: bool,
     pub actual: Actual,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Actual {
     /// `step` counts from 1.
     Exit {
@@ -26,7 +23,7 @@ pub enum Actual {
         exit: Exit,
     },
     NoExit,
-    /// Byte offsets into the normalized stream, or the file.
+    /// Byte offsets into the text that was searched: normalized output, or a file.
     Match {
         span: Range<usize>,
     },
@@ -40,45 +37,55 @@ pub enum Actual {
     },
 }
 
+impl Actual {
+    pub fn node(&self) -> Option<&Node> {
+        match self {
+            Self::Found { node } => Some(node),
+            _ => None,
+        }
+    }
+}
+
 impl Outcome {
-    /// What became of the expectation, to follow its location.
-    pub fn finding(&self) -> String {
+    /// Whether a pattern that had to match did not.
+    pub fn is_miss(&self) -> bool {
+        !self.holds && self.actual == Actual::NoMatch
+    }
+
+    /// What became of the expectation, worded to follow its location.
+    pub fn message(&self) -> String {
+        if self.holds {
+            return "holds".to_owned();
+        }
         let rule = &self.expectation.rule;
         let path = rule.path().map(ToString::to_string).unwrap_or_default();
-        match (rule, &self.actual) {
-            _ if self.holds => "holds".to_owned(),
-            (_, Actual::Exit { step, exit }) => format!("wants {rule}, but step {step} {exit}"),
-            (_, Actual::NoExit) => format!("wants {rule}, but the run was cut short"),
-            (_, Actual::Unjudged { error }) => format!("could not be judged: {}", visible(error)),
-            (_, Actual::Match { .. }) => "matches, and must not".to_owned(),
-            (Rule::Output { .. }, _) => "matches nothing".to_owned(),
-            (_, Actual::NoMatch) => format!("matches nothing in {path}"),
-            (_, Actual::Missing) => format!("wants {path}, which is missing"),
-            (Rule::Absent { .. }, Actual::Found { node }) => {
-                format!("wants {path} absent, but it is {node}")
-            }
-            (
-                _,
-                Actual::Found {
-                    node: Node::File { .. },
-                },
-            ) => "differs from the result".to_owned(),
-            (
-                _,
-                Actual::Found {
-                    node: node @ Node::Noted { .. },
-                },
-            ) => format!(
-                "wants {path}, which is {node}: past the limit of {} for reading results",
-                size(MOST_PROBED_BYTES)
-            ),
-            (_, Actual::Found { node }) => format!("wants {path} to be a file, but it is {node}"),
+        match &self.actual {
+            Actual::Exit { step, exit } => format!("wants {rule}, but step {step} {exit}"),
+            Actual::NoExit => format!("wants {rule}, but the run was cut short"),
+            Actual::Unjudged { error } => format!("could not be judged: {}", visible(error)),
+            Actual::Match { .. } => "matches, and must not".to_owned(),
+            Actual::NoMatch if rule.stream().is_some() => "matches nothing".to_owned(),
+            Actual::NoMatch => format!("matches nothing in {path}"),
+            Actual::Missing => format!("wants {path}, which is missing"),
+            Actual::Found { node } => wrong_node_message(rule, &path, node),
         }
+    }
+}
+
+fn wrong_node_message(rule: &Rule, path: &str, node: &Node) -> String {
+    match node {
+        _ if rule.is_absence() => format!("wants {path} absent, but it is {node}"),
+        Node::File { .. } => "differs from the result".to_owned(),
+        Node::Noted { .. } => {
+            let limit = size(MOST_PROBED_BYTES);
+            format!("wants {path}, which is {node}: past the limit of {limit} for reading results")
+        }
+        _ => format!("wants {path} to be a file, but it is {node}"),
     }
 }
 
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.expectation.at, self.finding())
+        write!(f, "{} {}", self.expectation.at(), self.message())
     }
 }

@@ -10,15 +10,9 @@ use crate::run::CaseResult;
 use crate::testing::{case, result, step};
 
 fn last_hints(result: &CaseResult) -> Vec<Hint> {
-    let outcome = result.outcomes.last().unwrap();
-    assert!(!outcome.holds);
-    explain(
-        &result.case,
-        &result.observation,
-        &Transcript::new(&result.observation),
-        outcome,
-    )
-    .hints
+    let explanation = result.evidence().explanations.last().unwrap();
+    assert!(!explanation.outcome.holds);
+    explanation.hints.clone()
 }
 
 fn hints(pattern: &str, stdout: &str, stderr: &str) -> Vec<Hint> {
@@ -192,7 +186,7 @@ fn coverage_tells_checked_from_unchecked() {
         [0..3, 4..9, 10..13].map(|line| coverage.covers_line(Stream::Stdout, &line)),
         [true, false, true]
     );
-    let unchecked = coverage.unchecked_changes(result.observation.history.as_ref().unwrap());
+    let unchecked = coverage.unchecked_changes(result.observation.snapshots.as_ref().unwrap());
     assert_eq!(
         unchecked
             .iter()

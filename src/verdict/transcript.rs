@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use memchr::memmem;
+use bstr::ByteSlice;
 
-use crate::case::{Stream, Token};
+use crate::case::{Scope, Stream, Token};
 use crate::observation::{Observation, Streams};
 use crate::text::Bytes;
 
@@ -21,16 +21,14 @@ struct Joined {
 impl Transcript {
     pub fn new(observation: &Observation) -> Self {
         let mut transcript = Self::raw(observation);
-        let tokens = &observation.tokens;
         for stream in Stream::BOTH {
             let joined = &mut transcript.0[stream];
             joined.replace("\r\n", "\n");
-            for (path, token) in [
-                (&tokens.root, Token::Root),
-                (&tokens.corpus_root, Token::CorpusRoot),
-            ] {
+            for token in [Token::Root, Token::CorpusRoot] {
                 // A corpus at the top of the disk must not turn every slash into a token.
-                if path.len() > 1 {
+                if let Some(path) = observation.tokens.value(token)
+                    && path.len() > 1
+                {
                     joined.replace(path, token.text());
                 }
             }
@@ -41,32 +39,7 @@ impl Transcript {
     /// Joined, but not normalized.
     pub fn raw(observation: &Observation) -> Self {
         Self(Streams::from_fn(|stream| {
-            let parts: Vec<&Bytes> = observation
-                .steps
-                .iter()
-                .map(|step| &step.output[stream])
-                .collect();
-            let ends = parts.iter().scan(0, |end, part| {
-                *end += part.len();
-                Some(*end)
-            });
-            let text = match parts
-                .iter()
-                .filter(|part| !part.is_empty())
-                .collect::<Vec<_>>()[..]
-            {
-                [only] => (*only).clone(),
-                _ => parts
-                    .iter()
-                    .map(|part| &part[..])
-                    .collect::<Vec<_>>()
-                    .concat()
-                    .into(),
-            };
-            Joined {
-                ends: ends.collect(),
-                text,
-            }
+            Joined::new(observation.steps.iter().map(|step| &step.output[stream]))
         }))
     }
 
@@ -77,12 +50,27 @@ impl Transcript {
     /// What one step printed, as a range of [`text`](Self::text).
     pub fn part(&self, stream: Stream, step: usize) -> Range<usize> {
         let ends = &self.0[stream].ends;
-        let start = step
-            .checked_sub(1)
-            .and_then(|before| ends.get(before))
-            .copied()
-            .unwrap_or(0);
-        start..ends.get(step).copied().unwrap_or(start)
+        let Some(end) = ends.get(step) else {
+            return 0..0;
+        };
+        let start = ends[..step].last().copied().unwrap_or(0);
+        start..*end
+    }
+
+    /// What an expectation of this scope searches, as a range of [`text`](Self::text).
+    pub fn range_in(&self, scope: Scope, stream: Stream) -> Range<usize> {
+        match scope {
+            Scope::Run => 0..self.text(stream).len(),
+            Scope::Step(step) => self.part(stream, step),
+        }
+    }
+
+    /// What an expectation of this scope searches.
+    pub fn text_in(&self, scope: Scope, stream: Stream) -> Bytes {
+        match scope {
+            Scope::Run => self.text(stream).clone(),
+            Scope::Step(step) => self.text(stream)[self.part(stream, step)].into(),
+        }
     }
 
     /// The step that printed the byte at `offset`.
@@ -94,16 +82,37 @@ impl Transcript {
 }
 
 impl Joined {
+    fn new<'a>(parts: impl Iterator<Item = &'a Bytes>) -> Self {
+        let mut ends = Vec::new();
+        let mut printed = Vec::new();
+        let mut length = 0;
+        for part in parts {
+            length += part.len();
+            ends.push(length);
+            if !part.is_empty() {
+                printed.push(part);
+            }
+        }
+        let text = match printed[..] {
+            // Output can be large, so it is shared where only one step printed any.
+            [only] => only.clone(),
+            _ => bstr::concat(printed).into(),
+        };
+        Self { text, ends }
+    }
+
     /// A replaced text may straddle two steps. It then counts for the later one.
     fn replace(&mut self, from: &str, to: &str) {
-        let mut found = memmem::find_iter(&self.text, from).peekable();
-        let mut passed = 0;
+        let mut found = self.text.find_iter(from).peekable();
+        let mut replaced = 0;
         for end in &mut self.ends {
             while found.next_if(|at| at + from.len() <= *end).is_some() {
-                passed += 1;
+                replaced += 1;
             }
-            *end = found.peek().map_or(*end, |at| (*end).min(*at)) + passed * to.len()
-                - passed * from.len();
+            if let Some(next) = found.peek() {
+                *end = (*end).min(*next);
+            }
+            *end = *end + replaced * to.len() - replaced * from.len();
         }
         self.text = self.text.replace(from, to);
     }

@@ -16,7 +16,7 @@ fn failing() -> Project {
 }
 
 #[test]
-fn a_failure_is_accepted_undone_and_mended_in_the_editor() {
+fn a_failure_is_blessed_undone_and_fixed_in_the_editor() {
     let project = failing();
     project.script(
         "my editor",
@@ -31,7 +31,7 @@ fn a_failure_is_accepted_undone_and_mended_in_the_editor() {
         .sees("it stops at `m`");
     terminal
         .keys("a")
-        .sees("Accept the actual result?")
+        .sees("Bless the actual result?")
         .keys("\r")
         .sees("1 passed");
     assert_eq!(
@@ -47,6 +47,30 @@ fn a_failure_is_accepted_undone_and_mended_in_the_editor() {
         .exits(0);
     assert!(project.read("arguments").starts_with("--wait +2 /"));
     project.assert_tidy();
+}
+
+#[test]
+fn the_explorer_blesses_as_the_command_does() {
+    let project = Project::new();
+    let expected = [("expected/files/id", "old"), ("expected/stdout", "ran as")];
+    project.case("001-varies", &["echo $$ > id; echo runs as $$"], &expected);
+    let refusal = "the file differs from run to run";
+    project
+        .run("bless 1")
+        .exits(1)
+        .prints(refusal)
+        .prints(r"runs as \d+");
+
+    // The result that `run` leaves in the memory has no snapshots of the files.
+    project.run("run").exits(1);
+    let mut terminal = Terminal::open(&project, r#"exec "$0""#);
+    terminal
+        .sees("2 failed")
+        .keys("na")
+        .sees(r"runs as \d+")
+        .keys("n");
+    terminal.keys("na").sees(refusal).keys("q").exits(0);
+    assert_eq!(project.read("cases/001-varies/expected/files/id"), "old");
 }
 
 #[test]

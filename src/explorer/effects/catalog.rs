@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Outbox;
 use crate::author::ignored_files;
-use crate::case::{CaseRef, Corpus};
+use crate::corpus::{CaseRef, Corpus};
 use crate::explorer::message::Message;
 use crate::explorer::state::{Reading, State, Verdict};
 use crate::record::{Memory, Remembered};

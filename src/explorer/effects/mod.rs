@@ -24,7 +24,7 @@ use super::state::State;
 use super::update::{settle, start, update};
 use super::{Launch, view};
 use crate::author;
-use crate::case::Corpus;
+use crate::corpus::Corpus;
 use crate::sandbox::CancelToken;
 
 /// News that no key asked for is drawn at most this often.
@@ -61,6 +61,8 @@ struct Session {
     // Dropped in this order, so that the terminal is back before the last run is waited for.
     screen: Screen,
     runner: Runner,
+    /// Apart from the runner, so that planning an edit does not cancel a run.
+    proposer: Runner,
 }
 
 pub fn explore(launch: Launch, interrupt: &CancelToken) -> io::Result<()> {
@@ -68,6 +70,7 @@ pub fn explore(launch: Launch, interrupt: &CancelToken) -> io::Result<()> {
     let outbox = Outbox(sender);
     let (corpus, watch) = (launch.corpus.clone(), launch.watch);
     let mut runner = Runner::new(&launch, outbox.clone());
+    let proposer = Runner::new(&launch, outbox.clone());
     let mut state = opening::state(launch);
     let screen = Screen::take(outbox.0.clone(), interrupt)?;
     state.area = screen.area()?;
@@ -81,6 +84,7 @@ pub fn explore(launch: Launch, interrupt: &CancelToken) -> io::Result<()> {
         watcher: None,
         screen,
         runner,
+        proposer,
     };
     session.perform(effects)?;
     session.serve(&inbox, interrupt)
@@ -153,6 +157,16 @@ impl Session {
                 binaries,
             } => self.runner.run(run, cases, binaries),
             Effect::Resolve(request) => self.runner.resolve(request),
+            Effect::Propose(asked) => {
+                if let Some(inspection) = self.state.inspection() {
+                    self.proposer.propose(
+                        asked,
+                        Arc::clone(inspection),
+                        self.state.binaries.clone(),
+                    );
+                }
+            }
+            Effect::CancelProposal => self.proposer.cancel(),
             Effect::Cancel => self.runner.cancel(),
             Effect::Write { change, undo } => {
                 let write = if undo { author::undo } else { author::apply };

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::case::{CaseRef, Origin as CorpusOrigin};
+use crate::corpus::{CaseRef, Origin as CorpusOrigin};
 use crate::explorer::state::{CaseList, Entry, Origin, Reading, State, Verdict};
 use crate::explorer::{Launch, Source};
 use crate::record::Merged;
@@ -43,7 +43,7 @@ pub fn state(launch: Launch) -> State {
                 takes_new_cases: false,
                 recorded_with: Some(merged.info.binary.clone()),
                 cautions: merged
-                    .cautions
+                    .warnings
                     .iter()
                     .map(|caution| format!("Caution: {caution}."))
                     .collect(),

@@ -6,18 +6,17 @@ use std::thread::JoinHandle;
 use parking_lot::Mutex;
 
 use super::Outbox;
-use crate::author::ignored_files;
+use crate::author::{Refusal, ignored_files, propose};
 use crate::binary::{Binary, BinaryRequest};
-use crate::case::{CaseRef, Corpus};
-use crate::compare::differences;
+use crate::compare::{ComparedCase, compare_case};
+use crate::corpus::{CaseRef, Corpus};
 use crate::disk::TreePath;
 use crate::explorer::Launch;
-use crate::explorer::message::{CaseEvent, Message, RunId};
-use crate::explorer::state::{Reading, Verdict};
-use crate::record::Draft;
-use crate::run::{
-    CaseResult, EventKind, KnownPolicy, Options, Plan, RunInfo, Target, spawn_thread,
-};
+use crate::explorer::message::{CaseEvent, EditRequest, Message, RunId};
+use crate::explorer::state::{Inspection, Reading, Verdict};
+use crate::observation::Halt;
+use crate::record::MemoryWriter;
+use crate::run::{Event, Job, KnownPolicy, Options, Plan, RunInfo, Target, spawn_thread};
 use crate::sandbox::{Activity, CancelToken};
 
 pub struct Runner {
@@ -48,26 +47,33 @@ impl Runner {
     }
 
     pub fn plan(&self, cases: Vec<CaseRef>, binaries: Vec<Binary>) -> Option<Plan> {
-        let targets = binaries
-            .into_iter()
-            .map(|binary| Target {
-                binary,
-                ..Target::default()
-            })
-            .collect();
-        Some(Plan::new(
-            self.setup.corpus.clone()?,
-            cases,
-            targets,
-            self.setup.options.clone(),
-        ))
+        let mut targets = binaries.into_iter().map(Target::from);
+        let (corpus, options) = (self.setup.corpus.clone()?, self.setup.options.clone());
+        Some(Plan::new(corpus, cases, targets.next()?, options).with_targets(targets))
+    }
+
+    pub fn propose(
+        &mut self,
+        asked: EditRequest,
+        inspection: Arc<Inspection>,
+        binaries: Vec<Binary>,
+    ) {
+        let plan = self.plan(Vec::new(), binaries);
+        self.start(move |setup, cancel| {
+            let proposal = match &plan {
+                Some(plan) => propose(plan, &inspection.result, &asked.request, cancel),
+                None => Err(Refusal::Halted(Halt::Skipped)),
+            };
+            if !cancel.is_cancelled() {
+                let edits = proposal.map(|proposal| proposal.edits);
+                setup.outbox.send(Message::Proposed { asked, edits });
+            }
+            Ok(())
+        });
     }
 
     pub fn identify(&mut self, binaries: Vec<Binary>) {
-        if let Some(mut plan) = self
-            .plan(Vec::new(), binaries)
-            .filter(|plan| !plan.targets.is_empty())
-        {
+        if let Some(mut plan) = self.plan(Vec::new(), binaries) {
             self.start(move |setup, cancel| setup.identify(&mut plan, cancel));
         }
     }
@@ -137,7 +143,8 @@ impl Drop for Runner {
 impl Setup {
     /// A build may have replaced the binary since it was last looked at.
     fn identify(&self, plan: &mut Plan, cancel: &CancelToken) -> anyhow::Result<()> {
-        for target in &mut plan.targets {
+        let corpus = Arc::clone(&plan.corpus);
+        for target in plan.targets_mut() {
             let mut binary = BinaryRequest::File(target.binary.path.clone()).resolve(cancel)?;
             match &target.binary.version {
                 Some(version) if binary.sha256 == target.binary.sha256 => {
@@ -145,17 +152,17 @@ impl Setup {
                 }
                 _ => binary.ask_version(cancel),
             }
-            *target = self.known.target(&plan.corpus, binary, cancel)?;
+            *target = self.known.target(&corpus, binary, cancel)?;
         }
         if !cancel.is_cancelled() {
             let notices: Vec<String> = plan
-                .targets
+                .targets()
                 .iter()
                 .flat_map(|target| target.known.notices(&plan.corpus))
                 .collect();
             let is_news = std::mem::replace(&mut *self.notices.lock(), notices.clone()) != notices;
             let binaries = plan
-                .targets
+                .targets()
                 .iter()
                 .map(|target| target.binary.clone())
                 .collect();
@@ -170,12 +177,12 @@ impl Setup {
     fn execute(&self, run: RunId, mut plan: Plan, cancel: &CancelToken) -> anyhow::Result<()> {
         self.identify(&mut plan, cancel)?;
         plan.check_ready()?;
-        let memory = Mutex::new(match &plan.targets[..] {
-            [only] => Draft::begin(
+        let memory = Mutex::new(match plan.targets() {
+            [only] => MemoryWriter::begin(
                 &plan.corpus.folder,
                 &RunInfo::new(&plan.corpus, &only.binary, &plan.cases, None),
             ),
-            _ => Draft::default(),
+            _ => MemoryWriter::default(),
         });
         let ignored = ignored_files(&plan.corpus, cancel);
         let tell = |case: usize, event| {
@@ -185,54 +192,54 @@ impl Setup {
                 event,
             })
         };
-        plan.execute(cancel, &|event| match event.kind {
-            EventKind::Started => tell(event.case, CaseEvent::Started),
-            EventKind::Activity(Activity::StepStarted) => tell(event.case, CaseEvent::StepStarted),
-            EventKind::Activity(Activity::Printed {
+        let work = |job: &Job<'_>| {
+            let compared = compare_case(job);
+            if !compared
+                .results
+                .iter()
+                .all(|result| result.status.has_verdict())
+            {
+                return None;
+            }
+            for result in &compared.results {
+                memory.lock().add(result);
+            }
+            Some(finished(job, compared, &ignored))
+        };
+        plan.execute(cancel, work, |case, event| match event {
+            Event::Activity(Activity::Preparing) => tell(case, CaseEvent::Started),
+            Event::Activity(Activity::StepStarted { .. }) => tell(case, CaseEvent::StepStarted),
+            Event::Activity(Activity::Printed {
                 step,
                 stream,
                 bytes,
             }) => tell(
-                event.case,
+                case,
                 CaseEvent::Printed {
                     step,
                     stream,
                     bytes: bytes.to_vec(),
                 },
             ),
-            EventKind::Finished(results)
-                if results.iter().all(|result| result.status.has_verdict()) =>
-            {
-                results.iter().for_each(|result| memory.lock().add(result));
-                if let Some(finished) = finished(&plan, event.case, results, &ignored, cancel) {
-                    tell(event.case, finished);
-                }
-            }
-            EventKind::Finished(_) => {}
+            Event::Finished(Some(finished)) => tell(case, finished),
+            Event::Activity(Activity::StepEnded { .. }) | Event::Finished(None) => {}
         });
         memory.into_inner().commit();
         Ok(())
     }
 }
 
-fn finished(
-    plan: &Plan,
-    case: usize,
-    results: Vec<CaseResult>,
-    ignored: &[TreePath],
-    cancel: &CancelToken,
-) -> Option<CaseEvent> {
-    let binaries = plan.targets.iter().map(|target| &target.binary);
-    Some(CaseEvent::Finished {
-        reading: Box::new(Reading::new(
-            Arc::clone(&results.first()?.case),
-            Some((&plan.cases[case], ignored)),
-        )),
-        differences: differences(plan, &results, cancel),
-        verdicts: results
+fn finished(job: &Job<'_>, compared: ComparedCase, ignored: &[TreePath]) -> CaseEvent {
+    let binaries = job.plan.targets().iter().map(|target| &target.binary);
+    let on_disk = (&job.plan.cases[job.index], ignored);
+    CaseEvent::Finished {
+        reading: Box::new(Reading::new(Arc::clone(&job.case), Some(on_disk))),
+        differences: compared.differences,
+        verdicts: compared
+            .results
             .into_iter()
             .zip(binaries)
             .map(|(result, binary)| Verdict::new(result, binary.sha256.clone()))
             .collect(),
-    })
+    }
 }

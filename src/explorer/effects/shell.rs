@@ -10,18 +10,18 @@ use anyhow::{Context, Result, anyhow};
 
 use super::loan::Loan;
 use crate::run::Plan;
+use crate::sandbox::{Activity, Sandbox};
 use crate::text::{shell_line, visible};
 
 /// For the plan's first case and first binary.
 pub fn open(plan: &Plan, steps: usize, loan: &Loan) -> Result<()> {
-    let (place, target) = plan
+    let place = plan
         .cases
         .first()
-        .zip(plan.targets.first())
         .context("There is no case to open a shell in")?;
-    let (case, mut sandbox) = (place.load(), plan.sandbox());
-    let mut session = sandbox
-        .prepare(&case, plan.conditions(target, &loan.interrupt))
+    let target = plan.first_target();
+    let case = place.load();
+    let mut sandbox = Sandbox::prepare(&case, plan.settings(target, &loan.interrupt))
         .map_err(|halt| anyhow!("No shell: {halt}"))?;
     let name = target
         .binary
@@ -31,43 +31,32 @@ pub fn open(plan: &Plan, steps: usize, loan: &Loan) -> Result<()> {
         .to_string_lossy()
         .into_owned();
     let commands: Vec<String> = case
-        .commands
+        .steps
         .iter()
-        .map(|step| {
-            shell_line(
-                std::iter::once(name.clone()).chain(
-                    step.iter()
-                        .map(|argument| session.tokens.fill_text(argument)),
-                ),
-            )
-        })
+        .map(|step| shell_line(std::iter::once(name.clone()).chain(sandbox.arguments(step))))
         .collect();
 
     say(&format!(
         "\n{} in {}",
         visible(&case.name),
-        visible(&session.tokens.root)
+        visible(&sandbox.tokens.root)
     ));
     say(&format!(
         "`{}` is {}",
         visible(&name),
         target.binary.describe()
     ));
-    let mut done = 0;
-    for (arguments, command) in case.commands.iter().zip(&commands).take(steps) {
-        say(&format!("Replaying step {}: {command}", done + 1));
-        let exit = session.run(arguments, &mut |_| {}).map_err(|halt| {
-            anyhow!(
-                "No shell: in step {}, {halt}; press [ to go back one",
-                done + 1
-            )
-        })?;
-        done += 1;
-        if exit.code() != 0 {
-            say(&format!("It {exit}."));
-            break;
+    let mut current = 0;
+    let replayed = sandbox.run_steps(steps, &mut |activity| match activity {
+        Activity::StepStarted { step } => {
+            current = step + 1;
+            say(&format!("Replaying step {current}: {}", commands[step]));
         }
-    }
+        Activity::StepEnded { exit } if exit.code() != 0 => say(&format!("It {exit}.")),
+        _ => {}
+    });
+    let done = replayed
+        .map_err(|halt| anyhow!("No shell: in step {current}, {halt}; press [ to go back one"))?;
     say("Leave with `exit`. That removes this folder, and ends what was started in it.");
     match (commands.get(done), commands.last()) {
         (Some(next), _) => say(&format!("The next command, step {}:\n\n{next}\n", done + 1)),
@@ -78,9 +67,9 @@ pub fn open(plan: &Plan, steps: usize, loan: &Loan) -> Result<()> {
     }
 
     let inherited =
-        std::env::split_paths(session.env.get("PATH").unwrap_or_default()).collect::<Vec<_>>();
+        std::env::split_paths(sandbox.env.get("PATH").unwrap_or_default()).collect::<Vec<_>>();
     let path = std::env::join_paths(
-        std::iter::once(folder_with(&target.binary.path, session.root())?).chain(inherited),
+        std::iter::once(folder_with(&target.binary.path, sandbox.root())?).chain(inherited),
     )?;
     let shell = ["SHELL", "COMSPEC"]
         .into_iter()
@@ -89,9 +78,9 @@ pub fn open(plan: &Plan, steps: usize, loan: &Loan) -> Result<()> {
         .unwrap_or("/bin/sh".into());
     let mut command = Command::new(which::which(&shell).unwrap_or(shell.clone().into()));
     command
-        .current_dir(session.root())
+        .current_dir(sandbox.root())
         .env_clear()
-        .envs(session.env.iter())
+        .envs(sandbox.env.iter())
         .env("PATH", path);
     loan.run(&mut command).map(drop).map_err(|error| {
         anyhow!(

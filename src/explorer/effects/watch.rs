@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use super::{Outbox, catalog};
 use crate::binary::Binary;
-use crate::case::{CaseRef, Corpus};
+use crate::corpus::{CaseRef, Corpus};
 use crate::explorer::message::Message;
 use crate::run::spawn_thread;
 

@@ -3,10 +3,10 @@
 use ratatui::text::Span;
 
 use super::{Doc, Row, Shown, Target, span, tick};
-use crate::author::Issue;
 use crate::case::Rule;
 use crate::compare::letter;
 use crate::explorer::theme;
+use crate::format::FindingKind;
 use crate::observation::{Exit, Halt};
 use crate::text::clip;
 use crate::verdict::{Actual, Outcome};
@@ -26,19 +26,19 @@ pub fn checks(shown: Shown<'_>) -> Doc {
         .iter()
         .flat_map(|reading| reading.findings.iter().enumerate());
     for (position, (index, finding)) in findings
-        .filter(|(_, finding)| !matches!(finding.issue, Issue::Broken(_)))
+        .filter(|(_, finding)| !matches!(finding.kind, FindingKind::Broken(_)))
         .enumerate()
     {
         if position == 0 {
             doc.push(heading("found by check"));
         }
-        let sign = if finding.issue.is_mistake() {
+        let sign = if finding.kind.is_mistake() {
             span("! ", theme::BAD)
         } else {
             span("i ", theme::NOTABLE)
         };
         doc.push(
-            Row::new(span(finding.issue.message(), theme::PLAIN))
+            Row::new(span(finding.kind.message(), theme::PLAIN))
                 .behind(sign)
                 .selecting(Target::Finding(index)),
         );
@@ -79,22 +79,23 @@ fn expectations(shown: Shown<'_>) -> Doc {
         0 => span("all hold", theme::GOOD),
         failed => span(format!("{failed} failed"), theme::BAD),
     };
-    for (index, problem) in shown.case.problems.iter().enumerate() {
+    for (index, problem) in shown.case.errors.iter().enumerate() {
         doc.push(mismatch(
-            format!("{} {}", problem.at, problem.fault.cause()),
+            format!("{} {}", problem.at, problem.kind.cause()),
             tick(false),
             Target::Problem(index),
         ));
     }
     if let Some(halt) = result
         .and_then(|result| result.observation.halt.as_ref())
-        .filter(|halt| **halt != Halt::Broken || shown.case.problems.is_empty())
+        .filter(|halt| **halt != Halt::Broken || shown.case.errors.is_empty())
     {
         doc.push(mismatch(halt.to_string(), tick(false), Target::Halt));
     }
     let mut group = String::new();
     for (index, expectation) in shown.case.expectations.iter().enumerate() {
-        let outcome = outcomes.get(index);
+        let explanation = result.and_then(|result| result.evidence().at(&expectation.place));
+        let outcome = explanation.map(|explanation| &explanation.outcome);
         let (own_group, text) = describe(&expectation.rule, outcome);
         if own_group != group {
             doc.push(heading(&own_group));

@@ -11,7 +11,7 @@ use crate::disk::{Node, TreePath};
 use crate::explorer::state::Modal;
 use crate::explorer::theme;
 use crate::text::{Lines, is_binary};
-use crate::verdict::{Diff, HEX_ROW, explain, hex_row, judge_one};
+use crate::verdict::{Diff, HEX_ROW, hex_row};
 
 /// Of a binary file that is not being compared.
 const HEX_ROWS_SHOWN: usize = 256;
@@ -33,7 +33,7 @@ pub fn detail(shown: Shown<'_>, selection: Option<&Target>, side_by_side: bool) 
         (Target::Halt, _) => halt(shown),
         (Target::Problem(index), _) => shown
             .case
-            .problems
+            .errors
             .get(*index)
             .map(|problem| overview::finding(shown.case, &problem.into())),
         (Target::Finding(index), _) => shown.entry.reading.as_ref().and_then(|reading| {
@@ -90,17 +90,17 @@ fn node_doc(path: &TreePath, subtitle: &str, node: &Node) -> Doc {
 }
 
 fn expectation(shown: Shown<'_>, index: usize, side_by_side: bool) -> Option<Detail> {
-    let judgement = shown.inspection.and_then(|inspection| {
-        Some((
-            inspection,
-            inspection.result.outcomes.get(index)?,
-            inspection.explanations.get(index)?,
-        ))
-    });
+    let judgement = shown
+        .inspection
+        .and_then(|inspection| Some((inspection, inspection.explanation(index)?)));
     Some(match judgement {
-        Some((inspection, outcome, explanation)) => {
-            judged(shown, inspection, outcome, explanation, side_by_side)
-        }
+        Some((inspection, explanation)) => judged(
+            shown,
+            inspection,
+            &explanation.outcome,
+            explanation,
+            side_by_side,
+        ),
         None => unjudged(shown, shown.case.expectations.get(index)?),
     })
 }
@@ -108,25 +108,16 @@ fn expectation(shown: Shown<'_>, index: usize, side_by_side: bool) -> Option<Det
 /// The expectation as it would fare with the pattern that is being typed.
 fn trial(shown: Shown<'_>, expectation: &Expectation, source: &str) -> Option<Detail> {
     let inspection = shown.inspection?;
-    let tried = Expectation {
-        at: expectation.at.clone(),
-        rule: expectation.rule.with_pattern(source),
-    };
-    let outcome = judge_one(
-        &tried,
-        &inspection.result.observation,
-        &inspection.transcript,
-    );
+    let result = &inspection.result;
+    let tried = expectation.with_pattern(source);
+    let explanation = result
+        .evidence()
+        .try_expectation(&tried, &result.case, &result.observation);
     Some(judged(
         shown,
         inspection,
-        &outcome,
-        &explain(
-            shown.case,
-            &inspection.result.observation,
-            &inspection.transcript,
-            &outcome,
-        ),
+        &explanation.outcome,
+        &explanation,
         false,
     ))
 }
@@ -134,11 +125,13 @@ fn trial(shown: Shown<'_>, expectation: &Expectation, source: &str) -> Option<De
 fn file(shown: Shown<'_>, path: &TreePath, side_by_side: bool) -> Detail {
     let (step, last) = shown.state.steps();
     let mismatch = shown.inspection.and_then(|inspection| {
-        inspection
-            .result
-            .outcomes
+        let mut mismatches = inspection.result.mismatches();
+        let failed = mismatches.find(|outcome| outcome.expectation.rule.path() == Some(path))?;
+        shown
+            .case
+            .expectations
             .iter()
-            .position(|outcome| !outcome.holds && outcome.expectation.rule.path() == Some(path))
+            .position(|one| one.place == failed.expectation.place)
     });
     if let Some(detail) = mismatch
         .filter(|_| step == last && !shown.state.lens.raw)
@@ -238,8 +231,8 @@ fn difference(shown: Shown<'_>, difference: &Difference, side_by_side: bool) -> 
     };
     let mut docs =
         [0, difference.other].map(|binary| Doc::new(label(binary), difference.aspect.to_string()));
-    let facts = difference.facts().into_iter().flatten();
-    if let Some(diff) = difference.diff() {
+    let facts = difference.facts.iter().flatten();
+    if let Some(diff) = &difference.diff {
         let notes = facts.zip([0, difference.other]).map(|(fact, binary)| {
             Row::prose(format!("{}: {fact}", letter(binary)), theme::NOTABLE)
         });

@@ -7,7 +7,7 @@ use ratatui::text::Span;
 
 use super::text::{Mark, styled};
 use super::{Detail, Doc, Row, span};
-use crate::author::Edit;
+use crate::author::FileEdit;
 use crate::explorer::theme;
 use crate::text::{Fidelity, count, window};
 use crate::verdict::{Diff, DiffLine, DiffRow, HEX_ROW, hex_row};
@@ -48,7 +48,7 @@ pub fn diff(diff: &Diff, mut docs: [Doc; 2], notes: Vec<Row>, side_by_side: bool
 }
 
 /// The edits that are about to be written.
-pub fn preview(title: &str, edits: &[Edit]) -> Doc {
+pub fn preview(title: &str, edits: &[FileEdit]) -> Doc {
     let mut doc = Doc::new(title, "");
     for edit in edits {
         doc.say(

@@ -20,14 +20,15 @@ struct Notes {
 }
 
 pub fn is_folded(lens: &Lens, target: &Target) -> bool {
-    matches!(target, Target::Path(path) if path.is_git_internal()) != lens.toggled.contains(target)
+    matches!(target, Target::Path(path) if crate::case::is_git_internal(path))
+        != lens.toggled.contains(target)
 }
 
 pub fn files(shown: Shown<'_>) -> Doc {
     let (step, last) = shown.state.steps();
     let history = shown
         .inspection
-        .and_then(|inspection| inspection.result.observation.history.as_ref());
+        .and_then(|inspection| inspection.result.observation.snapshots.as_ref());
     let mut doc = Doc::new(
         shown.title("Files"),
         if step == 0 {
@@ -76,7 +77,7 @@ fn notes(
         return notes;
     };
     let mut gone = Vec::new();
-    if let Some(history) = &inspection.result.observation.history {
+    if let Some(history) = &inspection.result.observation.snapshots {
         let mut before = history.initial.clone();
         for (changes, number) in history.steps.iter().take(step).zip(1..) {
             for change in changes {
@@ -128,7 +129,7 @@ fn push_tree(
     let lens = &shown.state.lens;
     let is_listed = |path: &TreePath| {
         lens.git_internals
-            || !path.is_git_internal()
+            || !crate::case::is_git_internal(path)
             || matches!(target(path.clone()), Target::FixturePath(_))
     };
     let entries: Vec<(&TreePath, &Node)> = tree.iter().collect();
@@ -139,7 +140,7 @@ fn push_tree(
         let is_folded = *node == Node::Folder && is_folded(lens, &target(path.clone()));
         // The folder that only holds the fixture's repositories is the runner's, not the case's.
         let is_hidden = !is_listed(path)
-            || (path.as_bytes() == b".git-a2a"
+            || (path.is_one_of(&[crate::git_a2a::STATE_FOLDER])
                 && !inside.is_empty()
                 && !inside.iter().any(|(other, _)| is_listed(other)));
         next += 1 + if is_folded || is_hidden {

@@ -78,17 +78,17 @@ impl<'a> Shown<'a> {
         let observation = self
             .inspection
             .map(|inspection| &inspection.result.observation);
-        if let Some(history) = observation.and_then(|observation| observation.history.as_ref()) {
+        if let Some(history) = observation.and_then(|observation| observation.snapshots.as_ref()) {
             return history.after(steps);
         }
         let probes = observation
             .filter(|observation| steps > 0 && steps == observation.steps.len())
             .into_iter()
-            .flat_map(|observation| &observation.probes);
-        let probes = probes.filter(|probe| !probe.path.as_bytes().is_empty());
-        let mut tree = self.case.manifest();
-        for probe in probes {
-            match &probe.reading {
+            .flat_map(|observation| &observation.readings);
+        let probes = probes.filter(|(probe, _)| !probe.path.is_root());
+        let mut tree = self.case.initial_tree.clone();
+        for (probe, reading) in probes {
+            match reading {
                 Some(node) => tree.insert(probe.path.clone(), node.clone()),
                 None => tree.apply(&[crate::disk::Change {
                     path: probe.path.clone(),

@@ -10,7 +10,7 @@ use crate::disk::Node;
 use crate::explorer::state::Inspection;
 use crate::explorer::theme;
 use crate::text::{Fidelity, clip, count, shell_line, window};
-use crate::verdict::{Actual, Evidence, Explanation, Hint, Outcome, Search};
+use crate::verdict::{Actual, Detail as Why, Explanation, Hint, Outcome, Search};
 
 /// Of a pattern, this much round the place where it stopped.
 const LONGEST_PATTERN: usize = 2000;
@@ -37,7 +37,7 @@ pub fn marks(outcome: &Outcome, search: &Search) -> Vec<Mark> {
 pub fn unjudged(shown: Shown<'_>, expectation: &Expectation) -> Detail {
     let mut actual = Doc::new("Actual", "");
     actual.say(
-        if shown.case.problems.is_empty() {
+        if shown.case.errors.is_empty() {
             "Nothing yet. Press r to run this case."
         } else {
             "The case is broken, so it cannot run. Press N to see why."
@@ -55,10 +55,10 @@ pub fn judged(
     side_by_side: bool,
 ) -> Detail {
     let rule = &outcome.expectation.rule;
-    let search = match &explanation.evidence {
-        Evidence::Diff(diff) => {
+    let search = match &explanation.detail {
+        Why::Diff(diff) => {
             let titles = [
-                Doc::new("Expected", outcome.expectation.at.to_string()),
+                Doc::new("Expected", outcome.expectation.at().to_string()),
                 Doc::new(
                     "Actual",
                     rule.path().map(ToString::to_string).unwrap_or_default(),
@@ -71,7 +71,7 @@ pub fn judged(
                 side_by_side,
             );
         }
-        Evidence::Search(search) => Some(search),
+        Why::Search(search) => Some(search),
         _ => None,
     };
     let mut left = expected(&outcome.expectation, search);
@@ -92,7 +92,7 @@ pub fn judged(
             .iter()
             .for_each(|hint| left.push(hint_row(hint)));
     }
-    let mut right = actual(shown, inspection, outcome, &explanation.evidence);
+    let mut right = actual(shown, inspection, outcome, &explanation.detail);
     if matches!(rule, Rule::FileEquals { .. }) {
         explanation
             .hints
@@ -107,7 +107,7 @@ fn hint_row(hint: &Hint) -> Row {
 }
 
 fn expected(expectation: &Expectation, search: Option<&Search>) -> Doc {
-    let mut doc = Doc::new("Expected", expectation.at.to_string());
+    let mut doc = Doc::new("Expected", expectation.at().to_string());
     match &expectation.rule {
         Rule::FileEquals { content, .. } => push_node(&mut doc, &Node::file(content.clone())),
         Rule::Output { pattern, .. } | Rule::FileMatches { pattern, .. } => {
@@ -168,24 +168,19 @@ fn verdict(outcome: &Outcome, search: Option<&Search>) -> String {
             "No match, and no line comes near it.".to_owned()
         }
         (_, Actual::Exit { step, exit }) => format!("Step {step} {exit}."),
-        _ => format!("It {}.", outcome.finding()),
+        _ => format!("It {}.", outcome.message()),
     }
 }
 
-fn actual(
-    shown: Shown<'_>,
-    inspection: &Inspection,
-    outcome: &Outcome,
-    evidence: &Evidence,
-) -> Doc {
+fn actual(shown: Shown<'_>, inspection: &Inspection, outcome: &Outcome, evidence: &Why) -> Doc {
     let rule = &outcome.expectation.rule;
     let mut doc = Doc::new(
         "Actual",
         rule.path().map(ToString::to_string).unwrap_or_default(),
     );
     match (evidence, rule, &outcome.actual) {
-        (Evidence::Exit { step, .. }, ..) => return step_doc(shown, "Actual", *step),
-        (Evidence::Search(search), Rule::Output { stream, .. }, _) => {
+        (Why::Exit { step, .. }, ..) => return step_doc(shown, "Actual", *step),
+        (Why::Search(search), Rule::Output { stream, .. }, _) => {
             doc = Doc::new(
                 "Actual",
                 search.step.map_or(stream.to_string(), |step| {
@@ -200,10 +195,8 @@ fn actual(
                 push_silence(&mut doc, shown, inspection, *stream);
             }
         }
-        (Evidence::Search(search), ..) if search.text.is_empty() => {
-            doc.say("(empty)", theme::FAINT)
-        }
-        (Evidence::Search(search), ..) => doc.push_text(TextBlock {
+        (Why::Search(search), ..) if search.text.is_empty() => doc.say("(empty)", theme::FAINT),
+        (Why::Search(search), ..) => doc.push_text(TextBlock {
             marks: marks(outcome, search),
             ..TextBlock::of(&search.text)
         }),
@@ -216,7 +209,7 @@ fn actual(
                 theme::BAD
             },
         ),
-        _ => doc.say(format!("It {}.", outcome.finding()), theme::BAD),
+        _ => doc.say(format!("It {}.", outcome.message()), theme::BAD),
     }
     doc
 }
@@ -239,7 +232,7 @@ fn push_silence(doc: &mut Doc, shown: Shown<'_>, inspection: &Inspection, stream
 pub fn step_doc(shown: Shown<'_>, title: &str, index: usize) -> Doc {
     let mut doc = Doc::new(
         title,
-        format!("step {} of {}", index + 1, shown.case.commands.len()),
+        format!("step {} of {}", index + 1, shown.case.steps.len()),
     );
     let binary = shown.state.binaries.get(shown.state.lens.binary).or(shown
         .state
@@ -248,9 +241,14 @@ pub fn step_doc(shown: Shown<'_>, title: &str, index: usize) -> Doc {
         .as_ref());
     let program = binary.map(|binary| binary.file_name());
     let command = shell_line(
-        program
-            .iter()
-            .chain(shown.case.commands.get(index).into_iter().flatten()),
+        program.iter().chain(
+            shown
+                .case
+                .steps
+                .get(index)
+                .into_iter()
+                .flat_map(|step| &step.arguments),
+        ),
     );
     doc.push(Row::prose(command, theme::STRONG).behind(span("$ ", theme::FAINT)));
     let ran = shown.inspection.and_then(|inspection| {

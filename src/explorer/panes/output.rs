@@ -12,7 +12,7 @@ use crate::explorer::state::{Inspection, Progress};
 use crate::explorer::theme;
 use crate::observation::{Exit, Streams};
 use crate::text::shell_line;
-use crate::verdict::Evidence;
+use crate::verdict::Detail as Why;
 
 pub fn output(shown: Shown<'_>) -> Doc {
     let mut doc = Doc::new(
@@ -23,7 +23,7 @@ pub fn output(shown: Shown<'_>) -> Doc {
         (Progress::Running(steps), _) => push_live(&mut doc, shown, steps),
         (_, Some(inspection)) => push_finished(&mut doc, shown, inspection),
         (_, None) => {
-            (0..shown.case.commands.len())
+            (0..shown.case.steps.len())
                 .for_each(|step| doc.push(heading(shown, step, span("· ", theme::FAINT))));
             doc.gap();
             doc.say(
@@ -40,7 +40,14 @@ pub fn output(shown: Shown<'_>) -> Doc {
 }
 
 fn heading(shown: Shown<'_>, step: usize, sign: Span<'static>) -> Row {
-    let arguments = shell_line(shown.case.commands.get(step).into_iter().flatten());
+    let arguments = shell_line(
+        shown
+            .case
+            .steps
+            .get(step)
+            .into_iter()
+            .flat_map(|step| &step.arguments),
+    );
     let (taken, last) = shown.state.steps();
     let number = span(
         (step + 1).to_string(),
@@ -82,10 +89,9 @@ fn push_live(doc: &mut Doc, shown: Shown<'_>, steps: &[Streams<Vec<u8>>]) {
 fn push_finished(doc: &mut Doc, shown: Shown<'_>, inspection: &Arc<Inspection>) {
     let (result, ran) = (&inspection.result, inspection.steps.len());
     let pointed = match shown.state.selected(crate::explorer::state::Pane::Checks) {
-        Some(Target::Expectation(index)) if !shown.state.is_comparing() => result
-            .outcomes
-            .get(index)
-            .zip(inspection.explanations.get(index)),
+        Some(Target::Expectation(index)) if !shown.state.is_comparing() => inspection
+            .explanation(index)
+            .map(|explanation| (&explanation.outcome, explanation)),
         _ => None,
     };
     let exit_holds = result
@@ -119,10 +125,8 @@ fn push_finished(doc: &mut Doc, shown: Shown<'_>, inspection: &Arc<Inspection>) 
         });
         for stream in Stream::BOTH {
             let marks = pointed.and_then(|(outcome, explanation)| {
-                match (&outcome.expectation.rule, &explanation.evidence) {
-                    (Rule::Output { stream: own, .. }, Evidence::Search(search))
-                        if *own == stream =>
-                    {
+                match (&outcome.expectation.rule, &explanation.detail) {
+                    (Rule::Output { stream: own, .. }, Why::Search(search)) if *own == stream => {
                         Some(marks(outcome, search))
                     }
                     _ => None,
@@ -146,7 +150,7 @@ fn push_finished(doc: &mut Doc, shown: Shown<'_>, inspection: &Arc<Inspection>) 
             );
         }
     }
-    for step in ran..shown.case.commands.len() {
+    for step in ran..shown.case.steps.len() {
         doc.push(Row {
             tail: vec![span(" never ran", theme::FAINT)],
             ..heading(shown, step, span("· ", theme::FAINT))

@@ -2,9 +2,9 @@
 
 use super::text::TextBlock;
 use super::{Detail, Doc, Row, Shown, span};
-use crate::author::Finding;
-use crate::case::{Case, ControlText};
+use crate::case::Case;
 use crate::explorer::theme;
+use crate::format::Finding;
 use crate::text::{clip, count, duration, line_ranges, shell_line};
 
 pub fn overview(shown: Shown<'_>) -> Doc {
@@ -37,17 +37,17 @@ pub fn overview(shown: Shown<'_>) -> Doc {
     section("tags", unless_empty(case.tags.join(", ")));
     section(
         "steps",
-        case.commands
+        case.steps
             .iter()
             .zip(1..)
-            .map(|(arguments, number)| format!("{number} {}", shell_line(arguments)))
+            .map(|(step, number)| format!("{number} {}", shell_line(&step.arguments)))
             .collect(),
     );
     section(
         "env",
         case.env
             .iter()
-            .map(|(name, value)| format!("{name}={value}"))
+            .map(|variable| format!("{}={}", variable.name, variable.value))
             .collect(),
     );
     let fixture = case.fixture.iter().map(|fixture| {
@@ -84,7 +84,7 @@ pub fn overview(shown: Shown<'_>) -> Doc {
             .reading
             .iter()
             .flat_map(|reading| &reading.findings)
-            .map(|finding| format!("{}: {}", finding.at, finding.issue.message()))
+            .map(|finding| format!("{}: {}", finding.at, finding.kind.message()))
             .collect(),
     );
     section(
@@ -100,7 +100,7 @@ pub fn overview(shown: Shown<'_>) -> Doc {
 
 /// The finding and its fix, beside the file at its line.
 pub fn finding(case: &Case, finding: &Finding) -> Detail {
-    let Finding { at, issue } = finding;
+    let Finding { at, kind: issue } = finding;
     let mut words = Doc::new(
         if issue.is_mistake() {
             "Mistake"
@@ -122,8 +122,7 @@ pub fn finding(case: &Case, finding: &Finding) -> Detail {
     let Some(content) = case.files.get(&at.file).and_then(|node| node.content()) else {
         return Detail::One(words);
     };
-    let text = ControlText::decode(content)
-        .map_or_else(|_| content.clone(), |control| control.text.into());
+    let text = crate::format::get(case.format).readable_text(&at.file, content);
     let line = at
         .line
         .and_then(|number| line_ranges(&text).nth(number.checked_sub(1)?));

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::author::{Finding, clone_findings, lint};
+use crate::author::{lint, lint_on_disk};
 use crate::binary::Binary;
-use crate::case::{Case, CaseRef};
+use crate::case::Case;
 use crate::compare::Difference;
+use crate::corpus::CaseRef;
 use crate::disk::TreePath;
+use crate::format::Finding;
 use crate::observation::Streams;
 use crate::run::{CaseResult, Status};
 use crate::text::Lines;
@@ -26,13 +28,13 @@ impl Reading {
     pub fn new(case: Arc<Case>, on_disk: Option<(&CaseRef, &[TreePath])>) -> Self {
         let words = std::iter::once(&case.description)
             .chain(&case.tags)
-            .chain(case.commands.iter().flatten());
+            .chain(case.steps.iter().flat_map(|step| &step.arguments));
         Self {
             sha256: case.files.digest(),
             findings: [
                 lint(&case),
                 on_disk
-                    .map(|(place, ignored)| clone_findings(place, &case, ignored))
+                    .map(|(place, ignored)| lint_on_disk(place, &case, ignored))
                     .unwrap_or_default(),
             ]
             .concat(),
@@ -45,17 +47,16 @@ impl Reading {
 /// A result with all that is costly to work out about it. Made off the screen's thread.
 pub struct Inspection {
     pub result: CaseResult,
-    pub transcript: Transcript,
+
     pub streams: Streams<Arc<Lines>>,
     pub steps: Vec<Streams<Arc<Lines>>>,
-    /// One for each outcome.
-    pub explanations: Vec<Explanation>,
+
     pub coverage: Coverage,
 }
 
 impl Inspection {
     fn new(result: CaseResult) -> Self {
-        let transcript = Transcript::new(&result.observation);
+        let transcript = &result.evidence().transcript;
         let part = |step| {
             Streams::from_fn(|stream| {
                 Arc::new(Lines::of_part(
@@ -69,11 +70,20 @@ impl Inspection {
                 Arc::new(Lines::new(transcript.text(stream).clone()))
             }),
             steps: (0..result.observation.steps.len()).map(part).collect(),
-            explanations: result.explanations(&transcript),
-            coverage: Coverage::new(&result.case, &transcript),
-            transcript,
+
+            coverage: Coverage::new(&result.case, transcript),
             result,
         }
+    }
+
+    pub fn transcript(&self) -> &Transcript {
+        &self.result.evidence().transcript
+    }
+
+    /// For the expectation at this position in the case.
+    pub fn explanation(&self, index: usize) -> Option<&Explanation> {
+        let expectation = self.result.case.expectations.get(index)?;
+        self.result.evidence().at(&expectation.place)
     }
 }
 
@@ -137,7 +147,7 @@ impl Entry {
     pub fn is_broken(&self) -> bool {
         self.reading
             .as_ref()
-            .is_some_and(|reading| !reading.case.problems.is_empty())
+            .is_some_and(|reading| !reading.case.errors.is_empty())
     }
 
     /// Where the case lies on disk, unless what is shown of it comes from a record.

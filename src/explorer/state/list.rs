@@ -4,7 +4,7 @@ use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Matcher, Utf32Str};
 
 use super::Entry;
-use crate::case::CaseRef;
+use crate::corpus::CaseRef;
 use crate::run::Status;
 
 #[derive(Default)]

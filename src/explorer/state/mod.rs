@@ -13,10 +13,12 @@ use ratatui::layout::Rect;
 use tui_input::Input;
 pub use viewport::{Extent, Viewport};
 
-use super::message::{CaseChange, RunId};
+use super::message::{CaseChange, EditRequest, RunId};
 use super::panes::{Detail, Doc, Panes, Target};
-use crate::binary::{Binary, BinaryRequest, DEFAULT_RELEASE};
-use crate::case::{CaseRef, Expectation};
+use crate::binary::{Binary, BinaryRequest};
+use crate::case::Expectation;
+use crate::corpus::CaseRef;
+use crate::git_a2a::DEFAULT_RELEASE;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Pane {
@@ -55,6 +57,8 @@ pub enum Modal {
         error: Option<String>,
         is_busy: bool,
     },
+    /// The case is running again, to show what varies, before an edit is previewed.
+    Proposing(EditRequest),
     Preview {
         change: CaseChange,
         doc: Doc,

@@ -1,12 +1,13 @@
 //! Changing a case from the explorer. Every edit is previewed, and can be undone.
 
 use super::running;
-use crate::author::{Amendment, Refusal};
-use crate::case::{CaseRef, CorpusError, Expectation};
-use crate::explorer::message::{CaseChange, Effect};
-use crate::explorer::panes::{self, Shown, Target};
+use crate::author::{FileEdit, Refusal, Request, replace_pattern};
+use crate::case::Expectation;
+use crate::corpus::{CaseRef, CorpusError};
+use crate::explorer::message::{CaseChange, EditRequest, Effect};
+use crate::explorer::panes::{self, Target};
 use crate::explorer::state::{Inspection, Modal, State, Viewport};
-use crate::text::line_around;
+use crate::text::line_number;
 
 /// Why a key does nothing here.
 #[derive(Debug, thiserror::Error)]
@@ -19,7 +20,7 @@ pub enum Obstacle {
     Recorded,
     #[error("Not edited: {}.", CorpusError::ReadOnly)]
     Bundled,
-    #[error("Cases are not mended while binaries are compared. Open the explorer on one binary.")]
+    #[error("Cases are not edited while binaries are compared. Open the explorer on one binary.")]
     Comparing,
     #[error("There is no current result to work from. Press r to run the case.")]
     NoResult,
@@ -55,29 +56,51 @@ fn current_result(state: &State) -> Result<&Inspection, Obstacle> {
         .ok_or(Obstacle::NoResult)?)
 }
 
-fn propose(
+/// The case runs again before the edit is shown, so this only asks for it.
+fn request(
     state: &mut State,
-    title: &str,
-    amend: impl FnOnce(&State, &Inspection, &mut Amendment<'_>) -> Result<(), Obstacle>,
-) {
-    let plan = || {
-        let inspection = current_result(state)?;
-        let program = state
-            .binaries
-            .first()
-            .map(|binary| binary.path.clone())
-            .unwrap_or_default();
-        let mut amendment = Amendment::new(&inspection.result, &program, None);
-        amend(state, inspection, &mut amendment)?;
-        let edits = Some(amendment.edits())
-            .filter(|edits| !edits.is_empty())
-            .ok_or(Obstacle::Select("That changes nothing."))?;
-        Ok::<_, Obstacle>(CaseChange {
+    choose: fn(&State, &Inspection) -> Result<Request, Obstacle>,
+) -> Option<Effect> {
+    if state.binaries.is_empty() && current_result(state).is_ok() {
+        return running::ask_for_binary(state);
+    }
+    let asked = current_result(state).and_then(|inspection| {
+        Ok(EditRequest {
             place: writable(state)?,
-            edits,
+            request: choose(state, inspection)?,
         })
+    });
+    match asked {
+        Ok(asked) => {
+            state.modal = Some(Modal::Proposing(asked.clone()));
+            Some(Effect::Propose(asked))
+        }
+        Err(obstacle) => {
+            state.warn(obstacle.to_string());
+            None
+        }
+    }
+}
+
+pub fn proposed(state: &mut State, asked: EditRequest, edits: Result<Vec<FileEdit>, Refusal>) {
+    if !matches!(&state.modal, Some(Modal::Proposing(awaited)) if *awaited == asked) {
+        return;
+    }
+    state.modal = None;
+    let title = match asked.request {
+        Request::BlessAll | Request::Bless(_) => "Bless the actual result?",
+        Request::ExpectLine { .. } | Request::ExpectPath(_) => "Add this expectation?",
     };
-    match plan() {
+    let change = edits.map(|edits| CaseChange {
+        place: asked.place,
+        edits,
+    });
+    preview(state, title, change.map_err(Obstacle::from));
+}
+
+fn preview(state: &mut State, title: &str, change: Result<CaseChange, Obstacle>) {
+    match change {
+        Ok(change) if change.edits.is_empty() => state.warn("That changes nothing."),
         Ok(change) => {
             state.modal = Some(Modal::Preview {
                 doc: panes::preview(title, &change.edits),
@@ -89,70 +112,49 @@ fn propose(
     }
 }
 
-pub fn accept(state: &mut State) {
-    propose(
-        state,
-        "Accept the actual result?",
-        |state, inspection, amendment| {
-            crate::author::check_trustworthy(&inspection.result)?;
-            let outcome = match state.selection() {
-                Some(Target::Expectation(index)) => inspection.result.outcomes.get(index),
-                Some(Target::Path(path)) => inspection
-                    .result
-                    .mismatches()
-                    .find(|outcome| outcome.expectation.rule.path() == Some(&path)),
-                _ => None,
-            };
-            Ok(amendment.bless(outcome.ok_or(Obstacle::Select(
-                "Select a mismatch to accept. Press n for the next one.",
-            ))?)?)
-        },
-    );
+pub fn bless(state: &mut State) -> Option<Effect> {
+    request(state, |state, inspection| {
+        let result = &inspection.result;
+        let expectation = match state.selection() {
+            Some(Target::Expectation(index)) => result.case.expectations.get(index),
+            Some(Target::Path(path)) => result
+                .mismatches()
+                .map(|outcome| &outcome.expectation)
+                .find(|expectation| expectation.rule.path() == Some(&path)),
+            Some(Target::Halt | Target::Problem(_)) => return Ok(Request::BlessAll),
+            _ => None,
+        };
+        let expectation = expectation.ok_or(Obstacle::Select(
+            "Select a mismatch to bless. Press n for the next one.",
+        ))?;
+        Ok(Request::Bless(expectation.place.clone()))
+    })
 }
 
-pub fn expect(state: &mut State) {
-    const WHAT: Obstacle = Obstacle::Select(
-        "Select an output line or a file that is marked with ?, and press + again.",
-    );
-    propose(
-        state,
-        "Add this expectation?",
-        |state, inspection, amendment| {
-            crate::author::check_trustworthy(&inspection.result)?;
-            match state.selection() {
-                Some(Target::Line { stream, range })
-                    if !inspection.coverage.covers_line(stream, &range) =>
-                {
-                    let text = inspection.transcript.text(stream);
-                    Ok(amendment.expect_line(stream, &text[line_around(text, range.start)])?)
-                }
-                // Expectations are about the end, whichever step is shown.
-                Some(Target::Path(path))
-                    if !inspection.coverage.covers_path(&path)
-                        && inspection.result.observation.history.is_some() =>
-                {
-                    Ok(amendment.expect_path(
-                        &path,
-                        Shown::of(state)
-                            .ok_or(WHAT)?
-                            .tree(state.steps().1)
-                            .get(&path),
-                    )?)
-                }
-                _ => Err(WHAT),
-            }
-        },
-    );
+pub fn expect(state: &mut State) -> Option<Effect> {
+    request(state, |state, inspection| match state.selection() {
+        Some(Target::Line { stream, range })
+            if !inspection.coverage.covers_line(stream, &range) =>
+        {
+            let line = line_number(inspection.transcript().text(stream), range.start);
+            Ok(Request::ExpectLine { stream, line })
+        }
+        Some(Target::Path(path))
+            if !inspection.coverage.covers_path(&path)
+                && inspection.result.observation.snapshots.is_some() =>
+        {
+            Ok(Request::ExpectPath(path))
+        }
+        _ => Err(Obstacle::Select(
+            "Select an output line or a file that is marked with ?, and press + again.",
+        )),
+    })
 }
 
 pub fn edit_pattern(state: &mut State) {
     let selected = current_result(state).and_then(|inspection| {
         let expectation = match state.selection() {
-            Some(Target::Expectation(index)) => inspection
-                .result
-                .outcomes
-                .get(index)
-                .map(|outcome| &outcome.expectation),
+            Some(Target::Expectation(index)) => inspection.result.case.expectations.get(index),
             _ => None,
         };
         let modal = expectation.and_then(|expectation| {
@@ -172,9 +174,13 @@ pub fn edit_pattern(state: &mut State) {
 }
 
 pub fn save_pattern(state: &mut State, expectation: &Expectation, source: &str) {
-    propose(state, "Save this pattern?", |_, _, amendment| {
-        Ok(amendment.replace_pattern(expectation, source)?)
+    let change = current_result(state).and_then(|inspection| {
+        Ok(CaseChange {
+            place: writable(state)?,
+            edits: replace_pattern(&inspection.result.case, expectation, source)?,
+        })
     });
+    preview(state, "Save this pattern?", change);
 }
 
 pub fn undo(state: &mut State) -> Option<Effect> {

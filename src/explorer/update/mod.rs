@@ -50,6 +50,7 @@ pub fn update(state: &mut State, message: Message) -> Vec<Effect> {
             none(|| running::case_event(state, run, &name, event))
         }
         Message::RunEnded(run) => none(|| running::run_ended(state, run)),
+        Message::Proposed { asked, edits } => none(|| mending::proposed(state, asked, edits)),
         Message::Written { change, undone } => mending::written(state, change, undone),
         Message::Failed(error) => none(|| state.warn(error)),
     };
@@ -135,8 +136,8 @@ fn act(state: &mut State, action: Action) -> Option<Effect> {
             state.tell("There is one binary. `casebook compare` sets several side by side.")
         }
         Action::Help => state.modal = Some(Modal::Help(Viewport::default())),
-        Action::Accept => mending::accept(state),
-        Action::Expect => mending::expect(state),
+        Action::Bless => return mending::bless(state),
+        Action::Expect => return mending::expect(state),
         Action::EditPattern => mending::edit_pattern(state),
         Action::Undo => return mending::undo(state),
         Action::Run => return running::run_chosen(state),

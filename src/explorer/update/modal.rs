@@ -118,6 +118,7 @@ fn cancel(state: &mut State) -> Option<Effect> {
             state.waiting.clear();
             return is_busy.then_some(Effect::Cancel);
         }
+        Modal::Proposing(_) => return Some(Effect::CancelProposal),
         Modal::Help(_) | Modal::Preview { .. } | Modal::Pattern { .. } => {}
     }
     None
@@ -153,6 +154,7 @@ fn confirm(state: &mut State) -> Option<Effect> {
             });
             return request;
         }
+        waiting @ Modal::Proposing(_) => state.modal = Some(waiting),
         Modal::Help(_) | Modal::Filter(_) | Modal::Search(_) => {}
     }
     None

@@ -213,7 +213,7 @@ pub fn step(state: &mut State, forward: bool) {
     let (step, last) = state.steps();
     if state
         .inspection()
-        .is_none_or(|inspection| inspection.result.observation.history.is_none())
+        .is_none_or(|inspection| inspection.result.observation.snapshots.is_none())
     {
         return state.tell("Press r to run this case. Then [ and ] walk through its steps.");
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::binary::{Binary, BinaryError};
-use crate::case::CaseRef;
+use crate::corpus::CaseRef;
 use crate::explorer::message::{CaseEvent, Effect, RunId};
 use crate::explorer::state::{Entry, Modal, Progress, Reading, Run, State, Verdict};
 

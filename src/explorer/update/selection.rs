@@ -2,11 +2,11 @@
 
 use super::mending::{Obstacle, writable};
 use super::running::ask_for_binary;
-use crate::case::{Location, file};
-use crate::disk::TreePath;
+use crate::case::Location;
 use crate::explorer::message::Effect;
 use crate::explorer::panes::{Shown, Target};
 use crate::explorer::state::{Pane, State};
+use crate::format::{self, Part};
 use crate::text::{count, shell_line, visible, without_colours};
 
 /// Terminals drop longer clipboard requests.
@@ -25,16 +25,17 @@ pub fn edit(state: &mut State) -> Option<Effect> {
 }
 
 fn location(state: &State) -> Result<Location, Obstacle> {
+    let format = format::get(writable(state)?.format);
     let Some(shown) = Shown::of(state) else {
-        return Ok(Location::of(file::COMMAND));
+        return Ok(format.location(Part::Steps));
     };
     let case = shown.case;
     let at = match state.selection() {
         Some(Target::Expectation(index)) => case
             .expectations
             .get(index)
-            .map(|expectation| expectation.at.clone()),
-        Some(Target::Problem(index)) => case.problems.get(index).map(|problem| problem.at.clone()),
+            .map(|expectation| expectation.at().clone()),
+        Some(Target::Problem(index)) => case.errors.get(index).map(|problem| problem.at.clone()),
         Some(Target::Finding(index)) => shown
             .entry
             .reading
@@ -42,25 +43,25 @@ fn location(state: &State) -> Result<Location, Obstacle> {
             .and_then(|reading| reading.findings.get(index))
             .map(|finding| finding.at.clone()),
         Some(Target::Path(path)) => {
-            let initial = Some(Location::of(TreePath::new(file::MANIFEST).join(&path)))
+            let initial = Some(format.location(Part::InitialFile(&path)))
                 .filter(|at| case.files.get(&at.file).is_some());
             let expected = case
                 .expectations
                 .iter()
                 .find(|expectation| expectation.rule.path() == Some(&path))
-                .map(|expectation| expectation.at.clone());
+                .map(|expectation| expectation.at().clone());
             Some(initial.or(expected).ok_or(Obstacle::Select(
                 "The run made this file, so it is not in the case. Press s for a shell that has it, or + to expect it.",
             ))?)
         }
-        Some(Target::FixturePath(_)) => Some(Location::of(file::FIXTURE)),
-        Some(Target::Line { stream, .. }) => Some(Location::of(stream.file())),
+        Some(Target::FixturePath(_)) => Some(format.location(Part::Fixture)),
+        Some(Target::Line { stream, .. }) => Some(format.location(Part::Patterns(stream))),
         Some(Target::Overview) => {
-            Some(Location::of(file::ABOUT)).filter(|at| case.files.get(&at.file).is_some())
+            Some(format.location(Part::Description)).filter(|at| case.files.get(&at.file).is_some())
         }
         _ => None,
     };
-    Ok(at.unwrap_or_else(|| Location::of(file::COMMAND)))
+    Ok(at.unwrap_or_else(|| format.location(Part::Steps)))
 }
 
 pub fn shell(state: &mut State) -> Option<Effect> {
@@ -125,10 +126,10 @@ fn copied(state: &State) -> Option<String> {
         }
         (_, Some(Target::Path(path) | Target::FixturePath(path))) => path.to_string(),
         (_, Some(Target::Step(step))) => {
-            shell_line(program.iter().chain(shown.case.commands.get(step)?))
+            shell_line(program.iter().chain(&shown.case.steps.get(step)?.arguments))
         }
         (_, Some(Target::Line { stream, range })) => {
-            let line = without_colours(shown.inspection?.transcript.text(stream).get(range)?);
+            let line = without_colours(shown.inspection?.transcript().text(stream).get(range)?);
             line.split(|byte| *byte == b'\t')
                 .map(visible)
                 .collect::<Vec<_>>()

@@ -56,7 +56,7 @@ fn warning(shown: Shown<'_>) -> Option<(String, Style)> {
             format!("Stale: the {changed} has changed since this result. Press r to run it again."),
             theme::NOTABLE,
         ));
-    } else if let Some(problem) = shown.case.problems.first() {
+    } else if let Some(problem) = shown.case.errors.first() {
         return Some((format!("Broken: {problem}"), theme::BAD));
     }
     let result = &shown.inspection?.result;

@@ -213,7 +213,7 @@ fn useful(state: &State) -> Vec<Action> {
         ],
         Pane::Checks => &[
             (true, Back),
-            (can_mend && is_mismatch, Accept),
+            (can_mend && is_mismatch, Bless),
             (has_run, NextStep),
             (true, Shell),
             (can_edit, Edit),

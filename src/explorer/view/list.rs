@@ -113,7 +113,7 @@ fn row(state: &State, entry: &Entry) -> Row {
         .reading
         .iter()
         .flat_map(|reading| &reading.findings)
-        .any(|finding| finding.issue.is_mistake());
+        .any(|finding| finding.kind.is_mistake());
     row.tail = Vec::from_iter(match entry.verdicts.first() {
         _ if entry.is_broken() => Some(span(" broken", theme::BAD)),
         _ if is_stale => Some(span(" stale", theme::NOTABLE)),

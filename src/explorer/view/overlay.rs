@@ -60,6 +60,14 @@ pub fn doc(state: &State, width: usize) -> Option<Cow<'_, Doc>> {
             error.as_deref(),
             *is_busy,
         ))),
+        Modal::Proposing(_) => {
+            let mut doc = Doc::new("Running the case again", "");
+            doc.say(
+                "A second run shows what varies from run to run. Esc cancels.",
+                theme::ACCENT,
+            );
+            Some(Cow::Owned(doc))
+        }
         Modal::Filter(_) | Modal::Search(_) | Modal::Pattern { .. } => None,
     }
 }

@@ -1,0 +1,67 @@
+//! Planning edits to a case in memory.
+
+use super::{FileEdit, Refusal};
+use crate::case::{Case, Expectation};
+use crate::disk::{Node, Tree};
+use crate::format::{self, CaseEdit};
+use crate::pattern::Syntax;
+
+pub struct CaseEditor<'a> {
+    case: &'a Case,
+    /// The case's files with the edits so far.
+    files: Tree,
+}
+
+impl<'a> CaseEditor<'a> {
+    pub fn new(case: &'a Case) -> Self {
+        let files = case.files.clone();
+        Self { case, files }
+    }
+
+    pub fn apply(&mut self, edit: CaseEdit<'_>) -> Result<(), Refusal> {
+        if let CaseEdit::ReplacePattern { source, .. } = edit
+            && Syntax::parse(source)?.matches_every_text()
+        {
+            return Err(Refusal::MatchesAnything);
+        }
+        let edited = format::get(self.case.format).edit(&mut self.files, edit);
+        edited.map_err(|_| Refusal::Inexpressible)
+    }
+
+    /// The case as it would be read after the edits.
+    pub fn edited(&self) -> Case {
+        format::get(self.case.format).parse(self.case.name.clone(), self.files.clone())
+    }
+
+    /// What has to be written to disk.
+    pub fn file_edits(&self) -> Vec<FileEdit> {
+        let content = |node: Option<&Node>| node.and_then(Node::content).cloned();
+        let mut edits = Vec::new();
+        for change in self.case.files.changes_to(&self.files) {
+            let edit = FileEdit {
+                format: self.case.format,
+                before: content(self.case.files.get(&change.path)),
+                after: content(change.node.as_ref()),
+                file: change.path,
+            };
+            if edit.before != edit.after {
+                edits.push(edit);
+            }
+        }
+        edits
+    }
+}
+
+/// Plans to put a pattern that the user typed in the place of an expectation's own.
+pub fn replace_pattern(
+    case: &Case,
+    expectation: &Expectation,
+    source: &str,
+) -> Result<Vec<FileEdit>, Refusal> {
+    let mut editor = CaseEditor::new(case);
+    editor.apply(CaseEdit::ReplacePattern {
+        expectation,
+        source,
+    })?;
+    Ok(editor.file_edits())
+}

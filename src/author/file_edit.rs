@@ -1,0 +1,191 @@
+//! Changing a case's files on disk without losing anything.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, io};
+
+use crate::case::FormatId;
+use crate::disk::{TreePath, read_bounded, write_atomically};
+use crate::format;
+use crate::text::Bytes;
+use crate::verdict::Diff;
+
+/// A change to one file of a case. `None` means that the file does not exist.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FileEdit {
+    pub format: FormatId,
+    pub file: TreePath,
+    pub before: Option<Bytes>,
+    pub after: Option<Bytes>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum EditError {
+    #[error(
+        "{} has changed on disk since it was read, so it is left as it is; \
+         run the case again to work from what is there",
+        .0.display()
+    )]
+    Stale(PathBuf),
+    #[error(
+        "{} is reached through a link to {}, so nothing was written; \
+         put a copy in place of the link, or edit it by hand",
+        path.display(),
+        target.display()
+    )]
+    Linked { path: PathBuf, target: PathBuf },
+    #[error("cannot write {}: {error}; check that its folder is writable", path.display())]
+    Write { path: PathBuf, error: io::Error },
+}
+
+impl FileEdit {
+    /// The change as the case's author would see it, whatever the file's encoding.
+    pub fn diff(&self, time_limit: Duration) -> Option<Diff> {
+        let readable = |content: &Option<Bytes>| {
+            let content = content.clone().unwrap_or_default();
+            format::get(self.format).readable_text(&self.file, &content)
+        };
+        Diff::new(&readable(&self.before), &readable(&self.after), time_limit)
+    }
+
+    fn reversed(&self) -> Self {
+        Self {
+            before: self.after.clone(),
+            after: self.before.clone(),
+            ..self.clone()
+        }
+    }
+
+    /// Whether the file on disk is still the one that the edit was planned for.
+    fn is_current(&self, case: &Path) -> bool {
+        let length = self.before.as_ref().map_or(0, |before| before.len() as u64);
+        match (read_bounded(&self.file.under(case), length), &self.before) {
+            (Ok(node), Some(before)) => node.content() == Some(before),
+            (Err(error), None) => error.kind() == io::ErrorKind::NotFound,
+            _ => false,
+        }
+    }
+
+    /// Where a link on the way to the file leads. Other cases may share what lies there.
+    fn linked_to(&self, case: &Path) -> Option<PathBuf> {
+        std::iter::once(self.file.clone())
+            .chain(self.file.ancestors())
+            .find_map(|path| fs::read_link(path.under(case)).ok())
+    }
+
+    fn write(&self, case: &Path) -> io::Result<()> {
+        let path = self.file.under(case);
+        if let Some(after) = &self.after {
+            return write_atomically(&path, after);
+        }
+        fs::remove_file(path)?;
+        // The folders that were made for the file go too, as far as they are empty.
+        for folder in self.file.ancestors() {
+            if fs::remove_dir(folder.under(case)).is_err() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Writes all the edits, or none.
+pub fn apply(case: &Path, edits: &[FileEdit]) -> Result<(), EditError> {
+    for edit in edits {
+        let path = edit.file.under(case);
+        if !edit.is_current(case) {
+            return Err(EditError::Stale(path));
+        }
+        if let Some(target) = edit.linked_to(case) {
+            return Err(EditError::Linked { path, target });
+        }
+    }
+    for (done, edit) in edits.iter().enumerate() {
+        if let Err(error) = edit.write(case) {
+            roll_back(case, &edits[..done]);
+            let path = edit.file.under(case);
+            return Err(EditError::Write { path, error });
+        }
+    }
+    Ok(())
+}
+
+fn roll_back(case: &Path, written: &[FileEdit]) {
+    for edit in written.iter().rev() {
+        // The error that started the rollback is the one to report.
+        let _ = edit.reversed().write(case);
+    }
+}
+
+pub fn undo(case: &Path, edits: &[FileEdit]) -> Result<(), EditError> {
+    let reversed: Vec<FileEdit> = edits.iter().map(FileEdit::reversed).collect();
+    apply(case, &reversed)
+}
+
+#[cfg(test)]
+mod tests {
+    use tempfile::TempDir;
+
+    use super::*;
+    use crate::disk::{Tree, TreeReader};
+
+    fn case_with_one_file() -> TempDir {
+        let case = tempfile::tempdir().unwrap();
+        fs::write(case.path().join("a"), "old").unwrap();
+        case
+    }
+
+    fn edit(file: &str, before: Option<&str>) -> FileEdit {
+        FileEdit {
+            format: FormatId::Protocol2,
+            file: TreePath::new(file),
+            before: before.map(Into::into),
+            after: Some("new".into()),
+        }
+    }
+
+    fn on_disk(case: &TempDir) -> Tree {
+        TreeReader::WHOLE.read(case.path()).unwrap().tree
+    }
+
+    #[test]
+    fn a_file_that_changed_on_disk_stops_every_edit() {
+        let case = case_with_one_file();
+        let original = on_disk(&case);
+        let edits = [edit("d/f", None), edit("a", Some("older"))];
+        assert!(matches!(
+            apply(case.path(), &edits),
+            Err(EditError::Stale(_))
+        ));
+        assert_eq!(on_disk(&case), original);
+    }
+
+    #[test]
+    fn undo_restores_changed_files_and_removes_new_ones() {
+        let case = case_with_one_file();
+        let original = on_disk(&case);
+        let edits = [edit("d/f", None), edit("a", Some("old"))];
+        apply(case.path(), &edits).unwrap();
+        assert_eq!(fs::read(case.path().join("a")).unwrap(), b"new");
+        undo(case.path(), &edits).unwrap();
+        assert_eq!(on_disk(&case), original);
+    }
+
+    #[test]
+    fn a_failed_write_rolls_back_the_edits_before_it() {
+        let case = case_with_one_file();
+        let original = on_disk(&case);
+        // The last cannot be written, because the one before has made its folder a file.
+        let edits = [
+            edit("a", Some("old")),
+            edit("d/e/f", None),
+            edit("d/e/f/g", None),
+        ];
+        let error = apply(case.path(), &edits).unwrap_err();
+        assert!(
+            matches!(&error, EditError::Write { path, .. } if path.ends_with("g")),
+            "{error}"
+        );
+        assert_eq!(on_disk(&case), original);
+    }
+}

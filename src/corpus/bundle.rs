@@ -1,0 +1,80 @@
+//! The corpus that is built into the executable.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::disk::{
+    Node, ScratchDir, Tree, TreePath, TreeReader, cache_dir, remove_tree, temp_dir, write_tree,
+};
+
+/// Path, run bit and content, listed by `build.rs`.
+const FILES: &[(&str, bool, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundle.rs"));
+
+pub fn bundled_tree() -> Tree {
+    let node = |executable: bool, content: &[u8]| Node::File {
+        content: content.into(),
+        mode: if executable && cfg!(unix) {
+            0o755
+        } else {
+            0o644
+        },
+    };
+    FILES
+        .iter()
+        .map(|(path, executable, content)| (TreePath::new(*path), node(*executable, content)))
+        .collect()
+}
+
+pub struct Unpacked {
+    pub folder: PathBuf,
+    /// Holds the folder, if the user has no cache for it.
+    pub scratch: Option<ScratchDir>,
+}
+
+pub fn unpack() -> io::Result<Unpacked> {
+    let tree = bundled_tree();
+    if let Some(cache) = cache_dir()
+        && let Ok(folder) = unpack_into_cache(&tree, &cache)
+    {
+        return Ok(Unpacked {
+            folder,
+            scratch: None,
+        });
+    }
+    let scratch = write_draft(&tree, &temp_dir())?;
+    Ok(Unpacked {
+        folder: scratch.path().join("cases"),
+        scratch: Some(scratch),
+    })
+}
+
+fn unpack_into_cache(tree: &Tree, cache: &Path) -> io::Result<PathBuf> {
+    let home = cache.join(format!("corpus-{}", &tree.digest()[..16]));
+    let folder = home.join("cases");
+    // Checked every time: a cache cleaner that took one file would weaken a case in silence.
+    let is_whole = || {
+        TreeReader::WHOLE
+            .read(&folder)
+            .is_ok_and(|scan| scan.tree == *tree)
+    };
+    if is_whole() {
+        return Ok(folder);
+    }
+    fs::create_dir_all(cache)?;
+    let lock = fs::File::create(cache.join("corpus.lock"))?;
+    lock.lock()?;
+    if !is_whole() {
+        let mut draft = write_draft(tree, cache)?;
+        remove_tree(&home)?;
+        draft.rename(home)?;
+        draft.keep();
+    }
+    Ok(folder)
+}
+
+fn write_draft(tree: &Tree, parent: &Path) -> io::Result<ScratchDir> {
+    let draft = ScratchDir::new_in(parent)?;
+    let folder = draft.path().join("cases");
+    write_tree(tree, &folder)?;
+    Ok(draft)
+}

@@ -1,0 +1,145 @@
+//! Choosing cases by name, number, path, glob and tag.
+
+use std::collections::HashSet;
+use std::path::{Path, is_separator};
+
+use globset::Glob;
+
+use super::{CaseRef, Corpus, CorpusError};
+use crate::case::Case;
+use crate::format::{self, Part, number_of};
+use crate::text::nearest;
+
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// Names, numbers, paths and globs. With none, every case is selected.
+    pub selectors: Vec<String>,
+    /// A case must have each, or lack it if it starts with `!`.
+    pub tags: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SelectError {
+    #[error(transparent)]
+    Corpus(#[from] CorpusError),
+    #[error("no case is named `{name}`; {}", suggestion(likely.as_deref()))]
+    UnknownName {
+        name: String,
+        likely: Option<String>,
+    },
+    #[error("`{path}` is not among the cases in {corpus}; pass --cases the folder that holds it")]
+    Elsewhere { path: String, corpus: String },
+    #[error(
+        "{0} holds no case; a case is a folder named like 010-example, \
+         and `casebook new` writes one"
+    )]
+    NoCases(String),
+    #[error("no selected case has the tags `{0}`; tags are listed in each case.json")]
+    NoneTagged(String),
+}
+
+fn suggestion(likely: Option<&str>) -> String {
+    match likely {
+        Some(likely) => format!("did you mean {likely}?"),
+        None => "`casebook --list` shows the names".to_owned(),
+    }
+}
+
+impl Selection {
+    /// The selected cases, in name order. There is always at least one.
+    pub fn apply(&self, corpus: &Corpus) -> Result<Vec<CaseRef>, SelectError> {
+        let mut cases = corpus.cases()?;
+        if cases.is_empty() {
+            return Err(SelectError::NoCases(corpus.label()));
+        }
+        if !self.selectors.is_empty() {
+            let mut chosen = HashSet::new();
+            for selector in &self.selectors {
+                let found = select(selector, &cases, corpus)?;
+                chosen.extend(found.into_iter().map(|case| case.name.clone()));
+            }
+            cases.retain(|case| chosen.contains(&case.name));
+        }
+        if !self.tags.is_empty() {
+            cases.retain(|case| self.fits_tags(&case.load()));
+        }
+        if cases.is_empty() {
+            return Err(SelectError::NoneTagged(self.tags.join(" ")));
+        }
+        Ok(cases)
+    }
+
+    /// A case whose tags cannot be read fits, so that it fails instead of being skipped.
+    fn fits_tags(&self, case: &Case) -> bool {
+        let tags_file = format::get(case.format).location(Part::Description).file;
+        let mut broken_files = case.errors.iter().map(|error| &error.at.file);
+        if broken_files.any(|file| file.is_root() || *file == tags_file) {
+            return true;
+        }
+        let has = |tag: &str| case.tags.iter().any(|own| own == tag);
+        self.tags.iter().all(|tag| match tag.strip_prefix('!') {
+            Some(unwanted) => !has(unwanted),
+            None => has(tag),
+        })
+    }
+}
+
+/// The cases that one selector stands for.
+fn select<'a>(
+    selector: &str,
+    cases: &'a [CaseRef],
+    corpus: &Corpus,
+) -> Result<Vec<&'a CaseRef>, SelectError> {
+    if let Some(case) = by_name(selector.trim_end_matches(is_separator), cases) {
+        return Ok(vec![case]);
+    }
+    let is_path = selector == "." || selector.contains(is_separator);
+    if is_path && let Ok(target) = dunce::canonicalize(selector) {
+        let case = by_path(Path::new(selector), &target, cases);
+        let case = case.ok_or_else(|| SelectError::Elsewhere {
+            path: selector.to_owned(),
+            corpus: corpus.label(),
+        })?;
+        return Ok(vec![case]);
+    }
+    let found = match selector.parse() {
+        Ok(number) => by_number(number, cases),
+        Err(_) => by_glob(selector, cases),
+    };
+    if found.is_empty() {
+        let names = cases.iter().map(|case| case.name.as_str());
+        return Err(SelectError::UnknownName {
+            name: selector.to_owned(),
+            likely: nearest(selector, names).map(str::to_owned),
+        });
+    }
+    Ok(found)
+}
+
+fn by_name<'a>(name: &str, cases: &'a [CaseRef]) -> Option<&'a CaseRef> {
+    let index = cases.binary_search_by(|case| case.name.as_str().cmp(name));
+    cases.get(index.ok()?)
+}
+
+/// `target` is where `path` leads, with links resolved.
+fn by_path<'a>(path: &Path, target: &Path, cases: &'a [CaseRef]) -> Option<&'a CaseRef> {
+    let name = path.file_name().or(target.file_name())?;
+    let case = by_name(&name.to_string_lossy(), cases)?;
+    let is_same_folder = dunce::canonicalize(&case.folder).ok()? == target;
+    is_same_folder.then_some(case)
+}
+
+fn by_number(number: u64, cases: &[CaseRef]) -> Vec<&CaseRef> {
+    let has_number =
+        |case: &&CaseRef| number_of(&case.name).is_some_and(|digits| digits.parse() == Ok(number));
+    cases.iter().filter(has_number).collect()
+}
+
+fn by_glob<'a>(glob: &str, cases: &'a [CaseRef]) -> Vec<&'a CaseRef> {
+    let Ok(glob) = Glob::new(glob) else {
+        return Vec::new();
+    };
+    let matcher = glob.compile_matcher();
+    let is_match = |case: &&CaseRef| matcher.is_match(&case.name);
+    cases.iter().filter(is_match).collect()
+}

@@ -1,0 +1,269 @@
+//! What `check` can find, and what it says about each.
+
+use crate::case::{CaseError, CaseErrorKind, Location};
+use crate::disk::TreePath;
+use crate::text::{count, visible};
+
+const MOST_NAMED_PATHS: usize = 3;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub at: Location,
+    pub kind: FindingKind,
+}
+
+impl From<&CaseError> for Finding {
+    fn from(error: &CaseError) -> Self {
+        FindingKind::Broken(error.kind.clone()).at(error.at.clone())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum FindingKind {
+    Broken(CaseErrorKind),
+    /// A negated pattern that matches anything can never hold; a plain one can never fail.
+    MatchesAnything {
+        negated: bool,
+    },
+    MatchesNothing {
+        negated: bool,
+    },
+    TokenNotReplaced {
+        token: &'static str,
+        cannot_fail: bool,
+    },
+    AbsentIsLiteral,
+    Contradicts(Location),
+    RootIsNeverAbsent,
+    WantsMultiLine,
+    SpaceAfterNegation,
+    ByteOrderMark,
+    Null,
+    RepeatedKey(String),
+    UnknownKey {
+        key: String,
+        likely: Option<&'static str>,
+    },
+    UnknownToken {
+        text: String,
+        likely: Option<&'static str>,
+    },
+    TokenNeedsFixture(&'static str),
+    Misplaced {
+        likely: String,
+    },
+    NotNamedAsCase,
+    UpstreamSkips,
+    UpstreamNeedsManifest,
+    CloneDropsFolder,
+    CloneRefusesGitFolder,
+    CloneChangesMode(u32),
+    CloneLacksIgnored,
+    CloneMayLackLink,
+    CloneMergesNames(TreePath),
+    CloneMayConvertLineEnds,
+    PassesWhenIdle {
+        code: i64,
+    },
+    StepsNeverRun {
+        ran: usize,
+        total: usize,
+    },
+    UncheckedChanges(Vec<TreePath>),
+}
+
+struct Wording {
+    message: String,
+    fix: String,
+}
+
+impl FindingKind {
+    pub fn at(self, at: Location) -> Finding {
+        Finding { at, kind: self }
+    }
+
+    /// A broken case, a check that cannot fail, or one that cannot hold. The rest are notes.
+    pub fn is_mistake(&self) -> bool {
+        match self {
+            Self::Broken(_)
+            | Self::MatchesAnything { .. }
+            | Self::MatchesNothing { .. }
+            | Self::AbsentIsLiteral
+            | Self::Contradicts(_)
+            | Self::RootIsNeverAbsent => true,
+            Self::TokenNotReplaced { cannot_fail, .. } => *cannot_fail,
+            _ => false,
+        }
+    }
+
+    pub fn message(&self) -> String {
+        self.wording().message
+    }
+
+    pub fn fix(&self) -> String {
+        self.wording().fix
+    }
+
+    fn wording(&self) -> Wording {
+        match self {
+            Self::Broken(error) => say(format!("this {}", error.cause()), error.fix()),
+            Self::MatchesAnything { negated: false } => say(
+                "this pattern matches any text, so it cannot fail",
+                r"require some text, or write \A\z for none at all",
+            ),
+            Self::MatchesAnything { negated: true } => say(
+                "this negation matches any text, so it cannot hold",
+                "name the text that must not appear, or write !. for none at all",
+            ),
+            Self::MatchesNothing { negated: true } => say(
+                "this negation can never match, so it cannot fail",
+                "put (?m) in front if ^ and $ mean a line's ends, or escape them",
+            ),
+            Self::MatchesNothing { negated: false } => say(
+                "this pattern can never match, so it cannot hold",
+                "put (?m) in front if ^ and $ mean a line's ends, or escape them",
+            ),
+            Self::TokenNotReplaced { token, cannot_fail } => {
+                let effect = if *cannot_fail {
+                    "this check cannot fail"
+                } else {
+                    "it stands for itself"
+                };
+                say(
+                    format!("{token} is not replaced here, so {effect}"),
+                    "write a pattern or a relative path instead; \
+                     only file-patterns.json takes tokens",
+                )
+            }
+            Self::AbsentIsLiteral => say(
+                "absent takes no wildcards, negations or trailing comments, so this cannot fail",
+                "list each path on a line of its own",
+            ),
+            Self::Contradicts(other) => say(
+                format!("this and {other} cannot both hold"),
+                "remove one of them",
+            ),
+            Self::RootIsNeverAbsent => say(
+                "this names the working directory itself, so it cannot hold",
+                "name a path inside it",
+            ),
+            Self::WantsMultiLine => say(
+                "^ and $ mean the ends of the whole text, and nothing here matches a final newline",
+                r"put (?m) in front, or end with \n\z",
+            ),
+            Self::SpaceAfterNegation => say(
+                "the space after ! is part of the pattern",
+                r"remove it, or write \x20 if it is meant",
+            ),
+            Self::ByteOrderMark => say(
+                "upstream's runner misreads a file with a byte order mark",
+                "save it as UTF-8 without one",
+            ),
+            Self::Null => say("null reads as empty", "write the empty value, or remove it"),
+            Self::RepeatedKey(key) => say(
+                format!("the key \"{key}\" comes again, so this value is ignored"),
+                "merge the two",
+            ),
+            Self::UnknownKey { key, likely } => say(
+                format!("the unknown key \"{key}\" is ignored"),
+                suggest(*likely, "remove it"),
+            ),
+            Self::UnknownToken { text, likely } => say(
+                format!("{text} is an unknown token, so it stays as typed"),
+                suggest(
+                    *likely,
+                    "use <ROOT>, <CORPUS_ROOT>, {{GIT_URL}} or {{GIT_COMMIT}}",
+                ),
+            ),
+            Self::TokenNeedsFixture(token) => say(
+                format!("{token} stays as typed, because the case has no fixture"),
+                "add git-fixture.json",
+            ),
+            Self::Misplaced { likely } => say(
+                "this is not part of a case, and is ignored",
+                format!("rename it to {likely}"),
+            ),
+            Self::NotNamedAsCase => say(
+                "this looks like a case, but is not named as one, so it never runs",
+                "start its name with three digits and a dash",
+            ),
+            Self::UpstreamSkips => say(
+                "upstream's runner skips this case",
+                "make it a real folder whose name starts with three digits and a dash",
+            ),
+            Self::UpstreamNeedsManifest => say(
+                "upstream's runner needs manifest/, and Git keeps no empty folder",
+                "put a file in it, such as .keep",
+            ),
+            Self::CloneDropsFolder => say(
+                "Git keeps no empty folder, so a clone lacks this one",
+                "put a file in it, such as .keep",
+            ),
+            Self::CloneRefusesGitFolder => say(
+                "Git stores nothing named .git, so a clone lacks this",
+                "use initWorktree in git-fixture.json, or let a step make it",
+            ),
+            Self::CloneChangesMode(mode) => say(
+                format!("Git keeps only the run bit, so a clone loses the mode {mode:o}"),
+                "let a step set it",
+            ),
+            Self::CloneLacksIgnored => say(
+                "Git ignores this file, so a clone lacks it",
+                "add it with git add --force",
+            ),
+            Self::CloneMayLackLink => say(
+                "a clone on Windows may turn this link into a text file",
+                "replace it with a copy",
+            ),
+            Self::CloneMergesNames(other) => say(
+                format!(
+                    "this differs from {other} only in letter case, \
+                     which a clone on Windows or macOS cannot keep"
+                ),
+                "rename one of them",
+            ),
+            Self::CloneMayConvertLineEnds => say(
+                "a clone may convert line ends here, which changes byte-exact files",
+                "put `* -text` in a .gitattributes in this folder",
+            ),
+            Self::PassesWhenIdle { code } => say(
+                format!("this case passes against a binary that does nothing but exit {code}"),
+                "expect some output or a file",
+            ),
+            Self::StepsNeverRun { ran, total } => say(
+                format!("step {ran} of {total} exits non-zero, so the later steps never run"),
+                "remove them, or move the failing step to the end",
+            ),
+            Self::UncheckedChanges(paths) => {
+                let amount = count(paths.len(), "changed file");
+                say(
+                    format!("nothing checks {amount}: {}", first_few(paths)),
+                    "select one in the explorer's Files pane and press +",
+                )
+            }
+        }
+    }
+}
+
+fn say(message: impl AsRef<[u8]>, fix: impl AsRef<[u8]>) -> Wording {
+    Wording {
+        message: visible(message),
+        fix: visible(fix),
+    }
+}
+
+fn suggest(likely: Option<&str>, otherwise: &str) -> String {
+    match likely {
+        Some(likely) => format!("write {likely}"),
+        None => otherwise.to_owned(),
+    }
+}
+
+fn first_few(paths: &[TreePath]) -> String {
+    let shown = paths.iter().take(MOST_NAMED_PATHS);
+    let mut names: Vec<String> = shown.map(ToString::to_string).collect();
+    if paths.len() > MOST_NAMED_PATHS {
+        names.push("…".to_owned());
+    }
+    names.join(", ")
+}

@@ -1,0 +1,94 @@
+//! The boundary between the case model and the files that cases are written in.
+//!
+//! Only the folder of a format knows the names and the syntax of its files. Everything else
+//! finds, reads, checks and edits cases through the [`Format`] trait.
+
+mod edit;
+mod finding;
+mod protocol2;
+mod text_file;
+
+use std::fs::DirEntry;
+use std::path::Path;
+
+pub use edit::{CaseEdit, CaseSpec, Inexpressible};
+pub use finding::{Finding, FindingKind};
+use protocol2::Protocol2;
+pub use protocol2::{LARGEST_CONTROL_FILE, new_case, number_of, read_initial_tree};
+pub use text_file::TextFile;
+
+use crate::case::{Case, CaseErrorKind, FormatId, Location, Stream};
+use crate::disk::{Tree, TreePath};
+use crate::text::{Bytes, line_ranges};
+
+/// Every format, in the order in which they are asked whether they recognize a path.
+const FORMATS: [FormatId; 1] = [FormatId::Protocol2];
+
+pub trait Format {
+    /// Whether this entry of a corpus folder is a case.
+    fn is_case(&self, entry: &DirEntry) -> bool;
+
+    /// Whether `path` holds what a case holds, whatever its name.
+    fn resembles_case(&self, path: &Path) -> bool;
+
+    /// Whether the case at `path` needs `git` to run. This is much cheaper than reading it.
+    fn needs_git(&self, path: &Path) -> bool;
+
+    /// The files of the case at `path`.
+    fn read(&self, path: &Path) -> Result<Tree, CaseErrorKind>;
+
+    /// Depends on nothing but its arguments. Every error is collected, not only the first.
+    fn parse(&self, name: String, files: Tree) -> Case;
+
+    /// Where a case keeps this part, or would keep it.
+    fn location(&self, part: Part<'_>) -> Location;
+
+    /// One of a case's files as its author sees it in an editor.
+    fn readable_text(&self, file: &TreePath, content: &Bytes) -> Bytes;
+
+    /// The mistakes and weak spots that can be seen in a case's files.
+    fn lint(&self, case: &Case) -> Vec<Finding>;
+
+    /// Those that come from how the case lies at `path`. Git ignores its `ignored` files.
+    fn lint_on_disk(&self, case: &Case, path: &Path, ignored: &[TreePath]) -> Vec<Finding>;
+
+    /// Changes a case's files in memory, and only the bytes that the edit is about.
+    fn edit(&self, files: &mut Tree, edit: CaseEdit<'_>) -> Result<(), Inexpressible>;
+}
+
+/// A part of a case that a message or an editor can point at.
+#[derive(Clone, Copy)]
+pub enum Part<'a> {
+    Steps,
+    /// The description and the tags.
+    Description,
+    Fixture,
+    InitialFile(&'a TreePath),
+    Expectations,
+    Patterns(Stream),
+    ExactFile(&'a TreePath),
+}
+
+pub fn get(id: FormatId) -> &'static dyn Format {
+    match id {
+        FormatId::Protocol2 => &Protocol2,
+    }
+}
+
+/// The format in which this entry of a corpus folder is a case, if it is one.
+pub fn recognize(entry: &DirEntry) -> Option<FormatId> {
+    FORMATS.into_iter().find(|id| get(*id).is_case(entry))
+}
+
+/// Whether `path` holds what a case of some format holds, whatever its name.
+pub fn resembles_case(path: &Path) -> bool {
+    FORMATS.into_iter().any(|id| get(id).resembles_case(path))
+}
+
+/// The text of the line that `at` names.
+pub fn source_line(case: &Case, at: &Location) -> Option<Vec<u8>> {
+    let content = case.files.get(&at.file)?.content()?;
+    let text = get(case.format).readable_text(&at.file, content);
+    let line = line_ranges(&text).nth(at.line?.checked_sub(1)?)?;
+    Some(text[line].to_vec())
+}

@@ -1,0 +1,92 @@
+//! The file that holds every remembered status of one corpus.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::Remembered;
+use crate::disk::AtomicFile;
+use crate::record::v1;
+
+const FILE_NAME: &str = "index.json";
+const VERSION: u32 = 1;
+
+pub struct Index {
+    pub cases: BTreeMap<String, Remembered>,
+    /// A newer release wrote it, so writing it again would lose what that release stored.
+    pub is_newer: bool,
+}
+
+/// Version 1 of the file. It is a released format, as a record is.
+#[derive(Default, Serialize, Deserialize)]
+struct IndexV1 {
+    version: u32,
+    #[serde(default)]
+    cases: BTreeMap<String, EntryV1>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct EntryV1 {
+    status: v1::Status,
+    millis: u64,
+    case_sha256: String,
+    binary_sha256: Option<String>,
+    record: Option<String>,
+}
+
+impl Index {
+    /// An index that is missing or damaged reads as empty.
+    pub fn read(folder: &Path) -> Self {
+        let bytes = fs::read(folder.join(FILE_NAME)).unwrap_or_default();
+        let stored: IndexV1 = serde_json::from_slice(&bytes).unwrap_or_default();
+        let cases = stored.cases.into_iter();
+        Self {
+            cases: cases.map(|(name, entry)| (name, entry.into())).collect(),
+            is_newer: stored.version > VERSION,
+        }
+    }
+
+    pub fn write(&self, folder: &Path) -> io::Result<()> {
+        let cases = self.cases.clone().into_iter();
+        let stored = IndexV1 {
+            version: VERSION,
+            cases: cases.map(|(name, case)| (name, case.into())).collect(),
+        };
+        let mut file = AtomicFile::create(&folder.join(FILE_NAME))?;
+        file.write_all(&serde_json::to_vec(&stored)?)?;
+        file.commit_unsynced()
+    }
+}
+
+/// The file names of the records that hold the details of these cases.
+pub fn records_of(cases: &BTreeMap<String, Remembered>) -> BTreeSet<&str> {
+    let records = cases.values().filter_map(|case| case.record.as_deref());
+    records.collect()
+}
+
+impl From<EntryV1> for Remembered {
+    fn from(entry: EntryV1) -> Self {
+        Self {
+            status: entry.status.into(),
+            millis: entry.millis,
+            case_sha256: entry.case_sha256,
+            binary_sha256: entry.binary_sha256,
+            record: entry.record,
+        }
+    }
+}
+
+impl From<Remembered> for EntryV1 {
+    fn from(case: Remembered) -> Self {
+        Self {
+            status: case.status.into(),
+            millis: case.millis,
+            case_sha256: case.case_sha256,
+            binary_sha256: case.binary_sha256,
+            record: case.record,
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Reading a record of any released version.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::error::{RecordError, RecordErrorKind};
+use super::{LARGEST_RECORD, VERSION, v1};
+use crate::run::{CaseResult, RunInfo};
+
+const LONGEST_HEADER: u64 = 1 << 20;
+
+#[derive(Debug)]
+pub struct Record {
+    pub info: RunInfo,
+    pub results: Vec<CaseResult>,
+}
+
+/// The part of the first line that every version has.
+#[derive(Deserialize)]
+struct VersionTag {
+    casebook_record: u64,
+}
+
+impl Record {
+    pub fn open(path: &Path) -> Result<Self, RecordError> {
+        Self::read_file(path).map_err(|kind| kind.in_file(path))
+    }
+
+    fn read_file(path: &Path) -> Result<Self, RecordErrorKind> {
+        let file = File::open(path)?;
+        if file.metadata()?.len() > LARGEST_RECORD {
+            return Err(RecordErrorKind::TooLarge);
+        }
+        Self::read(BufReader::new(file.take(LARGEST_RECORD)))
+    }
+
+    pub(super) fn read(mut source: impl BufRead) -> Result<Self, RecordErrorKind> {
+        let mut line = Vec::new();
+        let mut start = source.by_ref().take(LONGEST_HEADER);
+        start.read_until(b'\n', &mut line)?;
+        let header = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
+        match version_in(header)? {
+            ..=VERSION => read_v1(header, source),
+            newer => Err(RecordErrorKind::Newer(newer)),
+        }
+    }
+}
+
+fn version_in(header: &[u8]) -> Result<u64, RecordErrorKind> {
+    match serde_json::from_slice::<VersionTag>(header) {
+        Ok(tag) => Ok(tag.casebook_record),
+        Err(_) if header.starts_with(br#"{"casebook_record""#) => {
+            Err(RecordErrorKind::Truncated(0))
+        }
+        Err(_) => Err(RecordErrorKind::NotARecord),
+    }
+}
+
+fn read_v1(header: &[u8], rest: impl BufRead) -> Result<Record, RecordErrorKind> {
+    let header: v1::Header =
+        serde_json::from_slice(header).map_err(|error| RecordErrorKind::damaged(1, error))?;
+    let mut results = Vec::new();
+    let mut end_line = None;
+    for (line, number) in rest.split(b'\n').zip(2..) {
+        let line = line?;
+        if line.trim_ascii().is_empty() {
+            continue;
+        }
+        if let Some(end_line) = end_line {
+            let cause = "more follows the end; pass each record as a file of its own";
+            return Err(RecordErrorKind::damaged(end_line, cause));
+        }
+        match serde_json::from_slice(&line) {
+            Ok(v1::Line::Result(stored)) => {
+                let result = CaseResult::from(*stored);
+                if !result.is_consistent() {
+                    let cause = "a pass whose expectations do not hold";
+                    return Err(RecordErrorKind::damaged(number, cause));
+                }
+                results.push(result);
+            }
+            Ok(v1::Line::End { results: count }) if count == results.len() => {
+                end_line = Some(number);
+            }
+            Ok(v1::Line::End { .. }) => {
+                return Err(RecordErrorKind::damaged(number, "results are missing"));
+            }
+            Err(error) if error.is_eof() => break,
+            Err(error) => return Err(RecordErrorKind::damaged(number, error)),
+        }
+    }
+    if end_line.is_none() {
+        return Err(RecordErrorKind::Truncated(results.len()));
+    }
+    let info = header.run.into();
+    Ok(Record { info, results })
+}

@@ -1,0 +1,151 @@
+//! One case in the hands of a worker, and the ways to run it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use super::{CaseResult, Flakiness, Plan, Status, Target};
+use crate::case::Case;
+use crate::observation::{Halt, Observation};
+use crate::sandbox::{Activity, CancelToken, Sandbox};
+
+pub struct Job<'a> {
+    pub plan: &'a Plan,
+    /// The case's position in the plan.
+    pub index: usize,
+    pub case: Arc<Case>,
+    pub cancel: &'a CancelToken,
+    /// Whether any case of the plan has failed so far.
+    pub(super) has_failed: &'a AtomicBool,
+    pub(super) listener: &'a dyn Fn(Activity<'_>),
+}
+
+impl Job<'_> {
+    /// Runs the case as the plan's options say, and gives one result for each target.
+    pub fn run_on_all(&self) -> Vec<CaseResult> {
+        let targets = self.plan.targets();
+        targets.iter().map(|target| self.run_on(target)).collect()
+    }
+
+    /// The same for the first target alone.
+    pub fn run(&self) -> CaseResult {
+        self.run_on(self.plan.first_target())
+    }
+
+    /// One more run against the first target, which no listener hears of.
+    pub fn run_again(&self) -> CaseResult {
+        self.plan.run_once(Arc::clone(&self.case), self.cancel)
+    }
+
+    fn run_on(&self, target: &Target) -> CaseResult {
+        if let Some(halt) = self.reason_not_to_start() {
+            return CaseResult::judged(Arc::clone(&self.case), Observation::halted(halt), None);
+        }
+        let result = self.worst_attempt(target);
+        if result.status.fails_the_run() {
+            self.has_failed.store(true, Ordering::Relaxed);
+        }
+        result
+    }
+
+    fn reason_not_to_start(&self) -> Option<Halt> {
+        if self.cancel.is_cancelled() {
+            Some(Halt::Cancelled)
+        } else if self.plan.options.fail_fast && self.has_failed.load(Ordering::Relaxed) {
+            Some(Halt::Skipped)
+        } else {
+            None
+        }
+    }
+
+    /// Makes as many attempts as `--repeat` asks for.
+    fn worst_attempt(&self, target: &Target) -> CaseResult {
+        let options = &self.plan.options;
+        let mut worst = self.attempt(target, options.keep);
+        let mut flakiness = Flakiness::default();
+        flakiness.count(worst.status);
+        while flakiness.attempts < options.repeat && worst.status.has_verdict() {
+            let keep = options.keep && worst.observation.kept.is_none();
+            let mut attempt = self.attempt(target, keep);
+            if !attempt.status.has_verdict() {
+                // A failure stands, but passes prove nothing until every attempt has been made.
+                let has_failed = worst.status.fails_the_run();
+                return if has_failed { worst } else { attempt };
+            }
+            flakiness.count(attempt.status);
+            if is_worse(attempt.status, worst.status) {
+                attempt.observation.kept = attempt.observation.kept.or(worst.observation.kept);
+                worst = attempt;
+            }
+        }
+        if flakiness.is_flaky() {
+            worst.status = Status::Flaky;
+            worst.flakiness = Some(flakiness);
+        }
+        worst
+    }
+
+    fn attempt(&self, target: &Target, keep: bool) -> CaseResult {
+        let attempt = Attempt {
+            plan: self.plan,
+            target,
+            cancel: self.cancel,
+            keep,
+        };
+        attempt.run(Arc::clone(&self.case), self.listener)
+    }
+}
+
+/// An attempt whose expectations failed is worse than one whose expectations held, listed or not.
+fn is_worse(status: Status, than: Status) -> bool {
+    if status.held() == than.held() {
+        status > than
+    } else {
+        than.held()
+    }
+}
+
+impl Plan {
+    /// Runs a case, which need not be on disk, once against the first target.
+    pub fn run_once(&self, case: impl Into<Arc<Case>>, cancel: &CancelToken) -> CaseResult {
+        let attempt = Attempt {
+            plan: self,
+            target: self.first_target(),
+            cancel,
+            keep: false,
+        };
+        attempt.run(case.into(), &|_| {})
+    }
+}
+
+struct Attempt<'a> {
+    plan: &'a Plan,
+    target: &'a Target,
+    cancel: &'a CancelToken,
+    /// Whether to leave the working directory in place if the case fails.
+    keep: bool,
+}
+
+impl Attempt<'_> {
+    fn run(&self, case: Arc<Case>, listener: &dyn Fn(Activity<'_>)) -> CaseResult {
+        listener(Activity::Preparing);
+        let started = Instant::now();
+        let mut sandbox = Sandbox::prepare(&case, self.plan.settings(self.target, self.cancel));
+        let observation = match &mut sandbox {
+            Ok(sandbox) => sandbox.observe(&mut |activity| listener(activity)),
+            Err(halt) => Observation::halted(halt.clone()),
+        };
+        let known = self.target.known.reason(&case.name).map(str::to_owned);
+        let mut result = CaseResult::judged(Arc::clone(&case), observation, known);
+        result.millis = started.elapsed().as_millis() as u64;
+        let is_worth_keeping =
+            result.status == Status::Fail && !result.observation.steps.is_empty();
+        if self.keep
+            && is_worth_keeping
+            && let Ok(sandbox) = sandbox
+        {
+            result.observation.kept = Some(sandbox.keep());
+        }
+        result
+    }
+}

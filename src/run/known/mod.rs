@@ -1,0 +1,9 @@
+//! Lists of the cases that a binary is known to fail.
+
+mod list;
+mod policy;
+mod writer;
+
+pub use list::KnownFailures;
+pub use policy::KnownPolicy;
+pub use writer::KnownFailuresWriter;

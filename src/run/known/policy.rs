@@ -1,0 +1,69 @@
+//! Choosing the list of known failures for a binary.
+
+use std::fs;
+use std::path::PathBuf;
+
+use super::KnownFailures;
+use super::list::KnownError;
+use crate::binary::Binary;
+use crate::corpus::Corpus;
+use crate::disk::is_junk_file;
+use crate::run::Target;
+use crate::sandbox::CancelToken;
+
+#[derive(Clone, Debug)]
+pub enum KnownPolicy {
+    /// The corpus's own list for the binary's release, if it has one.
+    Automatic,
+    File(PathBuf),
+    Off,
+}
+
+impl KnownPolicy {
+    /// Refuses a list that was named but cannot be read.
+    pub fn check(&self) -> Result<(), KnownError> {
+        if let Self::File(path) = self {
+            KnownFailures::read(path)?;
+        }
+        Ok(())
+    }
+
+    /// Asks the binary for its version only if a list depends on the answer.
+    pub fn target(
+        &self,
+        corpus: &Corpus,
+        mut binary: Binary,
+        cancel: &CancelToken,
+    ) -> Result<Target, KnownError> {
+        let known = match self {
+            Self::Off => KnownFailures::default(),
+            Self::File(path) => KnownFailures::read(path)?,
+            Self::Automatic => {
+                let lists = lists_in(corpus)?;
+                if binary.version.is_none() && !lists.is_empty() {
+                    binary.ask_version(cancel);
+                }
+                let version = binary.version.as_deref().unwrap_or_default();
+                let list = lists.into_iter().find(|list| list.is_for(version));
+                list.unwrap_or_default()
+            }
+        };
+        Ok(Target { binary, known })
+    }
+}
+
+/// The lists in the corpus's `known/` folder, in name order.
+fn lists_in(corpus: &Corpus) -> Result<Vec<KnownFailures>, KnownError> {
+    let Ok(entries) = fs::read_dir(corpus.folder.join("known")) else {
+        return Ok(Vec::new());
+    };
+    let mut paths = Vec::new();
+    for entry in entries.flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.ends_with(".txt") && !is_junk_file(&name) {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    paths.iter().map(|path| KnownFailures::read(path)).collect()
+}

@@ -1,0 +1,214 @@
+//! The one driver of a case's steps, from an empty folder to an [`Observation`].
+
+use std::borrow::Cow;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::probe::Prober;
+use super::process::{self, Command, Supervisor};
+use super::snapshot::SnapshotTaker;
+use super::workspace::Workspace;
+use super::{CancelToken, Context, Environment, fixture};
+use crate::case::{Case, Scope, Step, Stream, Tokens};
+use crate::disk::{Node, Tree, write_tree};
+use crate::observation::{Exit, Halt, Observation, StepResult};
+use crate::text::is_binary;
+
+/// How a case is to be run.
+#[derive(Clone, Copy)]
+pub struct Settings<'a> {
+    pub context: &'a Context,
+    pub program: &'a Path,
+    pub corpus_root: &'a Path,
+    /// For a case that sets none of its own.
+    pub timeout: Duration,
+    pub snapshots: bool,
+    pub cancel: &'a CancelToken,
+}
+
+/// What a running case is doing. Steps count from 0.
+pub enum Activity<'a> {
+    /// An attempt has begun, and its working directory is being made.
+    Preparing,
+    StepStarted {
+        step: usize,
+    },
+    Printed {
+        step: usize,
+        stream: Stream,
+        bytes: &'a [u8],
+    },
+    StepEnded {
+        exit: &'a Exit,
+    },
+}
+
+/// A working directory prepared for one case, and the processes started in it.
+/// Dropping it ends the processes, and then removes the directory.
+pub struct Sandbox<'a> {
+    pub tokens: Tokens,
+    pub env: Environment,
+    case: &'a Case,
+    program: &'a Path,
+    prober: Prober,
+    snapshots: Option<SnapshotTaker>,
+    // Fields are dropped in this order.
+    supervisor: Supervisor<'a>,
+    workspace: Workspace,
+}
+
+impl<'a> Sandbox<'a> {
+    pub fn prepare(case: &'a Case, settings: Settings<'a>) -> Result<Self, Halt> {
+        if case.is_broken() {
+            return Err(Halt::Broken);
+        }
+        let workspace = Workspace::new()?;
+        let root = workspace.root();
+        let tokens = write_initial_tree(case, &root, settings)?;
+        let timeout = case.timeout.unwrap_or(settings.timeout);
+        Ok(Self {
+            env: settings.context.env_for(&case.env, &workspace, &tokens),
+            tokens,
+            case,
+            program: settings.program,
+            prober: Prober::new(&root),
+            snapshots: settings.snapshots.then(|| SnapshotTaker::start(&root)),
+            supervisor: Supervisor::new(workspace.path(), timeout, settings.cancel),
+            workspace,
+        })
+    }
+
+    pub fn root(&self) -> &Path {
+        Path::new(&self.tokens.root)
+    }
+
+    /// A step's arguments as the binary gets them.
+    pub fn arguments(&self, step: &Step) -> Vec<String> {
+        let arguments = step.arguments.iter();
+        arguments.map(|text| self.tokens.fill_text(text)).collect()
+    }
+
+    /// Runs the first `count` steps, and gives how many ran.
+    /// A step that exits non-zero is the last, unless the case expects an exit code of it.
+    pub fn run_steps(
+        &mut self,
+        count: usize,
+        listener: &mut dyn FnMut(Activity<'_>),
+    ) -> Result<usize, Halt> {
+        let mut ran = 0;
+        for (index, step) in self.case.steps.iter().enumerate().take(count) {
+            if index > 0
+                && let Some(snapshots) = &mut self.snapshots
+            {
+                snapshots.record_step();
+            }
+            listener(Activity::StepStarted { step: index });
+            let exit = self.run_step(step, listener)?;
+            listener(Activity::StepEnded { exit: &exit });
+            self.prober.read(self.case, Scope::Step(index));
+            ran += 1;
+            if exit.code() != 0 && !self.case.expects_exit_code_of(index) {
+                break;
+            }
+        }
+        Ok(ran)
+    }
+
+    fn run_step(
+        &mut self,
+        step: &Step,
+        listener: &mut dyn FnMut(Activity<'_>),
+    ) -> Result<Exit, Halt> {
+        let command = Command {
+            program: self.program,
+            arguments: &self.arguments(step),
+            folder: Path::new(&self.tokens.root),
+            env: &self.env,
+        };
+        self.supervisor.run(&command, listener)
+    }
+
+    /// Runs the whole case, ends what it left running, and reads the result.
+    pub fn observe(&mut self, listener: &mut dyn FnMut(Activity<'_>)) -> Observation {
+        let halt = self.run_steps(self.case.steps.len(), listener).err();
+        // The result is read only once nothing is left running that could change it.
+        let (steps, late_halt) = self.supervisor.finish(listener);
+        let snapshots = self.snapshots.take().map(SnapshotTaker::finish);
+        self.prober.read(self.case, Scope::Run);
+        Observation {
+            tokens: self.tokens.clone(),
+            steps,
+            halt: halt.or(late_halt),
+            listing: self.prober.listing_if_missed(),
+            readings: std::mem::take(&mut self.prober.readings),
+            snapshots,
+            kept: None,
+        }
+    }
+
+    /// Leaves the working directory in place for good, and gives its path.
+    pub fn keep(self) -> PathBuf {
+        let root = self.workspace.root();
+        self.workspace.keep();
+        root
+    }
+}
+
+/// Writes the case's files and its fixture into `root`, with their tokens filled in.
+fn write_initial_tree(case: &Case, root: &Path, settings: Settings<'_>) -> Result<Tokens, Halt> {
+    let mut tree = case.initial_tree.clone();
+    let mut tokens = Tokens {
+        root: root.to_string_lossy().into_owned(),
+        corpus_root: settings.corpus_root.to_string_lossy().into_owned(),
+        ..Tokens::default()
+    };
+    let repositories = match &case.fixture {
+        Some(fixture) => Some(
+            settings
+                .context
+                .repositories(fixture, &tree, settings.cancel)?,
+        ),
+        None => None,
+    };
+    if let Some(repositories) = &repositories {
+        repositories.add_to(&mut tree, root);
+        tokens.git_url = Some(fixture::url(root));
+        tokens.git_commit = Some(repositories.commit.clone());
+    }
+    fill_tokens(&mut tree, &tokens);
+    write_tree(&tree, root)?;
+    if let Some(repositories) = &repositories {
+        repositories.restore_dates(&tree, root)?;
+    }
+    Ok(tokens)
+}
+
+fn fill_tokens(tree: &mut Tree, tokens: &Tokens) {
+    for (_, node) in tree.iter_mut() {
+        if let Node::File { content, .. } = node
+            && !is_binary(content)
+            && let Cow::Owned(filled) = tokens.fill(content)
+        {
+            *content = filled.into();
+        }
+    }
+}
+
+/// Runs a program once in an empty working directory, isolated as a case is.
+pub fn run_isolated(
+    program: &Path,
+    arguments: &[String],
+    limit: Duration,
+    cancel: &CancelToken,
+) -> Result<StepResult, Halt> {
+    let workspace = Workspace::new()?;
+    fs::create_dir(workspace.root())?;
+    let command = Command {
+        program,
+        arguments,
+        folder: &workspace.root(),
+        env: &Context::new(false).isolated_env(&workspace),
+    };
+    process::run_alone(&command, workspace.path(), limit, cancel)
+}

@@ -1,0 +1,94 @@
+//! All the evidence for one result. It is worked out once; reports and the explorer lay it out.
+
+use std::collections::{HashMap, HashSet};
+
+use super::explain::Explainer;
+use super::judge::Judge;
+use super::{Actual, Detail, Explanation, Hint, Outcome, Transcript};
+use crate::case::{Case, Expectation, Place, Scope};
+use crate::observation::Observation;
+
+/// Finding out why a pattern missed costs many times the first search. Once that has been spent
+/// on this much text, the remaining misses go unexplained.
+const MOST_SEARCHED_BYTES: usize = 128 << 20;
+
+#[derive(Debug)]
+pub struct Evidence {
+    pub transcript: Transcript,
+    /// The step that had started last when the case was halted, counted from 0.
+    pub halted_step: Option<usize>,
+
+    /// One for each outcome, in the order of the case's expectations.
+    pub explanations: Vec<Explanation>,
+    by_place: HashMap<Place, usize>,
+}
+
+/// A failed expectation in a list of all the failures of a case.
+pub struct Failure<'a> {
+    pub explanation: &'a Explanation,
+    /// One cause often fails many expectations. Only the first of them has the hint that says so.
+    pub hints: Vec<&'a Hint>,
+}
+
+impl Evidence {
+    pub fn gather(case: &Case, observation: &Observation, outcomes: &[Outcome]) -> Self {
+        let transcript = Transcript::new(observation);
+        let explainer = Explainer::new(case, observation, &transcript);
+        let mut explanations = Vec::new();
+        let mut searched = 0;
+        for outcome in outcomes {
+            if outcome.is_miss() && searched > MOST_SEARCHED_BYTES {
+                explanations.push(Explanation::bare(outcome.clone()));
+                continue;
+            }
+            let explanation = explainer.explain(outcome.clone());
+            if let Detail::Search(search) = &explanation.detail
+                && outcome.is_miss()
+            {
+                searched += search.text.len();
+            }
+            explanations.push(explanation);
+        }
+        let places = outcomes.iter().map(|one| one.expectation.place.clone());
+        let last_step = observation.last_step_in(Scope::Run);
+        Self {
+            halted_step: last_step.filter(|_| observation.halt.is_some()),
+
+            by_place: places.zip(0..).collect(),
+            explanations,
+            transcript,
+        }
+    }
+
+    /// The explanation of the expectation at this place, if it was judged.
+    pub fn at(&self, place: &Place) -> Option<&Explanation> {
+        self.explanations.get(*self.by_place.get(place)?)
+    }
+
+    /// The failed expectations, without one that only says again that the case was halted.
+    pub fn failures(&self) -> Vec<Failure<'_>> {
+        let mut failures = Vec::new();
+        let mut given = HashSet::new();
+        for explanation in &self.explanations {
+            let outcome = &explanation.outcome;
+            if outcome.holds || outcome.actual == Actual::NoExit {
+                continue;
+            }
+            let is_new = |hint: &&Hint| !hint.is_about_the_run() || given.insert(hint.to_string());
+            let hints = explanation.hints.iter().filter(is_new).collect();
+            failures.push(Failure { explanation, hints });
+        }
+        failures
+    }
+
+    /// How an expectation that is not in the case would have fared.
+    pub fn try_expectation(
+        &self,
+        expectation: &Expectation,
+        case: &Case,
+        observation: &Observation,
+    ) -> Explanation {
+        let outcome = Judge::new(observation, &self.transcript).outcome(expectation);
+        Explainer::new(case, observation, &self.transcript).explain(outcome)
+    }
+}
