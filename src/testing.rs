@@ -83,8 +83,9 @@ pub fn result(case: Case, steps: Vec<StepResult>, written: &[(&str, &str)]) -> C
         steps,
         ..Observation::default()
     };
+    let outcomes = crate::verdict::judge(&case, &observation);
     CaseResult {
         millis: 12,
-        ..CaseResult::judged(Arc::new(case), observation, None)
+        ..CaseResult::new(Arc::new(case), observation, outcomes)
     }
 }

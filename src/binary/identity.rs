@@ -45,11 +45,14 @@ impl Binary {
         run_isolated(&self.path, &arguments, VERSION_TIME_LIMIT, cancel)
     }
 
-    pub fn ask_version(&mut self, cancel: &CancelToken) {
-        self.version = match self.run_with_version_flag(cancel) {
+    /// Gives the reason if the binary did not get as far as answering or refusing.
+    pub fn ask_version(&mut self, cancel: &CancelToken) -> Option<Halt> {
+        let answer = self.run_with_version_flag(cancel);
+        self.version = match &answer {
             Ok(step) if step.succeeded() => first_line(&step.output.stdout),
             _ => None,
         };
+        answer.err()
     }
 
     /// Why the system cannot start it. It is tried only if it does not start as programs do.

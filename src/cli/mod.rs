@@ -3,6 +3,7 @@
 mod args;
 mod bless;
 mod check;
+mod clash;
 mod compare;
 mod console;
 mod export;

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::args::OpenArgs;
 use super::outputs::Outputs;
-use super::{Exit, console, settings};
+use super::{Exit, clash, console, settings};
 use crate::corpus::Corpus;
 use crate::explorer::{Launch, Source};
 use crate::record::{Merged, Record, merge};
@@ -14,6 +14,7 @@ use crate::report::Header;
 use crate::sandbox::CancelToken;
 
 pub fn open(args: &OpenArgs, cancel: &CancelToken) -> Result<Exit> {
+    clash::check_open(args)?;
     let mut records = Vec::new();
     for path in &args.records {
         records.push(Record::open(path)?);

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use super::args::RunArgs;
 use super::outputs::Outputs;
-use super::{Exit, console, settings};
+use super::{Exit, clash, console, settings};
 use crate::binary::BinaryRequest;
 use crate::corpus::{CaseRef, Corpus};
 use crate::explorer::{Launch, Source};
@@ -93,6 +93,7 @@ pub fn explore(args: &RunArgs, watch: bool, cancel: &CancelToken) -> Result<Exit
 pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<Exit> {
     let chosen = choose(args)?;
     let mut target = settings::target(&args.binary, &args.known.policy(), &chosen.corpus, cancel)?;
+    clash::check_run(args, &target.binary.path)?;
     if names_the_binary(args) && target.binary.version.is_none() {
         target.binary.ask_version(cancel);
     }
@@ -174,6 +175,9 @@ fn execute(plan: &Plan, readers: &mut Readers<'_>, cancel: &CancelToken) {
     let entry_writer = readers.outputs.entry_writer();
     let work = |job: &Job<'_>| {
         let result = job.run();
+        if result.status.fails_the_run() {
+            result.explain(job.cancel);
+        }
         let entry = entry_writer.write(job.index, &result);
         Finished { result, entry }
     };

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::disk::{
-    Node, ScratchDir, Tree, TreePath, TreeReader, cache_dir, remove_tree, temp_dir, write_tree,
+    Node, ScratchDir, Tree, TreePath, TreeReader, cache_dir, lock_file, remove_tree, temp_dir,
+    write_tree,
 };
 
 /// Path, run bit and content, listed by `build.rs`.
@@ -61,8 +62,7 @@ fn unpack_into_cache(tree: &Tree, cache: &Path) -> io::Result<PathBuf> {
         return Ok(folder);
     }
     fs::create_dir_all(cache)?;
-    let lock = fs::File::create(cache.join("corpus.lock"))?;
-    lock.lock()?;
+    let _lock = lock_file(&cache.join("corpus.lock"))?;
     if !is_whole() {
         let mut draft = write_draft(tree, cache)?;
         remove_tree(&home)?;

@@ -2,17 +2,26 @@
 
 use std::ops::Range;
 
+use parking_lot::Mutex;
 use regex_automata::meta::Regex;
 use regex_automata::{Anchored, Input};
 use regex_syntax::hir::{Capture, Dot, Hir, Look, Repetition};
 
-use super::PatternError;
+use super::stepper::Stepper;
+use super::{OutOfTime, PatternError, TimeLimit};
 
 /// Enough for `\pL{1,1000}`, the largest single repeat that Go takes.
 const MAX_AUTOMATON_BYTES: usize = 96 << 20;
 
+/// The size of an automaton times that of a text, both in bytes, up to which even the slowest
+/// search takes well under a second, and so need not be interrupted.
+const MAX_UNINTERRUPTED_WORK: usize = 1 << 30;
+
 pub struct Matcher {
+    hir: Hir,
     regex: Regex,
+    /// Built when a search first needs it.
+    stepper: Mutex<Option<Stepper>>,
     /// Whether the pattern was compiled as `(?s:.)*?(pattern)`, to be run as an anchored search.
     ///
     /// ASCII `\B` also holds between the bytes of one character, and the engine loses real matches
@@ -21,7 +30,8 @@ pub struct Matcher {
 }
 
 impl Matcher {
-    pub fn new(mut hir: Hir) -> Result<Self, PatternError> {
+    pub fn new(original: Hir) -> Result<Self, PatternError> {
+        let mut hir = original.clone();
         let has_search_prefix = hir.properties().look_set().contains(Look::WordAsciiNegate);
         if has_search_prefix {
             let captured = Hir::capture(Capture {
@@ -41,13 +51,36 @@ impl Matcher {
             .build_from_hir(&hir)
             .map_err(|_| PatternError::TooLarge)?;
         Ok(Self {
+            hir: original,
             regex,
+            stepper: Mutex::default(),
             has_search_prefix,
         })
     }
 
     /// The leftmost match that starts at `from` or later.
-    pub fn find(&self, text: &str, from: usize) -> Option<Range<usize>> {
+    pub fn find(
+        &self,
+        text: &str,
+        from: usize,
+        time: &TimeLimit<'_>,
+    ) -> Result<Option<Range<usize>>, OutOfTime> {
+        time.check()?;
+        let work = self.regex.memory_usage().saturating_mul(text.len() - from);
+        if work <= MAX_UNINTERRUPTED_WORK {
+            return Ok(self.find_at_once(text, from));
+        }
+        let mut stepper = self.stepper.lock();
+        if stepper.is_none() {
+            *stepper = Stepper::new(&self.hir);
+        }
+        match &mut *stepper {
+            Some(stepper) => stepper.find(text, from, time),
+            None => Ok(self.find_at_once(text, from)),
+        }
+    }
+
+    pub fn find_at_once(&self, text: &str, from: usize) -> Option<Range<usize>> {
         let input = Input::new(text).range(from..);
         if !self.has_search_prefix {
             return self.regex.find(input).map(|found| found.range());
@@ -58,15 +91,27 @@ impl Matcher {
         captures.get_group(1).map(|span| span.range())
     }
 
-    pub fn matches(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
-        std::iter::successors(self.find(text, 0), move |previous| {
-            let mut from = previous.end;
+    /// Up to `limit` successive matches.
+    pub fn find_all(
+        &self,
+        text: &str,
+        limit: usize,
+        time: &TimeLimit<'_>,
+    ) -> Result<Vec<Range<usize>>, OutOfTime> {
+        let mut matches = Vec::new();
+        let mut from = 0;
+        while matches.len() < limit && from <= text.len() {
+            let Some(found) = self.find(text, from, time)? else {
+                break;
+            };
+            from = found.end;
             // Without this step, the same empty match would be found again.
-            if previous.is_empty() {
-                from += text[from..].chars().next()?.len_utf8();
+            if found.is_empty() {
+                from += text[from..].chars().next().map_or(1, char::len_utf8);
             }
-            self.find(text, from)
-        })
+            matches.push(found);
+        }
+        Ok(matches)
     }
 }
 

@@ -14,9 +14,11 @@ mod parse;
 mod progress;
 mod reachability;
 mod similarity;
+mod stepper;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod time_limit;
 
 use std::ops::Range;
 
@@ -25,6 +27,7 @@ pub use haystack::Haystack;
 use matcher::Matcher;
 pub use progress::Progress;
 pub use syntax::{Item, Syntax};
+pub use time_limit::{OutOfTime, TimeLimit};
 
 const METACHARACTERS: &str = r"\.+*?()|[]{}^$";
 
@@ -43,23 +46,49 @@ impl Pattern {
 
     /// The leftmost match, as offsets into the haystack's bytes.
     pub fn find(&self, haystack: &Haystack<'_>) -> Option<Range<usize>> {
-        let found = self.matcher.find(haystack.text(), 0)?;
+        let found = self.matcher.find_at_once(haystack.text(), 0)?;
         Some(haystack.offset_map().byte_range(found))
     }
 
+    /// As [`find`](Self::find), but it gives up when the time is up.
+    pub fn find_within(
+        &self,
+        haystack: &Haystack<'_>,
+        time: &TimeLimit<'_>,
+    ) -> Result<Option<Range<usize>>, OutOfTime> {
+        let found = self.matcher.find(haystack.text(), 0, time)?;
+        Ok(found.map(|found| haystack.offset_map().byte_range(found)))
+    }
+
     /// Up to `limit` successive matches.
-    pub fn find_all(&self, haystack: &Haystack<'_>, limit: usize) -> Vec<Range<usize>> {
+    pub fn find_all(
+        &self,
+        haystack: &Haystack<'_>,
+        limit: usize,
+        time: &TimeLimit<'_>,
+    ) -> Result<Vec<Range<usize>>, OutOfTime> {
         let mut offsets = haystack.offset_map();
-        self.matcher
-            .matches(haystack.text())
-            .take(limit)
+        let matches = self.matcher.find_all(haystack.text(), limit, time)?;
+        Ok(matches
+            .into_iter()
             .map(|found| offsets.byte_range(found))
-            .collect()
+            .collect())
     }
 
     /// For a pattern that does not match: how much of it does. `None` if no line resembles it.
     pub fn progress(&self, haystack: &Haystack<'_>) -> Option<Progress> {
-        progress::measure(&self.syntax, haystack)
+        self.progress_within(haystack, &TimeLimit::unlimited())
+    }
+
+    /// As [`progress`](Self::progress), but also `None` if the time runs out.
+    pub fn progress_within(
+        &self,
+        haystack: &Haystack<'_>,
+        time: &TimeLimit<'_>,
+    ) -> Option<Progress> {
+        let progress = progress::measure(&self.syntax, haystack, time)?;
+        // A search that was given up counted as a miss, so the answer may be wrong.
+        time.check().is_ok().then_some(progress)
     }
 }
 

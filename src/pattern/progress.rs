@@ -8,7 +8,7 @@ use regex_syntax::hir::{Hir, Look};
 use super::matcher::Matcher;
 use super::similarity::Bigrams;
 use super::syntax::{Item, Kind};
-use super::{Haystack, Syntax};
+use super::{Haystack, Syntax, TimeLimit};
 use crate::text::{line_around, line_ranges};
 
 // The search for a similar line is only a guess, so these limit what it may cost.
@@ -30,12 +30,13 @@ pub struct Progress {
     pub reached: Range<usize>,
 }
 
-pub fn measure(syntax: &Syntax, haystack: &Haystack<'_>) -> Option<Progress> {
+pub fn measure(syntax: &Syntax, haystack: &Haystack<'_>, time: &TimeLimit<'_>) -> Option<Progress> {
     let branches = syntax.root.branches();
     let near_misses = branches
         .iter()
         .take(MAX_COMPARED_BRANCHES)
-        .filter_map(|branch| Search::new(branch, haystack.text()).best_near_miss());
+        .take_while(|_| time.check().is_ok())
+        .filter_map(|branch| Search::new(branch, haystack.text(), time).best_near_miss());
     let best = highest_scoring(near_misses, |near_miss| near_miss.score)?;
 
     let stopped_at = best.branch.sequence().get(best.prefix.length)?.span.clone();
@@ -73,10 +74,11 @@ struct Search<'a> {
     /// Those of the branch's literal characters.
     bigrams: Bigrams,
     text: &'a str,
+    time: &'a TimeLimit<'a>,
 }
 
 impl<'a> Search<'a> {
-    fn new(branch: &'a Item, text: &'a str) -> Self {
+    fn new(branch: &'a Item, text: &'a str, time: &'a TimeLimit<'a>) -> Self {
         let items = branch.sequence();
         let literals: String = items.iter().filter_map(Item::literal).collect();
         Self {
@@ -84,6 +86,7 @@ impl<'a> Search<'a> {
             items,
             bigrams: Bigrams::of(literals.as_bytes()),
             text,
+            time,
         }
     }
 
@@ -144,10 +147,10 @@ impl<'a> Search<'a> {
             found: area.start..area.start,
         };
         let mut too_long = self.items.len();
-        while longest.length + 1 < too_long {
+        while longest.length + 1 < too_long && self.time.check().is_ok() {
             let length = longest.length.midpoint(too_long);
             let matcher = compile(&self.items[..length]);
-            match matcher.and_then(|matcher| matcher.find(self.text, area.start)) {
+            match matcher.and_then(|matcher| matcher.find(self.text, area.start, self.time).ok()?) {
                 Some(found) if found.start <= area.end => longest = Prefix { length, found },
                 _ => too_long = length,
             }
@@ -160,7 +163,7 @@ impl<'a> Search<'a> {
         let mut lines = Vec::new();
         let mut from = 0;
         while from < self.text.len() && lines.len() < MAX_COMPARED_MATCHES {
-            let Some(found) = matcher.find(self.text, from) else {
+            let Ok(Some(found)) = matcher.find(self.text, from, self.time) else {
                 break;
             };
             let line = line_around(self.text.as_bytes(), found.start);

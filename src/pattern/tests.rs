@@ -15,6 +15,15 @@ fn text_of(row: &Value) -> Vec<u8> {
         .collect()
 }
 
+/// Searches in both ways, which must find the very same match.
+fn find_both_ways(pattern: &Pattern, text: &str, from: usize) -> Option<Range<usize>> {
+    let at_once = pattern.matcher.find_at_once(text, from);
+    let mut stepper = stepper::Stepper::new(&pattern.syntax.root.to_hir()).unwrap();
+    let stepped = stepper.find(text, from, &TimeLimit::unlimited());
+    assert_eq!(stepped, Ok(at_once.clone()), "in {text:?} from {from}");
+    at_once
+}
+
 /// Each line of `rows` is a JSON object with a pattern, a text and Go's answer.
 fn assert_agrees_with_go(rows: &str) {
     assert!(!rows.is_empty());
@@ -24,7 +33,9 @@ fn assert_agrees_with_go(rows: &str) {
         let text = text_of(&row);
         let answer = match Pattern::new(row["pattern"].as_str().unwrap()) {
             Err(_) => "error",
-            Ok(pattern) if pattern.find(&Haystack::new(&text)).is_some() => "match",
+            Ok(pattern) if find_both_ways(&pattern, Haystack::new(&text).text(), 0).is_some() => {
+                "match"
+            }
             Ok(_) => "no-match",
         };
         if row["go"] != answer {
@@ -60,6 +71,17 @@ fn nesting_and_size_are_bounded() {
         Syntax::parse(&r"\pL".repeat(5000)).err(),
         Some(PatternError::TooLarge)
     );
+}
+
+#[test]
+fn a_long_search_is_given_up_halfway_and_is_no_miss() {
+    let pattern = Pattern::new(&format!("{}x", "(?s:.{1000})".repeat(20))).unwrap();
+    let text = "ab".repeat(5_000_000);
+    let checks = std::cell::Cell::new(0);
+    let is_cancelled = || checks.replace(checks.get() + 1) >= 3;
+    let time = TimeLimit::or_cancelled(std::time::Duration::MAX, &is_cancelled);
+    let found = pattern.find_within(&Haystack::new(text.as_bytes()), &time);
+    assert_eq!(found, Err(OutOfTime));
 }
 
 #[test]
@@ -140,6 +162,9 @@ proptest! {
     ) {
         let haystack = Haystack::new(text.as_bytes());
         let Ok(pattern) = Pattern::new(&source) else { return Ok(()) };
+        for (from, _) in text.char_indices() {
+            find_both_ways(&pattern, &text, from);
+        }
         if let Some(found) = pattern.find(&haystack) {
             prop_assert!(text.get(found).is_some());
             prop_assert!(!pattern.syntax.matches_no_text());

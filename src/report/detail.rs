@@ -28,6 +28,12 @@ pub fn details(result: &CaseResult) -> Vec<String> {
 /// What is worth saying even of a case that passed.
 pub fn notes(result: &CaseResult) -> Vec<String> {
     let mut notes = Vec::new();
+    // A failure says this in a hint.
+    if result.status.held()
+        && let Some(steps) = result.steps_never_ran()
+    {
+        notes.push(format!("note: {steps}"));
+    }
     for (step, number) in result.observation.steps.iter().zip(1..) {
         if step.leaked {
             notes.push(format!(

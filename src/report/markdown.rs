@@ -12,7 +12,8 @@ pub fn header(header: &Header<'_>) -> String {
 }
 
 pub fn entry(result: &CaseResult) -> String {
-    let Some(reason) = result.reason() else {
+    let never_ran = || Some(result.steps_never_ran()?.to_string());
+    let Some(reason) = result.reason().or_else(never_ran) else {
         return String::new();
     };
     let item = format!(
@@ -21,7 +22,7 @@ pub fn entry(result: &CaseResult) -> String {
         escape(&visible(&result.case.name)),
         escape(&reason)
     );
-    if result.status == Status::Xfail {
+    if matches!(result.status, Status::Pass | Status::Xfail) {
         item
     } else {
         item + &code_block(&details(result), "  ")

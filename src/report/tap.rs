@@ -17,17 +17,16 @@ pub fn entry(index: usize, result: &CaseResult) -> String {
     );
     let reason = result.reason().unwrap_or_default();
     match result.status {
-        Status::Pass => format!("ok {point}\n"),
+        Status::Pass => format!("ok {point}\n") + &comments(result),
         Status::Skipped => format!("ok {point} # SKIP {reason}\n"),
         Status::Xfail => format!("not ok {point} # TODO {reason}\n"),
-        _ => {
-            let mut entry = format!("not ok {point}\n# {reason}\n");
-            for line in details(result) {
-                entry += &format!("#   {line}\n");
-            }
-            entry
-        }
+        _ => format!("not ok {point}\n# {reason}\n") + &comments(result),
     }
+}
+
+fn comments(result: &CaseResult) -> String {
+    let lines = details(result).into_iter();
+    lines.map(|line| format!("#   {line}\n")).collect()
 }
 
 pub fn footer(footer: &Footer) -> String {

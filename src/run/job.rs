@@ -7,7 +7,9 @@ use std::time::Instant;
 use super::{CaseResult, Flakiness, Plan, Status, Target};
 use crate::case::Case;
 use crate::observation::{Halt, Observation};
+use crate::pattern::TimeLimit;
 use crate::sandbox::{Activity, CancelToken, Sandbox};
+use crate::verdict::{Outcome, SHORTEST_JUDGING_LIMIT, judge_within};
 
 pub struct Job<'a> {
     pub plan: &'a Plan,
@@ -39,7 +41,11 @@ impl Job<'_> {
 
     fn run_on(&self, target: &Target) -> CaseResult {
         if let Some(halt) = self.reason_not_to_start() {
-            return CaseResult::judged(Arc::clone(&self.case), Observation::halted(halt), None);
+            return CaseResult::new(
+                Arc::clone(&self.case),
+                Observation::halted(halt),
+                Vec::new(),
+            );
         }
         let result = self.worst_attempt(target);
         if result.status.fails_the_run() {
@@ -135,8 +141,8 @@ impl Attempt<'_> {
             Ok(sandbox) => sandbox.observe(&mut |activity| listener(activity)),
             Err(halt) => Observation::halted(halt.clone()),
         };
-        let known = self.target.known.reason(&case.name).map(str::to_owned);
-        let mut result = CaseResult::judged(Arc::clone(&case), observation, known);
+        let mut result = self.judge(Arc::clone(&case), observation);
+        result.apply_known_failures(&self.target.known);
         result.millis = started.elapsed().as_millis() as u64;
         let is_worth_keeping =
             result.status == Status::Fail && !result.observation.steps.is_empty();
@@ -147,5 +153,19 @@ impl Attempt<'_> {
             result.observation.kept = Some(sandbox.keep());
         }
         result
+    }
+
+    fn judge(&self, case: Arc<Case>, mut observation: Observation) -> CaseResult {
+        let limit = case.timeout.unwrap_or(self.plan.options.timeout);
+        let is_cancelled = || self.cancel.is_cancelled();
+        let time = TimeLimit::or_cancelled(limit.max(SHORTEST_JUDGING_LIMIT), &is_cancelled);
+        let mut outcomes = judge_within(&case, &observation, &time);
+        if is_cancelled() && !outcomes.iter().all(Outcome::is_judged) {
+            observation.halt = Some(Halt::Cancelled);
+        }
+        if observation.halt == Some(Halt::Cancelled) {
+            outcomes.clear();
+        }
+        CaseResult::new(case, observation, outcomes)
     }
 }

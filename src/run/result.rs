@@ -2,10 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::KnownFailures;
 use crate::case::Case;
+use crate::disk::Node;
 use crate::observation::{Halt, Observation};
+use crate::sandbox::CancelToken;
 use crate::text::visible;
-use crate::verdict::{self, Actual, Evidence, Outcome};
+use crate::verdict::{Evidence, Outcome, StepsNeverRan};
 
 /// Ordered from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,16 +85,11 @@ pub struct CaseResult {
 }
 
 impl CaseResult {
-    pub fn judged(case: Arc<Case>, observation: Observation, known: Option<String>) -> Self {
-        let outcomes = if observation.halt == Some(Halt::Cancelled) {
-            Vec::new()
-        } else {
-            verdict::judge(&case, &observation)
-        };
+    pub fn new(case: Arc<Case>, observation: Observation, outcomes: Vec<Outcome>) -> Self {
         Self {
-            status: status_of(observation.halt.as_ref(), &outcomes, known.is_some()),
+            status: status_of(observation.halt.as_ref(), &outcomes, false),
             case,
-            known,
+            known: None,
             flakiness: None,
             millis: 0,
             observation,
@@ -100,12 +98,52 @@ impl CaseResult {
         }
     }
 
-    /// The first call works it out, which can take a while.
+    /// Sets the status as this list of known failures has it.
+    pub fn apply_known_failures(&mut self, list: &KnownFailures) {
+        self.known = list.reason(&self.case.name).map(str::to_owned);
+        if self.flakiness.is_none() {
+            let halt = self.observation.halt.as_ref();
+            self.status = status_of(halt, &self.outcomes, self.known.is_some());
+        }
+    }
+
+    /// The first call works it out, which can take a few seconds.
     pub fn evidence(&self) -> &Evidence {
+        self.explain(&CancelToken::default())
+    }
+
+    /// As [`evidence`](Self::evidence). If it is cancelled, some failures stay unexplained.
+    pub fn explain(&self, cancel: &CancelToken) -> &Evidence {
         self.cached_evidence.get_or_init(|| {
-            let evidence = Evidence::gather(&self.case, &self.observation, &self.outcomes);
-            Arc::new(evidence)
+            let is_cancelled = || cancel.is_cancelled();
+            Arc::new(Evidence::gather(
+                &self.case,
+                &self.observation,
+                &self.outcomes,
+                &is_cancelled,
+            ))
         })
+    }
+
+    /// The steps that were left out because an earlier one exited non-zero. A case can still pass.
+    pub fn steps_never_ran(&self) -> Option<StepsNeverRan> {
+        StepsNeverRan::of(&self.case, &self.observation)
+    }
+
+    /// The bytes of output and of files that it holds.
+    pub fn content_size(&self) -> usize {
+        let observation = &self.observation;
+        let mut nodes: Vec<&Node> = self.case.files.iter().map(|(_, node)| node).collect();
+        nodes.extend(observation.readings.values().flatten());
+        if let Some(snapshots) = &observation.snapshots {
+            nodes.extend(snapshots.initial.iter().map(|(_, node)| node));
+            let changes = snapshots.steps.iter().flatten();
+            nodes.extend(changes.filter_map(|change| change.node.as_ref()));
+        }
+        let files = nodes.into_iter().filter_map(Node::content);
+        let outputs = observation.steps.iter().map(|step| &step.output);
+        let streams = outputs.flat_map(|output| [&output.stdout, &output.stderr]);
+        files.chain(streams).map(|bytes| bytes.len()).sum()
     }
 
     pub fn mismatches(&self) -> impl Iterator<Item = &Outcome> {
@@ -155,13 +193,12 @@ impl CaseResult {
 }
 
 fn status_of(halt: Option<&Halt>, outcomes: &[Outcome], is_listed: bool) -> Status {
-    let is_unjudged = |outcome: &Outcome| matches!(outcome.actual, Actual::Unjudged { .. });
     match halt {
         Some(Halt::Cancelled) => Status::Unfinished,
         Some(Halt::Skipped) => Status::Skipped,
         // A list of known failures excuses a wrong answer, never the lack of one.
         Some(_) => Status::Fail,
-        None if outcomes.iter().any(is_unjudged) => Status::Fail,
+        None if !outcomes.iter().all(Outcome::is_judged) => Status::Fail,
         None => match (all_hold(outcomes), is_listed) {
             (true, false) => Status::Pass,
             (true, true) => Status::Xpass,

@@ -2,15 +2,18 @@
 
 use std::collections::HashSet;
 use std::ops::Range;
+use std::time::Duration;
 
 use super::Transcript;
 use crate::case::{Case, Rule, Stream, is_git_internal};
 use crate::disk::{Change, Node, Tree, TreePath};
 use crate::observation::{Snapshots, Streams};
-use crate::pattern::{Haystack, Pattern};
+use crate::pattern::{Haystack, Pattern, TimeLimit};
 
 /// Past this many matches of one pattern, the rest of the text counts as matched.
 const MOST_MATCHES: usize = 10_000;
+/// For the patterns of one text. Past it, the whole text counts as matched.
+const TIME_LIMIT: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
@@ -61,6 +64,7 @@ impl Coverage {
 }
 
 fn matched_in(stream: Stream, case: &Case, transcript: &Transcript) -> Spans {
+    let time = TimeLimit::new(TIME_LIMIT);
     let mut spans = Vec::new();
     for expectation in &case.expectations {
         if let Rule::Output { pattern, .. } = &expectation.rule
@@ -68,18 +72,29 @@ fn matched_in(stream: Stream, case: &Case, transcript: &Transcript) -> Spans {
             && !expectation.rule.is_negated()
         {
             let searched = transcript.range_in(expectation.scope, stream);
-            spans.extend(find_all(pattern, transcript.text(stream), searched));
+            spans.extend(find_all(pattern, transcript.text(stream), searched, &time));
         }
     }
     Spans::merged(spans)
 }
 
 /// The matches in the `searched` part of `text`, as ranges of the whole text.
-fn find_all(source: &str, text: &[u8], searched: Range<usize>) -> Vec<Range<usize>> {
+fn find_all(
+    source: &str,
+    text: &[u8],
+    searched: Range<usize>,
+    time: &TimeLimit<'_>,
+) -> Vec<Range<usize>> {
+    if time.check().is_err() {
+        return vec![searched];
+    }
     let Ok(pattern) = Pattern::new(source) else {
         return Vec::new();
     };
-    let mut found = pattern.find_all(&Haystack::new(&text[searched.clone()]), MOST_MATCHES);
+    let haystack = Haystack::new(&text[searched.clone()]);
+    let Ok(mut found) = pattern.find_all(&haystack, MOST_MATCHES, time) else {
+        return vec![searched];
+    };
     if let Some(last) = found.get_mut(MOST_MATCHES - 1) {
         last.end = searched.len();
     }
@@ -95,7 +110,8 @@ pub struct Spans(Vec<Range<usize>>);
 
 impl Spans {
     pub fn matched_by<'a>(patterns: impl Iterator<Item = &'a str>, text: &[u8]) -> Self {
-        let spans = patterns.flat_map(|pattern| find_all(pattern, text, 0..text.len()));
+        let time = TimeLimit::new(TIME_LIMIT);
+        let spans = patterns.flat_map(|pattern| find_all(pattern, text, 0..text.len(), &time));
         Self::merged(spans.collect())
     }
 

@@ -1,16 +1,23 @@
 //! All the evidence for one result. It is worked out once; reports and the explorer lay it out.
 
 use std::collections::{HashMap, HashSet};
+use std::time::Duration;
 
 use super::explain::Explainer;
 use super::judge::Judge;
 use super::{Actual, Detail, Explanation, Hint, Outcome, Transcript};
 use crate::case::{Case, Expectation, Place, Scope};
 use crate::observation::Observation;
+use crate::pattern::TimeLimit;
 
 /// Finding out why a pattern missed costs many times the first search. Once that has been spent
 /// on this much text, the remaining misses go unexplained.
 const MOST_SEARCHED_BYTES: usize = 128 << 20;
+
+/// After this long, the remaining failures go unexplained too.
+const TIME_LIMIT: Duration = Duration::from_secs(3);
+/// An expectation is tried while the user types it.
+const TRIAL_TIME_LIMIT: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
 pub struct Evidence {
@@ -31,13 +38,25 @@ pub struct Failure<'a> {
 }
 
 impl Evidence {
-    pub fn gather(case: &Case, observation: &Observation, outcomes: &[Outcome]) -> Self {
+    pub fn gather(
+        case: &Case,
+        observation: &Observation,
+        outcomes: &[Outcome],
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Self {
+        let time = &TimeLimit::or_cancelled(TIME_LIMIT, is_cancelled);
         let transcript = Transcript::new(observation);
-        let explainer = Explainer::new(case, observation, &transcript);
+        let explainer = Explainer {
+            case,
+            observation,
+            transcript: &transcript,
+            time,
+        };
         let mut explanations = Vec::new();
         let mut searched = 0;
         for outcome in outcomes {
-            if outcome.is_miss() && searched > MOST_SEARCHED_BYTES {
+            let is_past_size = outcome.is_miss() && searched > MOST_SEARCHED_BYTES;
+            if is_past_size || (!outcome.holds && time.check().is_err()) {
                 explanations.push(Explanation::bare(outcome.clone()));
                 continue;
             }
@@ -88,7 +107,15 @@ impl Evidence {
         case: &Case,
         observation: &Observation,
     ) -> Explanation {
-        let outcome = Judge::new(observation, &self.transcript).outcome(expectation);
-        Explainer::new(case, observation, &self.transcript).explain(outcome)
+        let time = &TimeLimit::new(TRIAL_TIME_LIMIT);
+        let transcript = &self.transcript;
+        let outcome = Judge::new(observation, transcript, time).outcome(expectation);
+        let explainer = Explainer {
+            case,
+            observation,
+            transcript,
+            time,
+        };
+        explainer.explain(outcome)
     }
 }

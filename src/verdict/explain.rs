@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Actual, Diff, Hint, Outcome, Transcript};
 use crate::case::{Case, Rule, Scope, Stream};
 use crate::observation::Observation;
-use crate::pattern::{Haystack, Pattern, Progress};
+use crate::pattern::{Haystack, Pattern, Progress, TimeLimit};
 use crate::text::Bytes;
 
 const DIFF_TIME_LIMIT: Duration = Duration::from_millis(500);
@@ -56,7 +56,7 @@ impl Explanation {
 }
 
 impl Search {
-    fn new(pattern: &str, text: Bytes, outcome: &Outcome) -> Self {
+    fn new(pattern: &str, text: Bytes, outcome: &Outcome, time: &TimeLimit<'_>) -> Self {
         // JSON can put a real line end in a pattern. Its escape means the same, and reads better.
         let pattern = if pattern.contains("\\\n") || pattern.contains(r"\Q") {
             pattern.to_owned()
@@ -72,7 +72,7 @@ impl Search {
         if outcome.is_miss()
             && let Ok(compiled) = Pattern::new(&pattern)
         {
-            progress = compiled.progress(&Haystack::new(&text));
+            progress = compiled.progress_within(&Haystack::new(&text), time);
         }
         Self {
             pattern,
@@ -96,17 +96,10 @@ pub(super) struct Explainer<'a> {
     pub case: &'a Case,
     pub observation: &'a Observation,
     pub transcript: &'a Transcript,
+    pub time: &'a TimeLimit<'a>,
 }
 
-impl<'a> Explainer<'a> {
-    pub fn new(case: &'a Case, observation: &'a Observation, transcript: &'a Transcript) -> Self {
-        Self {
-            case,
-            observation,
-            transcript,
-        }
-    }
-
+impl Explainer<'_> {
     pub fn explain(&self, outcome: Outcome) -> Explanation {
         let detail = self.detail(&outcome).unwrap_or(Detail::None);
         Explanation {
@@ -124,7 +117,7 @@ impl<'a> Explainer<'a> {
                 stream, pattern, ..
             } => {
                 let text = self.transcript.text_in(expectation.scope, *stream);
-                let mut search = Search::new(pattern, text, outcome);
+                let mut search = Search::new(pattern, text, outcome, self.time);
                 search.step = match expectation.scope {
                     Scope::Step(step) => Some(step),
                     Scope::Run => search
@@ -136,7 +129,9 @@ impl<'a> Explainer<'a> {
             Rule::FileMatches { pattern, .. } => {
                 let pattern = self.observation.tokens.fill_pattern(pattern);
                 let text = self.observation.content(expectation)?.clone();
-                Some(Detail::Search(Search::new(&pattern, text, outcome)))
+                Some(Detail::Search(Search::new(
+                    &pattern, text, outcome, self.time,
+                )))
             }
             Rule::FileEquals { content, .. } => {
                 let actual = outcome.actual.node()?.content()?;

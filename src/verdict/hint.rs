@@ -6,11 +6,11 @@ use std::fmt;
 use bstr::ByteSlice;
 
 use super::explain::Explainer;
-use super::{Actual, Detail, Outcome, Search, Transcript};
+use super::{Actual, Detail, Outcome, Search, StepsNeverRan, Transcript};
 use crate::case::{Rule, Scope, Stream};
 use crate::disk::TreePath;
-use crate::observation::Exit;
-use crate::pattern::{self, Haystack, Pattern};
+
+use crate::pattern::{Haystack, Pattern};
 use crate::text::{nearest, without_colours};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,12 +22,7 @@ pub enum Hint {
     AsLiteralText,
     BeforeNormalizing,
     WithLfLineEnds,
-    /// Both count from 1.
-    LaterStepsNeverRan {
-        step: usize,
-        exit: Exit,
-        last: usize,
-    },
+    StepsNeverRan(StepsNeverRan),
     NearName(TreePath),
 }
 
@@ -50,7 +45,7 @@ impl Explainer<'_> {
         }
         // A later step cannot take back what was printed.
         if !rule.is_negated() {
-            hints.extend(self.steps_never_ran());
+            hints.extend(StepsNeverRan::of(self.case, self.observation).map(Hint::StepsNeverRan));
         }
         hints
     }
@@ -61,9 +56,14 @@ impl Explainer<'_> {
         let Ok(pattern) = Pattern::new(source) else {
             return hints;
         };
-        let matches =
-            |other: &[u8]| other != &text[..] && pattern.find(&Haystack::new(other)).is_some();
-        let matches_with = |flag: &str| pattern::find(&format!("{flag}{source}"), text).is_some();
+        let finds = |pattern: &Pattern, text: &[u8]| {
+            let found = pattern.find_within(&Haystack::new(text), self.time);
+            matches!(found, Ok(Some(_)))
+        };
+        let matches = |other: &[u8]| other != &text[..] && finds(&pattern, other);
+        let matches_with = |flag: &str| {
+            Pattern::new(&format!("{flag}{source}")).is_ok_and(|flagged| finds(&flagged, text))
+        };
         if matches_with("(?m)") {
             hints.push(Hint::MultiLine);
         }
@@ -89,13 +89,6 @@ impl Explainer<'_> {
             hints.push(Hint::WithLfLineEnds);
         }
         hints
-    }
-
-    fn steps_never_ran(&self) -> Option<Hint> {
-        let exit = self.observation.last_exit()?.clone();
-        let step = self.observation.steps.len();
-        let last = self.case.steps.len();
-        (exit.code() != 0 && step < last).then_some(Hint::LaterStepsNeverRan { step, exit, last })
     }
 
     /// A file with a close name in the same folder, or else with the same name in another.
@@ -125,7 +118,7 @@ impl Explainer<'_> {
 impl Hint {
     /// As opposed to being about one pattern.
     pub fn is_about_the_run(&self) -> bool {
-        matches!(self, Self::LaterStepsNeverRan { .. } | Self::NearName(_))
+        matches!(self, Self::StepsNeverRan(_) | Self::NearName(_))
     }
 }
 
@@ -146,14 +139,7 @@ impl fmt::Display for Hint {
                  which turns CRLF into LF and the two roots into tokens"
             }
             Self::WithLfLineEnds => "it matches with LF line ends, but the file has CRLF",
-            Self::LaterStepsNeverRan { step, exit, last } => {
-                let next = step + 1;
-                if next == *last {
-                    &format!("step {step} {exit}, so step {last} never ran")
-                } else {
-                    &format!("step {step} {exit}, so steps {next} to {last} never ran")
-                }
-            }
+            Self::StepsNeverRan(steps) => &steps.to_string(),
             Self::NearName(path) => &format!("{path} exists"),
         };
         f.write_str(hint)

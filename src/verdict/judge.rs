@@ -1,20 +1,31 @@
 //! Deciding whether each expectation holds. Whatever cannot be established does not hold.
 
 use std::cell::OnceCell;
+use std::time::Duration;
 
 use super::{Actual, Outcome, Transcript};
 use crate::case::{Case, Expectation, Rule, Scope, Stream};
 use crate::disk::Node;
 use crate::observation::{Observation, Probe, Streams};
-use crate::pattern::{Haystack, Pattern};
+use crate::pattern::{Haystack, OutOfTime, Pattern, TimeLimit};
+use crate::text::duration;
+
+/// Judging may take as long as the steps may, but a short limit on those must not fail a case
+/// on a busy machine.
+pub const SHORTEST_JUDGING_LIMIT: Duration = Duration::from_secs(5);
 
 /// One outcome for each expectation, or none if no step ever started.
 pub fn judge(case: &Case, observation: &Observation) -> Vec<Outcome> {
+    judge_within(case, observation, &TimeLimit::new(SHORTEST_JUDGING_LIMIT))
+}
+
+/// As [`judge`]. A pattern that the time does not suffice for is unjudged, and so does not hold.
+pub fn judge_within(case: &Case, observation: &Observation, time: &TimeLimit<'_>) -> Vec<Outcome> {
     if observation.steps.is_empty() {
         return Vec::new();
     }
     let transcript = Transcript::new(observation);
-    let judge = Judge::new(observation, &transcript);
+    let judge = Judge::new(observation, &transcript, time);
     let expectations = case.expectations.iter();
     expectations.map(|one| judge.outcome(one)).collect()
 }
@@ -22,15 +33,21 @@ pub fn judge(case: &Case, observation: &Observation) -> Vec<Outcome> {
 pub(super) struct Judge<'a> {
     observation: &'a Observation,
     transcript: &'a Transcript,
+    time: &'a TimeLimit<'a>,
     /// Each whole stream is made ready for searching once, and only if a pattern needs it.
     haystacks: Streams<OnceCell<Haystack<'a>>>,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(observation: &'a Observation, transcript: &'a Transcript) -> Self {
+    pub fn new(
+        observation: &'a Observation,
+        transcript: &'a Transcript,
+        time: &'a TimeLimit<'a>,
+    ) -> Self {
         Self {
             observation,
             transcript,
+            time,
             haystacks: Streams::default(),
         }
     }
@@ -60,7 +77,7 @@ impl<'a> Judge<'a> {
             Rule::FileMatches { pattern, .. } => match self.observation.content(expectation) {
                 Some(content) => {
                     let filled = self.observation.tokens.fill_pattern(pattern);
-                    search(&filled, &Haystack::new(content))
+                    self.search(&filled, &Haystack::new(content))
                 }
                 None => self.reading(expectation),
             },
@@ -87,11 +104,11 @@ impl<'a> Judge<'a> {
         match scope {
             Scope::Run => {
                 let haystack = self.haystacks[stream].get_or_init(|| Haystack::new(text));
-                search(pattern, haystack)
+                self.search(pattern, haystack)
             }
             Scope::Step(step) => {
                 let part = self.transcript.part(stream, step);
-                search(pattern, &Haystack::new(&text[part]))
+                self.search(pattern, &Haystack::new(&text[part]))
             }
         }
     }
@@ -106,15 +123,30 @@ impl<'a> Judge<'a> {
             },
         }
     }
-}
 
-fn search(source: &str, haystack: &Haystack<'_>) -> Actual {
-    match Pattern::new(source).map(|pattern| pattern.find(haystack)) {
-        Ok(Some(span)) => Actual::Match { span },
-        Ok(None) => Actual::NoMatch,
-        Err(error) => Actual::Unjudged {
-            error: error.to_string(),
-        },
+    fn search(&self, source: &str, haystack: &Haystack<'_>) -> Actual {
+        self.try_search(source, haystack)
+            .unwrap_or_else(|OutOfTime| {
+                let limit = duration(self.time.limit);
+                let error = format!("the case's patterns took longer than {limit} to search");
+                Actual::Unjudged { error }
+            })
+    }
+
+    fn try_search(&self, source: &str, haystack: &Haystack<'_>) -> Result<Actual, OutOfTime> {
+        // Compiling takes time too.
+        self.time.check()?;
+        let pattern = match Pattern::new(source) {
+            Ok(pattern) => pattern,
+            Err(error) => {
+                let error = error.to_string();
+                return Ok(Actual::Unjudged { error });
+            }
+        };
+        Ok(match pattern.find_within(haystack, self.time)? {
+            Some(span) => Actual::Match { span },
+            None => Actual::NoMatch,
+        })
     }
 }
 

@@ -6,6 +6,7 @@ mod evidence;
 mod explain;
 mod hint;
 mod judge;
+mod never_ran;
 mod outcome;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ pub use diff::{Diff, DiffLine, DiffRow, HEX_ROW, hex_row};
 pub use evidence::Evidence;
 pub use explain::{Detail, Explanation, Search};
 pub use hint::Hint;
-pub use judge::judge;
+pub use judge::{SHORTEST_JUDGING_LIMIT, judge, judge_within};
+pub use never_ran::StepsNeverRan;
 pub use outcome::{Actual, Outcome};
 pub use transcript::Transcript;

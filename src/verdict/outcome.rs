@@ -47,6 +47,10 @@ impl Actual {
 }
 
 impl Outcome {
+    pub fn is_judged(&self) -> bool {
+        !matches!(self.actual, Actual::Unjudged { .. })
+    }
+
     /// Whether a pattern that had to match did not.
     pub fn is_miss(&self) -> bool {
         !self.holds && self.actual == Actual::NoMatch

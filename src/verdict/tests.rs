@@ -68,11 +68,11 @@ fn steps_that_never_ran_are_blamed_only_if_there_are_some() {
             ("expected/stdout", pattern),
         ])
     };
-    let hint = Hint::LaterStepsNeverRan {
+    let hint = Hint::StepsNeverRan(StepsNeverRan {
         step: 1,
         exit: Exit::Code(3),
         last: 2,
-    };
+    });
     assert_eq!(
         last_hints(&result(two_steps("done"), vec![step(3, "", "")], &[])),
         [hint]

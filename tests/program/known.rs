@@ -1,6 +1,6 @@
 //! Known failures.
 
-use crate::support::Project;
+use crate::support::{Project, collect};
 
 #[test]
 fn a_list_excuses_wrong_answers_only() {
@@ -60,7 +60,11 @@ fn the_corpus_list_goes_only_to_its_release() {
         .notes("known failures in known/old.txt");
     project.run("--bin ./release --no-known-failures").exits(1);
     project.run("--bin ./rewrite").exits(1);
-    project.run("--bin ./mute").exits(1);
+    project
+        .run("--bin ./mute")
+        .exits(1)
+        .notes("no list in known/ is used")
+        .notes("timed out after 3");
     assert!(!project.path("leftover").exists());
 }
 
@@ -86,4 +90,69 @@ fn a_written_list_is_a_baseline_that_keeps_what_people_wrote() {
          002-new: expected/exit-code:1 wants exit code 0, but step 1 exited 1\r\n"
     );
     project.run("--known-failures list").exits(0);
+}
+
+#[test]
+fn what_others_write_to_the_list_during_a_run_is_kept() {
+    let project = Project::new();
+    let writes = r#"printf '# my note\n002-other: theirs\nhalf a li' >> "$PROJECT/list"; false"#;
+    project.case("001-fails", &[writes], &[]);
+    project.write("list", "# ours\n");
+    project.run("run --write-known-failures list").exits(1);
+    let list = project.read("list");
+    let expected = "# ours\n# my note\n002-other: theirs\nhalf a li\n001-fails: expected/";
+    assert!(list.starts_with(expected), "{list}");
+}
+
+#[test]
+fn shards_that_run_at_once_write_one_list() {
+    let project = Project::new();
+    for number in 1..=8 {
+        project.case(&format!("00{number}-fails"), &["false"], &[]);
+    }
+    let start = |shard| {
+        let line = format!("run --shard {shard}/8 --write-known-failures list");
+        project.casebook(&line).spawn().unwrap()
+    };
+    for run in (1..=8).map(start).collect::<Vec<_>>() {
+        collect(run).exits(1);
+    }
+    project
+        .run("run --known-failures list")
+        .exits(0)
+        .prints("8 known");
+}
+
+#[test]
+fn a_list_reads_back_every_name_that_was_written_to_it() {
+    let project = Project::new();
+    for name in [
+        "001-a: b",
+        "002-ends ",
+        "003-tab\there",
+        "004-line\nend",
+        "005-é:",
+    ] {
+        project.case(name, &["false"], &[]);
+    }
+    project.case("001-a", &["true"], &[]);
+    project.run("run --write-known-failures list").exits(1);
+    let run = project.run("run --known-failures list");
+    run.exits(0).prints("1 passed, 0 failed, 5 known");
+    assert!(!run.stderr.contains("no longer exists"), "{}", run.stderr);
+}
+
+#[test]
+fn a_list_takes_a_number_and_suggests_a_name() {
+    let project = Project::new();
+    project.case("001-fails", &["false"], &[]);
+    project.case("002-renamed", &["true"], &[]);
+    project.case("003-fixed", &["true"], &[]);
+    project.write("list", "1: by number\n002-old-name: x\n003: y\n");
+    project
+        .run("run --known-failures list --write-known-failures list")
+        .prints("XFAIL 001-fails: by number")
+        .prints("XPASS 003-fixed")
+        .notes("list:2 lists 002-old-name, which no longer exists; did you mean 002-renamed?");
+    assert_eq!(project.read("list"), "1: by number\n002-old-name: x\n");
 }

@@ -3,6 +3,7 @@
 
 mod authoring;
 mod compare;
+mod completeness;
 mod explorer;
 mod fetch;
 mod headless;

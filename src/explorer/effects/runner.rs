@@ -150,7 +150,7 @@ impl Setup {
                 Some(version) if binary.sha256 == target.binary.sha256 => {
                     binary.version = Some(version.clone())
                 }
-                _ => binary.ask_version(cancel),
+                _ => _ = binary.ask_version(cancel),
             }
             *target = self.known.target(&corpus, binary, cancel)?;
         }

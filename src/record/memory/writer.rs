@@ -1,14 +1,14 @@
 //! The results of one run, on their way into the memory.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::Path;
 use std::time::SystemTime;
 
 use super::index::{Index, records_of};
 use super::{Memory, OWNER, Remembered};
-use crate::disk::{AtomicFile, Node};
+use crate::disk::{AtomicFile, lock_file};
 use crate::record::RecordWriter;
 use crate::run::{CaseResult, RunInfo};
 
@@ -74,7 +74,7 @@ impl Pending {
 
     fn add(&mut self, result: &CaseResult) {
         let has_room = self.record.bytes_written() < self.memory.most_bytes / 2;
-        let keeps_details = has_room && content_size(result) <= LARGEST_RESULT;
+        let keeps_details = has_room && result.content_size() <= LARGEST_RESULT;
         if keeps_details {
             self.record.add(result);
         }
@@ -91,8 +91,7 @@ impl Pending {
     /// Merges into the index under a lock, so that two runs at once keep each other's results.
     fn commit(self) -> io::Result<()> {
         let folder = &self.memory.folder;
-        let lock = File::create(folder.join("lock"))?;
-        lock.lock()?;
+        let _lock = lock_file(&folder.join("lock"))?;
         let mut index = Index::read(folder);
         if index.is_newer {
             return Ok(());
@@ -103,20 +102,4 @@ impl Pending {
         index.write(folder)?;
         self.memory.evict_records(&records_of(&index.cases))
     }
-}
-
-/// The bytes of output and of files that a result holds.
-fn content_size(result: &CaseResult) -> usize {
-    let observation = &result.observation;
-    let mut nodes: Vec<&Node> = result.case.files.iter().map(|(_, node)| node).collect();
-    nodes.extend(observation.readings.values().flatten());
-    if let Some(snapshots) = &observation.snapshots {
-        nodes.extend(snapshots.initial.iter().map(|(_, node)| node));
-        let changes = snapshots.steps.iter().flatten();
-        nodes.extend(changes.filter_map(|change| change.node.as_ref()));
-    }
-    let files = nodes.into_iter().filter_map(Node::content);
-    let outputs = observation.steps.iter().map(|step| &step.output);
-    let streams = outputs.flat_map(|output| [&output.stdout, &output.stderr]);
-    files.chain(streams).map(|bytes| bytes.len()).sum()
 }

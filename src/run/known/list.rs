@@ -1,23 +1,37 @@
 //! Reading a list of known failures.
 
-use std::collections::BTreeMap;
-use std::io;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
+use super::line::Line;
 use crate::case::CaseErrorKind;
-use crate::corpus::Corpus;
+use crate::corpus::{CaseRef, Corpus};
 use crate::disk::read_bounded;
 use crate::format::{TextFile, number_of};
+use crate::observation::Halt;
+use crate::text::{nearest, visible};
 
 const LARGEST_LIST: u64 = 16 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct KnownFailures {
     pub source: Option<PathBuf>,
+    /// Why the corpus's own lists were passed over, if the binary did not say its version.
+    pub(super) version_halt: Option<Halt>,
     pub(super) file: TextFile,
     /// For each release that the list is meant for, the words that its `--version` holds.
     releases: Vec<Vec<String>>,
-    pub(super) entries: BTreeMap<String, Listed>,
+    entries: BTreeMap<Key, Listed>,
+    /// The lines that could not be read.
+    errors: Vec<(usize, CaseErrorKind)>,
+}
+
+/// How a line names its case.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Key {
+    Name(String),
+    Number(u64),
 }
 
 #[derive(Clone, Debug)]
@@ -43,6 +57,11 @@ pub enum KnownError {
 
 impl KnownFailures {
     pub fn read(path: &Path) -> Result<Self, KnownError> {
+        Self::read_leniently(path)?.or_first_error(path)
+    }
+
+    /// Passes over the lines that cannot be read.
+    pub(super) fn read_leniently(path: &Path) -> Result<Self, KnownError> {
         let unusable = |error| KnownError::File {
             path: path.to_owned(),
             error,
@@ -55,42 +74,49 @@ impl KnownFailures {
     }
 
     fn parse(path: &Path, bytes: &[u8]) -> Result<Self, KnownError> {
-        let on_line = |line, kind| KnownError::Line {
+        let file = TextFile::decode(bytes).map_err(|kind| KnownError::Line {
             path: path.to_owned(),
-            line,
+            line: 1,
             kind,
-        };
-        let file = TextFile::decode(bytes).map_err(|kind| on_line(1, kind))?;
+        })?;
         let mut list = Self::default();
         for entry in file.entries() {
-            let added = entry.text.and_then(|line| list.add(line, entry.number));
-            added.map_err(|kind| on_line(entry.number, kind))?;
+            if let Err(kind) = entry.text.and_then(|line| list.add(line, entry.number)) {
+                list.errors.push((entry.number, kind));
+            }
         }
         list.source = Some(path.to_owned());
         list.file = file;
         Ok(list)
     }
 
+    fn or_first_error(self, path: &Path) -> Result<Self, KnownError> {
+        let path = path.to_owned();
+        match self.errors.first().cloned() {
+            Some((line, kind)) => Err(KnownError::Line { path, line, kind }),
+            None => Ok(self),
+        }
+    }
+
     fn add(&mut self, line: &str, number: usize) -> Result<(), CaseErrorKind> {
-        let (name, reason) = line
-            .split_once(": ")
-            .or_else(|| line.split_once(':'))
-            .or_else(|| line.split_once(char::is_whitespace))
-            .unwrap_or((line, ""));
-        let (name, mut reason) = (name.trim_end(), reason.trim());
+        let Line { name, mut reason } = Line::parse(line);
         if name == "release" && !reason.is_empty() {
             let words = reason.split_whitespace().map(str::to_owned);
             self.releases.push(words.collect());
             return Ok(());
         }
-        if number_of(name).is_none() {
-            let wanted = "a case's full name, a colon and a reason";
+        let key = if number_of(&name).is_some() {
+            Key::Name(name)
+        } else if let Ok(number) = name.parse() {
+            Key::Number(number)
+        } else {
+            let wanted = "a case's full name or its number, a colon and a reason";
             return Err(CaseErrorKind::WrongShape { wanted });
-        }
+        };
         if reason.is_empty() {
             reason = "listed as a known failure";
         }
-        let listed = self.entries.entry(name.to_owned()).or_insert(Listed {
+        let listed = self.entries.entry(key).or_insert(Listed {
             reason: reason.to_owned(),
             lines: Vec::new(),
         });
@@ -109,27 +135,84 @@ impl KnownFailures {
     }
 
     pub fn reason(&self, case: &str) -> Option<&str> {
-        self.entries.get(case).map(|listed| listed.reason.as_str())
+        self.listings(case)
+            .next()
+            .map(|listed| listed.reason.as_str())
     }
 
-    /// Says which list this is, and then names each entry that is no case of `corpus`.
+    /// The entries that name this case.
+    pub(super) fn listings(&self, case: &str) -> impl Iterator<Item = &Listed> + use<'_> {
+        keys_of(case).filter_map(|key| self.entries.get(&key))
+    }
+
+    /// Says which list this is, and then names each entry that is not about exactly one case.
     pub fn notices(&self, corpus: &Corpus) -> Vec<String> {
+        if let Some(halt) = &self.version_halt {
+            return vec![format!(
+                "no list in known/ is used, because the binary gave no version (--version: {halt}); \
+                 pass --known-failures FILE to use one"
+            )];
+        }
         let Some(source) = &self.source else {
             return Vec::new();
         };
         let list = source.strip_prefix(&corpus.folder).unwrap_or(source);
         let list = list.display();
         let cases = corpus.cases().unwrap_or_default();
-        let mut notices = vec![format!("expecting the known failures in {list}")];
-        for (name, listed) in &self.entries {
-            if cases.binary_search_by(|case| case.name.cmp(name)).is_err() {
-                let line = listed.lines[0];
-                notices.push(format!(
-                    "{list}:{line} lists {name}, which no longer exists; remove or rename it"
-                ));
+        let mut named: BTreeMap<Key, BTreeSet<&str>> = BTreeMap::new();
+        for case in &cases {
+            for key in keys_of(&case.name) {
+                named.entry(key).or_default().insert(&case.name);
             }
         }
+        let mut notices = vec![format!("expecting the known failures in {list}")];
+        for (key, listed) in &self.entries {
+            let trouble = match named.get(key) {
+                Some(names) if names.len() == 1 => continue,
+                Some(names) => {
+                    let names = Vec::from_iter(names.iter().copied()).join(" and ");
+                    format!("which is the number of {names}; write a full name")
+                }
+                None => match likely_name(key, &cases) {
+                    Some(name) => format!("which no longer exists; did you mean {name}?"),
+                    None => "which no longer exists; remove or rename it".to_owned(),
+                },
+            };
+            notices.push(format!("{list}:{} lists {key}, {trouble}", listed.lines[0]));
+        }
         notices
+    }
+}
+
+/// The ways in which a line can name this case.
+fn keys_of(case: &str) -> impl Iterator<Item = Key> + use<> {
+    // The first release wrote a name as it showed it.
+    let names = [case.to_owned(), visible(case)].map(Key::Name);
+    let number = number_of(case).and_then(|digits| digits.parse().ok());
+    names.into_iter().chain(number.map(Key::Number))
+}
+
+/// The case that has the same number, the same words, or nearly the same name.
+fn likely_name<'a>(key: &Key, cases: &'a [CaseRef]) -> Option<&'a str> {
+    let Key::Name(name) = key else { return None };
+    let (number, words) = name.split_once('-')?;
+    let names = cases.iter().map(|case| case.name.as_str());
+    let shares_a_part = |other: &&str| {
+        let parts = other.split_once('-');
+        parts.is_some_and(|(own_number, own_words)| own_number == number || own_words == words)
+    };
+    names
+        .clone()
+        .find(shares_a_part)
+        .or_else(|| nearest(name, names))
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Name(name) => f.write_str(name),
+            Self::Number(number) => write!(f, "{number:03}"),
+        }
     }
 }
 
@@ -138,7 +221,8 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Result<KnownFailures, KnownError> {
-        KnownFailures::parse(Path::new("known.txt"), text.as_bytes())
+        let path = Path::new("known.txt");
+        KnownFailures::parse(path, text.as_bytes())?.or_first_error(path)
     }
 
     #[test]
@@ -152,10 +236,12 @@ mod tests {
 
     #[test]
     fn a_line_is_a_name_and_a_reason() {
-        let list = parse("001-a: why: so\r\n002-b because\r\n").unwrap();
+        let list = parse("001-a: why: so\r\n002-b because\r\n30: later").unwrap();
         assert_eq!(list.reason("001-a"), Some("why: so"));
         assert_eq!(list.reason("002-b"), Some("because"));
         assert_eq!(list.reason("001"), None);
+        assert_eq!(list.reason("030-c"), Some("later"));
+        assert_eq!(list.reason("300-d"), None);
         let error = parse("\nlist-json: why").unwrap_err().to_string();
         assert!(error.starts_with("known.txt:2 "), "{error}");
     }

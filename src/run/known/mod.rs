@@ -1,5 +1,6 @@
 //! Lists of the cases that a binary is known to fail.
 
+mod line;
 mod list;
 mod policy;
 mod writer;

@@ -40,8 +40,13 @@ impl KnownPolicy {
             Self::File(path) => KnownFailures::read(path)?,
             Self::Automatic => {
                 let lists = lists_in(corpus)?;
-                if binary.version.is_none() && !lists.is_empty() {
-                    binary.ask_version(cancel);
+                if binary.version.is_none()
+                    && !lists.is_empty()
+                    && let Some(halt) = binary.ask_version(cancel)
+                {
+                    let mut known = KnownFailures::default();
+                    known.version_halt = Some(halt);
+                    return Ok(Target { binary, known });
                 }
                 let version = binary.version.as_deref().unwrap_or_default();
                 let list = lists.into_iter().find(|list| list.is_for(version));

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::KnownFailures;
+use super::line::Line;
 use super::list::KnownError;
-use crate::disk::write_atomically;
+use crate::disk::{lock_folder, resolve_output, write_atomically};
 use crate::run::CaseResult;
-use crate::text::visible;
 
 const HEADER: &str =
     "# Known failures, one a line, as CASE: reason. Remove a line once its case passes.";
@@ -17,7 +17,6 @@ const HEADER: &str =
 /// Adds the cases that failed and drops those that passed. All else stays as it was written.
 pub struct KnownFailuresWriter {
     path: PathBuf,
-    list: KnownFailures,
     passed: Vec<String>,
     /// The cause of each failure, by the case's name.
     failed: BTreeMap<String, String>,
@@ -25,14 +24,12 @@ pub struct KnownFailuresWriter {
 
 impl KnownFailuresWriter {
     pub fn open(path: &Path) -> Result<Self, KnownError> {
-        let list = if path.exists() {
-            KnownFailures::read(path)?
-        } else {
-            KnownFailures::default()
-        };
+        // A list that cannot be read should not cost a whole run.
+        if path.exists() {
+            KnownFailures::read(path)?;
+        }
         Ok(Self {
             path: path.to_owned(),
-            list,
             passed: Vec::new(),
             failed: BTreeMap::new(),
         })
@@ -55,32 +52,46 @@ impl KnownFailuresWriter {
         }
     }
 
+    /// The list is read again now, since a person or another run may have changed it meanwhile.
     pub fn write(&self) -> Result<(), KnownError> {
-        let mut file = self.list.file.clone();
-        file.text = self.text_without_passed();
-        if self.list.source.is_none() {
+        let path = resolve_output(&self.path);
+        // The lock only narrows a gap of milliseconds, so its lack is no reason to lose the run.
+        let _lock = path
+            .ancestors()
+            .skip(1)
+            .find(|folder| folder.is_dir())
+            .map(lock_folder);
+        let list = if path.exists() {
+            KnownFailures::read_leniently(&path)?
+        } else {
+            KnownFailures::default()
+        };
+        let mut file = list.file.clone();
+        file.text = self.text_without_passed(&list);
+        if list.source.is_none() {
             file.push_line(HEADER);
         }
-        for (name, cause) in &self.failed {
-            if self.list.reason(name).is_none() {
-                file.push_line(&format!("{}: {cause}", visible(name)));
+        for (name, reason) in &self.failed {
+            if list.reason(name).is_none() {
+                let name = name.clone();
+                file.push_line(&Line { name, reason }.to_string());
             }
         }
-        write_atomically(&self.path, &file.encode()).map_err(|error| KnownError::File {
+        write_atomically(&path, &file.encode()).map_err(|error| KnownError::File {
             path: self.path.clone(),
             error,
         })
     }
 
-    fn text_without_passed(&self) -> Vec<u8> {
-        let mut dropped: HashSet<usize> = HashSet::new();
-        for name in &self.passed {
-            if let Some(listed) = self.list.entries.get(name) {
-                dropped.extend(&listed.lines);
-            }
+    fn text_without_passed(&self, list: &KnownFailures) -> Vec<u8> {
+        let lines_of = |name: &String| list.listings(name).flat_map(|listed| &listed.lines);
+        let mut dropped: HashSet<&usize> = self.passed.iter().flat_map(lines_of).collect();
+        // Two cases may share a number, and so a line.
+        for line in self.failed.keys().flat_map(lines_of) {
+            dropped.remove(line);
         }
         let mut text = Vec::new();
-        for (line, number) in self.list.file.text.lines_with_terminator().zip(1..) {
+        for (line, number) in list.file.text.lines_with_terminator().zip(1..) {
             if !dropped.contains(&number) {
                 text.extend(line);
             }

@@ -1,0 +1,84 @@
+//! Refusing a command line on which one output would overwrite another, or an input.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::args::{KnownArgs, OpenArgs, ReportArgs, RunArgs};
+use crate::disk::resolve_output;
+
+/// A file that the command line names.
+struct Named {
+    /// How the user named it, such as `--junit`.
+    role: &'static str,
+    content: Content,
+    is_written: bool,
+    path: PathBuf,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    Junit,
+    Record,
+    KnownFailures,
+    Program,
+}
+
+#[derive(Default)]
+struct Files(Vec<Named>);
+
+pub fn check_run(args: &RunArgs, binary: &Path) -> Result<()> {
+    let mut files = Files::of(&args.report, &args.known);
+    let list = args.write_known_failures.as_deref();
+    files.add("--write-known-failures", Content::KnownFailures, true, list);
+    files.add("the binary", Content::Program, false, Some(binary));
+    files.check()
+}
+
+pub fn check_open(args: &OpenArgs) -> Result<()> {
+    let mut files = Files::of(&args.report, &args.known);
+    for record in &args.records {
+        files.add("a record to open", Content::Record, false, Some(record));
+    }
+    files.check()
+}
+
+impl Files {
+    fn of(report: &ReportArgs, known: &KnownArgs) -> Self {
+        let mut files = Self::default();
+        files.add("--junit", Content::Junit, true, report.junit.as_deref());
+        files.add("--record", Content::Record, true, report.record.as_deref());
+        let list = known.known_failures.as_deref();
+        files.add("--known-failures", Content::KnownFailures, false, list);
+        files
+    }
+
+    fn add(&mut self, role: &'static str, content: Content, is_written: bool, path: Option<&Path>) {
+        if let Some(path) = path {
+            self.0.push(Named {
+                role,
+                content,
+                is_written,
+                path: resolve_output(path),
+            });
+        }
+    }
+
+    /// A record or a list may be written back to where it was read, since that loses nothing.
+    fn check(&self) -> Result<()> {
+        for output in self.0.iter().filter(|file| file.is_written) {
+            let clashes =
+                |other: &&Named| other.path == output.path && other.content != output.content;
+            if let Some(other) = self.0.iter().find(clashes) {
+                bail!(
+                    "{} and {} are the same file, {}, so one would overwrite the other; \
+                     give each a file of its own",
+                    output.role,
+                    other.role,
+                    output.path.display()
+                );
+            }
+        }
+        Ok(())
+    }
+}
