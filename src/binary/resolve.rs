@@ -67,7 +67,8 @@ impl BinaryRequest {
             }
         };
         // Links stay as they are: a program may go by the name that it was called by.
-        let binary = Binary::at(std::path::absolute(&path).unwrap_or(path));
+        let path = without_descriptor(std::path::absolute(&path).unwrap_or(path));
+        let binary = Binary::at(path);
         match binary.format_error(cancel) {
             Some(error) => Err(BinaryError::NotAProgram(error)),
             None => Ok(binary),
@@ -83,6 +84,14 @@ impl fmt::Display for BinaryRequest {
             Self::Release(version) => write!(f, "{}@{version}", git_a2a::NAME),
         }
     }
+}
+
+/// A step inherits no descriptor, so an interpreter could not open a script named `/dev/fd/3`.
+fn without_descriptor(path: PathBuf) -> PathBuf {
+    if path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd") {
+        return fs::canonicalize(&path).unwrap_or(path);
+    }
+    path
 }
 
 fn find_file(path: &Path) -> Result<PathBuf, BinaryError> {

@@ -58,6 +58,7 @@ pub fn main() -> ExitCode {
             Exit::CouldNotRun
         }
     };
+    crate::sandbox::process::end_supervision();
     ExitCode::from(exit as u8)
 }
 

@@ -40,6 +40,51 @@ fn a_timeout_kills_the_whole_tree_shows_the_output_and_never_passes() {
 }
 
 #[test]
+fn at_the_time_limit_every_process_gets_sigterm_and_a_clean_exit_does_not_pass() {
+    let project = Project::new();
+    let handles = |name: &str| format!("trap 'echo {name} says bye; exit 0' TERM");
+    let idles = "while :; do sleep 0.05; done";
+    let earlier = format!(
+        r#"(trap 'echo > "$PROJECT/earlier"; exit' TERM; {idles}) >/dev/null 2>&1 & {SAVE_CHILD_PID}"#
+    );
+    let hangs = format!(
+        r#"sh -c "{}; kill -STOP \$\$; {idles}" & {SAVE_CHILD_PID}; {}; {idles}"#,
+        handles("stopped child"),
+        handles("leader"),
+    );
+    project.case(
+        "001-hangs",
+        &[&earlier, &hangs],
+        &[("case.json", r#"{"timeout": 2}"#)],
+    );
+    let stops = format!("{}; kill -STOP $$; {idles}", handles("stopped leader"));
+    project.case("002-stops", &[&stops], &[]);
+    project
+        .run("")
+        .prints("FAIL 001-hangs: step 2: timed out after 2s")
+        .prints("| leader says bye")
+        .prints("| stopped child says bye")
+        .prints("FAIL 002-stops: step 1: the process stopped itself")
+        .prints("| stopped leader says bye");
+    assert!(project.path("earlier").exists());
+    assert_saved_pids(&project, 2);
+}
+
+#[test]
+fn the_waits_for_background_children_count_towards_the_time_limit() {
+    let project = Project::new();
+    let leaks = format!("sleep 600 & {SAVE_CHILD_PID}");
+    project.case("001-many", &[leaks.as_str(); 9], &[SHORT_TIMEOUT]);
+    project.case("002-last", &["true", &leaks], &[SHORT_TIMEOUT]);
+    project
+        .run("")
+        .prints("FAIL 001-many: timed out after 1s")
+        .prints("note: step 1 leaked a background process")
+        .prints("FAIL 002-last: timed out after 1s");
+    assert_saved_pids(&project, 2);
+}
+
+#[test]
 fn a_child_that_stops_itself_fails_unless_it_is_resumed() {
     let project = Project::new();
     project.case(

@@ -70,6 +70,7 @@ impl Screen {
         };
         #[cfg(unix)]
         super::signals::forward(wakes.clone(), &loan)?;
+        crate::sandbox::process::on_forced_exit(leave);
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             PANICKED.store(true, Ordering::SeqCst);
@@ -123,6 +124,7 @@ impl Screen {
     }
 
     pub fn lend<T>(&mut self, borrower: impl FnOnce(&Loan) -> T) -> io::Result<T> {
+        let _keyboard = crate::sandbox::process::share_keyboard();
         leave();
         #[cfg(unix)]
         let settings = rustix::termios::tcgetattr(io::stdout())?;
@@ -147,6 +149,7 @@ impl Screen {
 
 impl Drop for Screen {
     fn drop(&mut self) {
+        crate::sandbox::process::count_as_interrupt();
         leave();
     }
 }

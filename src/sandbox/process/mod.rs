@@ -1,6 +1,10 @@
 //! The one place that starts, watches and ends the processes of a case.
 
 #[cfg(unix)]
+#[expect(unsafe_code, reason = "no value owns an inherited descriptor")]
+mod descriptors;
+mod interrupt;
+#[cfg(unix)]
 #[expect(
     unsafe_code,
     reason = "job control has no safe wrappers that also work in a container"
@@ -9,22 +13,30 @@ mod job;
 #[cfg(target_os = "linux")]
 mod orphans;
 #[cfg(unix)]
+#[expect(unsafe_code, reason = "the standard library has no shared memory")]
+mod registry;
+#[cfg(unix)]
 #[expect(
     unsafe_code,
     reason = "the standard library cannot start a session without a fork"
 )]
 mod spawn;
+#[cfg(target_os = "linux")]
+mod strays;
 mod supervisor;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "the standard library cannot fork")]
+mod watchdog;
 
-use std::ffi::c_int;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+pub use interrupt::{count_as_interrupt, on_forced_exit, share_keyboard};
 #[cfg(unix)]
 pub use job::{follow_suspension, reclaim_terminal, suspend_job};
 #[cfg(target_os = "linux")]
@@ -60,40 +72,30 @@ impl CancelToken {
     }
 }
 
-/// Prepares this process to supervise others. Call it once, from the main thread. That thread must
-/// never start a child, because its children are taken to be orphans.
+/// Prepares this process to supervise others. Call it once, from the main thread, before there is
+/// any other. That thread must never start a child, because its children are taken to be orphans.
 ///
-/// From then on, a signal that would end this process cancels the returned token instead.
+/// From then on, a signal that would end this process cancels the returned token instead, and a
+/// second one ends the process.
 pub fn init_supervision() -> CancelToken {
     #[cfg(unix)]
-    spawn::reset_child_signal();
+    {
+        spawn::reset_child_signal();
+        descriptors::hide_inherited();
+        registry::init();
+        watchdog::start();
+    }
     #[cfg(target_os = "linux")]
     orphans::adopt_orphans();
     let cancel = CancelToken::default();
-    for signal in cancelling_signals() {
-        // If the handler cannot be set, the signal keeps its default effect.
-        let _ = signal_hook::flag::register(signal, Arc::clone(&cancel.0));
-    }
+    interrupt::listen(&cancel.0);
     cancel
 }
 
-#[cfg(unix)]
-fn cancelling_signals() -> Vec<c_int> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-
-    let mut signals = vec![SIGINT, SIGTERM, SIGQUIT];
-    // Under `nohup`, a hang-up is meant to change nothing.
-    if !spawn::is_ignored(SIGHUP) {
-        signals.push(SIGHUP);
-    }
-    signals
-}
-
-#[cfg(windows)]
-fn cancelling_signals() -> Vec<c_int> {
-    use signal_hook::consts::{SIGBREAK, SIGINT, SIGTERM};
-
-    vec![SIGINT, SIGTERM, SIGBREAK]
+/// Call this just before the process exits, so that it leaves no other behind.
+pub fn end_supervision() {
+    #[cfg(unix)]
+    watchdog::dismiss();
 }
 
 /// Runs a single command under supervision. See [`Supervisor::new`] for `home` and `time_limit`.

@@ -1,13 +1,14 @@
 //! Daemons that leave their process group. Linux can hand them to this process, which ends them.
 //!
-//! Orphans become children of the main thread. That thread starts no child of its own, so its list
-//! of children is the list of orphans.
+//! Orphans become children of the main thread. That thread starts no child but the watchdog, so the
+//! rest of its children are the orphans.
 
-use std::fs;
+use std::fs::{self, File};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{LazyLock, OnceLock};
 
 use bstr::ByteSlice;
 use parking_lot::Mutex;
@@ -17,7 +18,13 @@ use rustix::process::{
 };
 
 use super::job::session_of;
+use super::watchdog;
 
+/// The system's list of the main thread's children. It stays open, as it is read for every case.
+static CHILD_LIST: LazyLock<Option<File>> = LazyLock::new(|| {
+    let main_thread = std::process::id();
+    File::open(format!("/proc/self/task/{main_thread}/children")).ok()
+});
 /// The children that this process had from the start, which are the user's.
 /// It is set only if this process adopts orphans.
 static INHERITED_CHILDREN: OnceLock<Vec<Pid>> = OnceLock::new();
@@ -100,17 +107,27 @@ fn belongs_to_user(process: Pid) -> bool {
     is_inherited || session_of(process) == session_of(getpid())
 }
 
-fn proc_file(process: Pid, name: &str) -> String {
+pub(super) fn proc_file(process: Pid, name: &str) -> String {
     format!("/proc/{}/{name}", process.as_raw_nonzero())
 }
 
-/// The children of the main thread. `None` if the system does not list them.
+/// The children of the main thread, without the watchdog. `None` if the system does not list them.
 fn children() -> Option<Vec<Pid>> {
-    let main_thread = std::process::id();
-    let list = fs::read_to_string(format!("/proc/self/task/{main_thread}/children")).ok()?;
+    let file = CHILD_LIST.as_ref()?;
+    let mut list = Vec::new();
+    let mut buffer = [0; 4096];
+    loop {
+        match file.read_at(&mut buffer, list.len() as u64).ok()? {
+            0 => break,
+            length => list.extend_from_slice(&buffer[..length]),
+        }
+    }
     let children = list
+        .to_str()
+        .ok()?
         .split_whitespace()
         .filter_map(|word| Pid::from_raw(word.parse().ok()?))
+        .filter(|child| Some(*child) != watchdog::id())
         .collect();
     Some(children)
 }

@@ -18,6 +18,12 @@ const KEPT_AFTER_OVERFLOW: usize = 1 << 20;
 const PIPE_GRACE: Duration = Duration::from_secs(1);
 /// How long a stopped process may wait for another to resume it.
 const STOP_GRACE: Duration = Duration::from_secs(3);
+/// How long processes have between SIGTERM and SIGKILL.
+const TERM_GRACE: Duration = Duration::from_secs(2);
+/// The same after a cancellation, when a person is waiting.
+const CANCEL_GRACE: Duration = Duration::from_millis(500);
+/// The longest wait between checks for the end of processes that were sent SIGTERM.
+const TERM_POLL_INTERVAL: Duration = Duration::from_millis(5);
 /// The longest wait between checks, and so how soon a cancellation is noticed.
 const POLL_INTERVAL: Duration = Duration::from_millis(25);
 /// The most that one wait counts towards the time limit. If it took longer, Casebook was suspended,
@@ -76,23 +82,18 @@ impl<'a> Supervisor<'a> {
             .spawn(command)
             .map_err(|error| not_started(command, &error))?;
         self.capture.start_step();
-        let ending = self.wait_for_step(report);
+        let own_ending = self.wait_for_exit(report);
+        let exit = own_ending.clone().ok();
+        let ending = own_ending.and_then(|exit| self.wait_for_pipes(report).map(|()| exit));
         self.steps.push(StepResult {
-            exit: ending.clone().ok(),
+            exit,
             millis: started.elapsed().as_millis() as u64,
             ..StepResult::default()
         });
-        ending
-    }
-
-    fn wait_for_step(&mut self, report: &mut dyn FnMut(Activity<'_>)) -> Result<Exit, Halt> {
-        let exit = self.wait_for_exit(report)?;
-        let step = self.steps.len();
-        let mut waited = Duration::ZERO;
-        while self.processes.has_open_pipes(step) && waited < PIPE_GRACE {
-            waited += self.poll(POLL_INTERVAL, report)?;
+        if let Err(Halt::TimedOut { .. } | Halt::Stopped | Halt::Cancelled) = ending {
+            self.terminate(report);
         }
-        Ok(exit)
+        ending
     }
 
     fn wait_for_exit(&mut self, report: &mut dyn FnMut(Activity<'_>)) -> Result<Exit, Halt> {
@@ -100,9 +101,7 @@ impl<'a> Supervisor<'a> {
         let stop_grace = STOP_GRACE.min(self.time_limit / 2);
         let mut stopped_for = Duration::ZERO;
         loop {
-            let time_left = self.time_limit.saturating_sub(self.time_spent);
-            let waited = self.poll(POLL_INTERVAL.min(time_left), report)?;
-            self.time_spent += waited;
+            let waited = self.poll(report)?;
             match self.processes.state().map_err(lost)? {
                 State::Ended(exit) => return Ok(exit),
                 State::Stopped => stopped_for += waited,
@@ -111,23 +110,65 @@ impl<'a> Supervisor<'a> {
             if !stopped_for.is_zero() && stopped_for >= stop_grace {
                 return Err(Halt::Stopped);
             }
-            if self.time_spent >= self.time_limit {
-                return Err(Halt::TimedOut {
-                    millis: self.time_limit.as_millis() as u64,
-                });
+            self.check_time_limit()?;
+        }
+    }
+
+    /// Waits a little for the background children of the step that has just exited.
+    fn wait_for_pipes(&mut self, report: &mut dyn FnMut(Activity<'_>)) -> Result<(), Halt> {
+        let step = self.steps.len();
+        let mut waited = Duration::ZERO;
+        while self.processes.has_open_pipes(step) {
+            self.check_time_limit()?;
+            if waited >= PIPE_GRACE {
+                break;
+            }
+            waited += self.poll(report)?;
+        }
+        Ok(())
+    }
+
+    fn check_time_limit(&self) -> Result<(), Halt> {
+        if self.time_spent < self.time_limit {
+            return Ok(());
+        }
+        Err(Halt::TimedOut {
+            millis: self.time_limit.as_millis() as u64,
+        })
+    }
+
+    /// Asks every process to end, and keeps what they print while they do. How they end changes
+    /// nothing, since the case has halted already.
+    fn terminate(&mut self, report: &mut dyn FnMut(Activity<'_>)) {
+        self.note_leaks();
+        self.processes.terminate();
+        let started = Instant::now();
+        while self.processes.is_terminating() {
+            let grace = if self.cancel.is_cancelled() {
+                CANCEL_GRACE
+            } else {
+                TERM_GRACE
+            };
+            let is_overdue = started.elapsed() >= grace;
+            if is_overdue || self.read_output(TERM_POLL_INTERVAL, report).is_err() {
+                return;
             }
         }
     }
 
+    /// Call this before processes are ended, which closes their pipes.
+    fn note_leaks(&mut self) {
+        for (index, step) in self.steps.iter_mut().enumerate() {
+            step.leaked |= step.exit.is_some() && self.processes.has_open_pipes(index);
+        }
+    }
+
     /// One round of waiting: reads output, reaps, and checks for a cancellation.
-    /// Returns how long it took.
-    fn poll(
-        &mut self,
-        timeout: Duration,
-        report: &mut dyn FnMut(Activity<'_>),
-    ) -> Result<Duration, Halt> {
+    /// Returns how long it took, which counts towards the time limit.
+    fn poll(&mut self, report: &mut dyn FnMut(Activity<'_>)) -> Result<Duration, Halt> {
         let started = Instant::now();
-        self.read_output(timeout, report)?;
+        let time_left = self.time_limit.saturating_sub(self.time_spent);
+        self.read_output(POLL_INTERVAL.min(time_left), report)?;
         if self.last_reaped.elapsed() >= POLL_INTERVAL {
             self.processes.reap_exited();
             self.last_reaped = Instant::now();
@@ -135,7 +176,9 @@ impl<'a> Supervisor<'a> {
         if self.cancel.is_cancelled() {
             return Err(Halt::Cancelled);
         }
-        Ok(started.elapsed().min(MAX_COUNTED_WAIT))
+        let waited = started.elapsed().min(MAX_COUNTED_WAIT);
+        self.time_spent += waited;
+        Ok(waited)
     }
 
     /// Returns false if nothing happened before the timeout.
@@ -169,9 +212,7 @@ impl<'a> Supervisor<'a> {
         &mut self,
         report: &mut dyn FnMut(Activity<'_>),
     ) -> (Vec<StepResult>, Option<Halt>) {
-        for (index, step) in self.steps.iter_mut().enumerate() {
-            step.leaked = step.exit.is_some() && self.processes.has_open_pipes(index);
-        }
+        self.note_leaks();
         self.processes.kill();
         let halt = self.drain_pipes(report).err();
         let mut steps = std::mem::take(&mut self.steps);

@@ -15,6 +15,9 @@ use rustix::process::{
 
 #[cfg(target_os = "linux")]
 use super::orphans::{self, OrphanReaper};
+use super::registry::{self, Registration};
+#[cfg(target_os = "linux")]
+use super::strays;
 use super::supervisor::State;
 use super::{Command, Exit, spawn};
 use crate::case::Stream;
@@ -26,7 +29,7 @@ const EXIT_POLL_INTERVAL: Duration = Duration::from_millis(1);
 
 /// How many cases can run at once within the limit on open files.
 pub fn most_parallel_cases() -> usize {
-    const RESERVED_FILES: u64 = 16;
+    const RESERVED_FILES: u64 = 32;
     const FILES_PER_CASE: u64 = 8;
     let max_files = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
     let cases = max_files.saturating_sub(RESERVED_FILES) / FILES_PER_CASE;
@@ -39,15 +42,22 @@ struct Pipe {
     reader: PipeReader,
 }
 
+struct Group {
+    id: Pid,
+    _registration: Registration,
+}
+
 /// Every process that the steps of a case have started. Dropping it kills them.
 pub struct ProcessTree {
     #[cfg(target_os = "linux")]
     orphan_reaper: Option<OrphanReaper>,
+    #[cfg(target_os = "linux")]
+    _home: Registration,
     /// The first process of each step, whose id is also that of its group and its session.
     leaders: Vec<Pid>,
     /// The groups that still have members. An empty group must not be signalled, because its id
     /// may have been given to an unrelated process.
-    groups: Vec<Pid>,
+    groups: Vec<Group>,
     /// The leader of the current step, until it is reaped.
     running: Option<Pid>,
     /// Becomes readable when the running leader exits. Only Linux has it.
@@ -66,6 +76,8 @@ impl ProcessTree {
         Self {
             #[cfg(target_os = "linux")]
             orphan_reaper: Some(OrphanReaper::new(home)),
+            #[cfg(target_os = "linux")]
+            _home: strays::add_home(home),
             leaders: Vec::new(),
             groups: Vec::new(),
             running: None,
@@ -82,7 +94,12 @@ impl ProcessTree {
             stdout: stdout_writer.into(),
             stderr: stderr_writer.into(),
         };
+        let _permit = registry::permit();
         let leader = spawn::spawn_detached(command, &writers)?;
+        self.groups.push(Group {
+            id: leader,
+            _registration: registry::add_group(leader),
+        });
         // A pipe reaches its end only when every writer is closed, including this process's.
         drop(writers);
 
@@ -98,7 +115,6 @@ impl ProcessTree {
             reader: stderr_reader,
         });
         self.leaders.push(leader);
-        self.groups.push(leader);
         self.running = Some(leader);
         self.pidfd = open_pidfd(leader);
         Ok(())
@@ -168,6 +184,7 @@ impl ProcessTree {
         let Some(leader) = self.running else {
             return Ok(State::Running);
         };
+        let _permit = registry::permit();
         // `NOWAIT` leaves the status in place, so a stopped process is reported every time.
         let options = WaitIdOptions::EXITED
             | WaitIdOptions::STOPPED
@@ -197,7 +214,7 @@ impl ProcessTree {
 
     fn forget_empty_groups(&mut self) {
         self.groups
-            .retain(|group| test_kill_process_group(*group).is_ok());
+            .retain(|group| test_kill_process_group(group.id).is_ok());
     }
 
     /// Until it is reaped, a dead process looks alive to a case that checks it with `kill -0`.
@@ -207,12 +224,30 @@ impl ProcessTree {
         self.forget_empty_groups();
     }
 
-    /// Sends SIGKILL without a SIGTERM first. The working directory is about to be removed, so the
-    /// processes have nothing to clean up.
+    /// Sends SIGTERM to the process group of every step.
+    pub fn terminate(&mut self) {
+        self.forget_empty_groups();
+        for group in &self.groups {
+            // An error only says that the group is already gone.
+            let _ = kill_process_group(group.id, Signal::TERM);
+            // A stopped process does not act on the signal until it is resumed.
+            let _ = kill_process_group(group.id, Signal::CONT);
+        }
+    }
+
+    /// Whether any process that was sent SIGTERM is still there.
+    pub fn is_terminating(&mut self) -> bool {
+        // Asking for its state reaps the leader, which counts as a member of its group until then.
+        let is_tracked = self.state().is_ok();
+        self.reap_exited();
+        is_tracked && !self.groups.is_empty()
+    }
+
+    /// Sends SIGKILL to all that is left.
     pub fn kill(&mut self) {
         for group in self.groups.drain(..) {
             // An error only says that the group is already gone.
-            let _ = kill_process_group(group, Signal::KILL);
+            let _ = kill_process_group(group.id, Signal::KILL);
         }
         self.reap_leader();
         #[cfg(target_os = "linux")]

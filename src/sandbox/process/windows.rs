@@ -141,6 +141,13 @@ impl ProcessTree {
     /// A process that has ended needs no reaping here.
     pub fn reap_exited(&mut self) {}
 
+    /// Windows has no signal that asks a process to end.
+    pub fn terminate(&mut self) {}
+
+    pub fn is_terminating(&mut self) -> bool {
+        false
+    }
+
     pub fn kill(&mut self) {
         for mut job in self.jobs.drain(..) {
             // An error only says that the job is already gone.
