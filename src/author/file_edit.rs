@@ -1,11 +1,12 @@
 //! Changing a case's files on disk without losing anything.
 
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{fs, io};
 
 use crate::case::FormatId;
-use crate::disk::{TreePath, read_bounded, write_atomically};
+use crate::disk::{AtomicFile, TreePath, read_bounded};
 use crate::format;
 use crate::text::Bytes;
 use crate::verdict::Diff;
@@ -76,7 +77,7 @@ impl FileEdit {
     fn write(&self, case: &Path) -> io::Result<()> {
         let path = self.file.under(case);
         if let Some(after) = &self.after {
-            return write_atomically(&path, after);
+            return replace_file(case, &path, after);
         }
         fs::remove_file(path)?;
         // The folders that were made for the file go too, as far as they are empty.
@@ -87,6 +88,19 @@ impl FileEdit {
         }
         Ok(())
     }
+}
+
+/// The draft does not lie beside the file. If Casebook were killed, any runner would take a draft
+/// that was left there for an expectation or an initial file.
+fn replace_file(case: &Path, file: &Path, content: &[u8]) -> io::Result<()> {
+    let write_from = |folder: &Path| {
+        let mut draft = AtomicFile::drafted_in(folder, file)?;
+        draft.write_all(content)?;
+        draft.commit()
+    };
+    let corpus = case.parent().unwrap_or(case);
+    // The corpus may be read-only, or on another disk than a case that is linked into it.
+    write_from(corpus).or_else(|_| write_from(case))
 }
 
 /// Writes all the edits, or none.

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::disk::{
-    Node, ScratchDir, Tree, TreePath, TreeReader, cache_dir, lock_file, remove_tree, temp_dir,
-    write_tree,
+    Node, ScratchDir, Tree, TreePath, TreeReader, cache_dir, lock_file, remove_tree, sweep,
+    temp_dir, write_tree,
 };
 
 /// Path, run bit and content, listed by `build.rs`.
@@ -50,6 +50,7 @@ pub fn unpack() -> io::Result<Unpacked> {
 }
 
 fn unpack_into_cache(tree: &Tree, cache: &Path) -> io::Result<PathBuf> {
+    sweep(cache);
     let home = cache.join(format!("corpus-{}", &tree.digest()[..16]));
     let folder = home.join("cases");
     // Checked every time: a cache cleaner that took one file would weaken a case in silence.
@@ -64,10 +65,9 @@ fn unpack_into_cache(tree: &Tree, cache: &Path) -> io::Result<PathBuf> {
     fs::create_dir_all(cache)?;
     let _lock = lock_file(&cache.join("corpus.lock"))?;
     if !is_whole() {
-        let mut draft = write_draft(tree, cache)?;
+        let draft = write_draft(tree, cache)?;
         remove_tree(&home)?;
-        draft.rename(home)?;
-        draft.keep();
+        draft.persist(&home)?;
     }
     Ok(folder)
 }

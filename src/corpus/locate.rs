@@ -71,6 +71,8 @@ impl Corpus {
             folder: folder.to_owned(),
             error,
         })?;
+        // A `new` or a `bless` that was killed may have left a draft here.
+        crate::disk::sweep(&resolved);
         Ok(Self {
             folder: resolve_parent_only(folder).unwrap_or(resolved),
             origin: Origin::Folder,

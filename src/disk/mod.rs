@@ -1,21 +1,25 @@
 //! File trees as values, and careful ways to read, write and remove real ones.
 
+mod atomic;
+mod ledger;
 mod lock;
 mod path;
 mod read;
 mod remove;
-
 mod resolve;
+mod scratch;
 mod tree;
 mod user_dirs;
 mod write;
 
+pub use atomic::{AtomicFile, write_atomically};
+pub use ledger::sweep;
 pub use lock::{lock_file, lock_folder};
 pub use path::{PathError, TreePath, is_junk_file};
 pub use read::{TreeReader, digest_file, read_bounded};
-pub use remove::{ScratchDir, remove_tree};
-
+pub use remove::remove_tree;
 pub use resolve::resolve_output;
+pub use scratch::{ScratchDir, ScratchSpace};
 pub use tree::{Change, ChangeKind, Node, Tree};
 pub use user_dirs::{cache_dir, state_dir, temp_dir};
-pub use write::{AtomicFile, spawn_permit, write_atomically, write_tree};
+pub use write::{TreeWriter, spawn_permit, write_tree};

@@ -1,15 +1,18 @@
-//! Writing trees, and replacing files so that a reader never sees one half written.
+//! Writing trees to disk.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::fs::{self, File, FileTimes};
+use std::io::{self, Write};
 #[cfg(unix)]
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
-use std::path::{Path, PathBuf};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::path::Path;
+use std::time::SystemTime;
 
 use parking_lot::{RwLock, RwLockReadGuard};
-use tempfile::NamedTempFile;
 
 use super::{Node, Tree};
+
+#[cfg(unix)]
+const FOLDER_MODE: u32 = 0o755;
 
 /// A child spawned while an executable is open for writing inherits the handle for a moment,
 /// and running that executable then fails with "text file busy". So spawning takes this lock to
@@ -24,153 +27,144 @@ pub fn spawn_permit() -> RwLockReadGuard<'static, ()> {
 /// Writes the folders and files of `tree` into `root`.
 /// Folders may be there already, but no file is overwritten.
 pub fn write_tree(tree: &Tree, root: &Path) -> io::Result<()> {
-    ensure_folder(root)?;
-    for (path, node) in tree.iter() {
-        write_node(node, &path.under(root))
-            .map_err(|error| io::Error::new(error.kind(), format!("{path}: {error}")))?;
-    }
-    Ok(())
+    TreeWriter::default().write(tree, root)
 }
 
-fn write_node(node: &Node, path: &Path) -> io::Result<()> {
-    match node {
-        Node::Folder => ensure_folder(path),
-        Node::File { content, mode } if node.is_executable() => {
-            let _no_spawns = SPAWN_LOCK.write();
-            create_file(path, content, *mode)
-        }
-        Node::File { content, mode } => create_file(path, content, *mode),
-        other => Err(io::Error::other(format!("it is {other}"))),
-    }
-}
-
-fn ensure_folder(path: &Path) -> io::Result<()> {
-    match create_folder(path) {
-        Err(_) if path.is_dir() => Ok(()),
-        result => result,
-    }
-}
-
-/// The folder gets the same mode whatever the umask is.
-#[cfg(unix)]
-fn create_folder(path: &Path) -> io::Result<()> {
-    use std::sync::OnceLock;
-
-    const MODE: u32 = 0o755;
-    // The umask is the same for every folder, so only the first one needs to be checked.
-    static UMASK_CHANGES_MODE: OnceLock<bool> = OnceLock::new();
-
-    fs::DirBuilder::new().mode(MODE).create(path)?;
-    let umask_changes_mode = *UMASK_CHANGES_MODE.get_or_init(|| {
-        let has_mode = fs::metadata(path).is_ok_and(|folder| folder.mode() & 0o777 == MODE);
-        !has_mode
-    });
-    if umask_changes_mode {
-        fs::set_permissions(path, fs::Permissions::from_mode(MODE))?;
-    }
-    Ok(())
-}
-
-#[cfg(not(unix))]
-fn create_folder(path: &Path) -> io::Result<()> {
-    fs::create_dir(path)
-}
-
-#[cfg_attr(not(unix), expect(unused_variables))]
-fn create_file(path: &Path, content: &[u8], mode: u32) -> io::Result<()> {
-    let mut file = File::create_new(path)?;
+/// Gives files their own modes and folders mode 0755, whatever the umask is.
+#[derive(Clone, Copy, Default)]
+pub struct TreeWriter {
+    /// The mode bits that a new file is known to get if it asks for them. Others take a `chmod`.
     #[cfg(unix)]
-    file.set_permissions(fs::Permissions::from_mode(mode))?;
-    file.write_all(content)
+    granted_bits: u32,
+    date: Option<SystemTime>,
 }
 
-/// A file that is written beside its target, and replaces it on [`commit`](Self::commit).
-pub struct AtomicFile {
-    temporary: BufWriter<NamedTempFile>,
-    target: PathBuf,
-}
-
-impl AtomicFile {
-    pub fn create(target: &Path) -> io::Result<Self> {
-        // Write through a link, as an editor does.
-        let target = dunce::canonicalize(target).or_else(|_| std::path::absolute(target))?;
-        let existing = fs::metadata(&target).ok();
-        if let Some(existing) = &existing {
-            check_replaceable(existing)?;
-        }
-        let folder = target.parent().unwrap_or(&target);
-        fs::create_dir_all(folder)?;
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(fs::Permissions::from_mode(0o666));
-        let temporary = builder.prefix(".casebook-").tempfile_in(folder)?;
-        if let Some(existing) = existing {
-            temporary
-                .as_file()
-                .set_permissions(existing.permissions())?;
-        }
+impl TreeWriter {
+    /// A faster writer for one part of the disk. It finds out what the umask or an ACL takes away
+    /// there, by leaving a file and a folder in the empty folder `sample`.
+    #[cfg(unix)]
+    pub fn tried_in(sample: &Path) -> io::Result<Self> {
+        let folder = sample.join("folder");
+        fs::DirBuilder::new().mode(0o777).create(&folder)?;
+        let file = create_with_mode(&sample.join("file"), 0o777)?;
         Ok(Self {
-            temporary: BufWriter::with_capacity(64 << 10, temporary),
-            target,
+            granted_bits: fs::metadata(folder)?.mode() & file.metadata()?.mode() & 0o777,
+            date: None,
         })
     }
 
-    /// Syncs the new file before it replaces the old one, so that a crash cannot lose both.
-    pub fn commit(mut self) -> io::Result<()> {
-        self.temporary.flush()?;
-        self.temporary.get_ref().as_file().sync_all()?;
-        self.commit_unsynced()
+    #[cfg(not(unix))]
+    pub fn tried_in(_: &Path) -> io::Result<Self> {
+        Ok(Self::default())
     }
 
-    /// Faster than `commit`, for data that can be made again after a crash.
-    pub fn commit_unsynced(self) -> io::Result<()> {
-        let file = self.temporary.into_inner()?;
-        file.persist(self.target)?;
+    /// Makes `date` the modification time of every file and folder, including the root.
+    pub fn dated(mut self, date: SystemTime) -> Self {
+        self.date = Some(date);
+        self
+    }
+
+    /// See [`write_tree`].
+    pub fn write(self, tree: &Tree, root: &Path) -> io::Result<()> {
+        self.ensure_folder(root)?;
+        for (path, node) in tree.iter() {
+            self.write_node(node, &path.under(root))
+                .map_err(|error| io::Error::new(error.kind(), format!("{path}: {error}")))?;
+        }
+        // Folders come last, because each new entry changes the date of its folder.
+        if let Some(date) = self.date {
+            for (path, _) in tree.iter().filter(|(_, node)| **node == Node::Folder) {
+                set_folder_date(&path.under(root), date)?;
+            }
+            set_folder_date(root, date)?;
+        }
         Ok(())
     }
+
+    fn write_node(self, node: &Node, path: &Path) -> io::Result<()> {
+        match node {
+            Node::Folder => self.ensure_folder(path),
+            Node::File { content, mode } => {
+                let _no_spawns = node.is_executable().then(|| SPAWN_LOCK.write());
+                self.write_file(path, content, *mode)
+            }
+            other => Err(io::Error::other(format!("it is {other}"))),
+        }
+    }
+
+    fn write_file(self, path: &Path, content: &[u8], mode: u32) -> io::Result<()> {
+        let mut file = create_with_mode(path, mode)?;
+        #[cfg(unix)]
+        if !self.grants(mode) {
+            file.set_permissions(fs::Permissions::from_mode(mode))?;
+        }
+        file.write_all(content)?;
+        if let Some(date) = self.date {
+            file.set_times(FileTimes::new().set_accessed(date).set_modified(date))?;
+        }
+        Ok(())
+    }
+
+    pub fn ensure_folder(self, path: &Path) -> io::Result<()> {
+        match self.create_folder(path) {
+            Err(_) if path.is_dir() => Ok(()),
+            result => result,
+        }
+    }
+
+    #[cfg(unix)]
+    fn create_folder(self, path: &Path) -> io::Result<()> {
+        fs::DirBuilder::new().mode(FOLDER_MODE).create(path)?;
+        if !self.grants(FOLDER_MODE) {
+            fs::set_permissions(path, fs::Permissions::from_mode(FOLDER_MODE))?;
+        }
+        Ok(())
+    }
+
+    #[cfg(not(unix))]
+    fn create_folder(self, path: &Path) -> io::Result<()> {
+        fs::create_dir(path)
+    }
+
+    #[cfg(unix)]
+    fn grants(self, mode: u32) -> bool {
+        mode & self.granted_bits == mode
+    }
 }
 
-impl Write for AtomicFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.temporary.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.temporary.flush()
-    }
+#[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has modes"))]
+fn create_with_mode(path: &Path, mode: u32) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    options.mode(mode);
+    options.write(true).create_new(true).open(path)
 }
 
-fn check_replaceable(file: &fs::Metadata) -> io::Result<()> {
-    if !file.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    // Replacing it would throw away what has been printed to it.
-    if is_own_output(file) {
-        return Err(io::Error::other("stdout or stderr goes there already"));
-    }
-    Ok(())
-}
-
-/// Whether this process's stdout or stderr goes to the file.
+/// One system call, where the standard library would need three.
 #[cfg(unix)]
-fn is_own_output(file: &fs::Metadata) -> bool {
-    use rustix::fs::{Stat, fstat};
+fn set_folder_date(folder: &Path, date: SystemTime) -> io::Result<()> {
+    use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, utimensat};
 
-    let is_same_file = |stream: Stat| {
-        // The type of a device number differs between systems.
-        i128::from(stream.st_dev) == i128::from(file.dev()) && stream.st_ino == file.ino()
+    let since_1970 = date.duration_since(SystemTime::UNIX_EPOCH);
+    let time = Timespec::try_from(since_1970.unwrap_or_default()).map_err(io::Error::other)?;
+    let times = Timestamps {
+        last_access: time,
+        last_modification: time,
     };
-    fstat(io::stdout()).is_ok_and(is_same_file) || fstat(io::stderr()).is_ok_and(is_same_file)
+    Ok(utimensat(CWD, folder, &times, AtFlags::empty())?)
 }
 
-/// No check is needed, because Windows refuses to replace a file that is open.
-#[cfg(not(unix))]
-fn is_own_output(_: &fs::Metadata) -> bool {
-    false
-}
+#[cfg(windows)]
+fn set_folder_date(folder: &Path, date: SystemTime) -> io::Result<()> {
+    use std::os::windows::fs::OpenOptionsExt;
 
-pub fn write_atomically(target: &Path, content: &[u8]) -> io::Result<()> {
-    let mut file = AtomicFile::create(target)?;
-    file.write_all(content)?;
-    file.commit()
+    const FILE_WRITE_ATTRIBUTES: u32 = 0x0100;
+    /// Without this, a folder cannot be opened.
+    const FILE_FLAG_BACKUP_SEMANTICS: u32 = 0x0200_0000;
+
+    let folder = File::options()
+        .access_mode(FILE_WRITE_ATTRIBUTES)
+        .custom_flags(FILE_FLAG_BACKUP_SEMANTICS)
+        .open(folder)?;
+    folder.set_times(FileTimes::new().set_accessed(date).set_modified(date))
 }

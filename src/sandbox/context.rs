@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::environment::same_name;
 use super::fixture::{FixtureCache, Repositories};
-use super::workspace::Workspace;
+use super::workspace::{Workspace, Workspaces};
 use super::{CancelToken, Environment};
 use crate::case::{Fixture, Tokens, Variable};
 use crate::disk::Tree;
@@ -75,6 +75,7 @@ pub struct Context {
     /// Whether the binary gets the caller's environment as it is.
     inherit: bool,
     fixtures: FixtureCache,
+    pub(super) workspaces: Workspaces,
 }
 
 impl Context {
@@ -89,6 +90,7 @@ impl Context {
             without_git,
             inherit,
             fixtures: FixtureCache::default(),
+            workspaces: Workspaces::default(),
         }
     }
 
@@ -98,8 +100,7 @@ impl Context {
         initial_tree: &Tree,
         cancel: &CancelToken,
     ) -> Result<Arc<Repositories>, Halt> {
-        let env_for = |workspace: &Workspace| self.isolated_env(workspace);
-        self.fixtures.get(fixture, initial_tree, &env_for, cancel)
+        self.fixtures.get(fixture, initial_tree, self, cancel)
     }
 
     /// The caller's environment, less anything that steers Git, with a `TMPDIR` of its own.

@@ -8,10 +8,10 @@ use std::time::Duration;
 use super::probe::Prober;
 use super::process::{self, Command, Supervisor};
 use super::snapshot::SnapshotTaker;
-use super::workspace::Workspace;
+use super::workspace::{Workspace, initial_date};
 use super::{CancelToken, Context, Environment, fixture};
 use crate::case::{Case, Scope, Step, Stream, Tokens};
-use crate::disk::{Node, Tree, write_tree};
+use crate::disk::{Node, Tree};
 use crate::observation::{Exit, Halt, Observation, StepResult};
 use crate::text::is_binary;
 
@@ -63,9 +63,9 @@ impl<'a> Sandbox<'a> {
         if case.is_broken() {
             return Err(Halt::Broken);
         }
-        let workspace = Workspace::new()?;
+        let workspace = settings.context.workspaces.create()?;
         let root = workspace.root();
-        let tokens = write_initial_tree(case, &root, settings)?;
+        let tokens = write_initial_tree(case, &workspace, settings)?;
         let timeout = case.timeout.unwrap_or(settings.timeout);
         Ok(Self {
             env: settings.context.env_for(&case.env, &workspace, &tokens),
@@ -155,8 +155,13 @@ impl<'a> Sandbox<'a> {
     }
 }
 
-/// Writes the case's files and its fixture into `root`, with their tokens filled in.
-fn write_initial_tree(case: &Case, root: &Path, settings: Settings<'_>) -> Result<Tokens, Halt> {
+/// Writes the case's files and its fixture into the workspace, with their tokens filled in.
+fn write_initial_tree(
+    case: &Case,
+    workspace: &Workspace,
+    settings: Settings<'_>,
+) -> Result<Tokens, Halt> {
+    let root = &workspace.root();
     let mut tree = case.initial_tree.clone();
     let mut tokens = Tokens {
         root: root.to_string_lossy().into_owned(),
@@ -177,10 +182,8 @@ fn write_initial_tree(case: &Case, root: &Path, settings: Settings<'_>) -> Resul
         tokens.git_commit = Some(repositories.commit.clone());
     }
     fill_tokens(&mut tree, &tokens);
-    write_tree(&tree, root)?;
-    if let Some(repositories) = &repositories {
-        repositories.restore_dates(&tree, root)?;
-    }
+    let date = repositories.map_or_else(initial_date, |repositories| repositories.date);
+    workspace.write_root(&tree, date)?;
     Ok(tokens)
 }
 
@@ -202,13 +205,14 @@ pub fn run_isolated(
     limit: Duration,
     cancel: &CancelToken,
 ) -> Result<StepResult, Halt> {
-    let workspace = Workspace::new()?;
+    let context = Context::new(false);
+    let workspace = context.workspaces.create()?;
     fs::create_dir(workspace.root())?;
     let command = Command {
         program,
         arguments,
         folder: &workspace.root(),
-        env: &Context::new(false).isolated_env(&workspace),
+        env: &context.isolated_env(&workspace),
     };
     process::run_alone(&command, workspace.path(), limit, cancel)
 }

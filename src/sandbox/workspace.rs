@@ -1,9 +1,12 @@
 //! The temporary folder that holds a case's working directory, its `TMPDIR` and its Git config.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
-use crate::disk::{ScratchDir, Tree, temp_dir, write_tree};
+use parking_lot::Mutex;
+
+use crate::disk::{ScratchDir, ScratchSpace, Tree, TreeWriter, temp_dir};
 
 /// Git reads these files from the home folder even when it has no global config.
 const GIT_CONFIG: &str = "[core]\n\texcludesFile = /dev/null\n\tattributesFile = /dev/null\n";
@@ -15,6 +18,7 @@ const GIT_CONFIG: &str = "[core]\n\texcludesFile = /dev/null\n\tattributesFile =
 /// that is padded or wrapped depends on the length of `<ROOT>`.
 pub struct Workspace {
     scratch: ScratchDir,
+    writer: TreeWriter,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -25,27 +29,70 @@ pub struct TempDirError {
 
 /// Reports an unusable `TMPDIR` once, rather than once for every case.
 pub fn check_temp_dir() -> Result<(), TempDirError> {
-    match Workspace::new() {
+    match Workspaces::default().create() {
         Ok(_) => Ok(()),
         Err(error) => Err(TempDirError { error }),
     }
 }
 
-impl Workspace {
-    pub fn new() -> io::Result<Self> {
-        let scratch = ScratchDir::new_in(&temp_dir())?;
+/// Makes the workspaces of a run. It examines `TMPDIR` only for the first of them.
+#[derive(Default)]
+pub struct Workspaces(Mutex<Option<Site>>);
+
+#[derive(Clone)]
+struct Site {
+    space: ScratchSpace,
+    writer: TreeWriter,
+}
+
+impl Workspaces {
+    pub fn create(&self) -> io::Result<Workspace> {
+        let Site { space, writer } = self.site()?;
+        let scratch = space.new_dir()?;
+        let workspace = Workspace { scratch, writer };
+        writer.ensure_folder(&workspace.temp())?;
+        fs::write(workspace.git_config(), GIT_CONFIG)?;
+        Ok(workspace)
+    }
+
+    fn site(&self) -> io::Result<Site> {
+        let mut known = self.0.lock();
+        match &*known {
+            Some(site) => Ok(site.clone()),
+            None => Ok(known.insert(Site::open()?).clone()),
+        }
+    }
+}
+
+impl Site {
+    fn open() -> io::Result<Self> {
+        let space = ScratchSpace::in_temp_dir()?;
         // Tokens are text, and the list of folders that Git must not search has no escapes.
-        let is_text = scratch.path().to_str().is_some();
-        let fits_in_path_list = std::env::join_paths([scratch.path()]).is_ok();
+        let is_text = space.path().to_str().is_some();
+        let fits_in_path_list = std::env::join_paths([space.path()]).is_ok();
         if !is_text || !fits_in_path_list {
             return Err(io::Error::other(
                 "its path is not UTF-8, or holds the PATH separator",
             ));
         }
-        let workspace = Self { scratch };
-        write_tree(&Tree::default(), &workspace.temp())?;
-        fs::write(workspace.git_config(), GIT_CONFIG)?;
-        Ok(workspace)
+        let writer = TreeWriter::tried_in(space.new_dir()?.path())?;
+        Ok(Self { space, writer })
+    }
+}
+
+/// The modification time for an initial tree that is written now.
+///
+/// It is a whole second that lies a little in the past. So whatever a step writes is newer, even
+/// to a program that ignores fractions, and on a disk that counts in steps of two seconds.
+pub fn initial_date() -> SystemTime {
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    SystemTime::UNIX_EPOCH + Duration::from_secs(now.as_secs().saturating_sub(3))
+}
+
+impl Workspace {
+    /// Makes the working directory, in which everything has `date` as its modification time.
+    pub fn write_root(&self, tree: &Tree, date: SystemTime) -> io::Result<()> {
+        self.writer.dated(date).write(tree, &self.root())
     }
 
     pub fn path(&self) -> &Path {

@@ -33,6 +33,10 @@ fn main() -> std::process::ExitCode {
             "a_full_temporary_folder_fails_only_the_cases_that_need_the_room",
             a_full_temporary_folder_fails_only_the_cases_that_need_the_room,
         ),
+        container::trial(
+            "a_run_in_another_namespace_keeps_its_folders",
+            a_run_in_another_namespace_keeps_its_folders,
+        ),
     ];
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit_code()
 }

@@ -2,7 +2,7 @@
 //! and disk space may be short.
 
 use crate::container::Container;
-use crate::support::Project;
+use crate::support::{Project, collect};
 use crate::terminal::Terminal;
 
 pub fn a_cases_daemon_is_ended_and_the_users_is_spared(container: &Container) {
@@ -100,4 +100,19 @@ pub fn a_full_temporary_folder_fails_only_the_cases_that_need_the_room(container
         .shell(&container.wrap(already_full))
         .exits(2)
         .notes("set TMPDIR to a writable folder");
+}
+
+pub fn a_run_in_another_namespace_keeps_its_folders(container: &Container) {
+    let project = Project::new();
+    let waits = r#"echo > "$PROJECT/started"; until [ -e "$PROJECT/go" ]; do sleep 0.01; done"#;
+    let file = [("manifest/f", "1"), ("expected/files/f", "1")];
+    project.case("001-waits", &[waits], &file);
+    project.case("002-quick", &["true"], &[]);
+    let outside = project.casebook("run 1 --record r").spawn().unwrap();
+    project.wait_for("started");
+    let inside = project.shell(&container.wrap(r#""$0" run 2 --record r"#));
+    project.write("go", "");
+    inside.exits(0);
+    collect(outside).exits(0);
+    project.assert_tidy();
 }
