@@ -1,6 +1,5 @@
 //! What `check` finds without running a case: in its files, and in how Git would store them.
 
-use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
@@ -33,13 +32,13 @@ pub fn lint_on_disk(case_ref: &CaseRef, case: &Case, ignored: &[TreePath]) -> Ve
 /// The findings about the corpus as a whole.
 pub fn corpus_findings(corpus: &Corpus, cancel: &CancelToken) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for entry in fs::read_dir(&corpus.folder).into_iter().flatten().flatten() {
-        if format::recognize(&entry).is_none() && format::resembles_case(&entry.path()) {
-            let at = Location::of(entry.file_name().as_encoded_bytes());
-            findings.push(FindingKind::NotNamedAsCase.at(at));
-        }
+    for folder in corpus.skipped_folders() {
+        let kind = match folder.ancestors().next() {
+            Some(_) => FindingKind::Nested,
+            None => FindingKind::NotNamedAsCase,
+        };
+        findings.push(kind.at(Location::of(folder)));
     }
-    findings.sort_by(|one, other| one.at.cmp(&other.at));
     if may_convert_line_ends(corpus, cancel) {
         findings.push(FindingKind::CloneMayConvertLineEnds.at(Location::of("")));
     }

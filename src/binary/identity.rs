@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
+use super::monitor::Stamp;
 use crate::disk::digest_file;
 use crate::observation::{Halt, StepResult};
 use crate::sandbox::{CancelToken, run_isolated};
@@ -29,11 +30,14 @@ pub struct Binary {
     pub version: Option<String>,
     /// `None` if it can be run but not read.
     pub sha256: Option<String>,
+    /// Taken just before the digest. `None` for a binary that is only named in a record.
+    pub stamp: Option<Stamp>,
 }
 
 impl Binary {
     pub fn at(path: PathBuf) -> Self {
         Self {
+            stamp: Stamp::of(&path),
             sha256: digest_file(&path, u64::MAX).ok(),
             path,
             version: None,
@@ -68,6 +72,10 @@ impl Binary {
             Err(Halt::NotStarted { error }) => Some(error),
             _ => None,
         }
+    }
+
+    pub fn is_same_build(&self, other: &Self) -> bool {
+        self.sha256 == other.sha256 && (self.sha256.is_some() || self.path == other.path)
     }
 
     pub fn file_name(&self) -> String {

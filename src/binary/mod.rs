@@ -2,7 +2,9 @@
 
 mod fetch;
 mod identity;
+mod monitor;
 mod resolve;
 
 pub use identity::Binary;
+pub use monitor::Monitor;
 pub use resolve::{BinaryError, BinaryRequest};

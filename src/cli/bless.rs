@@ -39,7 +39,9 @@ pub fn bless(args: &BlessArgs, cancel: &CancelToken) -> Result<Exit> {
         still_failing |= result.status != Status::Pass;
         memory.add(&result);
     }
-    memory.commit();
+    if let Some(warning) = memory.commit() {
+        console::note(warning);
+    }
     Ok(Exit::unless(still_failing))
 }
 

@@ -1,6 +1,6 @@
 //! `casebook compare`.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use parking_lot::Mutex;
 
 use super::args::CompareArgs;
@@ -9,7 +9,7 @@ use crate::binary::BinaryRequest;
 use crate::compare::compare_case;
 use crate::explorer::{Launch, Source};
 use crate::report::Comparison;
-use crate::run::{KnownPolicy, Plan, Target};
+use crate::run::{Gap, Job, KnownPolicy, Plan, Target};
 use crate::sandbox::CancelToken;
 
 pub fn compare(args: &CompareArgs, cancel: &CancelToken) -> Result<Exit> {
@@ -45,13 +45,25 @@ pub fn compare(args: &CompareArgs, cancel: &CancelToken) -> Result<Exit> {
     settings::announce(&plan)?;
 
     let progress = console::progress(plan.cases.len());
-    let comparison = Mutex::new(Comparison::new(binaries));
-    plan.for_each_case(cancel, compare_case, |index, compared| {
-        comparison.lock().add(&plan.cases[index].name, compared);
+    let format = args.format.unwrap_or_default();
+    let comparison = Mutex::new(Comparison::new(format, binaries));
+    let work = |job: &Job<'_>| format.entry(&job.case.name, &compare_case(job));
+    plan.for_each_case(cancel, work, |_, entry| {
+        comparison.lock().add(entry);
         progress.inc(1);
     });
     progress.finish_and_clear();
     let comparison = comparison.into_inner();
-    console::print(&comparison.render(args.format.unwrap_or_default()))?;
-    Ok(Exit::unless(comparison.differing() > 0))
+    for text in comparison.pieces() {
+        let text = text.map_err(|error| {
+            anyhow!("cannot hold the report in TMPDIR: {error}; make room there")
+        })?;
+        console::print(&text)?;
+    }
+    if plan.binary_changed() {
+        console::note(Gap::BinaryChanged);
+    }
+    Ok(Exit::unless(
+        comparison.differing() > 0 || plan.binary_changed(),
+    ))
 }

@@ -9,21 +9,28 @@ use super::outputs::Outputs;
 use super::{Exit, clash, console, settings};
 use crate::corpus::Corpus;
 use crate::explorer::{Launch, Source};
-use crate::record::{Merged, Record, merge};
+use crate::record::{Merged, Record, ResultStore, merge};
 use crate::report::Header;
+use crate::run::{KnownFailures, KnownPolicy};
 use crate::sandbox::CancelToken;
 
 pub fn open(args: &OpenArgs, cancel: &CancelToken) -> Result<Exit> {
     clash::check_open(args)?;
+    // With neither flag, the results keep the known failures that they were recorded with.
+    let store = ResultStore::new(match args.known.policy() {
+        KnownPolicy::Automatic => None,
+        KnownPolicy::Off => Some(KnownFailures::default()),
+        KnownPolicy::File(path) => Some(KnownFailures::read(&path)?),
+    });
     let mut records = Vec::new();
     for path in &args.records {
-        records.push(Record::open(path)?);
+        records.push(Record::open(path, &store)?);
     }
     let merged = merge(records);
     if super::has_screen() && !args.report.is_asked_for() {
         explore(args, merged, cancel)
     } else {
-        report(args, &merged)
+        report(args, &merged, cancel)
     }
 }
 
@@ -49,7 +56,7 @@ fn explore(args: &OpenArgs, merged: Merged, cancel: &CancelToken) -> Result<Exit
     settings::explore(launch, cancel)
 }
 
-fn report(args: &OpenArgs, merged: &Merged) -> Result<Exit> {
+fn report(args: &OpenArgs, merged: &Merged, cancel: &CancelToken) -> Result<Exit> {
     console::note(format!("recorded with {}", merged.info.binary.describe()));
     for warning in &merged.warnings {
         console::note(warning);
@@ -59,9 +66,14 @@ fn report(args: &OpenArgs, merged: &Merged) -> Result<Exit> {
         cases: merged.results.len(),
     };
     let mut outputs = Outputs::open(&args.report, header)?;
-    for (index, result) in merged.results.iter().enumerate() {
-        let entry = outputs.entry_writer().write(index, result);
-        outputs.add(index, result, entry);
+    for (index, stored) in merged.results.iter().enumerate() {
+        if cancel.is_cancelled() {
+            return Ok(Exit::Interrupted);
+        }
+        let result = stored.load()?;
+        result.explain(cancel);
+        let entry = outputs.entry_writer().write(index, &result);
+        outputs.add(index, &result, entry);
     }
-    outputs.finish(merged.gaps())
+    outputs.finish(&merged.completeness, &merged.gaps())
 }

@@ -10,7 +10,7 @@ use super::{Exit, console};
 use crate::disk::AtomicFile;
 use crate::record::RecordWriter;
 use crate::report::{Footer, Header, InOrder, Junit, ReportFormat};
-use crate::run::{CaseResult, RunInfo, Tally};
+use crate::run::{CaseResult, Completeness, Gap, RunInfo, Tally};
 use crate::text::count;
 
 pub struct Outputs<'a> {
@@ -83,18 +83,19 @@ impl<'a> Outputs<'a> {
         }
     }
 
-    pub fn finish(mut self, gaps: Vec<String>) -> Result<Exit> {
+    pub fn finish(mut self, completeness: &Completeness, gaps: &[Gap]) -> Result<Exit> {
         let EntryWriter { format, header, .. } = self.entry_writer;
         let tally = self.tally;
         if tally.unfinished > 0 {
             let cases = count(tally.unfinished, "case");
             console::note(format!("{cases} did not finish"));
         }
+        let gaps = gaps.iter().map(ToString::to_string).collect();
         let footer = Footer { tally, gaps };
         self.print(&format.footer(&footer));
         // Each output is finished before the error of any is reported.
         let junit = self.junit.map(|junit| junit.finish(header.info, &footer));
-        let record = self.record.map(RecordWriter::finish);
+        let record = self.record.map(|record| record.finish(completeness));
         record.transpose()?;
         junit.transpose()?;
         self.printed?;

@@ -1,5 +1,6 @@
 //! `casebook`, `casebook --list` and `casebook run`.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
@@ -13,7 +14,9 @@ use crate::corpus::{CaseRef, Corpus};
 use crate::explorer::{Launch, Source};
 use crate::record::{Memory, MemoryWriter};
 use crate::report::{Header, ReportFormat};
-use crate::run::{CaseResult, Job, KnownFailuresWriter, Options, Plan, RunInfo};
+use crate::run::{
+    CaseResult, Completeness, Gap, Job, KnownFailuresWriter, Options, Part, Plan, RunInfo,
+};
 use crate::sandbox::CancelToken;
 use crate::text::{count, visible};
 
@@ -22,30 +25,45 @@ struct Chosen {
     /// Before sharding.
     selection: Vec<CaseRef>,
     cases: Vec<CaseRef>,
+    /// The cases of this shard that `--failed` left out.
+    left_out: Vec<CaseRef>,
 }
 
 /// Sharding comes before `--failed`, so that one shard's run cannot move cases between the others.
 fn choose(args: &RunArgs) -> Result<Chosen> {
     let (corpus, selection) = args.select.resolve()?;
+    if let Some(notice) = corpus.skipped_notice() {
+        console::note(notice);
+    }
     let mut cases = match args.shard {
         Some(shard) => shard.take(&selection),
         None => selection.clone(),
     };
+    let mut left_out = Vec::new();
     if args.failed {
-        let memory = Memory::of(&corpus.folder);
-        let latest = memory.map(|memory| memory.statuses()).unwrap_or_default();
-        cases.retain(|case| {
-            let remembered = latest.get(&case.name);
-            remembered.is_some_and(|remembered| remembered.status.fails_the_run())
-        });
-        if cases.is_empty() && args.shard.is_none() {
+        let failed = match Memory::of(&corpus.folder) {
+            Some(memory) => memory.failed(&selection)?,
+            None => BTreeSet::new(),
+        };
+        if failed.is_empty() {
             bail!("no selected case failed when it last ran; leave out --failed to run them all");
         }
+        (cases, left_out) = cases
+            .into_iter()
+            .partition(|case| failed.contains(&case.name));
+    }
+    if let Some(shard) = args.shard
+        && cases.is_empty()
+    {
+        console::note(format!(
+            "shard {shard} has no case to run; the other shards have them all"
+        ));
     }
     Ok(Chosen {
         corpus,
         selection,
         cases,
+        left_out,
     })
 }
 
@@ -126,9 +144,17 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<Exit> {
     };
     execute(&plan, &mut readers, cancel);
 
-    readers.memory.commit();
+    if let Some(warning) = readers.memory.commit() {
+        console::note(warning);
+    }
     let has_failures = readers.outputs.tally.failed > 0;
-    let exit = readers.outputs.finish(Vec::new());
+    let completeness = completeness(&plan, &info, &chosen.left_out);
+    // A shard is not expected to be the whole run, so this is the one gap that it can have.
+    let gaps = Vec::from_iter(completeness.binary_changed.then_some(Gap::BinaryChanged));
+    for gap in &gaps {
+        console::note(gap);
+    }
+    let exit = readers.outputs.finish(&completeness, &gaps);
     if let Some(known_list) = readers.known_list {
         known_list.write()?;
         let path = known_list.path().display();
@@ -139,6 +165,20 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<Exit> {
         suggest_explorer(args);
     }
     exit
+}
+
+fn completeness(plan: &Plan, info: &RunInfo, left_out: &[CaseRef]) -> Completeness {
+    let names = |cases: &[CaseRef]| cases.iter().map(|case| case.name.clone()).collect();
+    let part = info.shard.map(|shard| Part {
+        selection: info.selection.clone(),
+        shard,
+        cases: names(&plan.cases),
+        left_out: names(left_out),
+    });
+    Completeness {
+        parts: Vec::from_iter(part),
+        binary_changed: plan.binary_changed(),
+    }
 }
 
 /// Whether some output of this run says which binary it was.

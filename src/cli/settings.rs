@@ -49,8 +49,11 @@ impl SelectArgs {
             .find(is_path_to_case)
             .and_then(|name| Path::new(name).parent());
         let corpus = Corpus::locate(self.corpus.folder.as_deref().or(holder))?;
-        let cases = self.selection().apply(&corpus)?;
-        Ok((Arc::new(corpus), cases))
+        let selected = self.selection().apply(&corpus)?;
+        for notice in selected.notices {
+            console::note(notice);
+        }
+        Ok((Arc::new(corpus), selected.cases))
     }
 }
 

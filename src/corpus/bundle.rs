@@ -1,5 +1,6 @@
 //! The corpus that is built into the executable.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -24,6 +25,12 @@ pub fn bundled_tree() -> Tree {
         .iter()
         .map(|(path, executable, content)| (TreePath::new(*path), node(*executable, content)))
         .collect()
+}
+
+pub fn has_case(name: &OsStr) -> bool {
+    FILES
+        .iter()
+        .any(|(path, ..)| path.split('/').next() == name.to_str())
 }
 
 pub struct Unpacked {

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::{CaseRef, bundle};
-use crate::disk::ScratchDir;
+use super::{CaseRef, bundle, skipped};
+use crate::disk::{ScratchDir, TreePath};
 use crate::format;
 use crate::text::visible;
 
@@ -56,14 +56,12 @@ impl Corpus {
                 parent.join("conformance").join("cases"),
                 parent.join("cases"),
             ] {
-                if readable_cases(&folder).next().is_some() {
+                if readable_cases(&folder).next().is_some() || !skipped::find(&folder).is_empty() {
                     return Some(folder);
                 }
             }
         }
-        // Many folders have numbered children, so here a name alone is not enough.
-        let has_cases = readable_cases(&here).any(|case| format::resembles_case(&case.folder));
-        has_cases.then_some(here)
+        is_meant_as_corpus(&here).then_some(here)
     }
 
     pub fn at(folder: &Path) -> Result<Self, CorpusError> {
@@ -120,6 +118,16 @@ impl Corpus {
         Ok(cases)
     }
 
+    /// The folders that look like cases, but are misnamed or nested and so never run.
+    pub fn skipped_folders(&self) -> Vec<TreePath> {
+        skipped::find(&self.folder)
+    }
+
+    /// Names those folders, if there are any.
+    pub fn skipped_notice(&self) -> Option<String> {
+        skipped::notice(&self.skipped_folders())
+    }
+
     /// The folder as seen from the current one, if it lies below that.
     pub fn relative_folder(&self) -> &Path {
         if let Ok(here) = std::env::current_dir()
@@ -140,6 +148,23 @@ impl Corpus {
             }
         }
     }
+}
+
+/// Whether a folder of any name holds cases, or only groups of them. Most folders hold neither,
+/// and in those the bundled cases are meant.
+fn is_meant_as_corpus(folder: &Path) -> bool {
+    let entries = skipped::visible_entries(folder).map(|entry| entry.path());
+    let folders: Vec<PathBuf> = entries.filter(|path| path.is_dir()).collect();
+    if folders.iter().any(|path| format::resembles_case(path)) {
+        return true;
+    }
+    let is_group = |path: &PathBuf| {
+        skipped::visible_entries(path).any(|entry| {
+            // A copy of the bundled cases is no sign that other cases are meant.
+            format::resembles_case(&entry.path()) && !bundle::has_case(&entry.file_name())
+        })
+    };
+    !folders.is_empty() && folders.iter().all(is_group)
 }
 
 fn readable_cases(folder: &Path) -> impl Iterator<Item = CaseRef> + use<> {

@@ -5,6 +5,7 @@ mod case_ref;
 mod locate;
 mod select;
 mod shard;
+mod skipped;
 
 pub use bundle::bundled_tree;
 pub use case_ref::CaseRef;

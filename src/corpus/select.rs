@@ -1,6 +1,6 @@
 //! Choosing cases by name, number, path, glob and tag.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, is_separator};
 
 use globset::Glob;
@@ -22,13 +22,10 @@ pub struct Selection {
 pub enum SelectError {
     #[error(transparent)]
     Corpus(#[from] CorpusError),
-    #[error("no case is named `{name}`; {}", suggestion(likely.as_deref()))]
-    UnknownName {
-        name: String,
-        likely: Option<String>,
-    },
-    #[error("`{path}` is not among the cases in {corpus}; pass --cases the folder that holds it")]
-    Elsewhere { path: String, corpus: String },
+    #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "))]
+    Unmatched(Vec<Unmatched>),
+    #[error("{corpus} holds no case that can run; {skipped}")]
+    OnlySkipped { corpus: String, skipped: String },
     #[error(
         "{0} holds no case; a case is a folder named like 010-example, \
          and `casebook new` writes one"
@@ -38,6 +35,18 @@ pub enum SelectError {
     NoneTagged(String),
 }
 
+/// A selector that stands for no case.
+#[derive(Debug, thiserror::Error)]
+pub enum Unmatched {
+    #[error("no case is named `{name}`; {}", suggestion(likely.as_deref()))]
+    Name {
+        name: String,
+        likely: Option<String>,
+    },
+    #[error("`{path}` is not among the cases in {corpus}; pass --cases the folder that holds it")]
+    Path { path: String, corpus: String },
+}
+
 fn suggestion(likely: Option<&str>) -> String {
     match likely {
         Some(likely) => format!("did you mean {likely}?"),
@@ -45,28 +54,93 @@ fn suggestion(likely: Option<&str>) -> String {
     }
 }
 
+pub struct Selected {
+    /// In name order. There is always at least one.
+    pub cases: Vec<CaseRef>,
+    /// The selectors and tags that made no difference, which the user may not expect.
+    pub notices: Vec<String>,
+}
+
 impl Selection {
-    /// The selected cases, in name order. There is always at least one.
-    pub fn apply(&self, corpus: &Corpus) -> Result<Vec<CaseRef>, SelectError> {
-        let mut cases = corpus.cases()?;
-        if cases.is_empty() {
-            return Err(SelectError::NoCases(corpus.label()));
+    pub fn apply(&self, corpus: &Corpus) -> Result<Selected, SelectError> {
+        let all = corpus.cases()?;
+        if all.is_empty() {
+            let label = corpus.label();
+            return Err(match corpus.skipped_notice() {
+                Some(skipped) => SelectError::OnlySkipped {
+                    corpus: label,
+                    skipped,
+                },
+                None => SelectError::NoCases(label),
+            });
         }
-        if !self.selectors.is_empty() {
-            let mut chosen = HashSet::new();
-            for selector in &self.selectors {
-                let found = select(selector, &cases, corpus)?;
-                chosen.extend(found.into_iter().map(|case| case.name.clone()));
-            }
+        let named = self.named_cases(&all, corpus)?;
+        let mut cases = all.clone();
+        if !named.is_empty() {
+            let chosen: HashSet<&String> = named.iter().flatten().map(|case| &case.name).collect();
             cases.retain(|case| chosen.contains(&case.name));
         }
-        if !self.tags.is_empty() {
-            cases.retain(|case| self.fits_tags(&case.load()));
-        }
+        let mut notices = self.keep_tagged(&mut cases);
         if cases.is_empty() {
             return Err(SelectError::NoneTagged(self.tags.join(" ")));
         }
-        Ok(cases)
+        for (selector, named) in self.selectors.iter().zip(named) {
+            if !named
+                .iter()
+                .any(|case| by_name(&case.name, &cases).is_some())
+            {
+                notices.push(format!(
+                    "--tag leaves out every case that `{selector}` selects"
+                ));
+            }
+        }
+        Ok(Selected { cases, notices })
+    }
+
+    /// The cases of each selector. If some have none, the error names them all.
+    fn named_cases<'a>(
+        &self,
+        all: &'a [CaseRef],
+        corpus: &Corpus,
+    ) -> Result<Vec<Vec<&'a CaseRef>>, SelectError> {
+        let mut named = Vec::new();
+        let mut unmatched = Vec::new();
+        for selector in &self.selectors {
+            match select(selector, all, corpus) {
+                Ok(cases) => named.push(cases),
+                Err(error) => unmatched.push(error),
+            }
+        }
+        if unmatched.is_empty() {
+            Ok(named)
+        } else {
+            Err(SelectError::Unmatched(unmatched))
+        }
+    }
+
+    /// Drops the cases that do not fit the tags, and gives a notice for each tag that none has.
+    fn keep_tagged(&self, cases: &mut Vec<CaseRef>) -> Vec<String> {
+        if self.tags.is_empty() {
+            return Vec::new();
+        }
+        let mut seen = BTreeSet::new();
+        cases.retain(|case| {
+            let case = case.load();
+            seen.extend(case.tags.iter().cloned());
+            self.fits_tags(&case)
+        });
+        let mut notices = Vec::new();
+        for tag in &self.tags {
+            let tag = tag.strip_prefix('!').unwrap_or(tag);
+            if !seen.contains(tag) {
+                let mut notice = format!("no selected case has the tag `{tag}`");
+                if let Some(likely) = nearest(tag, seen.iter().map(String::as_str)) {
+                    notice += &format!("; did you mean {likely}?");
+                }
+                notices.push(notice);
+            }
+        }
+        notices
     }
 
     /// A case whose tags cannot be read fits, so that it fails instead of being skipped.
@@ -89,14 +163,14 @@ fn select<'a>(
     selector: &str,
     cases: &'a [CaseRef],
     corpus: &Corpus,
-) -> Result<Vec<&'a CaseRef>, SelectError> {
+) -> Result<Vec<&'a CaseRef>, Unmatched> {
     if let Some(case) = by_name(selector.trim_end_matches(is_separator), cases) {
         return Ok(vec![case]);
     }
     let is_path = selector == "." || selector.contains(is_separator);
     if is_path && let Ok(target) = dunce::canonicalize(selector) {
         let case = by_path(Path::new(selector), &target, cases);
-        let case = case.ok_or_else(|| SelectError::Elsewhere {
+        let case = case.ok_or_else(|| Unmatched::Path {
             path: selector.to_owned(),
             corpus: corpus.label(),
         })?;
@@ -108,7 +182,7 @@ fn select<'a>(
     };
     if found.is_empty() {
         let names = cases.iter().map(|case| case.name.as_str());
-        return Err(SelectError::UnknownName {
+        return Err(Unmatched::Name {
             name: selector.to_owned(),
             likely: nearest(selector, names).map(str::to_owned),
         });

@@ -107,7 +107,7 @@ impl Explorer {
             binaries: vec![Binary {
                 path: "/bin/tool".into(),
                 version: Some("tool 2.1.1".into()),
-                sha256: None,
+                ..Binary::default()
             }],
             list: CaseList::new(cases.map(entry).collect()),
             ..State::default()

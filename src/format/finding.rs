@@ -53,6 +53,7 @@ pub enum FindingKind {
         likely: String,
     },
     NotNamedAsCase,
+    Nested,
     UpstreamSkips,
     UpstreamNeedsManifest,
     CloneDropsFolder,
@@ -182,6 +183,10 @@ impl FindingKind {
             Self::Misplaced { likely } => say(
                 "this is not part of a case, and is ignored",
                 format!("rename it to {likely}"),
+            ),
+            Self::Nested => say(
+                "this looks like a case, but lies in a subfolder, so it never runs",
+                "move it up into the folder of cases, or pass --cases the folder that holds it",
             ),
             Self::NotNamedAsCase => say(
                 "this looks like a case, but is not named as one, so it never runs",

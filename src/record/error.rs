@@ -29,6 +29,8 @@ pub enum RecordErrorKind {
          install a newer Casebook"
     )]
     Newer(u64),
+    #[error("is too large for memory, and cannot be copied to TMPDIR: {0}; make room there")]
+    NoRoom(io::Error),
     #[error("is cut short after {0} results; fetch or record it again")]
     Truncated(usize),
     #[error("is damaged on line {line} ({cause}); fetch or record it again")]

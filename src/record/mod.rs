@@ -6,6 +6,7 @@ mod error;
 mod memory;
 mod merge;
 mod reader;
+mod stored;
 #[cfg(test)]
 mod tests;
 pub mod v1;
@@ -14,6 +15,7 @@ mod writer;
 pub use memory::{Memory, MemoryWriter, Remembered};
 pub use merge::{Merged, merge};
 pub use reader::Record;
+pub use stored::{ResultStore, StoredResult};
 pub use writer::RecordWriter;
 
 /// The version that is written, and the newest that can be read.

@@ -3,19 +3,21 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::Deserialize;
 
 use super::error::{RecordError, RecordErrorKind};
-use super::{LARGEST_RECORD, VERSION, v1};
-use crate::run::{CaseResult, RunInfo};
+use super::{LARGEST_RECORD, ResultStore, StoredResult, VERSION, v1};
+use crate::run::{CaseResult, Completeness, RunInfo};
 
 const LONGEST_HEADER: u64 = 1 << 20;
 
 #[derive(Debug)]
 pub struct Record {
     pub info: RunInfo,
-    pub results: Vec<CaseResult>,
+    pub results: Vec<StoredResult>,
+    pub completeness: Completeness,
 }
 
 /// The part of the first line that every version has.
@@ -25,25 +27,28 @@ struct VersionTag {
 }
 
 impl Record {
-    pub fn open(path: &Path) -> Result<Self, RecordError> {
-        Self::read_file(path).map_err(|kind| kind.in_file(path))
+    pub fn open(path: &Path, store: &Arc<ResultStore>) -> Result<Self, RecordError> {
+        Self::read_file(path, store).map_err(|kind| kind.in_file(path))
     }
 
-    fn read_file(path: &Path) -> Result<Self, RecordErrorKind> {
+    fn read_file(path: &Path, store: &Arc<ResultStore>) -> Result<Self, RecordErrorKind> {
         let file = File::open(path)?;
         if file.metadata()?.len() > LARGEST_RECORD {
             return Err(RecordErrorKind::TooLarge);
         }
-        Self::read(BufReader::new(file.take(LARGEST_RECORD)))
+        Self::read(BufReader::new(file.take(LARGEST_RECORD)), store)
     }
 
-    pub(super) fn read(mut source: impl BufRead) -> Result<Self, RecordErrorKind> {
+    pub(super) fn read(
+        mut source: impl BufRead,
+        store: &Arc<ResultStore>,
+    ) -> Result<Self, RecordErrorKind> {
         let mut line = Vec::new();
         let mut start = source.by_ref().take(LONGEST_HEADER);
         start.read_until(b'\n', &mut line)?;
         let header = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
         match version_in(header)? {
-            ..=VERSION => read_v1(header, source),
+            ..=VERSION => read_v1(header, source, store),
             newer => Err(RecordErrorKind::Newer(newer)),
         }
     }
@@ -59,20 +64,26 @@ fn version_in(header: &[u8]) -> Result<u64, RecordErrorKind> {
     }
 }
 
-fn read_v1(header: &[u8], rest: impl BufRead) -> Result<Record, RecordErrorKind> {
+fn read_v1(
+    header: &[u8],
+    rest: impl BufRead,
+    store: &Arc<ResultStore>,
+) -> Result<Record, RecordErrorKind> {
     let header: v1::Header =
         serde_json::from_slice(header).map_err(|error| RecordErrorKind::damaged(1, error))?;
     let mut results = Vec::new();
-    let mut end_line = None;
+    let mut end = None;
+    let mut last_line = 1;
     for (line, number) in rest.split(b'\n').zip(2..) {
         let line = line?;
         if line.trim_ascii().is_empty() {
             continue;
         }
-        if let Some(end_line) = end_line {
+        if end.is_some() {
             let cause = "more follows the end; pass each record as a file of its own";
-            return Err(RecordErrorKind::damaged(end_line, cause));
+            return Err(RecordErrorKind::damaged(last_line, cause));
         }
+        last_line = number;
         match serde_json::from_slice(&line) {
             Ok(v1::Line::Result(stored)) => {
                 let result = CaseResult::from(*stored);
@@ -80,21 +91,22 @@ fn read_v1(header: &[u8], rest: impl BufRead) -> Result<Record, RecordErrorKind>
                     let cause = "a pass whose expectations do not hold";
                     return Err(RecordErrorKind::damaged(number, cause));
                 }
-                results.push(result);
+                results.push(store.add(result, &line).map_err(RecordErrorKind::NoRoom)?);
             }
-            Ok(v1::Line::End { results: count }) if count == results.len() => {
-                end_line = Some(number);
-            }
-            Ok(v1::Line::End { .. }) => {
+            Ok(v1::Line::End(found)) if found.results == results.len() => end = Some(found),
+            Ok(v1::Line::End(_)) => {
                 return Err(RecordErrorKind::damaged(number, "results are missing"));
             }
             Err(error) if error.is_eof() => break,
             Err(error) => return Err(RecordErrorKind::damaged(number, error)),
         }
     }
-    if end_line.is_none() {
-        return Err(RecordErrorKind::Truncated(results.len()));
-    }
+    let end = end.ok_or(RecordErrorKind::Truncated(results.len()))?;
     let info = header.run.into();
-    Ok(Record { info, results })
+    let names = results.iter().map(|result| &result.name);
+    Ok(Record {
+        completeness: end.completeness(&info, names),
+        info,
+        results,
+    })
 }

@@ -9,10 +9,10 @@ const RECORD: &[u8] = include_bytes!("../../tests/data/version-1.record");
 
 #[test]
 fn a_record_cut_anywhere_is_refused() {
-    assert!(Record::read(RECORD).is_ok());
+    assert!(Record::read(RECORD, &ResultStore::new(None)).is_ok());
     for length in (20..RECORD.len() - 1).step_by(97) {
         assert!(
-            Record::read(&RECORD[..length])
+            Record::read(&RECORD[..length], &ResultStore::new(None))
                 .unwrap_err()
                 .to_string()
                 .contains("cut short"),
@@ -62,8 +62,9 @@ proptest! {
         digits in prop::collection::vec((any::<Index>(), b'0'..=b'9'), 1..20),
         noise: Option<(Index, u8)>,
     ) {
-        if let Ok(record) = Record::read(&damaged(&digits, noise)[..]) {
-            for line in record.results.iter().flat_map(crate::report::details) {
+        let record = Record::read(&damaged(&digits, noise)[..], &ResultStore::new(None));
+        for stored in record.map(|record| record.results).unwrap_or_default() {
+            for line in crate::report::details(&stored.load().unwrap()) {
                 prop_assert!(!line.contains(char::is_control));
             }
         }

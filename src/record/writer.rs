@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::error::{RecordError, RecordErrorKind};
 use super::{LARGEST_RECORD, VERSION, v1};
 use crate::disk::AtomicFile;
-use crate::run::{CaseResult, RunInfo};
+use crate::run::{CaseResult, Completeness, RunInfo};
 
 /// The file appears only when it is whole.
 pub struct RecordWriter {
@@ -56,16 +56,16 @@ impl RecordWriter {
         }
     }
 
-    pub fn finish(self) -> Result<(), RecordError> {
-        self.finish_with(AtomicFile::commit)
+    pub fn finish(self, completeness: &Completeness) -> Result<(), RecordError> {
+        self.finish_with(completeness, AtomicFile::commit)
     }
 
     pub(super) fn finish_with(
         mut self,
+        completeness: &Completeness,
         commit: fn(AtomicFile) -> io::Result<()>,
     ) -> Result<(), RecordError> {
-        let results = self.results;
-        self.write_line(&v1::Line::End { results });
+        self.write_line(&v1::Line::End(v1::End::new(self.results, completeness)));
         let committed = match self.error {
             Some(error) => Err(error),
             None => commit(self.file.file).map_err(RecordErrorKind::Unwritable),

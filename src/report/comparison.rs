@@ -1,6 +1,8 @@
 //! A comparison of binaries: a matrix of verdicts, then the differences.
 
 use std::collections::BTreeMap;
+use std::io;
+use std::iter::once;
 
 use serde_json::{Value, json};
 
@@ -8,6 +10,7 @@ use super::excerpt::Excerpt;
 use super::{inert, json, markdown};
 use crate::binary::Binary;
 use crate::compare::{Aspect, ComparedCase, Difference, letter};
+use crate::disk::{Spool, Spooled};
 use crate::record::v1;
 use crate::run::Status;
 use crate::text::{count, visible};
@@ -22,57 +25,126 @@ pub enum ComparisonFormat {
     Json,
 }
 
-pub struct Comparison {
-    binaries: Vec<Binary>,
-    cases: BTreeMap<String, Compared>,
+/// What the report says of one case.
+pub struct ComparisonEntry {
+    name: String,
+    statuses: Vec<Status>,
+    differences: usize,
+    /// Its part of the report after the matrix.
+    section: String,
 }
 
-struct Compared {
+impl ComparisonFormat {
+    pub fn entry(self, name: &str, case: &ComparedCase) -> ComparisonEntry {
+        let statuses: Vec<Status> = case.results.iter().map(|result| result.status).collect();
+        let lines = || case.differences.iter().flat_map(difference_lines);
+        let section = match self {
+            Self::Json => json::encode(&case_json(name, &statuses, &case.differences)),
+            _ if case.differences.is_empty() => String::new(),
+            Self::Text => {
+                let body: String = lines().map(|line| format!("    {line}\n")).collect();
+                inert(&format!("\nDIFF {}\n{body}", visible(name)))
+            }
+            Self::Markdown => {
+                let title = markdown::escape(&visible(name));
+                let body = markdown::code_block(&Vec::from_iter(lines()), "");
+                inert(&format!("\n### {title}\n\n{body}"))
+            }
+        };
+        ComparisonEntry {
+            name: name.to_owned(),
+            statuses,
+            differences: case.differences.len(),
+            section,
+        }
+    }
+}
+
+/// The matrix comes first and needs every case, so the sections are set aside until the end.
+pub struct Comparison {
+    format: ComparisonFormat,
+    binaries: Vec<Binary>,
+    rows: BTreeMap<String, Row>,
+    sections: Spool,
+}
+
+struct Row {
     statuses: Vec<Status>,
-    differences: Vec<Difference>,
+    differences: usize,
+    section: io::Result<Spooled>,
 }
 
 impl Comparison {
-    pub fn new(binaries: Vec<Binary>) -> Self {
+    pub fn new(format: ComparisonFormat, binaries: Vec<Binary>) -> Self {
         Self {
+            format,
             binaries,
-            cases: BTreeMap::new(),
+            rows: BTreeMap::new(),
+            sections: Spool::default(),
         }
     }
 
-    pub fn add(&mut self, name: &str, case: ComparedCase) {
-        let compared = Compared {
-            statuses: case.results.iter().map(|result| result.status).collect(),
-            differences: case.differences,
+    pub fn add(&mut self, entry: ComparisonEntry) {
+        let row = Row {
+            statuses: entry.statuses,
+            differences: entry.differences,
+            section: self.sections.push(entry.section.as_bytes()),
         };
-        self.cases.insert(name.to_owned(), compared);
+        self.rows.insert(entry.name, row);
     }
 
     pub fn differing(&self) -> usize {
-        self.differing_cases().count()
+        self.rows.values().filter(|row| row.differences > 0).count()
     }
 
-    pub fn render(&self, format: ComparisonFormat) -> String {
-        match format {
-            ComparisonFormat::Text => inert(&self.text()),
-            ComparisonFormat::Markdown => inert(&self.markdown()),
-            ComparisonFormat::Json => json::encode(&self.json()) + "\n",
+    /// The report, a case at a time.
+    pub fn pieces(&self) -> impl Iterator<Item = io::Result<String>> {
+        let sections = self
+            .rows
+            .values()
+            .enumerate()
+            .map(|(index, row)| self.section(index, row));
+        once(Ok(self.header()))
+            .chain(sections)
+            .chain(once(Ok(self.footer())))
+    }
+
+    fn header(&self) -> String {
+        match self.format {
+            ComparisonFormat::Text => inert(&self.text_matrix()),
+            ComparisonFormat::Markdown => inert(&self.markdown_matrix()),
+            ComparisonFormat::Json => {
+                let binaries: Vec<v1::Binary> = self.binaries.iter().map(Into::into).collect();
+                let (version, binaries) = (json::VERSION, json::encode(&binaries));
+                format!(r#"{{"version":{version},"binaries":{binaries},"cases":["#)
+            }
+        }
+    }
+
+    fn section(&self, index: usize, row: &Row) -> io::Result<String> {
+        let bytes = match &row.section {
+            Ok(spooled) => self.sections.read(*spooled)?,
+            Err(error) => return Err(io::Error::other(error.to_string())),
+        };
+        let needs_comma = self.format == ComparisonFormat::Json && index > 0;
+        let separator = if needs_comma { "," } else { "" };
+        Ok(format!("{separator}{}", String::from_utf8_lossy(&bytes)))
+    }
+
+    fn footer(&self) -> String {
+        match self.format {
+            ComparisonFormat::Text => format!("\ncompare: {}\n", self.summary()),
+            ComparisonFormat::Markdown => String::new(),
+            ComparisonFormat::Json => format!("],\"differing\":{}}}\n", self.differing()),
         }
     }
 
     fn summary(&self) -> String {
-        format!(
-            "{} of {} differ",
-            self.differing(),
-            count(self.cases.len(), "case")
-        )
+        let cases = count(self.rows.len(), "case");
+        format!("{} of {cases} differ", self.differing())
     }
 
-    fn differing_cases(&self) -> impl Iterator<Item = (&String, &Compared)> {
-        self.cases.iter().filter(|(_, case)| case.differs())
-    }
-
-    fn text(&self) -> String {
+    fn text_matrix(&self) -> String {
         let mut text = String::new();
         let mut letters = String::new();
         for (index, binary) in self.binaries.iter().enumerate() {
@@ -80,23 +152,17 @@ impl Comparison {
             letters += &format!("{:<6}", letter(index));
         }
         text += &format!("\n{}\n", letters.trim_end());
-        for (name, case) in &self.cases {
-            for status in &case.statuses {
+        for (name, row) in &self.rows {
+            for status in &row.statuses {
                 text += &format!("{:<5} ", status.word().to_lowercase());
             }
-            let sign = if case.differs() { '≠' } else { ' ' };
+            let sign = if row.differences > 0 { '≠' } else { ' ' };
             text += &format!("{sign} {}\n", visible(name));
         }
-        for (name, case) in self.differing_cases() {
-            text += &format!("\nDIFF {}\n", visible(name));
-            for line in case.lines() {
-                text += &format!("    {line}\n");
-            }
-        }
-        text + &format!("\ncompare: {}\n", self.summary())
+        text
     }
 
-    fn markdown(&self) -> String {
+    fn markdown_matrix(&self) -> String {
         let mut page = format!("## Comparison: {}\n\n| Case |", self.summary());
         for (index, binary) in self.binaries.iter().enumerate() {
             let label = markdown::escape(&binary.label());
@@ -104,49 +170,24 @@ impl Comparison {
         }
         let columns = "---|".repeat(self.binaries.len());
         page += &format!(" Differences |\n|---|{columns}---:|\n");
-        for (name, case) in &self.cases {
+        for (name, row) in &self.rows {
             page += &format!("| {} |", markdown::escape(&visible(name)));
-            for status in &case.statuses {
+            for status in &row.statuses {
                 page += &format!(" {} |", status.word());
             }
-            page += &format!(" {} |\n", case.differences.len());
-        }
-        for (name, case) in self.differing_cases() {
-            page += &format!("\n### {}\n\n", markdown::escape(&visible(name)));
-            page += &markdown::code_block(&case.lines(), "");
+            page += &format!(" {} |\n", row.differences);
         }
         page
     }
-
-    fn json(&self) -> Value {
-        let binaries: Vec<v1::Binary> = self.binaries.iter().map(Into::into).collect();
-        let cases = self.cases.iter().map(|(name, case)| case.json(name));
-        json!({
-            "version": json::VERSION,
-            "binaries": binaries,
-            "cases": cases.collect::<Value>(),
-            "differing": self.differing(),
-        })
-    }
 }
 
-impl Compared {
-    fn differs(&self) -> bool {
-        !self.differences.is_empty()
-    }
-
-    fn lines(&self) -> Vec<String> {
-        self.differences.iter().flat_map(difference_lines).collect()
-    }
-
-    fn json(&self, name: &str) -> Value {
-        let statuses: Vec<v1::Status> = self.statuses.iter().copied().map(Into::into).collect();
-        json!({
-            "name": name,
-            "statuses": statuses,
-            "differences": self.differences.iter().map(difference_json).collect::<Value>(),
-        })
-    }
+fn case_json(name: &str, statuses: &[Status], differences: &[Difference]) -> Value {
+    let statuses: Vec<v1::Status> = statuses.iter().copied().map(Into::into).collect();
+    json!({
+        "name": name,
+        "statuses": statuses,
+        "differences": differences.iter().map(difference_json).collect::<Value>(),
+    })
 }
 
 fn difference_lines(difference: &Difference) -> Vec<String> {

@@ -23,7 +23,7 @@ pub fn entry(index: usize, result: &CaseResult) -> String {
     let steps = case.steps.iter().enumerate();
     let steps = steps.map(|(index, step)| step_json(step, observation.steps.get(index)));
     let explanations = result.evidence().explanations.iter();
-    let entry = json!({
+    let mut entry = json!({
         "name": case.name,
         "description": case.description,
         "tags": case.tags,
@@ -38,6 +38,9 @@ pub fn entry(index: usize, result: &CaseResult) -> String {
         "steps": steps.collect::<Value>(),
         "expectations": explanations.map(expectation_json).collect::<Value>(),
     });
+    if let Some(binary) = &result.binary {
+        entry["binary"] = json!(v1::Binary::from(binary));
+    }
     let separator = if index == 0 { "" } else { "," };
     format!("{separator}\n{}", encode(&entry))
 }

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
+use super::completeness::selection_digest;
 use crate::binary::Binary;
 use crate::corpus::{CaseRef, Corpus, Shard};
-use crate::text::Digest;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RunInfo {
@@ -28,10 +28,6 @@ impl RunInfo {
         selected: &[CaseRef],
         shard: Option<Shard>,
     ) -> Self {
-        let mut selection = Digest::default();
-        for case in selected {
-            selection.field(case.name.as_bytes());
-        }
         let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         Self {
             casebook: env!("CARGO_PKG_VERSION").to_owned(),
@@ -39,7 +35,7 @@ impl RunInfo {
             corpus: corpus.relative_folder().to_owned(),
             binary: binary.clone(),
             shard,
-            selection: selection.hex(),
+            selection: selection_digest(selected.iter().map(|case| &case.name)),
         }
     }
 }

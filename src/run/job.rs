@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use super::{CaseResult, Flakiness, Plan, Status, Target};
+use crate::binary::Binary;
 use crate::case::Case;
 use crate::observation::{Halt, Observation};
 use crate::pattern::TimeLimit;
@@ -135,13 +136,16 @@ struct Attempt<'a> {
 impl Attempt<'_> {
     fn run(&self, case: Arc<Case>, listener: &dyn Fn(Activity<'_>)) -> CaseResult {
         listener(Activity::Preparing);
+        let binary_before = self.target.replacement();
         let started = Instant::now();
         let mut sandbox = Sandbox::prepare(&case, self.plan.settings(self.target, self.cancel));
         let observation = match &mut sandbox {
             Ok(sandbox) => sandbox.observe(&mut |activity| listener(activity)),
             Err(halt) => Observation::halted(halt.clone()),
         };
+        let binary = self.binary_used(binary_before);
         let mut result = self.judge(Arc::clone(&case), observation);
+        result.binary = binary;
         result.apply_known_failures(&self.target.known);
         result.millis = started.elapsed().as_millis() as u64;
         let is_worth_keeping =
@@ -153,6 +157,18 @@ impl Attempt<'_> {
             result.observation.kept = Some(sandbox.keep());
         }
         result
+    }
+
+    /// `None` for the target's own. If it changed during the case, the build is not known.
+    fn binary_used(&self, before: Option<Binary>) -> Option<Binary> {
+        let after = self.target.replacement();
+        if after == before {
+            return after;
+        }
+        Some(Binary {
+            path: self.target.binary.path.clone(),
+            ..Binary::default()
+        })
     }
 
     fn judge(&self, case: Arc<Case>, mut observation: Observation) -> CaseResult {

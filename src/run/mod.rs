@@ -1,5 +1,6 @@
 //! Scheduling cases, and telling of them in one stream of events. Nothing here prints.
 
+mod completeness;
 mod engine;
 mod info;
 mod job;
@@ -8,6 +9,7 @@ mod plan;
 mod result;
 mod tally;
 
+pub use completeness::{Completeness, Gap, Part};
 pub use engine::{Event, spawn_thread};
 pub use info::RunInfo;
 pub use job::Job;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::KnownFailures;
-use crate::binary::Binary;
+use crate::binary::{Binary, Monitor};
 use crate::corpus::{CaseRef, Corpus};
 use crate::sandbox::{CancelToken, Context, Settings, TempDirError, check_temp_dir};
 
@@ -20,18 +20,31 @@ pub struct Options {
 }
 
 /// A binary, and the failures that are expected of it.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug)]
 pub struct Target {
     pub binary: Binary,
     pub known: KnownFailures,
+    monitor: Monitor,
+}
+
+impl Target {
+    pub fn new(binary: Binary, known: KnownFailures) -> Self {
+        Self {
+            binary,
+            known,
+            monitor: Monitor::default(),
+        }
+    }
+
+    /// The build that is now at the binary's path, if it is another.
+    pub(super) fn replacement(&self) -> Option<Binary> {
+        self.monitor.replacement(&self.binary)
+    }
 }
 
 impl From<Binary> for Target {
     fn from(binary: Binary) -> Self {
-        Self {
-            binary,
-            known: KnownFailures::default(),
-        }
+        Self::new(binary, KnownFailures::default())
     }
 }
 
@@ -84,6 +97,13 @@ impl Plan {
 
     pub fn first_target(&self) -> &Target {
         &self.targets[0]
+    }
+
+    /// Whether some binary was replaced by another build while the plan's cases ran.
+    pub fn binary_changed(&self) -> bool {
+        self.targets
+            .iter()
+            .any(|target| target.monitor.has_changed())
     }
 
     /// Finds what would make every case fail for the same reason.

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::KnownFailures;
+use crate::binary::Binary;
 use crate::case::Case;
 use crate::disk::Node;
 use crate::observation::{Halt, Observation};
@@ -80,6 +81,8 @@ pub struct CaseResult {
     pub millis: u64,
     pub observation: Observation,
     pub outcomes: Vec<Outcome>,
+    /// The binary that gave this result, if that is not the one which the run as a whole names.
+    pub binary: Option<Binary>,
     /// Filled when [`evidence`](Self::evidence) is first asked for.
     pub cached_evidence: OnceLock<Arc<Evidence>>,
 }
@@ -94,6 +97,7 @@ impl CaseResult {
             millis: 0,
             observation,
             outcomes,
+            binary: None,
             cached_evidence: OnceLock::new(),
         }
     }

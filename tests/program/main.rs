@@ -13,6 +13,8 @@ mod interrupts;
 mod isolation;
 mod known;
 mod leftovers;
+#[cfg(target_os = "linux")]
+mod memory_use;
 mod processes;
 mod protocol;
 mod records;

@@ -75,5 +75,10 @@ fn recorded_entries(merged: Merged, at_hand: Vec<CaseRef>) -> Vec<Entry> {
         }],
         ..Entry::default()
     };
-    merged.results.into_iter().map(entry).collect()
+    merged
+        .results
+        .iter()
+        .filter_map(|stored| stored.load().ok())
+        .map(entry)
+        .collect()
 }

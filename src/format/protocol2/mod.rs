@@ -41,7 +41,10 @@ impl Format for Protocol2 {
     }
 
     fn resembles_case(&self, path: &Path) -> bool {
-        path.join(file::COMMAND).exists() || path.join(file::EXPECTED).exists()
+        // A folder named `command` or `expected` is common in any project, so files must be there.
+        [file::COMMAND, file::EXIT_CODE, file::STDOUT, file::STDERR]
+            .iter()
+            .any(|name| path.join(name).is_file())
     }
 
     fn needs_git(&self, path: &Path) -> bool {

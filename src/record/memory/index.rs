@@ -35,6 +35,8 @@ struct EntryV1 {
     case_sha256: String,
     binary_sha256: Option<String>,
     record: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    outdated: bool,
 }
 
 impl Index {
@@ -75,6 +77,7 @@ impl From<EntryV1> for Remembered {
             case_sha256: entry.case_sha256,
             binary_sha256: entry.binary_sha256,
             record: entry.record,
+            is_outdated: entry.outdated,
         }
     }
 }
@@ -87,6 +90,7 @@ impl From<Remembered> for EntryV1 {
             case_sha256: case.case_sha256,
             binary_sha256: case.binary_sha256,
             record: case.record,
+            outdated: case.is_outdated,
         }
     }
 }

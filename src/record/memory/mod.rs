@@ -5,17 +5,19 @@
 
 mod evict;
 mod index;
+mod stale;
 #[cfg(test)]
 mod tests;
 mod writer;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use self::index::Index;
 pub use self::writer::MemoryWriter;
-use super::Record;
-use crate::disk::state_dir;
+use super::{Record, ResultStore};
+use crate::corpus::CaseRef;
+use crate::disk::{AtomicFile, cache_dir, state_dir};
 use crate::run::{CaseResult, Status};
 use crate::text::Digest;
 
@@ -32,6 +34,8 @@ pub struct Remembered {
     pub binary_sha256: Option<String>,
     /// The record that holds the details, if any does.
     record: Option<String>,
+    /// A later run could not be remembered, and may have had another result.
+    is_outdated: bool,
 }
 
 /// The memory of one corpus.
@@ -39,13 +43,27 @@ pub struct Remembered {
 pub struct Memory {
     corpus: String,
     folder: PathBuf,
+    /// Where to note a missed run if `folder` cannot be written.
+    spare_mark: Option<PathBuf>,
     most_bytes: u64,
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "--failed cannot tell which cases failed last, because a run could not be remembered in {}; \
+     make that folder writable or delete it, and run once without --failed",
+    .0.display()
+)]
+pub struct OutdatedMemory(PathBuf);
 
 impl Memory {
     /// `None` if the user has no state folder.
     pub fn of(corpus: &Path) -> Option<Self> {
-        Some(Self::within(&state_dir()?.join("results"), corpus))
+        let mut memory = Self::within(&state_dir()?.join("results"), corpus);
+        let mark_name = Digest::of(memory.folder.as_os_str().as_encoded_bytes());
+        memory.spare_mark =
+            cache_dir().map(|cache| cache.join("missed-runs").join(&mark_name[..16]));
+        Some(memory)
     }
 
     fn within(parent: &Path, corpus: &Path) -> Self {
@@ -53,6 +71,7 @@ impl Memory {
         Self {
             folder: parent.join(&Digest::of(corpus.as_bytes())[..16]),
             corpus,
+            spare_mark: None,
             most_bytes: MOST_BYTES,
         }
     }
@@ -61,17 +80,45 @@ impl Memory {
         Index::read(&self.folder).cases
     }
 
+    /// The names among `cases` that failed when they last ran.
+    pub fn failed(&self, cases: &[CaseRef]) -> Result<BTreeSet<String>, OutdatedMemory> {
+        let index = Index::read(&self.folder);
+        let mut is_outdated = self.has_missed_run();
+        // If nothing can be written now, a missed run may have left no mark.
+        is_outdated |= !index.cases.is_empty() && AtomicFile::create(&self.lock_path()).is_err();
+        let mut failed = BTreeSet::new();
+        for case in cases {
+            if let Some(latest) = index.cases.get(&case.name) {
+                is_outdated |= latest.is_outdated;
+                if latest.status.fails_the_run() {
+                    failed.insert(case.name.clone());
+                }
+            }
+        }
+        if is_outdated {
+            return Err(OutdatedMemory(self.folder.clone()));
+        }
+        Ok(failed)
+    }
+
+    fn lock_path(&self) -> PathBuf {
+        self.folder.join("lock")
+    }
+
     /// The full results behind `statuses`, as far as they are still kept.
     pub fn details(&self, statuses: &BTreeMap<String, Remembered>) -> BTreeMap<String, CaseResult> {
         let mut details = BTreeMap::new();
+        let store = ResultStore::new(None);
         for file_name in index::records_of(statuses) {
-            let Ok(record) = Record::open(&self.folder.join(file_name)) else {
+            let Ok(record) = Record::open(&self.folder.join(file_name), &store) else {
                 continue;
             };
-            for result in record.results {
-                let latest = statuses.get(&result.case.name);
-                if latest.is_some_and(|latest| latest.record.as_deref() == Some(file_name)) {
-                    details.insert(result.case.name.clone(), result);
+            for stored in record.results {
+                if let Some(latest) = statuses.get(&stored.name)
+                    && latest.record.as_deref() == Some(file_name)
+                    && let Ok(result) = stored.load()
+                {
+                    details.insert(stored.name, result);
                 }
             }
         }

@@ -1,16 +1,15 @@
 //! The results of one run, on their way into the memory.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+use std::{fs, io};
 
 use super::index::{Index, records_of};
 use super::{Memory, OWNER, Remembered};
 use crate::disk::{AtomicFile, lock_file};
 use crate::record::RecordWriter;
-use crate::run::{CaseResult, RunInfo};
+use crate::run::{CaseResult, Completeness, RunInfo};
 
 /// Of a larger result, only the status is remembered.
 const LARGEST_RESULT: usize = 2 << 20;
@@ -22,9 +21,22 @@ pub struct MemoryWriter(Option<Pending>);
 struct Pending {
     memory: Memory,
     record_name: String,
-    record: RecordWriter,
+    /// Without the details, the statuses are still worth keeping.
+    record: Option<RecordWriter>,
     binary_sha256: Option<String>,
     cases: BTreeMap<String, Remembered>,
+}
+
+/// The memory could not take in a run. That changes no verdict.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "cannot remember this run in {}: {error}; --failed will not work until a later run is \
+     remembered",
+    folder.display()
+)]
+pub struct NotRemembered {
+    folder: PathBuf,
+    error: io::Error,
 }
 
 impl MemoryWriter {
@@ -36,7 +48,21 @@ impl MemoryWriter {
     }
 
     pub(super) fn begin_in(memory: Memory, info: &RunInfo) -> Self {
-        Self(Pending::begin(memory, info))
+        if !memory.folder.exists() {
+            memory.evict_other_corpora();
+            // If this fails, so will the commit, which reports it.
+            let _ = fs::create_dir_all(&memory.folder);
+            let _ = fs::write(memory.folder.join(OWNER), &memory.corpus);
+        }
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let record_name = format!("{:024}-{}.record", now.as_nanos(), std::process::id());
+        Self(Some(Pending {
+            record: RecordWriter::create(&memory.folder.join(&record_name), info).ok(),
+            record_name,
+            memory,
+            binary_sha256: info.binary.sha256.clone(),
+            cases: BTreeMap::new(),
+        }))
     }
 
     pub fn add(&mut self, result: &CaseResult) {
@@ -47,43 +73,37 @@ impl MemoryWriter {
         }
     }
 
-    pub fn commit(self) {
-        if let Some(pending) = self.0 {
-            let _ = pending.commit();
-        }
+    /// Gives what to tell the user, if the run could not be remembered.
+    pub fn commit(self) -> Option<NotRemembered> {
+        let pending = self.0.filter(|pending| !pending.cases.is_empty())?;
+        let memory = pending.memory.clone();
+        let error = pending.commit().err()?;
+        memory.mark_missed_run();
+        let folder = memory.folder;
+        Some(NotRemembered { folder, error })
     }
 }
 
 impl Pending {
-    fn begin(memory: Memory, info: &RunInfo) -> Option<Self> {
-        if !memory.folder.exists() {
-            memory.evict_other_corpora();
-            fs::create_dir_all(&memory.folder).ok()?;
-            fs::write(memory.folder.join(OWNER), &memory.corpus).ok()?;
-        }
-        let now = SystemTime::UNIX_EPOCH.elapsed().ok()?.as_nanos();
-        let record_name = format!("{now:024}-{}.record", std::process::id());
-        Some(Self {
-            record: RecordWriter::create(&memory.folder.join(&record_name), info).ok()?,
-            record_name,
-            memory,
-            binary_sha256: info.binary.sha256.clone(),
-            cases: BTreeMap::new(),
-        })
-    }
-
     fn add(&mut self, result: &CaseResult) {
-        let has_room = self.record.bytes_written() < self.memory.most_bytes / 2;
-        let keeps_details = has_room && result.content_size() <= LARGEST_RESULT;
-        if keeps_details {
-            self.record.add(result);
+        let mut record_name = None;
+        if let Some(record) = &mut self.record
+            && record.bytes_written() < self.memory.most_bytes / 2
+            && result.content_size() <= LARGEST_RESULT
+        {
+            record.add(result);
+            record_name = Some(self.record_name.clone());
         }
         let remembered = Remembered {
             status: result.status,
             millis: result.millis,
             case_sha256: result.case.files.digest(),
-            binary_sha256: self.binary_sha256.clone(),
-            record: keeps_details.then(|| self.record_name.clone()),
+            binary_sha256: match &result.binary {
+                Some(other) => other.sha256.clone(),
+                None => self.binary_sha256.clone(),
+            },
+            record: record_name,
+            is_outdated: false,
         };
         self.cases.insert(result.case.name.clone(), remembered);
     }
@@ -91,15 +111,25 @@ impl Pending {
     /// Merges into the index under a lock, so that two runs at once keep each other's results.
     fn commit(self) -> io::Result<()> {
         let folder = &self.memory.folder;
-        let _lock = lock_file(&folder.join("lock"))?;
+        let _lock = lock_file(&self.memory.lock_path())?;
         let mut index = Index::read(folder);
         if index.is_newer {
-            return Ok(());
+            return Err(io::Error::other("a newer Casebook keeps its results there"));
         }
-        // Without the details, the statuses are still worth keeping.
-        let _ = self.record.finish_with(AtomicFile::commit_unsynced);
+        if let Some(record) = self.record {
+            let _ = record.finish_with(&Completeness::default(), AtomicFile::commit_unsynced);
+        }
+        let has_missed_run = self.memory.has_missed_run();
+        for earlier in index.cases.values_mut() {
+            earlier.is_outdated |= has_missed_run;
+        }
         index.cases.extend(self.cases);
         index.write(folder)?;
-        self.memory.evict_records(&records_of(&index.cases))
+        if has_missed_run {
+            self.memory.clear_missed_run();
+        }
+        // The run is remembered, even if older ones cannot be removed.
+        let _ = self.memory.evict_records(&records_of(&index.cases));
+        Ok(())
     }
 }

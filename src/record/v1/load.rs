@@ -17,10 +17,45 @@ impl From<v1::RunInfo> for run::RunInfo {
             started: info.started,
             corpus: info.corpus.into(),
             binary: info.binary.into(),
-            shard: info
-                .shard
-                .map(|v1::Shard { index, total }| corpus::Shard { index, total }),
+            shard: info.shard.map(Into::into),
             selection: info.selection,
+        }
+    }
+}
+
+impl From<v1::Shard> for corpus::Shard {
+    fn from(v1::Shard { index, total }: v1::Shard) -> Self {
+        Self { index, total }
+    }
+}
+
+impl v1::End {
+    /// `names` are those of the record's results.
+    pub fn completeness<'a>(
+        self,
+        info: &run::RunInfo,
+        names: impl Iterator<Item = &'a String>,
+    ) -> run::Completeness {
+        let parts = self.parts.into_iter().map(|part| run::Part {
+            selection: part.selection,
+            shard: part.shard.into(),
+            cases: part.cases,
+            left_out: part.left_out,
+        });
+        let mut parts: Vec<run::Part> = parts.collect();
+        if let Some(shard) = info.shard
+            && parts.is_empty()
+        {
+            parts.push(run::Part {
+                selection: info.selection.clone(),
+                shard,
+                cases: names.cloned().collect(),
+                left_out: Default::default(),
+            });
+        }
+        run::Completeness {
+            parts,
+            binary_changed: self.binary_changed,
         }
     }
 }
@@ -31,6 +66,7 @@ impl From<v1::Binary> for binary::Binary {
             path: binary.path.into(),
             version: binary.version,
             sha256: binary.sha256,
+            stamp: None,
         }
     }
 }
@@ -48,6 +84,7 @@ impl From<v1::CaseResult> for run::CaseResult {
             millis: result.millis,
             observation: result.observation.into(),
             outcomes: outcomes(result.outcomes),
+            binary: result.binary.map(Into::into),
             cached_evidence: OnceLock::new(),
         }
     }

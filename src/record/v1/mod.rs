@@ -8,6 +8,7 @@ mod bytes;
 mod load;
 mod store;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -26,7 +27,25 @@ pub struct Header {
 #[serde(rename_all = "snake_case")]
 pub enum Line {
     Result(Box<CaseResult>),
-    End { results: usize },
+    End(End),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct End {
+    pub results: usize,
+    /// Empty for a run that was not split. Also empty in a shard that the first release wrote.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    parts: Vec<Part>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    binary_changed: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Part {
+    selection: String,
+    shard: Shard,
+    cases: BTreeSet<String>,
+    left_out: BTreeSet<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,6 +80,8 @@ pub struct CaseResult {
     millis: u64,
     observation: Observation,
     outcomes: Vec<Outcome>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    binary: Option<Binary>,
 }
 
 /// A case is stored as its files, which every release can parse. Its format is protocol 2.

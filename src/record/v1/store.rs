@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::record::v1;
-use crate::{binary, case, disk, observation, run, verdict};
+use crate::{binary, case, corpus, disk, observation, run, verdict};
 
 fn path_text(path: &Path) -> String {
     path.to_string_lossy().into_owned()
@@ -20,11 +20,30 @@ impl From<&run::RunInfo> for v1::RunInfo {
             started: info.started,
             corpus: path_text(&info.corpus),
             binary: (&info.binary).into(),
-            shard: info.shard.map(|shard| v1::Shard {
-                index: shard.index,
-                total: shard.total,
-            }),
+            shard: info.shard.map(Into::into),
             selection: info.selection.clone(),
+        }
+    }
+}
+
+impl From<corpus::Shard> for v1::Shard {
+    fn from(corpus::Shard { index, total }: corpus::Shard) -> Self {
+        Self { index, total }
+    }
+}
+
+impl v1::End {
+    pub fn new(results: usize, completeness: &run::Completeness) -> Self {
+        let parts = completeness.parts.iter().cloned().map(|part| v1::Part {
+            selection: part.selection,
+            shard: part.shard.into(),
+            cases: part.cases,
+            left_out: part.left_out,
+        });
+        Self {
+            results,
+            parts: parts.collect(),
+            binary_changed: completeness.binary_changed,
         }
     }
 }
@@ -56,6 +75,7 @@ impl From<&run::CaseResult> for v1::CaseResult {
             millis: result.millis,
             observation: (&result.observation).into(),
             outcomes: list(&result.outcomes),
+            binary: result.binary.as_ref().map(Into::into),
         }
     }
 }

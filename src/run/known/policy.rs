@@ -46,14 +46,14 @@ impl KnownPolicy {
                 {
                     let mut known = KnownFailures::default();
                     known.version_halt = Some(halt);
-                    return Ok(Target { binary, known });
+                    return Ok(Target::new(binary, known));
                 }
                 let version = binary.version.as_deref().unwrap_or_default();
                 let list = lists.into_iter().find(|list| list.is_for(version));
                 list.unwrap_or_default()
             }
         };
-        Ok(Target { binary, known })
+        Ok(Target::new(binary, known))
     }
 }
 

@@ -1,0 +1,60 @@
+//! Folders that look like cases, but that a run would pass over.
+
+use std::collections::VecDeque;
+use std::fs;
+use std::path::Path;
+
+use crate::disk::TreePath;
+use crate::format;
+use crate::text::count;
+
+/// The search is a courtesy, so it gives up on a folder that is far too large to be a corpus.
+const MOST_VISITED: usize = 2000;
+const MOST_NAMED: usize = 20;
+
+/// The folders below `corpus` that are misnamed or nested, as paths within it, in name order.
+pub fn find(corpus: &Path) -> Vec<TreePath> {
+    let mut skipped = Vec::new();
+    let mut folders = VecDeque::from([TreePath::default()]);
+    for _ in 0..MOST_VISITED {
+        let Some(folder) = folders.pop_front() else {
+            break;
+        };
+        for entry in visible_entries(&folder.under(corpus)) {
+            let path = folder.join(entry.file_name().as_encoded_bytes());
+            if folder.is_root() && format::recognize(&entry).is_some() {
+                continue;
+            }
+            if format::resembles_case(&entry.path()) {
+                skipped.push(path);
+            } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                folders.push_back(path);
+            }
+        }
+    }
+    skipped.sort();
+    skipped
+}
+
+pub fn visible_entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
+}
+
+/// `None` if no folder was skipped.
+pub fn notice(skipped: &[TreePath]) -> Option<String> {
+    if skipped.is_empty() {
+        return None;
+    }
+    let named = skipped.iter().take(MOST_NAMED);
+    let mut names: Vec<String> = named.map(ToString::to_string).collect();
+    if skipped.len() > MOST_NAMED {
+        names.push("and more, which `casebook check` lists".to_owned());
+    }
+    Some(format!(
+        "skipped what looks like {}: {}; \
+         a case must lie directly in the folder of cases, with a name like 010-example",
+        count(skipped.len(), "case"),
+        names.join(", ")
+    ))
+}
