@@ -1,4 +1,4 @@
-//! Fetching a published release with the user's own installer, so that their mirror and proxy apply.
+//! Fetching a published release with the user's own installer, so that their mirror applies.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use crate::disk::{ScratchDir, cache_dir};
 use crate::git_a2a;
-use crate::observation::Halt;
+use crate::observation::{Halt, StepResult};
 use crate::sandbox::process::{Command, run_alone};
 use crate::sandbox::{CancelToken, Environment};
 use crate::text::{clip, visible};
@@ -19,19 +19,64 @@ const PIP_OPTIONS: &[&str] = &[
     "--disable-pip-version-check",
     "--retries=1",
 ];
-/// The program, what comes before `install`, and its own options.
-const INSTALLERS: [(&str, &[&str], &[&str]); 6] = [
-    ("pip", &[], PIP_OPTIONS),
-    ("pip3", &[], PIP_OPTIONS),
-    (
-        "uv",
-        &["pip"],
-        &["--no-python-downloads", "--link-mode=copy"],
-    ),
-    ("python3", &["-m", "pip"], PIP_OPTIONS),
-    ("python", &["-m", "pip"], PIP_OPTIONS),
-    ("py", &["-m", "pip"], PIP_OPTIONS),
+const UV_OPTIONS: &[&str] = &["--no-python-downloads", "--link-mode=copy"];
+
+/// A way to run `pip install`.
+struct Installer {
+    program: &'static str,
+    /// The arguments that come before `install`.
+    prefix: &'static [&'static str],
+    options: &'static [&'static str],
+}
+
+/// In the order in which they are tried.
+const INSTALLERS: [Installer; 6] = [
+    Installer::pip("pip", &[]),
+    Installer::pip("pip3", &[]),
+    Installer {
+        program: "uv",
+        prefix: &["pip"],
+        options: UV_OPTIONS,
+    },
+    Installer::pip("python3", &["-m", "pip"]),
+    Installer::pip("python", &["-m", "pip"]),
+    Installer::pip("py", &["-m", "pip"]),
 ];
+
+impl Installer {
+    const fn pip(program: &'static str, prefix: &'static [&'static str]) -> Self {
+        Self {
+            program,
+            prefix,
+            options: PIP_OPTIONS,
+        }
+    }
+
+    fn run(
+        &self,
+        arguments: &[&str],
+        folder: &Path,
+        cancel: &CancelToken,
+    ) -> Result<StepResult, Halt> {
+        let program = which::which(self.program).map_err(|error| Halt::NotStarted {
+            error: error.to_string(),
+        })?;
+        let arguments = self.prefix.iter().chain(arguments);
+        let arguments: Vec<String> = arguments.map(ToString::to_string).collect();
+        let mut env = Environment::of_caller();
+        env.set("TMPDIR", folder);
+        // Either setting would make pip refuse `--target`.
+        env.set("PIP_REQUIRE_VIRTUALENV", "0");
+        env.set("PIP_USER", "0");
+        let command = Command {
+            program: &program,
+            arguments: &arguments,
+            folder,
+            env: &env,
+        };
+        run_alone(&command, folder, TIME_LIMIT, cancel)
+    }
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum FetchError {
@@ -55,23 +100,24 @@ pub enum FetchError {
     NoBinary,
 }
 
-fn place(version: &str) -> Result<PathBuf, FetchError> {
-    let is_version = version.starts_with(|c: char| c.is_ascii_digit())
-        && version
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || c == '.');
-    if !is_version {
+/// The folder in the cache that is for this release.
+fn release_folder(version: &str) -> Result<PathBuf, FetchError> {
+    let starts_with_digit = version.starts_with(|c: char| c.is_ascii_digit());
+    let is_plain = version
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || c == '.');
+    if !starts_with_digit || !is_plain {
         return Err(FetchError::BadVersion);
     }
-    Ok(cache_dir()
-        .ok_or(FetchError::NoCache)?
-        .join("releases")
-        .join(version)
-        .join(file_name()))
+    Ok(releases_folder()?.join(version))
 }
 
-pub fn cached(version: &str) -> Option<PathBuf> {
-    place(version).ok().filter(|binary| binary.is_file())
+fn releases_folder() -> Result<PathBuf, FetchError> {
+    Ok(cache_dir().ok_or(FetchError::NoCache)?.join("releases"))
+}
+
+pub fn is_cached(version: &str) -> bool {
+    release_folder(version).is_ok_and(|folder| folder.join(file_name()).is_file())
 }
 
 fn file_name() -> String {
@@ -80,14 +126,14 @@ fn file_name() -> String {
 
 /// The binary arrives by one rename, so an interrupted or doubled fetch leaves nothing half done.
 pub fn release(version: &str, cancel: &CancelToken) -> Result<PathBuf, FetchError> {
-    let binary = place(version)?;
-    let (Some(home), Some(releases), false) =
-        (binary.parent(), binary.ancestors().nth(2), binary.is_file())
-    else {
+    let folder = release_folder(version)?;
+    let binary = folder.join(file_name());
+    if binary.is_file() {
         return Ok(binary);
-    };
-    fs::create_dir_all(releases)?;
-    let staging = ScratchDir::new_in(releases)?;
+    }
+    let releases = releases_folder()?;
+    fs::create_dir_all(&releases)?;
+    let staging = ScratchDir::new_in(&releases)?;
     install(version, staging.path(), cancel)?;
     let fetched = staging
         .path()
@@ -102,7 +148,7 @@ pub fn release(version: &str, cancel: &CancelToken) -> Result<PathBuf, FetchErro
         &fetched,
         std::os::unix::fs::PermissionsExt::from_mode(0o755),
     )?;
-    fs::create_dir_all(home)?;
+    fs::create_dir_all(folder)?;
     match fs::rename(fetched, &binary) {
         Err(error) if !binary.is_file() => Err(error.into()),
         _ => Ok(binary),
@@ -110,84 +156,63 @@ pub fn release(version: &str, cancel: &CancelToken) -> Result<PathBuf, FetchErro
 }
 
 fn install(version: &str, staging: &Path, cancel: &CancelToken) -> Result<(), FetchError> {
-    let mut env = Environment::of_caller();
-    env.set("TMPDIR", staging);
-    // Either setting would make pip refuse `--target`.
-    env.set("PIP_REQUIRE_VIRTUALENV", "0");
-    env.set("PIP_USER", "0");
-    let run = |program: &Path, parts: &[&[&str]]| {
-        let arguments: Vec<String> = parts.concat().into_iter().map(str::to_owned).collect();
-        run_alone(
-            &Command {
-                program,
-                arguments: &arguments,
-                folder: staging,
-                env: &env,
-            },
-            staging,
-            TIME_LIMIT,
-            cancel,
-        )
+    // A name on PATH may be a shim with nothing behind it, or a Python without pip.
+    let works = |installer: &&Installer| {
+        let help = installer.run(&["--help"], staging, cancel);
+        help.is_ok_and(|step| step.succeeded())
     };
-    for (name, lead, options) in INSTALLERS {
-        // A name on PATH may be a shim with nothing behind it, or a Python without pip.
-        let Some(program) = which::which(name).ok().filter(|program| {
-            run(program, &[lead, &["--help"]]).is_ok_and(|step| step.succeeded())
-        }) else {
-            continue;
-        };
-        let wanted = [
-            "install",
-            "--no-deps",
-            "--only-binary=:all:",
-            "--target=site",
-            &format!("{}=={version}", git_a2a::NAME),
-        ];
-        let step = run(&program, &[lead, &wanted, options]).map_err(FetchError::Halted)?;
-        return if step.succeeded() {
-            Ok(())
-        } else {
-            Err(diagnose(&String::from_utf8_lossy(&step.output.stderr)))
-        };
+    let Some(installer) = INSTALLERS.iter().find(works) else {
+        if cancel.is_cancelled() {
+            return Err(FetchError::Halted(Halt::Cancelled));
+        }
+        return Err(FetchError::NoInstaller);
+    };
+    let package = format!("{}=={version}", git_a2a::NAME);
+    let mut arguments = vec!["install", "--no-deps", "--only-binary=:all:"];
+    arguments.extend(["--target=site", &package]);
+    arguments.extend(installer.options);
+    match installer.run(&arguments, staging, cancel) {
+        Ok(step) if step.succeeded() => Ok(()),
+        Ok(step) => Err(diagnose(&String::from_utf8_lossy(&step.output.stderr))),
+        Err(halt) => Err(FetchError::Halted(halt)),
     }
-    Err(if cancel.is_cancelled() {
-        FetchError::Halted(Halt::Cancelled)
-    } else {
-        FetchError::NoInstaller
-    })
 }
 
-/// Without a network pip also says that no version matches, so that is asked first.
+/// Without a network, pip also says that no version matches. So the network is ruled out first.
 fn diagnose(said: &str) -> FetchError {
+    const OFFLINE: [&str; 6] = [
+        "(from versions: none)",
+        "Retrying",
+        "Failed to fetch",
+        "error sending request",
+        "network was disabled",
+        "Network connectivity",
+    ];
+    const NO_VERSION: [&str; 2] = ["No solution found", "No matching distribution"];
+
     let mentions = |signs: &[&str]| signs.iter().any(|sign| said.contains(sign));
-    let offered = said
-        .split_once("(from versions: ")
-        .and_then(|(_, rest)| rest.split_once(')'))
-        .map(|(versions, _)| versions);
-    if let Some(versions) = offered.filter(|versions| *versions != "none") {
-        let latest: Vec<&str> = versions.split(", ").collect();
-        FetchError::UnknownVersion(format!(
-            " (its latest are {})",
-            visible(latest[latest.len().saturating_sub(3)..].join(", "))
-        ))
-    } else if offered.is_some()
-        || mentions(&[
-            "Retrying",
-            "Failed to fetch",
-            "error sending request",
-            "network was disabled",
-            "Network connectivity",
-        ])
-    {
+    if let Some(latest) = latest_offered(said) {
+        FetchError::UnknownVersion(format!(" (its latest are {latest})"))
+    } else if mentions(&OFFLINE) {
         FetchError::Offline
-    } else if mentions(&["No solution found", "No matching distribution"]) {
+    } else if mentions(&NO_VERSION) {
         FetchError::UnknownVersion(String::new())
     } else {
-        FetchError::Installer(clip(
-            &visible(said.trim().lines().last().unwrap_or("it said nothing")),
-            300,
-        ))
+        let last_line = said.trim().lines().last().unwrap_or("it said nothing");
+        FetchError::Installer(clip(&visible(last_line), 300))
     }
+}
+
+/// The last three of the versions that pip says the index has.
+fn latest_offered(said: &str) -> Option<String> {
+    let (_, rest) = said.split_once("(from versions: ")?;
+    let (list, _) = rest.split_once(')')?;
+    if list == "none" {
+        return None;
+    }
+    let versions: Vec<&str> = list.split(", ").collect();
+    let latest = &versions[versions.len().saturating_sub(3)..];
+    Some(visible(latest.join(", ")))
 }
 
 #[cfg(test)]
@@ -198,7 +223,7 @@ mod tests {
     fn an_unknown_version_is_told_from_a_missing_network() {
         let said = |text| diagnose(text).to_string();
         assert!(
-            said("ERROR: no version (from versions: 1.0, 2.0.0, 2.1.0, 2.1.1)\nNo matching distribution")
+            said("ERROR: (from versions: 1.0, 2.0.0, 2.1.0, 2.1.1)\nNo matching distribution")
                 .ends_with("are 2.0.0, 2.1.0, 2.1.1)")
         );
         assert!(

@@ -20,17 +20,26 @@ pub enum BinaryRequest {
 #[derive(Debug, thiserror::Error)]
 pub enum BinaryError {
     #[error(
-        "there is no binary to test: pass --bin PATH, set CONFORMANCE_BIN, or fetch a release with --bin {DEFAULT_RELEASE}"
+        "there is no binary to test: pass --bin PATH, set CONFORMANCE_BIN, \
+         or fetch a release with --bin {DEFAULT_RELEASE}"
     )]
     NoneGiven,
-    #[error("cannot find the binary {}; pass --bin the path of one, or {DEFAULT_RELEASE} to fetch that release", .0.display())]
+    #[error(
+        "cannot find the binary {}; pass --bin the path of one, \
+         or {DEFAULT_RELEASE} to fetch that release",
+        .0.display()
+    )]
     NotFound(PathBuf),
     #[error("the binary {} is not a file; pass --bin the program itself", .0.display())]
     NotAFile(PathBuf),
-    #[error("the binary {} is not executable; make it so with chmod +x, or pass another with --bin", .0.display())]
+    #[error(
+        "the binary {} is not executable; make it so with chmod +x, or pass another with --bin",
+        .0.display()
+    )]
     NotExecutable(PathBuf),
     #[error(
-        "cannot start the binary {0}; pass --bin a program for this system, or a script that starts with #!"
+        "cannot start the binary {0}; pass --bin a program for this system, \
+         or a script that starts with #!"
     )]
     NotAProgram(String),
     #[error(
@@ -52,7 +61,7 @@ impl BinaryRequest {
 
     /// Whether resolving it will download anything.
     pub fn needs_fetch(&self) -> bool {
-        matches!(self, Self::Release(version) if fetch::cached(version).is_none())
+        matches!(self, Self::Release(version) if !fetch::is_cached(version))
     }
 
     pub fn resolve(&self, cancel: &CancelToken) -> Result<Binary, BinaryError> {

@@ -12,6 +12,8 @@ use crate::report::{ComparisonFormat, ReportFormat};
 
 pub const DEFAULT_TIMEOUT: &str = "60";
 
+const CASE_HELP: &str = "A case's name, number or path, or a glob";
+
 const EXAMPLES: &str = "\
 Examples:
   casebook --bin git-a2a@2.0.0              Fetch that release, and explore the cases
@@ -44,7 +46,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Run cases without a screen
+    /// Run cases and print their results
     #[command(after_help = "\
 Examples:
   casebook run --bin git-a2a@2.0.0 --tag '!posix'
@@ -111,7 +113,8 @@ pub struct SelectArgs {
 
 #[derive(Args)]
 pub struct BinaryArg {
-    /// The binary to test: a path, or git-a2a@VERSION [default: $CONFORMANCE_BIN, else git-a2a on PATH]
+    /// The binary to test: a path, or git-a2a@VERSION
+    /// [default: $CONFORMANCE_BIN, else git-a2a on PATH]
     #[arg(long, value_name = "BIN", value_hint = ValueHint::ExecutablePath)]
     pub bin: Option<OsString>,
 }
@@ -176,7 +179,8 @@ pub struct RunArgs {
     #[arg(long)]
     pub keep: bool,
     /// Run each case N times; one whose verdict varies is flaky, and fails
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     pub repeat: u32,
     #[command(flatten)]
     pub known: KnownArgs,
@@ -262,7 +266,7 @@ pub struct NewArgs {
 }
 
 #[derive(Args)]
-#[command(mut_arg("names", |names| names.required(true).help("A case's name, number or path, or a glob")))]
+#[command(mut_arg("names", |names| names.required(true).help(CASE_HELP)))]
 pub struct BlessArgs {
     #[command(flatten)]
     pub select: SelectArgs,

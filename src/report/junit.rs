@@ -1,4 +1,4 @@
-//! JUnit XML. A known failure is a skipped test, and a case without a verdict of its own is an error.
+//! JUnit XML. A known failure is a skipped test, and a case that was halted is an error.
 
 use std::collections::BTreeMap;
 use std::time::Duration;

@@ -248,7 +248,8 @@ proptest! {
 
     #[test]
     fn texts_that_differ_always_show_a_changed_row(old in "[ab\né]{0,30}", new in "[ab\né]{0,30}") {
-        let changed = diff(old.clone(), new.clone()).is_some_and(|diff| Diff::unify(&diff.rows).iter().any(|row| matches!(row, DiffRow::Changed(_))));
+        let rows = diff(old.clone(), new.clone()).map(|diff| Diff::unify(&diff.rows));
+        let changed = rows.iter().flatten().any(|row| matches!(row, DiffRow::Changed(_)));
         prop_assert_eq!(changed, old != new);
     }
 }

@@ -149,8 +149,8 @@ impl KnownFailures {
     pub fn notices(&self, corpus: &Corpus) -> Vec<String> {
         if let Some(halt) = &self.version_halt {
             return vec![format!(
-                "no list in known/ is used, because the binary gave no version (--version: {halt}); \
-                 pass --known-failures FILE to use one"
+                "no list in known/ is used, because the binary gave no version \
+                 (--version: {halt}); pass --known-failures FILE to use one"
             )];
         }
         let Some(source) = &self.source else {
