@@ -1,1 +1,1 @@
-"""Wrong implementations of git-a2a, each the real binary with one fault."""
+"""Stand-ins for git-a2a: the real binary with a fault, with a stub, or in another style."""

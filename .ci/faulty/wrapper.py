@@ -1,4 +1,4 @@
-"""Act as git-a2a with one fault: wrapper.py FAULT REAL CRASH-FILE [ARGUMENT]..."""
+"""Act as git-a2a with a fault or a style: wrapper.py NAME REAL CRASH-FILE [ARGUMENT]..."""
 
 import os
 import sys
@@ -12,7 +12,12 @@ def main() -> int:
         from faulty.catalogue import FAULTS
 
         call = Call(real, arguments)
-        if name != "none" and FAULTS[name].command in ("*", call.command):
+        if name.startswith("style-"):
+            # Only a style needs PyYAML, which is slow to load.
+            from faulty.styles import STYLES, restyle
+
+            restyle(call, STYLES[name.removeprefix("style-")])
+        elif name != "none" and FAULTS[name].command in ("*", call.command):
             FAULTS[name].act(call)
         return call.finish()
     except Exception:
