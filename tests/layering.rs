@@ -147,6 +147,40 @@ fn each_folder_uses_only_those_before_it() {
 }
 
 #[test]
+fn each_part_of_the_explorer_uses_only_those_before_it() {
+    assert_layered(&["explorer"], "explorer/mod.rs");
+}
+
+/// Whether a sentence names a key itself, where it should have a `{placeholder}` for one.
+fn spells_out_a_key(text: &str) -> bool {
+    let after_press = r"\b[Pp]ress(ing)? [^{]";
+    let by_name = r"\b(Enter|Esc|Tab|Space|PgUp|PgDn|Ctrl)\b|[←→↑↓] ";
+    // "a", "A" and "I" are words, and "i" is the sign of a note.
+    let by_letter = r"(^| )[b-hj-zB-HJ-Z][ ,.]";
+    let spelled = Regex::new(&[after_press, by_name, by_letter].join("|")).unwrap();
+    spelled.is_match(text)
+}
+
+#[test]
+fn only_the_key_table_spells_out_keys() {
+    for spelled in ["Press [ first", "Esc cancels", "R runs all", "← scrolls"] {
+        assert!(spells_out_a_key(spelled), "{spelled}");
+    }
+    // A character such as '"' is matched too, so that it starts no string.
+    let literal = Regex::new(r#"(?s)'\\?"'|"((?:[^"\\]|\\.)*)""#).unwrap();
+    let mut strings = Vec::new();
+    for source in sources() {
+        if source.path.starts_with("explorer/") && !source.path.starts_with("explorer/keys/") {
+            let found = literal.captures_iter(&source.code);
+            strings.extend(found.filter_map(|one| Some(one.get(1)?.as_str().to_owned())));
+        }
+    }
+    assert!(strings.iter().any(|text| text.starts_with("Not run yet")));
+    strings.retain(|text| spells_out_a_key(text));
+    assert_eq!(strings, [""; 0], "take the name from `keys::name`");
+}
+
+#[test]
 fn verdicts_do_not_depend_on_the_sandbox() {
     let users = files_with(r"\bsandbox::");
     assert!(users.iter().any(|path| path.starts_with("run/")));

@@ -1,133 +1,176 @@
 //! Where each pane goes. Drawing, scrolling and the mouse all ask here.
 
-use ratatui::layout::{Constraint, Layout, Margin, Rect};
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Margin, Position, Rect};
 
-use super::panes::Detail;
-use super::state::{Extent, Modal, Pane, State};
+use super::panes::{Document, Fit, LowerPanes, Panes, notice_lines};
+use super::state::{Extent, Modal, Pane, PerPane, State};
 
-const ALL_FITS: u16 = 120;
-const CASE_FITS: u16 = 80;
-const PAIR_FITS: u16 = 72;
-const DIFF_FITS: u16 = 84;
+/// From this width, the list stays beside an open case.
+const WIDTH_FOR_ALL_PANES: u16 = 120;
+/// Below this width, one pane is shown at a time.
+const WIDTH_FOR_A_CASE: u16 = 80;
 /// With fewer lines, two rows of panes would be all border.
-const TWO_ROWS_FIT: u16 = 14;
+const HEIGHT_FOR_A_CASE: u16 = 14;
+const HEIGHT_FOR_THE_BANNER: u16 = 8;
+/// Below this width, the lower panes go one above the other.
+const WIDTH_FOR_A_PAIR: u16 = 72;
+/// Below this width, a diff is unified.
+const WIDTH_FOR_A_DIFF: u16 = 84;
+
+const BANNER_HEIGHT: u16 = 2;
+const WIDEST_LIST: u16 = 60;
+const NARROWEST_FILES: u16 = 23;
+const WIDEST_QUESTION: u16 = 72;
+const WIDEST_OVERLAY: u16 = 124;
+/// The lines or columns that a pane's border takes.
+const BORDER: u16 = 2;
 
 #[derive(Default)]
-pub struct Regions {
+pub struct ScreenLayout {
+    screen: Rect,
     pub header: Rect,
     pub banner: Rect,
     pub footer: Rect,
-    panes: [Option<Rect>; 4],
+    /// With their borders. `None` for a pane that is not on the screen.
+    pub frames: PerPane<Option<Rect>>,
+    /// What the lower panes share.
     lower: Option<Rect>,
 }
 
-impl Regions {
-    pub fn of(state: &State) -> Self {
-        let footer_lines = super::view::footer_height(state)
-            .min(state.area.height / 3)
-            .max(1);
-        let [header, body, footer] = Layout::vertical([
-            Constraint::Length(1),
-            Constraint::Fill(1),
-            Constraint::Length(footer_lines),
-        ])
-        .areas(state.area);
-        let mut regions = Self {
+impl ScreenLayout {
+    pub fn new(state: &State, panes: &Panes) -> Self {
+        let screen = state.area;
+        let wanted_footer = notice_lines(state).len() as u16 + 1;
+        let footer_height = wanted_footer.min(screen.height / 3).max(1);
+        let [header, body, footer] =
+            Layout::vertical([Length(1), Fill(1), Length(footer_height)]).areas(screen);
+        let mut layout = Self {
+            screen,
             header,
             footer,
             ..Self::default()
         };
-        let is_alone = state.zoomed || body.width < CASE_FITS || body.height < TWO_ROWS_FIT;
-        let list_width = match state.source {
-            Pane::Cases if is_alone && state.focus == Pane::Cases => body.width,
-            _ if is_alone => 0,
-            _ if body.width >= ALL_FITS => (body.width / 4 + 2).min(60),
-            Pane::Cases => body.width / 2 + 2,
-            _ => 0,
-        };
-        let [list, case] =
-            Layout::horizontal([Constraint::Length(list_width), Constraint::Fill(1)]).areas(body);
-        regions.panes[Pane::Cases as usize] = (!list.is_empty()).then_some(list);
-        let banner_lines = if body.height < 8 { 0 } else { 2 };
-        let [banner, case] =
-            Layout::vertical([Constraint::Length(banner_lines), Constraint::Fill(1)]).areas(case);
-        regions.banner = banner;
-        match state.focus {
-            _ if case.is_empty() || state.list.current().is_none() => {}
-            Pane::Left | Pane::Right if is_alone => regions.lower = Some(case),
-            pane if is_alone => regions.panes[pane as usize] = Some(case),
-            _ if body.width < ALL_FITS && state.source == Pane::Cases => regions.lower = Some(case),
-            _ => regions.fill(case),
+        layout.place_body(state, panes, body);
+        layout
+    }
+
+    fn place_body(&mut self, state: &State, panes: &Panes, body: Rect) {
+        let is_small = body.width < WIDTH_FOR_A_CASE || body.height < HEIGHT_FOR_A_CASE;
+        let shows_one_pane = state.is_zoomed || is_small;
+        let list_width = list_width(state, body.width, shows_one_pane);
+        let [list, beside] = Layout::horizontal([Length(list_width), Fill(1)]).areas(body);
+        if !list.is_empty() {
+            self.frames[Pane::Cases] = Some(list);
         }
-        regions
-    }
-
-    fn fill(&mut self, case: Rect) {
-        let [upper, lower] =
-            Layout::vertical([Constraint::Fill(11), Constraint::Fill(10)]).areas(case);
-        let columns: [Rect; 3] = Layout::horizontal([
-            Constraint::Length((upper.width / 4).max(23)),
-            Constraint::Fill(9),
-            Constraint::Fill(7),
-        ])
-        .areas(upper);
-        self.panes[Pane::Files as usize..].copy_from_slice(&columns.map(Some));
-        self.lower = Some(lower);
-    }
-
-    pub fn fits_side_by_side_diff(&self) -> bool {
-        self.lower.is_some_and(|lower| lower.width >= DIFF_FITS)
-    }
-
-    /// With its border. `None` if the pane is not on the screen.
-    pub fn frame(&self, state: &State, pane: Pane) -> Option<Rect> {
-        if !pane.is_lower() {
-            return self.panes[pane as usize];
+        let has_banner = body.height >= HEIGHT_FOR_THE_BANNER;
+        let banner_height = if has_banner { BANNER_HEIGHT } else { 0 };
+        let [banner, case] = Layout::vertical([Length(banner_height), Fill(1)]).areas(beside);
+        self.banner = banner;
+        if case.is_empty() || state.list.current().is_none() {
+            return;
         }
-        let lower = self.lower?;
-        let halves: [Rect; 2] = match &state.panes.detail {
-            Detail::One(_) => return (pane == Pane::Left).then_some(lower),
-            Detail::Aligned(_) => {
-                Layout::horizontal([Constraint::Length(lower.width / 2), Constraint::Fill(1)])
-                    .areas(lower)
-            }
-            Detail::Pair(_) if lower.width >= PAIR_FITS => {
-                Layout::horizontal([Constraint::Fill(9), Constraint::Fill(11)]).areas(lower)
-            }
-            Detail::Pair([first, _]) => {
-                let needed: usize = (0..first.len().min(lower.height.into()))
-                    .map(|row| first.height(row, inside(lower).width.into(), true))
-                    .sum();
-                Layout::vertical([
-                    Constraint::Length((needed + 2).min(usize::from(lower.height) * 3 / 5) as u16),
-                    Constraint::Fill(1),
-                ])
-                .areas(lower)
-            }
-        };
-        Some(halves[usize::from(pane == Pane::Right)])
+        let list_takes_half = body.width < WIDTH_FOR_ALL_PANES && state.upper_focus == Pane::Cases;
+        if shows_one_pane && !state.focus.is_lower() {
+            self.frames[state.focus] = Some(case);
+        } else if shows_one_pane || list_takes_half {
+            self.place_lower(panes, case);
+        } else {
+            let [upper, lower] = Layout::vertical([Fill(11), Fill(10)]).areas(case);
+            self.place_upper(upper);
+            self.place_lower(panes, lower);
+        }
     }
 
-    /// Calls `with` on the pane's rows as they are laid out now.
-    pub fn measure<T>(&self, state: &State, pane: Pane, with: impl FnOnce(&Extent<'_>) -> T) -> T {
-        // A pane that is hidden still has a selection to move.
-        let area = inside(self.frame(state, pane).unwrap_or(state.area));
-        let (width, wraps) = (area.width.into(), state.wraps(pane));
-        let height_of = |row: usize| match (&state.panes.detail, state.doc(pane)) {
-            (Detail::Aligned(both), _) if pane.is_lower() => both
-                .iter()
-                .map(|doc| doc.height(row, width, wraps))
-                .max()
-                .unwrap_or(1),
-            (_, doc) => doc.map_or(1, |doc| doc.height(row, width, wraps)),
+    fn place_upper(&mut self, area: Rect) {
+        let files_width = (area.width / 4).max(NARROWEST_FILES);
+        let [files, output, expectations] =
+            Layout::horizontal([Length(files_width), Fill(9), Fill(7)]).areas(area);
+        self.frames[Pane::Files] = Some(files);
+        self.frames[Pane::Output] = Some(output);
+        self.frames[Pane::Expectations] = Some(expectations);
+    }
+
+    fn place_lower(&mut self, panes: &Panes, area: Rect) {
+        self.lower = Some(area);
+        let split = match &panes.lower {
+            LowerPanes::Single(_) => {
+                self.frames[Pane::LowerLeft] = Some(area);
+                return;
+            }
+            LowerPanes::SideBySide(_) => Layout::horizontal([Length(area.width / 2), Fill(1)]),
+            LowerPanes::Pair(_) if area.width >= WIDTH_FOR_A_PAIR => {
+                Layout::horizontal([Fill(9), Fill(11)])
+            }
+            LowerPanes::Pair([first, _]) => {
+                let limit = area.height.saturating_mul(3) / 5;
+                Layout::vertical([Length(frame_height(first, area.width, limit)), Fill(1)])
+            }
         };
-        with(&Extent {
-            rows: state
-                .doc(pane)
-                .map_or(state.list.shown.len(), |doc| doc.len()),
-            lines: area.height.into(),
-            height_of: &height_of,
-        })
+        let [left, right] = split.areas(area);
+        self.frames[Pane::LowerLeft] = Some(left);
+        self.frames[Pane::LowerRight] = Some(right);
+    }
+
+    pub fn fits_a_diff_side_by_side(&self) -> bool {
+        self.lower
+            .is_some_and(|area| area.width >= WIDTH_FOR_A_DIFF)
+    }
+
+    pub fn pane_at(&self, position: Position) -> Option<Pane> {
+        let is_there = |pane: &Pane| self.frames[*pane].is_some_and(|one| one.contains(position));
+        Pane::ALL.into_iter().find(is_there)
+    }
+
+    /// Within the border. A pane that is hidden is measured as if it had the whole screen.
+    pub fn content_area(&self, pane: Pane) -> Rect {
+        inside(self.frames[pane].unwrap_or(self.screen))
+    }
+
+    pub fn fit(&self, state: &State, pane: Pane) -> Fit {
+        Fit::new(self.content_area(pane).width, state.wraps(pane))
+    }
+
+    pub fn extent<'a>(&self, state: &State, panes: &'a Panes, pane: Pane) -> Extent<'a> {
+        let lines = self.content_area(pane).height;
+        let mut extent = extent_of(panes.documents_with(pane), self.fit(state, pane), lines);
+        if pane == Pane::Cases {
+            extent.rows = state.list.row_count();
+        }
+        extent
+    }
+}
+
+fn list_width(state: &State, available: u16, shows_one_pane: bool) -> u16 {
+    if shows_one_pane {
+        let is_that_pane = state.focus == Pane::Cases;
+        if is_that_pane { available } else { 0 }
+    } else if available >= WIDTH_FOR_ALL_PANES {
+        (available / 4 + BORDER).min(WIDEST_LIST)
+    } else if state.upper_focus == Pane::Cases {
+        available / 2 + BORDER
+    } else {
+        0
+    }
+}
+
+/// The height of a frame of this width that holds the whole document, or `limit` if that is less.
+fn frame_height(document: &Document, width: u16, limit: u16) -> u16 {
+    let fit = Fit::new(width.saturating_sub(BORDER), true);
+    let content = document.height_up_to(limit.into(), fit) as u16;
+    content.saturating_add(BORDER).min(limit)
+}
+
+/// For documents whose rows stay level, so that each row is as tall as its tallest side.
+fn extent_of(documents: &[Document], fit: Fit, lines: u16) -> Extent<'_> {
+    let height_of = move |row: usize| {
+        let heights = documents.iter().map(|one| one.row_height(row, fit));
+        heights.max().unwrap_or(1)
+    };
+    Extent {
+        rows: documents.first().map_or(0, Document::row_count),
+        lines: lines.into(),
+        height_of: Box::new(height_of),
     }
 }
 
@@ -135,22 +178,34 @@ pub fn inside(frame: Rect) -> Rect {
     frame.inner(Margin::new(1, 1))
 }
 
-/// The box of a modal that covers the panes, as tall as its content if that fits.
-pub fn overlay(state: &State) -> Rect {
-    let width = state.area.width.min(match state.modal {
-        Some(Modal::Binary { .. } | Modal::Proposing(_)) => 72,
-        _ => 124,
-    });
-    let lines = super::view::overlay_doc(state, width.saturating_sub(2).into()).map_or(0, |doc| {
-        (0..doc.len().min(500))
-            .map(|row| doc.height(row, width.saturating_sub(2).into(), true))
-            .sum()
-    });
-    let height = (lines + 2).min(state.area.height.saturating_sub(2).into()) as u16;
+fn overlay_width(state: &State) -> u16 {
+    let widest = match state.modal {
+        Some(Modal::Binary(_) | Modal::Proposing(_)) => WIDEST_QUESTION,
+        _ => WIDEST_OVERLAY,
+    };
+    state.area.width.min(widest)
+}
+
+/// The room for the rows of a modal that covers the panes.
+pub fn overlay_fit(state: &State) -> Fit {
+    Fit::new(overlay_width(state).saturating_sub(BORDER), true)
+}
+
+/// In the middle of the screen, and as tall as its content if that fits.
+pub fn overlay_frame(state: &State, document: &Document) -> Rect {
+    let screen = state.area;
+    let width = overlay_width(state);
+    let between_header_and_footer = screen.height.saturating_sub(2);
+    let height = frame_height(document, width, between_header_and_footer);
     Rect {
-        x: (state.area.width - width) / 2,
-        y: (state.area.height - height) / 2,
+        x: (screen.width - width) / 2,
+        y: (screen.height - height) / 2,
         width,
         height,
     }
+}
+
+pub fn overlay_extent<'a>(state: &State, document: &'a Document) -> Extent<'a> {
+    let lines = inside(overlay_frame(state, document)).height;
+    extent_of(std::slice::from_ref(document), overlay_fit(state), lines)
 }

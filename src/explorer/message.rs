@@ -4,32 +4,34 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crossterm::event::{KeyEvent, MouseEvent};
+use ratatui::layout::Size;
 
-use super::state::{Reading, Verdict};
-use crate::author::{FileEdit, Refusal, Request};
+use super::state::{CaseChange, EditRequest, LoadedCase, RunId, Verdict};
+use crate::author::{FileEdit, Refusal};
 use crate::binary::{Binary, BinaryError, BinaryRequest};
 use crate::case::{Location, Stream};
 use crate::compare::Difference;
 use crate::corpus::CaseRef;
 
-/// Tells a run's events from those of one that it replaced.
-pub type RunId = u64;
-
 pub enum Message {
     Key(KeyEvent),
     Paste(String),
     Mouse(MouseEvent),
-    Resize(u16, u16),
-    /// This much time has passed while something was under way.
+    Resize(Size),
+    /// This much time has passed since the last tick.
     Tick(Duration),
-    Read(Vec<Reading>),
-    /// Read after an edit or a change on disk, so that what differs should run again.
-    Changed {
-        readings: Vec<(CaseRef, Reading)>,
+    /// The state as it is now has reached the screen.
+    Drawn,
+    CasesLoaded(Vec<LoadedCase>),
+    /// Cases were loaded again after an edit or a change on disk.
+    CasesChanged {
+        changed: Vec<ChangedCase>,
         removed: Vec<String>,
     },
     BinaryChanged,
+    /// Results of earlier runs, by the name of their case.
     Remembered(BTreeMap<String, Verdict>),
+    /// The binaries, with their current versions and digests.
     Identified {
         binaries: Vec<Binary>,
         notices: Vec<String>,
@@ -42,14 +44,17 @@ pub enum Message {
     },
     RunEnded(RunId),
     Proposed {
-        asked: EditRequest,
+        request: EditRequest,
         edits: Result<Vec<FileEdit>, Refusal>,
     },
-    Written {
-        change: CaseChange,
-        undone: bool,
-    },
-    Failed(String),
+    Written(CaseChange),
+    Undone(CaseChange),
+    Error(String),
+}
+
+pub struct ChangedCase {
+    pub case_ref: CaseRef,
+    pub loaded: LoadedCase,
 }
 
 pub enum CaseEvent {
@@ -60,24 +65,15 @@ pub enum CaseEvent {
         stream: Stream,
         bytes: Vec<u8>,
     },
-    /// One verdict for each binary.
-    Finished {
-        verdicts: Vec<Verdict>,
-        differences: Vec<Difference>,
-        reading: Box<Reading>,
-    },
+    Finished(Box<FinishedCase>),
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct CaseChange {
-    pub place: CaseRef,
-    pub edits: Vec<FileEdit>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct EditRequest {
-    pub place: CaseRef,
-    pub request: Request,
+pub struct FinishedCase {
+    /// The case as it was when it ran.
+    pub loaded: LoadedCase,
+    /// One for each binary.
+    pub verdicts: Vec<Verdict>,
+    pub differences: Vec<Difference>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -88,27 +84,26 @@ pub enum Effect {
         cases: Vec<CaseRef>,
         binaries: Vec<Binary>,
     },
-    Cancel,
     Resolve(BinaryRequest),
+    /// Stops a run, or the search for a binary.
+    Cancel,
     /// Plans an edit from the result that is shown. A run that is under way goes on.
     Propose(EditRequest),
     CancelProposal,
-    Write {
-        change: CaseChange,
-        undo: bool,
-    },
+    Write(CaseChange),
+    Undo(CaseChange),
     Edit {
-        place: CaseRef,
+        case_ref: CaseRef,
         at: Location,
     },
     Shell {
-        place: CaseRef,
+        case_ref: CaseRef,
         steps: usize,
         binary: Binary,
     },
     Copy(String),
-    /// `None` stops watching.
-    Watch(Option<Vec<Binary>>),
+    Watch(Vec<Binary>),
+    StopWatching,
     Suspend,
     Repaint,
     Quit,

@@ -1,19 +1,31 @@
 //! The interactive explorer.
 //!
-//! `update` turns a message into a new `state` and a list of effects, `view` draws the state, and
-//! only `effects` touches the world. `panes` describes what each pane holds, apart from its drawing.
+//! `state` is what is known and what is selected. `panes` turns that into rows of text, `layout`
+//! gives each pane its area, and `view` draws them. `update` changes the state in answer to a
+//! `message` and asks for effects, and only `effects` does any I/O.
+//!
+//! Each module below may use only the ones listed before it. `tests/layering.rs` checks that.
+
+mod keys;
+
+mod theme;
+
+mod state;
+
+mod message;
+
+mod panes;
+
+mod layout;
+
+mod view;
+
+mod update;
 
 mod effects;
-mod keys;
-mod layout;
-mod message;
-mod panes;
-mod state;
+
 #[cfg(test)]
 mod tests;
-mod theme;
-mod update;
-mod view;
 
 use std::sync::Arc;
 

@@ -1,4 +1,6 @@
-//! Styles, from the terminal's own 16 colours. Yellow and white are left out, as they fade on light themes.
+//! Styles, from the terminal's own 16 colours.
+//!
+//! Yellow and white are left out, because they fade on light themes.
 
 use ratatui::style::{Color, Modifier, Style};
 
@@ -11,12 +13,16 @@ pub const NOTABLE: Style = Style::new().fg(Color::Magenta);
 pub const ACCENT: Style = Style::new().fg(Color::Blue);
 pub const KEY: Style = ACCENT.add_modifier(Modifier::BOLD);
 pub const UNCHECKED: Style = Style::new().add_modifier(Modifier::ITALIC);
+pub const GONE: Style = FAINT.add_modifier(Modifier::CROSSED_OUT);
 /// Plain, though drawn over a coloured border.
 pub const TITLE: Style = Style::new().fg(Color::Reset);
+/// For text that stands for something that cannot be shown, such as a control character.
 pub const STAND_IN: Style = Style::new().fg(Color::Cyan);
 
 // What points at a place also has a shape, so that it shows without colour.
 pub const MATCHED: Style = GOOD.add_modifier(Modifier::UNDERLINED);
-pub const CULPRIT: Style = BAD.add_modifier(Modifier::REVERSED);
-pub const FOUND: Style = NOTABLE.add_modifier(Modifier::REVERSED);
-pub const SELECTED: Style = ACCENT.add_modifier(Modifier::REVERSED);
+pub const SELECTED: Style = ACCENT.bg(Color::Reset).add_modifier(Modifier::REVERSED);
+
+pub const fn good_or_bad(is_good: bool) -> Style {
+    if is_good { GOOD } else { BAD }
+}

@@ -25,25 +25,25 @@ fn a_failure_is_blessed_undone_and_fixed_in_the_editor() {
     let mut terminal = Terminal::open(&project, r#"EDITOR="'$PWD/my editor' --wait" exec "$0""#);
     terminal
         .sees("Not run yet")
-        .keys("R")
+        .run_all()
         .sees("1 failed")
-        .keys("n")
+        .next_mismatch()
         .sees("it stops at `m`");
     terminal
-        .keys("a")
+        .bless()
         .sees("Bless the actual result?")
-        .keys("\r")
+        .confirm()
         .sees("1 passed");
     assert_eq!(
         project.read("cases/001-times/expected/stdout"),
         "# why\ntook \\d+ s\n"
     );
     terminal
-        .keys("u")
+        .undo()
         .sees("1 failed")
-        .keys("e")
+        .open_editor()
         .sees("1 passed")
-        .keys("q")
+        .quit()
         .exits(0);
     assert!(project.read("arguments").starts_with("--wait +2 /"));
     project.assert_tidy();
@@ -66,10 +66,16 @@ fn the_explorer_blesses_as_the_command_does() {
     let mut terminal = Terminal::open(&project, r#"exec "$0""#);
     terminal
         .sees("2 failed")
-        .keys("na")
+        .next_mismatch()
+        .bless()
         .sees(r"runs as \d+")
-        .keys("n");
-    terminal.keys("na").sees(refusal).keys("q").exits(0);
+        .dismiss_preview();
+    terminal
+        .next_mismatch()
+        .bless()
+        .sees(refusal)
+        .quit()
+        .exits(0);
     assert_eq!(project.read("cases/001-varies/expected/files/id"), "old");
 }
 
@@ -83,42 +89,38 @@ fn a_shell_opens_on_a_replay_and_ctrl_c_in_it_is_its_own() {
     );
     terminal
         .sees("Not run yet")
-        .keys("r")
+        .run_case()
         .sees("1 failed")
-        .keys("[s")
+        .previous_step()
+        .open_shell()
         .sees("tool -c 'echo took 12 s'")
         .sees("ready>");
     terminal
-        .keys("test $(cat where) = $PWD && tool -c 'echo yes-$((1+1))'\r")
+        .enter("test $(cat where) = $PWD && tool -c 'echo yes-$((1+1))'")
         .sees("yes-2");
     terminal
-        .keys("stty -echo; kill -INT $PPID; exit\r")
+        .enter("stty -echo; kill -INT $PPID; exit")
         .sees("after step 1");
     project.assert_tidy();
-    terminal.keys("q").exits(0);
+    terminal.quit().exits(0);
 }
 
 #[test]
 fn every_way_out_restores_the_terminal_and_ends_the_run() {
-    for (way, code) in [
-        ("q", 0),
-        ("\x03", 0),
-        ("TERM", 130),
-        ("HUP", 130),
-        ("INT", 130),
-    ] {
+    let leave_during_a_run = |leave: &dyn Fn(&mut Terminal), code| {
         let project = Project::new();
         project.case("001-hangs", &[HANGS], &[]);
         let mut terminal = Terminal::open(&project, r#"exec "$0""#);
-        terminal.sees("Not run yet").keys("r").sees("started-2");
+        terminal.sees("Not run yet").run_case().sees("started-2");
         project.wait_for("pids");
-        if code == 0 {
-            terminal.keys(way);
-        } else {
-            signal(terminal.pid(), way);
-        }
+        leave(&mut terminal);
         terminal.exits(code);
         project.assert_tidy();
+    };
+    leave_during_a_run(&|terminal| _ = terminal.quit(), 0);
+    leave_during_a_run(&|terminal| _ = terminal.interrupt(), 0);
+    for name in ["TERM", "HUP", "INT"] {
+        leave_during_a_run(&|terminal| assert!(signal(terminal.pid(), name)), 130);
     }
 }
 
@@ -128,9 +130,9 @@ fn a_termination_during_a_shell_ends_both() {
     let mut terminal = Terminal::open(&project, r#"SHELL=/bin/sh PS1='ready> ' exec "$0""#);
     terminal
         .sees("Not run yet")
-        .keys("s")
+        .open_shell()
         .sees("ready>")
-        .keys("stty -echo; kill -TERM $PPID\r")
+        .enter("stty -echo; kill -TERM $PPID")
         .exits(130);
     project.assert_tidy();
 }
@@ -140,14 +142,14 @@ fn cancelling_ends_the_run_and_the_explorer_goes_on() {
     let project = Project::new();
     project.case("001-hangs", &[HANGS], &[]);
     let mut terminal = Terminal::open(&project, r#"exec "$0""#);
-    terminal.sees("Not run yet").keys("r");
+    terminal.sees("Not run yet").run_case();
     project.wait_for("pids");
-    terminal.keys("x").sees("Cancelled");
+    terminal.cancel_run().sees("Cancelled");
     crate::support::wait_until("no sandbox", || {
         std::fs::read_dir(project.path("tmp")).unwrap().count() == 0
     });
     project.assert_tidy();
-    terminal.keys("q").exits(0);
+    terminal.quit().exits(0);
 }
 
 #[test]
@@ -156,10 +158,10 @@ fn ctrl_z_hands_the_terminal_back_until_fg() {
     let mut terminal = Terminal::open(&project, r#"set -m; "$0"; echo "suspended $?"; read _; fg"#);
     terminal
         .sees("Not run yet")
-        .keys("\x1a")
+        .suspend()
         .sees("suspended 14")
         .is_restored();
-    terminal.keys("\r").sees("Not run yet").keys("q").exits(0);
+    terminal.confirm().sees("Not run yet").quit().exits(0);
 }
 
 #[test]
@@ -172,10 +174,10 @@ fn a_child_cannot_reach_the_terminal() {
     );
     Terminal::open(&project, r#"exec "$0""#)
         .sees("Not run yet")
-        .keys("r")
+        .run_case()
         .sees("1 passed")
         .sees("‹ESC›[?1049l")
-        .keys("q")
+        .quit()
         .exits(0);
 }
 
@@ -193,15 +195,16 @@ fn watching_follows_saves_by_rename_rebuilds_and_new_cases() {
     project.script("build/tool", "exit 1");
     terminal.sees("got 1");
     project.case("002-added", &["true"], &[("expected/exit-code", "1")]);
-    terminal.sees("✓ 002-added").keys("q").exits(0);
+    terminal.sees("✓ 002-added").quit().exits(0);
 }
 
 #[test]
 fn watching_survives_the_whole_corpus_being_replaced() {
     let project = failing();
     project
-        .shell("cp -r cases failing && cp -r cases passing && echo took > passing/001-times/expected/stdout")
+        .shell("cp -r cases failing; cp -r cases passing")
         .exits(0);
+    project.write("passing/001-times/expected/stdout", "took");
     let mut terminal = Terminal::open(&project, r#"exec "$0" --watch"#);
     for removal in ["rm -r cases", "mv cases old"] {
         terminal.sees("✗ 001-times");
@@ -217,7 +220,7 @@ fn watching_survives_the_whole_corpus_being_replaced() {
     project.shell("rm -r cases").exits(0);
     terminal.sees("No cases are left");
     project.shell("cp -r passing cases").exits(0);
-    terminal.sees("✓ 001-times").keys("q").exits(0);
+    terminal.sees("✓ 001-times").quit().exits(0);
 }
 
 #[test]
@@ -227,7 +230,7 @@ fn the_copied_command_keeps_the_flags_that_decide_a_verdict() {
         &project,
         r#"exec "$0" --timeout 0.5 --inherit-env --repeat 2 --no-known-failures"#,
     );
-    terminal.sees("001-times").keys("y");
+    terminal.sees("001-times").copy();
     for flag in [
         "--timeout=0.5",
         "--inherit-env",
@@ -236,7 +239,7 @@ fn the_copied_command_keeps_the_flags_that_decide_a_verdict() {
     ] {
         terminal.sees(flag);
     }
-    terminal.keys("q").exits(0);
+    terminal.quit().exits(0);
 }
 
 #[test]
@@ -246,16 +249,16 @@ fn remembered_results_open_and_go_stale() {
     Terminal::open(&project, r#"exec "$0""#)
         .sees("1 failed")
         .sees("it stops at `m`")
-        .keys("q")
+        .quit()
         .exits(0);
     Terminal::open(&project, r#"exec "$0" --bin cat"#)
         .sees("the binary has changed")
-        .keys("q")
+        .quit()
         .exits(0);
     project.write("cases/001-times/expected/absent", "x");
     Terminal::open(&project, r#"exec "$0""#)
         .sees("the case has changed")
-        .keys("q")
+        .quit()
         .exits(0);
 }
 
@@ -267,13 +270,13 @@ fn a_record_is_explored_and_rerun_where_its_cases_are() {
     let mut terminal = Terminal::open(&project, r#"exec "$0" open r"#);
     terminal
         .sees("it stops at `m`")
-        .keys("[")
+        .previous_step()
         .sees("after step 1")
-        .keys("a")
+        .bless()
         .sees("read-only")
-        .keys("r")
+        .run_case()
         .sees("1 passed")
-        .keys("q")
+        .quit()
         .exits(0);
 }
 
@@ -286,9 +289,9 @@ fn a_comparison_shows_one_binary_beside_the_other() {
         .sees("1 differ")
         .sees("- took 12 s")
         .sees("+ took 13 s")
-        .keys("b")
+        .next_binary()
         .sees("Output B")
-        .keys("q")
+        .quit()
         .exits(0);
 }
 
@@ -298,13 +301,13 @@ fn without_a_binary_a_path_can_be_typed() {
     let mut terminal = Terminal::open(&project, r#"PATH=/none CONFORMANCE_BIN= exec "$0""#);
     terminal
         .sees("no binary")
-        .keys("r")
+        .run_case()
         .sees("Which binary")
-        .keys("/bin/s\r")
+        .enter("/bin/s")
         .sees("cannot find the binary")
-        .keys("h\r")
+        .enter("h")
         .sees("1 failed")
-        .keys("q")
+        .quit()
         .exits(0);
 }
 
@@ -313,11 +316,11 @@ fn bless_asks_on_a_terminal() {
     let project = failing();
     Terminal::open(&project, r#"exec "$0" bless 1"#)
         .sees("Write this?")
-        .keys("n\r")
+        .enter("n")
         .exits(1);
     Terminal::open(&project, r#"exec "$0" bless 1"#)
         .sees("Write this?")
-        .keys("y\r")
+        .enter("y")
         .sees("PASS 001-times")
         .exits(0);
 }
@@ -335,13 +338,13 @@ fn a_file_that_git_ignores_is_noted_after_a_run_and_after_an_edit() {
     let mut terminal = Terminal::open(&project, r#"EDITOR=./editor exec "$0""#);
     terminal
         .sees("Git ignores this file")
-        .keys("e")
+        .open_editor()
         .sees("echo edited")
         .sees("Git ignores this file");
     terminal
-        .keys("r")
+        .run_case()
         .sees("1 passed")
         .sees("Git ignores this file")
-        .keys("q")
+        .quit()
         .exits(0);
 }

@@ -7,6 +7,9 @@ use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system}
 
 use crate::support::{CASEBOOK, Project, eventually};
 
+const ROWS: u16 = 35;
+const COLUMNS: u16 = 140;
+
 pub struct Terminal {
     master: Box<dyn MasterPty + Send>,
     keyboard: Box<dyn Write + Send>,
@@ -18,29 +21,24 @@ pub struct Terminal {
 impl Terminal {
     /// Runs a shell script in which `$0` is Casebook.
     pub fn open(project: &Project, script: &str) -> Self {
-        let pty = native_pty_system()
-            .openpty(PtySize {
-                rows: 35,
-                cols: 140,
-                ..PtySize::default()
-            })
-            .unwrap();
+        let size = PtySize {
+            rows: ROWS,
+            cols: COLUMNS,
+            ..PtySize::default()
+        };
+        let pty = native_pty_system().openpty(size).unwrap();
         let first_settings = format!("{:?}", pty.master.get_termios());
         let mut command = CommandBuilder::new("bash");
         command.args(["-c", script, CASEBOOK]);
         command.cwd(&project.root);
         command.env_clear();
-        project
-            .environment()
-            .into_iter()
-            .for_each(|(name, value)| command.env(name, value));
+        for (name, value) in project.environment() {
+            command.env(name, value);
+        }
         let child = pty.slave.spawn_command(command).unwrap();
         let mut reader = pty.master.try_clone_reader().unwrap();
-        let parser = Arc::new(Mutex::new(vt100::Parser::new(
-            35.try_into().unwrap(),
-            140.try_into().unwrap(),
-            0,
-        )));
+        let parser = vt100::Parser::new(ROWS.try_into().unwrap(), COLUMNS.try_into().unwrap(), 0);
+        let parser = Arc::new(Mutex::new(parser));
         let shared = Arc::clone(&parser);
         std::thread::spawn(move || {
             let mut buffer = [0; 4096];
@@ -100,6 +98,77 @@ impl Terminal {
         assert!(eventually(|| self.child.try_wait().unwrap().is_some()));
         assert_eq!(self.child.wait().unwrap().exit_code(), code);
         self.is_restored();
+    }
+}
+
+/// What a user does. The keys are written out here, so that a change to one is noticed.
+impl Terminal {
+    pub fn enter(&mut self, line: &str) -> &mut Self {
+        self.keys(line).confirm()
+    }
+
+    pub fn run_case(&mut self) -> &mut Self {
+        self.keys("r")
+    }
+
+    pub fn run_all(&mut self) -> &mut Self {
+        self.keys("R")
+    }
+
+    pub fn cancel_run(&mut self) -> &mut Self {
+        self.keys("x")
+    }
+
+    pub fn next_mismatch(&mut self) -> &mut Self {
+        self.keys("n")
+    }
+
+    pub fn previous_step(&mut self) -> &mut Self {
+        self.keys("[")
+    }
+
+    pub fn next_binary(&mut self) -> &mut Self {
+        self.keys("b")
+    }
+
+    pub fn bless(&mut self) -> &mut Self {
+        self.keys("a")
+    }
+
+    pub fn confirm(&mut self) -> &mut Self {
+        self.keys("\r")
+    }
+
+    pub fn dismiss_preview(&mut self) -> &mut Self {
+        self.keys("n")
+    }
+
+    pub fn undo(&mut self) -> &mut Self {
+        self.keys("u")
+    }
+
+    pub fn open_editor(&mut self) -> &mut Self {
+        self.keys("e")
+    }
+
+    pub fn open_shell(&mut self) -> &mut Self {
+        self.keys("s")
+    }
+
+    pub fn copy(&mut self) -> &mut Self {
+        self.keys("y")
+    }
+
+    pub fn suspend(&mut self) -> &mut Self {
+        self.keys("\x1a")
+    }
+
+    pub fn interrupt(&mut self) -> &mut Self {
+        self.keys("\x03")
+    }
+
+    pub fn quit(&mut self) -> &mut Self {
+        self.keys("q")
     }
 }
 

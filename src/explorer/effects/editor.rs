@@ -4,30 +4,19 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
-use super::loan::Loan;
+use super::foreground::Foreground;
 
-pub fn edit(file: &Path, line: Option<usize>, loan: &Loan) -> Result<()> {
-    let set = ["VISUAL", "EDITOR"]
-        .into_iter()
-        .filter_map(|name| std::env::var(name).ok())
-        .find(|value| !value.trim().is_empty());
-    let editor = set.unwrap_or_else(|| if cfg!(windows) { "notepad" } else { "vi" }.to_owned());
-    let unusable =
-        |cause: String| anyhow!("Cannot run the editor `{editor}`: {cause}. Set VISUAL or EDITOR");
-    let words = words(&editor).unwrap_or_default();
-    let (name, own_arguments) = words
-        .split_first()
-        .ok_or_else(|| unusable("a quote is not closed".to_owned()))?;
-    let program = which::which(name).map_err(|error| unusable(error.to_string()))?;
-    let status = loan
-        .run(
-            Command::new(program)
-                .args(own_arguments)
-                .args(arguments(name, file, line)),
-        )
-        .map_err(|error| unusable(error.to_string()))?;
+const DEFAULT_EDITOR: &str = if cfg!(windows) { "notepad" } else { "vi" };
+
+pub fn edit(file: &Path, line: Option<usize>, foreground: &Foreground) -> Result<()> {
+    let editor = users_editor();
+    let status = command(&editor, file, line)
+        .and_then(|mut command| Ok(foreground.run(&mut command)?))
+        .map_err(|cause| {
+            anyhow!("Cannot run the editor `{editor}`: {cause}. Set VISUAL or EDITOR")
+        })?;
     ensure!(
         status.success(),
         "The editor `{editor}` ended with {status}"
@@ -35,16 +24,31 @@ pub fn edit(file: &Path, line: Option<usize>, loan: &Loan) -> Result<()> {
     Ok(())
 }
 
+fn users_editor() -> String {
+    let mut values = ["VISUAL", "EDITOR"].into_iter().flat_map(std::env::var);
+    let editor = values.find(|value| !value.trim().is_empty());
+    editor.unwrap_or_else(|| DEFAULT_EDITOR.to_owned())
+}
+
+fn command(editor: &str, file: &Path, line: Option<usize>) -> Result<Command> {
+    let words = words(editor).unwrap_or_default();
+    let (name, own_arguments) = words.split_first().context("a quote is not closed")?;
+    let mut command = Command::new(which::which(name)?);
+    command
+        .args(own_arguments)
+        .args(arguments(name, file, line));
+    Ok(command)
+}
+
 fn words(editor: &str) -> Option<Vec<String>> {
     if Path::new(editor).is_file() {
-        return Some(vec![editor.to_owned()]);
-    }
-    // On Windows a backslash separates folders, and escapes nothing.
-    shlex::split(&if cfg!(windows) {
-        editor.replace('\\', "/")
+        Some(vec![editor.to_owned()])
+    } else if cfg!(windows) {
+        // There a backslash separates folders, and escapes nothing.
+        shlex::split(&editor.replace('\\', "/"))
     } else {
-        editor.to_owned()
-    })
+        shlex::split(editor)
+    }
 }
 
 fn arguments(editor: &str, file: &Path, line: Option<usize>) -> Vec<OsString> {
@@ -53,11 +57,8 @@ fn arguments(editor: &str, file: &Path, line: Option<usize>) -> Vec<OsString> {
     };
     let mut with_line = OsString::from(file);
     with_line.push(format!(":{line}"));
-    match Path::new(editor)
-        .file_stem()
-        .and_then(|name| name.to_str())
-        .unwrap_or_default()
-    {
+    let name = Path::new(editor).file_stem().unwrap_or_default();
+    match name.to_str().unwrap_or_default() {
         "code" | "code-insiders" | "codium" | "cursor" => vec!["--goto".into(), with_line],
         "subl" | "hx" | "helix" | "zed" => vec![with_line],
         "notepad" => vec![file.into()],

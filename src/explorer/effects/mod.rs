@@ -1,155 +1,159 @@
-//! The explorer's dealings with the world, and the loop that ties them to its state.
+//! All of the explorer's I/O, and the loop that ties it to the state.
 
-mod catalog;
 mod editor;
+mod foreground;
 mod input;
-mod loan;
-mod opening;
+mod loader;
+mod queue;
 mod runner;
 mod shell;
 #[cfg(unix)]
 mod signals;
+mod startup;
 mod terminal;
 mod watch;
 
 use std::io;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
+use self::queue::{Event, EventSender};
 use self::runner::Runner;
 use self::terminal::Screen;
+use self::watch::Watcher;
 use super::message::{Effect, Message};
-use super::state::State;
-use super::update::{settle, start, update};
+use super::state::{CaseChange, EditRequest};
+use super::update::Explorer;
 use super::{Launch, view};
 use crate::author;
-use crate::corpus::Corpus;
+use crate::binary::Binary;
+use crate::case::Location;
+use crate::corpus::{CaseRef, Corpus};
 use crate::sandbox::CancelToken;
 
-/// News that no key asked for is drawn at most this often.
-const FRAME: Duration = Duration::from_millis(40);
+/// What no key asked for is drawn at most this often.
+const FRAME_INTERVAL: Duration = Duration::from_millis(40);
 /// How often the clock in the header moves during a run.
-const TICK: Duration = Duration::from_millis(100);
-
-/// What wakes the loop.
-enum Wake {
-    /// The input thread waits for an answer, so that it is not reading when the terminal is lent out.
-    Input(Message),
-    News(Message),
-    /// A signal came, a thread panicked, or the terminal is gone.
-    Check,
-    #[cfg_attr(windows, expect(dead_code, reason = "Windows has no job control"))]
-    Do(Effect),
-}
-
-#[derive(Clone)]
-struct Outbox(Sender<Wake>);
-
-impl Outbox {
-    /// Gives whether the explorer is still there to hear it.
-    fn send(&self, message: Message) -> bool {
-        self.0.send(Wake::News(message)).is_ok()
-    }
-}
+const TICK_INTERVAL: Duration = Duration::from_millis(100);
 
 struct Session {
-    state: State,
+    explorer: Explorer,
     corpus: Option<Arc<Corpus>>,
-    outbox: Outbox,
-    watcher: Option<watch::Watcher>,
+    events: EventSender,
+    watcher: Option<Watcher>,
     // Dropped in this order, so that the terminal is back before the last run is waited for.
     screen: Screen,
     runner: Runner,
     /// Apart from the runner, so that planning an edit does not cancel a run.
     proposer: Runner,
+    last_tick: Instant,
+    last_frame: Instant,
+    /// `None` while there is nothing new to draw.
+    next_frame: Option<Instant>,
 }
 
 pub fn explore(launch: Launch, interrupt: &CancelToken) -> io::Result<()> {
-    let (sender, inbox) = mpsc::channel();
-    let outbox = Outbox(sender);
-    let (corpus, watch) = (launch.corpus.clone(), launch.watch);
-    let mut runner = Runner::new(&launch, outbox.clone());
-    let proposer = Runner::new(&launch, outbox.clone());
-    let mut state = opening::state(launch);
-    let screen = Screen::take(outbox.0.clone(), interrupt)?;
+    let (events, receiver) = queue::channel();
+    let corpus = launch.corpus.clone();
+    let watch = launch.watch;
+    let mut runner = Runner::new(&launch, events.clone());
+    let proposer = Runner::new(&launch, events.clone());
+    let mut state = startup::initial_state(launch);
+    let screen = Screen::take(events.clone(), interrupt)?;
     state.area = screen.area()?;
-    catalog::read_in_background(&state, corpus.clone(), outbox.clone())?;
-    runner.identify(state.binaries.clone());
-    let effects = start(&mut state, watch);
+    if let Some(corpus) = &corpus {
+        loader::load_in_background(&state, corpus, &events)?;
+    }
+    runner.identify(state.binaries().to_vec());
+    let now = Instant::now();
     let mut session = Session {
-        state,
+        explorer: Explorer::new(state),
         corpus,
-        outbox,
+        events,
         watcher: None,
         screen,
         runner,
         proposer,
+        last_tick: now,
+        last_frame: now,
+        next_frame: Some(now),
     };
-    session.perform(effects)?;
-    session.serve(&inbox, interrupt)
+    for effect in session.explorer.start(watch) {
+        session.perform(effect)?;
+    }
+    session.run(receiver, interrupt)
 }
 
 impl Session {
-    fn serve(&mut self, inbox: &Receiver<Wake>, interrupt: &CancelToken) -> io::Result<()> {
-        let handled = input::listen(self.outbox.0.clone(), interrupt.clone())?;
-        let (mut ticked, mut due) = (Instant::now(), Some(Instant::now()));
-        let mut drawn = ticked;
+    fn run(&mut self, receiver: Receiver<Event>, interrupt: &CancelToken) -> io::Result<()> {
+        let input = input::listen(self.events.clone(), interrupt.clone())?;
         while !interrupt.is_cancelled() {
-            if due.is_some_and(|due| due <= Instant::now()) {
-                update(
-                    &mut self.state,
-                    Message::Tick(std::mem::replace(&mut ticked, Instant::now()).elapsed()),
-                );
-                settle(&mut self.state);
-                self.screen.draw(|frame| view::draw(&self.state, frame))?;
-                drawn = Instant::now();
-                due = self.state.is_running().then_some(drawn + TICK);
+            if self.next_frame.is_some_and(|due| due <= Instant::now()) {
+                self.draw()?;
             }
-            // With nothing due, this sleeps until something happens.
-            let wake = match due {
-                Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())),
-                None => inbox.recv().map_err(RecvTimeoutError::from),
+            let event = self.wait(&receiver);
+            let is_input = matches!(event, Some(Event::Input(_)));
+            let effects = match event {
+                Some(Event::Input(message) | Event::Background(message)) => self.update(message),
+                Some(Event::Signal(effect)) => vec![effect],
+                Some(Event::Interrupt) | None => Vec::new(),
             };
-            let is_input = matches!(wake, Ok(Wake::Input(_)));
-            if !self.state.is_running() {
-                ticked = Instant::now();
+            for effect in effects {
+                if effect == Effect::Quit {
+                    return Ok(());
+                }
+                self.perform(effect)?;
             }
-            let effects = match wake {
-                Ok(Wake::Input(message) | Wake::News(message)) => update(&mut self.state, message),
-                Ok(Wake::Do(effect)) => vec![effect],
-                Ok(Wake::Check) | Err(_) => Vec::new(),
-            };
-            if effects.contains(&Effect::Quit) {
-                break;
-            }
-            self.perform(effects)?;
-            let soon = if is_input {
-                Instant::now()
-            } else {
-                drawn + FRAME
-            };
-            due = Some(due.map_or(soon, |due| due.min(soon)));
             if is_input {
-                // If the input thread is gone, it has said so itself.
-                let _ = handled.send(());
+                self.draw_by(Instant::now());
+                input.read_next();
+            } else {
+                self.draw_by(self.last_frame + FRAME_INTERVAL);
             }
         }
         Ok(())
     }
 
-    fn perform(&mut self, effects: Vec<Effect>) -> io::Result<()> {
-        for effect in effects {
-            if let Err(error) = self.perform_one(effect)? {
-                self.outbox.send(Message::Failed(format!("{error}.")));
+    /// Until an event comes or a frame is due. With no frame due, nothing wakes the loop.
+    fn wait(&self, receiver: &Receiver<Event>) -> Option<Event> {
+        match self.next_frame {
+            Some(due) => {
+                let time_left = due.saturating_duration_since(Instant::now());
+                receiver.recv_timeout(time_left).ok()
             }
+            None => receiver.recv().ok(),
         }
+    }
+
+    fn update(&mut self, message: Message) -> Vec<Effect> {
+        // A run that this message starts must not be charged with the idle time before it.
+        if !self.explorer.state.is_running() {
+            self.last_tick = Instant::now();
+        }
+        self.explorer.update(message)
+    }
+
+    fn draw_by(&mut self, latest: Instant) {
+        self.next_frame = Some(self.next_frame.map_or(latest, |due| due.min(latest)));
+    }
+
+    fn draw(&mut self) -> io::Result<()> {
+        let now = Instant::now();
+        self.explorer.update(Message::Tick(now - self.last_tick));
+        self.last_tick = now;
+        self.explorer.refresh();
+        let Explorer { state, panes, .. } = &self.explorer;
+        self.screen.draw(|frame| view::draw(state, panes, frame))?;
+        self.last_frame = Instant::now();
+        let next_tick = self.last_frame + TICK_INTERVAL;
+        self.next_frame = state.is_running().then_some(next_tick);
+        self.explorer.update(Message::Drawn);
         Ok(())
     }
 
-    /// The outer error is the terminal's, and ends the session. The inner one is told to the user.
-    fn perform_one(&mut self, effect: Effect) -> io::Result<anyhow::Result<()>> {
-        let mut outcome = Ok(());
+    /// Only an error of the terminal is returned, and ends the session. The user is told any other.
+    fn perform(&mut self, effect: Effect) -> io::Result<()> {
         match effect {
             Effect::Run {
                 run,
@@ -157,67 +161,86 @@ impl Session {
                 binaries,
             } => self.runner.run(run, cases, binaries),
             Effect::Resolve(request) => self.runner.resolve(request),
-            Effect::Propose(asked) => {
-                if let Some(inspection) = self.state.inspection() {
-                    self.proposer.propose(
-                        asked,
-                        Arc::clone(inspection),
-                        self.state.binaries.clone(),
-                    );
-                }
-            }
-            Effect::CancelProposal => self.proposer.cancel(),
             Effect::Cancel => self.runner.cancel(),
-            Effect::Write { change, undo } => {
-                let write = if undo { author::undo } else { author::apply };
-                outcome = write(&change.place.folder, &change.edits).map_err(|error| {
-                    anyhow::anyhow!(
-                        "{}{error}",
-                        if undo {
-                            "That edit can no longer be undone: "
-                        } else {
-                            ""
-                        }
-                    )
-                });
-                if outcome.is_ok() {
-                    self.outbox.send(Message::Written {
-                        change,
-                        undone: undo,
-                    });
-                }
-            }
-            Effect::Edit { place, at } => {
-                outcome = self
-                    .screen
-                    .lend(|loan| editor::edit(&at.file.under(&place.folder), at.line, loan))?;
-                if let Some(corpus) = &self.corpus {
-                    catalog::reread(corpus, vec![place], Vec::new(), &self.outbox);
-                }
-            }
+            Effect::Propose(request) => self.propose(request),
+            Effect::CancelProposal => self.proposer.cancel(),
+            Effect::Write(change) => self.write(change),
+            Effect::Undo(change) => self.undo(change),
+            Effect::Edit { case_ref, at } => self.edit(case_ref, &at)?,
             Effect::Shell {
-                place,
+                case_ref,
                 steps,
                 binary,
-            } => {
-                if let Some(plan) = self.runner.plan(vec![place], vec![binary]) {
-                    outcome = self.screen.lend(|loan| shell::open(&plan, steps, loan))?;
-                }
-            }
-            Effect::Watch(binaries) => {
-                self.watcher = None;
-                if let Some((binaries, corpus)) = binaries.zip(self.corpus.clone()) {
-                    outcome = watch::Watcher::start(corpus, binaries, self.outbox.clone())
-                        .map(|watcher| self.watcher = Some(watcher));
-                }
-            }
+            } => self.open_shell(case_ref, steps, binary)?,
+            Effect::Watch(binaries) => self.watch(binaries),
+            Effect::StopWatching => self.watcher = None,
             Effect::Copy(text) => self.screen.copy(&text)?,
             Effect::Suspend => self.screen.suspend()?,
             Effect::Repaint => self.screen.repaint()?,
             Effect::Quit => {}
         }
-        // The terminal may have been resized while someone else had it.
-        self.state.area = self.screen.area()?;
-        Ok(outcome)
+        // The terminal may have been resized while another program had it.
+        self.explorer.state.area = self.screen.area()?;
+        Ok(())
+    }
+
+    fn propose(&mut self, request: EditRequest) {
+        let state = &self.explorer.state;
+        if let Some(details) = state.details() {
+            let binaries = state.binaries().to_vec();
+            self.proposer
+                .propose(request, Arc::clone(details), binaries);
+        }
+    }
+
+    fn write(&self, change: CaseChange) {
+        match author::apply(&change.case_ref.folder, &change.edits) {
+            Ok(()) => _ = self.events.send(Message::Written(change)),
+            Err(error) => self.events.send_error(error),
+        }
+    }
+
+    fn undo(&self, change: CaseChange) {
+        match author::undo(&change.case_ref.folder, &change.edits) {
+            Ok(()) => _ = self.events.send(Message::Undone(change)),
+            Err(error) => {
+                let error = format!("That edit can no longer be undone: {error}");
+                self.events.send_error(error);
+            }
+        }
+    }
+
+    fn edit(&mut self, case_ref: CaseRef, at: &Location) -> io::Result<()> {
+        let file = at.file.under(&case_ref.folder);
+        let edit = |foreground: &_| editor::edit(&file, at.line, foreground);
+        if let Err(error) = self.screen.hand_over(edit)? {
+            self.events.send_error(error);
+        }
+        if let Some(corpus) = &self.corpus {
+            loader::reload(corpus, vec![case_ref], Vec::new(), &self.events);
+        }
+        Ok(())
+    }
+
+    fn open_shell(&mut self, case_ref: CaseRef, steps: usize, binary: Binary) -> io::Result<()> {
+        let Some(plan) = self.runner.plan(vec![case_ref], vec![binary]) else {
+            return Ok(());
+        };
+        let open = |foreground: &_| shell::open(&plan, steps, foreground);
+        if let Err(error) = self.screen.hand_over(open)? {
+            self.events.send_error(error);
+        }
+        Ok(())
+    }
+
+    fn watch(&mut self, binaries: Vec<Binary>) {
+        self.watcher = None;
+        let Some(corpus) = self.corpus.clone() else {
+            return;
+        };
+        match Watcher::start(corpus, binaries, self.events.clone()) {
+            Ok(watcher) => self.watcher = Some(watcher),
+            Err(error) => self.events.send_error(error),
+        }
     }
 }

@@ -1,72 +1,91 @@
-//! One background job at a time: a run, or getting a binary. A new one cancels and follows the last.
+//! One background task at a time, such as a run. A new one cancels the last, and waits for it.
 
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
+use anyhow::Result;
 use parking_lot::Mutex;
 
-use super::Outbox;
+use super::queue::EventSender;
 use crate::author::{Refusal, ignored_files, propose};
 use crate::binary::{Binary, BinaryRequest};
 use crate::compare::{ComparedCase, compare_case};
 use crate::corpus::{CaseRef, Corpus};
 use crate::disk::TreePath;
 use crate::explorer::Launch;
-use crate::explorer::message::{CaseEvent, EditRequest, Message, RunId};
-use crate::explorer::state::{Inspection, Reading, Verdict};
+use crate::explorer::message::{CaseEvent, FinishedCase, Message};
+use crate::explorer::state::{EditRequest, LoadedCase, ResultDetails, RunId, Verdict};
 use crate::observation::Halt;
 use crate::record::MemoryWriter;
 use crate::run::{Event, Job, KnownPolicy, Options, Plan, RunInfo, Target, spawn_thread};
 use crate::sandbox::{Activity, CancelToken};
 
 pub struct Runner {
-    setup: Setup,
-    job: Option<(CancelToken, JoinHandle<()>)>,
+    context: Context,
+    task: Option<Task>,
 }
 
+struct Task {
+    cancel: CancelToken,
+    thread: JoinHandle<()>,
+}
+
+/// What every task needs.
 #[derive(Clone)]
-struct Setup {
+struct Context {
     corpus: Option<Arc<Corpus>>,
     known: KnownPolicy,
     options: Options,
-    outbox: Outbox,
+    events: EventSender,
     /// What was last said of the known failures, which need not be said again.
-    notices: Arc<Mutex<Vec<String>>>,
+    last_notices: Arc<Mutex<Vec<String>>>,
+}
+
+impl Task {
+    fn wait(self) {
+        // A panic has been reported by its hook.
+        let _ = self.thread.join();
+    }
 }
 
 impl Runner {
-    pub fn new(launch: &Launch, outbox: Outbox) -> Self {
-        let setup = Setup {
+    pub fn new(launch: &Launch, events: EventSender) -> Self {
+        let context = Context {
             corpus: launch.corpus.clone(),
             known: launch.known.clone(),
             options: launch.options.clone(),
-            outbox,
-            notices: Arc::default(),
+            events,
+            last_notices: Arc::default(),
         };
-        Self { setup, job: None }
+        Self {
+            context,
+            task: None,
+        }
     }
 
+    /// `None` without a corpus or without a binary.
     pub fn plan(&self, cases: Vec<CaseRef>, binaries: Vec<Binary>) -> Option<Plan> {
+        let corpus = self.context.corpus.clone()?;
+        let options = self.context.options.clone();
         let mut targets = binaries.into_iter().map(Target::from);
-        let (corpus, options) = (self.setup.corpus.clone()?, self.setup.options.clone());
         Some(Plan::new(corpus, cases, targets.next()?, options).with_targets(targets))
     }
 
     pub fn propose(
         &mut self,
-        asked: EditRequest,
-        inspection: Arc<Inspection>,
+        request: EditRequest,
+        details: Arc<ResultDetails>,
         binaries: Vec<Binary>,
     ) {
         let plan = self.plan(Vec::new(), binaries);
-        self.start(move |setup, cancel| {
+        self.start(move |context, cancel| {
             let proposal = match &plan {
-                Some(plan) => propose(plan, &inspection.result, &asked.request, cancel),
+                Some(plan) => propose(plan, &details.result, &request.request, cancel),
                 None => Err(Refusal::Halted(Halt::Skipped)),
             };
             if !cancel.is_cancelled() {
                 let edits = proposal.map(|proposal| proposal.edits);
-                setup.outbox.send(Message::Proposed { asked, edits });
+                context.events.send(Message::Proposed { request, edits });
             }
             Ok(())
         });
@@ -74,15 +93,15 @@ impl Runner {
 
     pub fn identify(&mut self, binaries: Vec<Binary>) {
         if let Some(mut plan) = self.plan(Vec::new(), binaries) {
-            self.start(move |setup, cancel| setup.identify(&mut plan, cancel));
+            self.start(move |context, cancel| context.identify(&mut plan, cancel));
         }
     }
 
     pub fn resolve(&mut self, request: BinaryRequest) {
-        self.start(move |setup, cancel| {
+        self.start(move |context, cancel| {
             let binary = request.resolve(cancel);
             if !cancel.is_cancelled() {
-                setup.outbox.send(Message::Resolved(binary));
+                context.events.send(Message::Resolved(binary));
             }
             Ok(())
         });
@@ -90,43 +109,41 @@ impl Runner {
 
     pub fn run(&mut self, run: RunId, cases: Vec<CaseRef>, binaries: Vec<Binary>) {
         let plan = self.plan(cases, binaries);
-        self.start(move |setup, cancel| {
-            let outcome = plan.map_or(Ok(()), |plan| setup.execute(run, plan, cancel));
-            setup.outbox.send(Message::RunEnded(run));
+        self.start(move |context, cancel| {
+            let outcome = match plan {
+                Some(plan) => context.execute(run, plan, cancel),
+                None => Ok(()),
+            };
+            context.events.send(Message::RunEnded(run));
             outcome
         });
     }
 
     pub fn cancel(&self) {
-        if let Some((cancel, _)) = &self.job {
-            cancel.cancel();
+        if let Some(task) = &self.task {
+            task.cancel.cancel();
         }
     }
 
-    fn start(
-        &mut self,
-        job: impl FnOnce(&Setup, &CancelToken) -> anyhow::Result<()> + Send + 'static,
-    ) {
+    fn start(&mut self, work: impl FnOnce(&Context, &CancelToken) -> Result<()> + Send + 'static) {
         self.cancel();
-        let (earlier, setup, cancel) =
-            (self.job.take(), self.setup.clone(), CancelToken::default());
-        let own = cancel.clone();
+        let earlier = self.task.take();
+        let context = self.context.clone();
+        let cancel = CancelToken::default();
+        let own_cancel = cancel.clone();
         let started = spawn_thread(move || {
-            // A panic has been reported by its hook.
-            let _ = earlier.map(|(_, thread)| thread.join());
-            if let Err(error) = job(&setup, &own) {
-                setup
-                    .outbox
-                    .send(Message::Failed(format!("Cannot run: {error}.")));
+            if let Some(earlier) = earlier {
+                earlier.wait();
+            }
+            if let Err(error) = work(&context, &own_cancel) {
+                context.events.send_error(format!("Cannot run: {error}"));
             }
         });
         match started {
-            Ok(thread) => self.job = Some((cancel, thread)),
+            Ok(thread) => self.task = Some(Task { cancel, thread }),
             Err(error) => {
-                _ = self
-                    .setup
-                    .outbox
-                    .send(Message::Failed(format!("Cannot start a thread: {error}.")))
+                let error = format!("Cannot start a thread: {error}");
+                self.context.events.send_error(error);
             }
         }
     }
@@ -136,110 +153,105 @@ impl Runner {
 impl Drop for Runner {
     fn drop(&mut self) {
         self.cancel();
-        let _ = self.job.take().map(|(_, thread)| thread.join());
+        if let Some(task) = self.task.take() {
+            task.wait();
+        }
     }
 }
 
-impl Setup {
-    /// A build may have replaced the binary since it was last looked at.
-    fn identify(&self, plan: &mut Plan, cancel: &CancelToken) -> anyhow::Result<()> {
+impl Context {
+    /// A build may have replaced a binary since it was last looked at.
+    fn identify(&self, plan: &mut Plan, cancel: &CancelToken) -> Result<()> {
         let corpus = Arc::clone(&plan.corpus);
+        let mut binaries = Vec::new();
+        let mut notices = Vec::new();
         for target in plan.targets_mut() {
-            let mut binary = BinaryRequest::File(target.binary.path.clone()).resolve(cancel)?;
-            match &target.binary.version {
-                Some(version) if binary.sha256 == target.binary.sha256 => {
-                    binary.version = Some(version.clone())
-                }
-                _ => _ = binary.ask_version(cancel),
+            let old = &target.binary;
+            let mut binary = BinaryRequest::File(old.path.clone()).resolve(cancel)?;
+            if binary.sha256 == old.sha256 && old.version.is_some() {
+                binary.version.clone_from(&old.version);
+            } else {
+                _ = binary.ask_version(cancel);
             }
             *target = self.known.target(&corpus, binary, cancel)?;
+            binaries.push(target.binary.clone());
+            notices.extend(target.known.notices(&corpus));
         }
-        if !cancel.is_cancelled() {
-            let notices: Vec<String> = plan
-                .targets()
-                .iter()
-                .flat_map(|target| target.known.notices(&plan.corpus))
-                .collect();
-            let is_news = std::mem::replace(&mut *self.notices.lock(), notices.clone()) != notices;
-            let binaries = plan
-                .targets()
-                .iter()
-                .map(|target| target.binary.clone())
-                .collect();
-            self.outbox.send(Message::Identified {
-                binaries,
-                notices: if is_news { notices } else { Vec::new() },
-            });
+        if cancel.is_cancelled() {
+            return Ok(());
         }
+        let mut last_notices = self.last_notices.lock();
+        if *last_notices == notices {
+            notices.clear();
+        } else {
+            last_notices.clone_from(&notices);
+        }
+        self.events.send(Message::Identified { binaries, notices });
         Ok(())
     }
 
-    fn execute(&self, run: RunId, mut plan: Plan, cancel: &CancelToken) -> anyhow::Result<()> {
+    fn execute(&self, run: RunId, mut plan: Plan, cancel: &CancelToken) -> Result<()> {
         self.identify(&mut plan, cancel)?;
         plan.check_ready()?;
-        let memory = Mutex::new(match plan.targets() {
-            [only] => MemoryWriter::begin(
-                &plan.corpus.folder,
-                &RunInfo::new(&plan.corpus, &only.binary, &plan.cases, None),
-            ),
-            _ => MemoryWriter::default(),
-        });
+        let memory = Mutex::new(begin_memory(&plan));
         let ignored = ignored_files(&plan.corpus, cancel);
-        let tell = |case: usize, event| {
-            _ = self.outbox.send(Message::Case {
-                run,
-                name: plan.cases[case].name.clone(),
-                event,
-            })
-        };
         let work = |job: &Job<'_>| {
             let compared = compare_case(job);
-            if !compared
-                .results
-                .iter()
-                .all(|result| result.status.has_verdict())
-            {
+            if !compared.results.iter().all(|one| one.status.has_verdict()) {
                 return None;
             }
             for result in &compared.results {
                 memory.lock().add(result);
             }
-            Some(finished(job, compared, &ignored))
+            Some(finished_case(job, compared, &ignored))
         };
-        plan.execute(cancel, work, |case, event| match event {
-            Event::Activity(Activity::Preparing) => tell(case, CaseEvent::Started),
-            Event::Activity(Activity::StepStarted { .. }) => tell(case, CaseEvent::StepStarted),
-            Event::Activity(Activity::Printed {
-                step,
-                stream,
-                bytes,
-            }) => tell(
-                case,
-                CaseEvent::Printed {
-                    step,
-                    stream,
-                    bytes: bytes.to_vec(),
-                },
-            ),
-            Event::Finished(Some(finished)) => tell(case, finished),
-            Event::Activity(Activity::StepEnded { .. }) | Event::Finished(None) => {}
+        plan.execute(cancel, work, |index, event| {
+            if let Some(event) = case_event(event) {
+                let name = plan.cases[index].name.clone();
+                self.events.send(Message::Case { run, name, event });
+            }
         });
         memory.into_inner().commit();
         Ok(())
     }
 }
 
-fn finished(job: &Job<'_>, compared: ComparedCase, ignored: &[TreePath]) -> CaseEvent {
-    let binaries = job.plan.targets().iter().map(|target| &target.binary);
-    let on_disk = (&job.plan.cases[job.index], ignored);
-    CaseEvent::Finished {
-        reading: Box::new(Reading::new(Arc::clone(&job.case), Some(on_disk))),
+/// A comparison is not remembered.
+fn begin_memory(plan: &Plan) -> MemoryWriter {
+    let [only] = plan.targets() else {
+        return MemoryWriter::default();
+    };
+    let info = RunInfo::new(&plan.corpus, &only.binary, &plan.cases, None);
+    MemoryWriter::begin(&plan.corpus.folder, &info)
+}
+
+fn case_event(event: Event<'_, Option<FinishedCase>>) -> Option<CaseEvent> {
+    Some(match event {
+        Event::Activity(Activity::Preparing) => CaseEvent::Started,
+        Event::Activity(Activity::StepStarted { .. }) => CaseEvent::StepStarted,
+        Event::Activity(Activity::Printed {
+            step,
+            stream,
+            bytes,
+        }) => CaseEvent::Printed {
+            step,
+            stream,
+            bytes: bytes.to_vec(),
+        },
+        Event::Activity(Activity::StepEnded { .. }) => return None,
+        Event::Finished(finished) => CaseEvent::Finished(Box::new(finished?)),
+    })
+}
+
+fn finished_case(job: &Job<'_>, compared: ComparedCase, ignored: &[TreePath]) -> FinishedCase {
+    let mut verdicts = Vec::new();
+    for (result, target) in compared.results.into_iter().zip(job.plan.targets()) {
+        verdicts.push(Verdict::new(result, target.binary.sha256.clone()));
+    }
+    let case_ref = &job.plan.cases[job.index];
+    FinishedCase {
+        loaded: LoadedCase::on_disk(Arc::clone(&job.case), case_ref, ignored),
+        verdicts,
         differences: compared.differences,
-        verdicts: compared
-            .results
-            .into_iter()
-            .zip(binaries)
-            .map(|(result, binary)| Verdict::new(result, binary.sha256.clone()))
-            .collect(),
     }
 }

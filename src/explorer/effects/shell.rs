@@ -1,130 +1,128 @@
-//! A shell in a case's working directory, rebuilt by replaying its steps.
+//! A shell in a case's working directory, which is rebuilt by replaying the steps.
 //!
 //! A snapshot will not do, because files hold the path of the directory that they were made in.
 
-use std::io::Write;
+use std::ffi::OsString;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::loan::Loan;
+use super::foreground::Foreground;
+use crate::explorer::keys::{self, Action};
 use crate::run::Plan;
 use crate::sandbox::{Activity, Sandbox};
 use crate::text::{shell_line, visible};
 
-/// For the plan's first case and first binary.
-pub fn open(plan: &Plan, steps: usize, loan: &Loan) -> Result<()> {
-    let place = plan
-        .cases
-        .first()
-        .context("There is no case to open a shell in")?;
+/// For the plan's first case and first binary, after this many steps.
+pub fn open(plan: &Plan, steps: usize, foreground: &Foreground) -> Result<()> {
+    let case = plan.cases.first().context("No case is selected")?.load();
     let target = plan.first_target();
-    let case = place.load();
-    let mut sandbox = Sandbox::prepare(&case, plan.settings(target, &loan.interrupt))
-        .map_err(|halt| anyhow!("No shell: {halt}"))?;
-    let name = target
-        .binary
-        .path
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned();
-    let commands: Vec<String> = case
-        .steps
-        .iter()
-        .map(|step| shell_line(std::iter::once(name.clone()).chain(sandbox.arguments(step))))
-        .collect();
-
-    say(&format!(
-        "\n{} in {}",
-        visible(&case.name),
-        visible(&sandbox.tokens.root)
-    ));
-    say(&format!(
-        "`{}` is {}",
-        visible(&name),
-        target.binary.describe()
-    ));
-    let mut current = 0;
-    let replayed = sandbox.run_steps(steps, &mut |activity| match activity {
-        Activity::StepStarted { step } => {
-            current = step + 1;
-            say(&format!("Replaying step {current}: {}", commands[step]));
-        }
-        Activity::StepEnded { exit } if exit.code() != 0 => say(&format!("It {exit}.")),
-        _ => {}
-    });
-    let done = replayed
-        .map_err(|halt| anyhow!("No shell: in step {current}, {halt}; press [ to go back one"))?;
-    say("Leave with `exit`. That removes this folder, and ends what was started in it.");
-    match (commands.get(done), commands.last()) {
-        (Some(next), _) => say(&format!("The next command, step {}:\n\n{next}\n", done + 1)),
-        (None, last) => say(&format!(
-            "No step is left; for a shell before the last, press [ first. It was:\n\n{}\n",
-            last.cloned().unwrap_or_default()
-        )),
+    let settings = plan.settings(target, &foreground.interrupt);
+    let mut sandbox =
+        Sandbox::prepare(&case, settings).map_err(|halt| anyhow!("No shell: {halt}"))?;
+    let program = target.binary.file_name();
+    let mut commands = Vec::new();
+    for step in &case.steps {
+        let words = std::iter::once(program.clone()).chain(sandbox.arguments(step));
+        commands.push(shell_line(words));
     }
 
-    let inherited =
-        std::env::split_paths(sandbox.env.get("PATH").unwrap_or_default()).collect::<Vec<_>>();
-    let path = std::env::join_paths(
-        std::iter::once(folder_with(&target.binary.path, sandbox.root())?).chain(inherited),
-    )?;
-    let shell = ["SHELL", "COMSPEC"]
-        .into_iter()
-        .filter_map(std::env::var_os)
-        .find(|shell| !shell.is_empty())
-        .unwrap_or("/bin/sh".into());
+    let root = visible(&sandbox.tokens.root);
+    let binary = target.binary.describe();
+    print_line(&format!("\n{} in {root}", visible(&case.name)));
+    print_line(&format!("`{}` is {binary}", visible(&program)));
+    let replayed = replay(&mut sandbox, steps, &commands)?;
+    print_line("Leave with `exit`. That removes this folder, and ends what was started in it.");
+    print_line(&what_comes_next(&commands, replayed));
+    run_shell(&sandbox, &target.binary.path, foreground)
+}
+
+/// Returns how many steps ran.
+fn replay(sandbox: &mut Sandbox<'_>, steps: usize, commands: &[String]) -> Result<usize> {
+    let mut number = 0;
+    let replayed = sandbox.run_steps(steps, &mut |activity| match activity {
+        Activity::StepStarted { step } => {
+            number = step + 1;
+            print_line(&format!("Replaying step {number}: {}", commands[step]));
+        }
+        Activity::StepEnded { exit } if exit.code() != 0 => print_line(&format!("It {exit}.")),
+        _ => {}
+    });
+    let back = keys::name(Action::PreviousStep);
+    replayed
+        .map_err(|halt| anyhow!("No shell: in step {number}, {halt}; press {back} to go back one"))
+}
+
+fn what_comes_next(commands: &[String], replayed: usize) -> String {
+    if let Some(next) = commands.get(replayed) {
+        return format!("The next command, step {}:\n\n{next}\n", replayed + 1);
+    }
+    let back = keys::name(Action::PreviousStep);
+    let advice = format!("for a shell before the last, press {back} first");
+    let last = commands.last().map_or("", String::as_str);
+    format!("No step is left; {advice}. It was:\n\n{last}\n")
+}
+
+fn run_shell(sandbox: &Sandbox<'_>, binary: &Path, foreground: &Foreground) -> Result<()> {
+    let mut folders = vec![folder_with(binary, sandbox.root())?];
+    let inherited = sandbox.env.get("PATH").unwrap_or_default();
+    folders.extend(std::env::split_paths(inherited));
+    let shell = users_shell();
     let mut command = Command::new(which::which(&shell).unwrap_or(shell.clone().into()));
     command
         .current_dir(sandbox.root())
         .env_clear()
         .envs(sandbox.env.iter())
-        .env("PATH", path);
-    loan.run(&mut command).map(drop).map_err(|error| {
-        anyhow!(
-            "Cannot run the shell {}: {error}. Set SHELL",
-            shell.display()
-        )
-    })
+        .env("PATH", std::env::join_paths(folders)?);
+    match foreground.run(&mut command) {
+        Ok(_) => Ok(()),
+        Err(error) => {
+            let shell = shell.display();
+            Err(anyhow!("Cannot run the shell {shell}: {error}. Set SHELL"))
+        }
+    }
 }
 
-fn say(line: &str) {
+fn users_shell() -> OsString {
+    let mut values = ["SHELL", "COMSPEC"]
+        .into_iter()
+        .filter_map(std::env::var_os);
+    let shell = values.find(|shell| !shell.is_empty());
+    shell.unwrap_or("/bin/sh".into())
+}
+
+fn print_line(line: &str) {
     // If the terminal is gone, the shell will notice.
-    let _ = writeln!(std::io::stdout(), "{line}");
+    let _ = writeln!(io::stdout(), "{line}");
 }
 
 /// A folder that holds only the binary, so that its neighbours do not shadow the case's own tools.
 #[cfg(unix)]
-fn folder_with(binary: &Path, root: &Path) -> std::io::Result<PathBuf> {
+fn folder_with(binary: &Path, root: &Path) -> io::Result<PathBuf> {
+    use crate::disk::{Node, Tree, TreePath, write_tree};
+    use crate::text::Bytes;
+
+    // A script that passes the call on, since a program may look for files beside itself.
+    let quoted = Bytes::from(binary.as_os_str().as_encoded_bytes()).replace("'", r"'\''");
+    let script = Node::File {
+        content: [b"#!/bin/sh\nexec '", &*quoted, b"' \"$@\"\n"]
+            .concat()
+            .into(),
+        mode: 0o755,
+    };
+    let name = binary.file_name().unwrap_or_default().as_encoded_bytes();
+    let mut tree = Tree::default();
+    tree.insert(TreePath::new(name), script);
+
     let folder = root.with_file_name("bin");
     std::fs::create_dir_all(&folder)?;
-    // A script that passes the call on, since a program may look for files beside itself.
-    let script = [
-        b"#!/bin/sh\nexec '",
-        &*crate::text::Bytes::from(binary.as_os_str().as_encoded_bytes()).replace("'", r"'\''"),
-        b"' \"$@\"\n",
-    ]
-    .concat();
-    let name =
-        crate::disk::TreePath::new(binary.file_name().unwrap_or_default().as_encoded_bytes());
-    crate::disk::write_tree(
-        &[(
-            name,
-            crate::disk::Node::File {
-                content: script.into(),
-                mode: 0o755,
-            },
-        )]
-        .into_iter()
-        .collect(),
-        &folder,
-    )?;
+    write_tree(&tree, &folder)?;
     Ok(folder)
 }
 
 #[cfg(not(unix))]
-fn folder_with(binary: &Path, _: &Path) -> std::io::Result<PathBuf> {
+fn folder_with(binary: &Path, _: &Path) -> io::Result<PathBuf> {
     Ok(binary.parent().unwrap_or(binary).to_owned())
 }

@@ -2,35 +2,36 @@
 
 use std::io;
 use std::sync::Arc;
-use std::sync::mpsc::Sender;
 
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+use signal_hook::iterator::Signals;
 
-use super::Wake;
-use super::loan::Loan;
+use super::foreground::Foreground;
+use super::queue::{Event, EventSender};
 use super::terminal::is_taken;
 use crate::explorer::message::Effect;
+use crate::run::spawn_thread;
+use crate::sandbox::process::follow_suspension;
 
-pub fn forward(wakes: Sender<Wake>, loan: &Loan) -> io::Result<()> {
+pub fn forward(events: EventSender, foreground: &Foreground) -> io::Result<()> {
     for signal in [SIGTERM, SIGHUP] {
-        signal_hook::flag::register(signal, Arc::clone(&loan.terminated))?;
+        signal_hook::flag::register(signal, Arc::clone(&foreground.terminated))?;
     }
-    let mut signals =
-        signal_hook::iterator::Signals::new([SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGTSTP, SIGCONT])?;
-    let forwarding = crate::run::spawn_thread(move || {
+    let mut signals = Signals::new([SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGTSTP, SIGCONT])?;
+    spawn_thread(move || {
         for signal in &mut signals {
-            let wake = match (signal, is_taken()) {
-                (SIGTSTP, true) => Wake::Do(Effect::Suspend),
-                (SIGCONT, true) => Wake::Do(Effect::Repaint),
+            let event = match signal {
+                SIGTSTP if is_taken() => Event::Signal(Effect::Suspend),
+                SIGCONT if is_taken() => Event::Signal(Effect::Repaint),
                 // An editor has suspended the job that both belong to.
-                (SIGTSTP, false) => {
-                    crate::sandbox::process::follow_suspension();
-                    Wake::Check
+                SIGTSTP => {
+                    follow_suspension();
+                    continue;
                 }
-                _ => Wake::Check,
+                _ => Event::Interrupt,
             };
-            let _ = wakes.send(wake);
+            events.send_event(event);
         }
-    });
-    forwarding.map(drop)
+    })?;
+    Ok(())
 }

@@ -1,10 +1,9 @@
-//! Taking over the terminal, lending it out, and giving it back on every way out.
+//! Taking over the terminal, handing it to another program, and giving it back on every way out.
 
 use std::io::{self, BufWriter, Stdout};
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::Sender;
 
 use crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
@@ -15,9 +14,12 @@ use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Rect;
 use ratatui::{Frame, Terminal};
 
-use super::Wake;
-use super::loan::Loan;
+use super::foreground::Foreground;
+use super::queue::{Event, EventSender};
 use crate::sandbox::CancelToken;
+
+/// Enough for a whole frame to reach the terminal in one write.
+const FRAME_BYTES: usize = 64 << 10;
 
 /// Global, because a panic on any thread must be able to give the terminal back.
 static TAKEN: AtomicBool = AtomicBool::new(false);
@@ -26,7 +28,7 @@ static PANICKED: AtomicBool = AtomicBool::new(false);
 pub struct Screen {
     /// Its own drop only shows the cursor, and would panic if the terminal has hung up.
     terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
-    loan: Loan,
+    foreground: Foreground,
 }
 
 #[cfg(unix)]
@@ -63,26 +65,25 @@ fn leave() {
 }
 
 impl Screen {
-    pub(super) fn take(wakes: Sender<Wake>, interrupt: &CancelToken) -> io::Result<Self> {
-        let loan = Loan {
+    pub fn take(events: EventSender, interrupt: &CancelToken) -> io::Result<Self> {
+        let foreground = Foreground {
             interrupt: interrupt.clone(),
             terminated: Arc::default(),
         };
         #[cfg(unix)]
-        super::signals::forward(wakes.clone(), &loan)?;
+        super::signals::forward(events.clone(), &foreground)?;
         crate::sandbox::process::on_forced_exit(leave);
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             PANICKED.store(true, Ordering::SeqCst);
             leave();
             report(panic);
-            let _ = wakes.send(Wake::Check);
+            events.send_event(Event::Interrupt);
         }));
+        let backend = CrosstermBackend::new(BufWriter::with_capacity(FRAME_BYTES, io::stdout()));
         let screen = Self {
-            terminal: ManuallyDrop::new(Terminal::new(CrosstermBackend::new(
-                BufWriter::with_capacity(1 << 16, io::stdout()),
-            ))?),
-            loan,
+            terminal: ManuallyDrop::new(Terminal::new(backend)?),
+            foreground,
         };
         enter()?;
         Ok(screen)
@@ -123,15 +124,16 @@ impl Screen {
         self.repaint()
     }
 
-    pub fn lend<T>(&mut self, borrower: impl FnOnce(&Loan) -> T) -> io::Result<T> {
+    /// Gives the terminal to another program while `work` runs.
+    pub fn hand_over<T>(&mut self, work: impl FnOnce(&Foreground) -> T) -> io::Result<T> {
         let _keyboard = crate::sandbox::process::share_keyboard();
         leave();
         #[cfg(unix)]
         let settings = rustix::termios::tcgetattr(io::stdout())?;
-        let result = borrower(&self.loan);
+        let result = work(&self.foreground);
         #[cfg(unix)]
         {
-            // Whatever the borrower left behind must not become the settings that are restored at the end.
+            // The settings that the program left must not be those that are restored at the end.
             crate::sandbox::process::reclaim_terminal(io::stdout());
             rustix::termios::tcsetattr(
                 io::stdout(),
@@ -139,8 +141,8 @@ impl Screen {
                 &settings,
             )?;
         }
-        if !self.loan.terminated.load(Ordering::SeqCst) {
-            self.loan.interrupt.reset();
+        if !self.foreground.is_terminated() {
+            self.foreground.interrupt.reset();
         }
         enter()?;
         self.repaint().map(|()| result)
@@ -165,8 +167,8 @@ mod tests {
     #[test]
     #[ignore = "the next test runs it on a terminal of its own"]
     fn panics_on_another_thread() {
-        let mut screen =
-            Screen::take(std::sync::mpsc::channel().0, &CancelToken::default()).unwrap();
+        let (events, _receiver) = crate::explorer::effects::queue::channel();
+        let mut screen = Screen::take(events, &CancelToken::default()).unwrap();
         assert!(std::thread::spawn(|| panic!("on purpose")).join().is_err());
         assert!(screen.draw(|_| {}).is_err());
         // Only the hook may have restored the terminal.

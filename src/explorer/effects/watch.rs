@@ -10,66 +10,82 @@ use anyhow::{Result, anyhow};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 use parking_lot::Mutex;
 
-use super::{Outbox, catalog};
+use super::loader;
+use super::queue::EventSender;
 use crate::binary::Binary;
 use crate::corpus::{CaseRef, Corpus};
 use crate::explorer::message::Message;
 use crate::run::spawn_thread;
 
-/// A save or a build counts once it has been quiet for this long.
-const QUIET: Duration = Duration::from_millis(150);
+/// A save or a build counts once nothing has changed for this long.
+const DEBOUNCE: Duration = Duration::from_millis(150);
 
 /// Stops when it is dropped.
 pub struct Watcher {
-    _events: Arc<Mutex<RecommendedWatcher>>,
+    _notifier: Arc<Mutex<RecommendedWatcher>>,
 }
 
-/// The paths that changed, or `None` if some changes may have been missed.
-type News = Option<Vec<PathBuf>>;
-
 impl Watcher {
-    pub(super) fn start(
-        corpus: Arc<Corpus>,
-        binaries: Vec<Binary>,
-        outbox: Outbox,
-    ) -> Result<Self> {
+    pub fn start(corpus: Arc<Corpus>, binaries: Vec<Binary>, events: EventSender) -> Result<Self> {
         let (sender, changes) = mpsc::channel();
-        let events = Arc::new(Mutex::new(notify::recommended_watcher(
-            move |event: notify::Result<notify::Event>| {
-                // Reading a case is an event too, and must not make it run again.
-                if let Some(event) = event.ok().filter(|event| !event.kind.is_access()) {
-                    let _ = sender.send((!event.need_rescan()).then_some(event.paths));
-                }
-            },
-        )?));
-        let mut cases = Cases {
+        let notifier = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            // Reading a case is an event too, and must not make it run again.
+            if let Ok(event) = event
+                && !event.kind.is_access()
+            {
+                let _ = sender.send(event);
+            }
+        })?;
+        let notifier = Arc::new(Mutex::new(notifier));
+        let mut corpus = WatchedCorpus {
             corpus,
-            events: Arc::downgrade(&events),
-            watched: None,
+            notifier: Arc::downgrade(&notifier),
+            subscribed: None,
             names: BTreeSet::new(),
             touched: BTreeSet::new(),
         };
-        cases.subscribe()?;
-        cases.names = cases.list().into_iter().map(|place| place.name).collect();
-        let watched: Vec<WatchedBinary> = binaries
-            .into_iter()
-            .map(|binary| WatchedBinary {
-                announced: stamp(&binary.path),
-                seen: None,
-                path: binary.path,
-            })
-            .collect();
-        spawn_thread(move || follow(cases, watched, &changes, &outbox))?;
-        Ok(Self { _events: events })
+        corpus.subscribe()?;
+        corpus.list_cases();
+        let binaries = binaries.into_iter().map(WatchedBinary::new).collect();
+        spawn_thread(move || watch(corpus, binaries, &changes, &events))?;
+        Ok(Self {
+            _notifier: notifier,
+        })
     }
 }
 
-struct Cases {
+fn watch(
+    mut corpus: WatchedCorpus,
+    mut binaries: Vec<WatchedBinary>,
+    changes: &Receiver<notify::Event>,
+    events: &EventSender,
+) {
+    loop {
+        match changes.recv_timeout(DEBOUNCE) {
+            Ok(change) => corpus.note(&change),
+            Err(RecvTimeoutError::Disconnected) => return,
+            Err(RecvTimeoutError::Timeout) => {
+                corpus.report_changes(events);
+                let mut has_changed = false;
+                for binary in &mut binaries {
+                    has_changed |= binary.poll();
+                }
+                if has_changed {
+                    events.send(Message::BinaryChanged);
+                }
+            }
+        }
+    }
+}
+
+struct WatchedCorpus {
     corpus: Arc<Corpus>,
-    events: Weak<Mutex<RecommendedWatcher>>,
+    notifier: Weak<Mutex<RecommendedWatcher>>,
     /// A subscription ends with its folder, which a checkout or a generator may replace.
-    watched: Option<Folder>,
+    subscribed: Option<Folder>,
+    /// The cases that were there when they were last listed.
     names: BTreeSet<String>,
+    /// The cases that may have changed since the last report.
     touched: BTreeSet<String>,
 }
 
@@ -79,128 +95,122 @@ struct Folder {
     created: Option<SystemTime>,
 }
 
-impl Cases {
+impl WatchedCorpus {
     fn folder(&self) -> Option<Folder> {
         let path = dunce::canonicalize(&self.corpus.folder).ok()?;
-        Some(Folder {
-            created: path.metadata().ok()?.created().ok(),
-            path,
-        })
+        let created = path.metadata().ok()?.created().ok();
+        Some(Folder { path, created })
     }
 
-    fn list(&self) -> Vec<CaseRef> {
-        self.corpus.cases().unwrap_or_default()
+    fn list_cases(&mut self) -> Vec<CaseRef> {
+        let cases = self.corpus.cases().unwrap_or_default();
+        self.names = cases.iter().map(|one| one.name.clone()).collect();
+        cases
     }
 
     fn subscribe(&mut self) -> Result<()> {
-        self.watched = self.folder();
-        let Some((events, folder)) = self.events.upgrade().zip(self.watched.as_ref()) else {
+        self.subscribed = self.folder();
+        let (Some(notifier), Some(folder)) = (self.notifier.upgrade(), &self.subscribed) else {
             return Ok(());
         };
-        // There may be nothing left to end.
-        let _ = events.lock().unwatch(&folder.path);
-        let subscribed = events.lock().watch(&folder.path, RecursiveMode::Recursive);
-        subscribed.map_err(|error| anyhow!("Cannot watch {}: {error}", self.corpus.label()))
+        let mut notifier = notifier.lock();
+        // There may be no earlier subscription to end.
+        let _ = notifier.unwatch(&folder.path);
+        notifier
+            .watch(&folder.path, RecursiveMode::Recursive)
+            .map_err(|error| anyhow!("Cannot watch {}: {error}", self.corpus.label()))
     }
 
-    fn hear(&mut self, news: News) {
-        match news
-            .zip(self.watched.as_ref())
-            .filter(|(paths, folder)| !paths.contains(&folder.path))
-        {
-            Some((paths, folder)) => self.touched.extend(paths.iter().filter_map(|path| {
-                Some(
-                    path.strip_prefix(&folder.path)
-                        .ok()?
-                        .iter()
-                        .next()?
-                        .to_string_lossy()
-                        .into_owned(),
-                )
-            })),
-            None => {
-                self.watched = None;
+    fn note(&mut self, change: &notify::Event) {
+        match &self.subscribed {
+            Some(folder) if !change.need_rescan() && !change.paths.contains(&folder.path) => {
+                let names = change
+                    .paths
+                    .iter()
+                    .filter_map(|path| folder.child_name(path));
+                self.touched.extend(names);
+            }
+            // Some changes may have been missed, or the folder itself may be gone.
+            _ => {
+                self.subscribed = None;
                 self.touched.append(&mut self.names);
             }
         }
     }
 
-    fn announce(&mut self, outbox: &Outbox) {
-        if self.folder() != self.watched {
+    fn report_changes(&mut self, events: &EventSender) {
+        if self.folder() != self.subscribed {
             if let Err(error) = self.subscribe() {
-                outbox.send(Message::Failed(format!("{error}.")));
+                events.send_error(error);
             }
+            // Both the cases of the old folder and those of the new one.
             self.touched.append(&mut self.names);
-            self.touched
-                .extend(self.list().into_iter().map(|place| place.name));
+            self.list_cases();
+            self.touched.append(&mut self.names);
         }
-        if !self.touched.is_empty() {
-            let mut places = self.list();
-            self.names = places.iter().map(|place| place.name.clone()).collect();
-            places.retain(|place| self.touched.remove(&place.name));
-            catalog::reread(
-                &self.corpus,
-                places,
-                std::mem::take(&mut self.touched).into_iter().collect(),
-                outbox,
-            );
+        if self.touched.is_empty() {
+            return;
         }
+        let mut changed = self.list_cases();
+        changed.retain(|case_ref| self.touched.contains(&case_ref.name));
+        let removed = self.touched.difference(&self.names).cloned().collect();
+        self.touched.clear();
+        loader::reload(&self.corpus, changed, removed, events);
     }
 }
 
-/// Looked at rather than subscribed to, since a build may delete its whole folder.
-struct WatchedBinary {
-    path: PathBuf,
-    announced: Option<Stamp>,
-    seen: Option<Stamp>,
+impl Folder {
+    /// The name of the entry of this folder that `path` is in.
+    fn child_name(&self, path: &Path) -> Option<String> {
+        let child = path.strip_prefix(&self.path).ok()?.iter().next()?;
+        Some(child.to_string_lossy().into_owned())
+    }
 }
 
-type Stamp = (u64, Option<SystemTime>, Option<SystemTime>);
+/// Polled rather than subscribed to, since a build may delete its whole folder.
+struct WatchedBinary {
+    path: PathBuf,
+    reported: Option<Fingerprint>,
+    last_seen: Option<Fingerprint>,
+}
 
-/// `None` while it cannot be run.
-fn stamp(binary: &Path) -> Option<Stamp> {
-    let metadata = std::fs::metadata(which::which(binary).ok()?).ok()?;
-    Some((
-        metadata.len(),
-        metadata.modified().ok(),
-        metadata.created().ok(),
-    ))
+#[derive(Clone, Copy, PartialEq)]
+struct Fingerprint {
+    length: u64,
+    modified: Option<SystemTime>,
+    created: Option<SystemTime>,
+}
+
+impl Fingerprint {
+    /// `None` while the binary cannot be run.
+    fn of(binary: &Path) -> Option<Self> {
+        let metadata = std::fs::metadata(which::which(binary).ok()?).ok()?;
+        Some(Self {
+            length: metadata.len(),
+            modified: metadata.modified().ok(),
+            created: metadata.created().ok(),
+        })
+    }
 }
 
 impl WatchedBinary {
-    fn has_settled_anew(&mut self) -> bool {
-        let now = stamp(&self.path);
-        let is_new =
-            std::mem::replace(&mut self.seen, now) == now && now.is_some() && now != self.announced;
-        if is_new {
-            self.announced = now;
+    fn new(binary: Binary) -> Self {
+        Self {
+            reported: Fingerprint::of(&binary.path),
+            last_seen: None,
+            path: binary.path,
         }
-        is_new
     }
-}
 
-fn follow(
-    mut cases: Cases,
-    mut watched: Vec<WatchedBinary>,
-    changes: &Receiver<News>,
-    outbox: &Outbox,
-) {
-    loop {
-        match changes.recv_timeout(QUIET) {
-            Ok(news) => cases.hear(news),
-            Err(RecvTimeoutError::Disconnected) => return,
-            Err(RecvTimeoutError::Timeout) => {
-                cases.announce(outbox);
-                if watched
-                    .iter_mut()
-                    .map(WatchedBinary::has_settled_anew)
-                    .filter(|is_new| *is_new)
-                    .count()
-                    > 0
-                {
-                    outbox.send(Message::BinaryChanged);
-                }
-            }
+    /// Whether it has changed since the last report, and has now stopped changing.
+    fn poll(&mut self) -> bool {
+        let now = Fingerprint::of(&self.path);
+        let is_stable = now.is_some() && now == self.last_seen;
+        self.last_seen = now;
+        if !is_stable || now == self.reported {
+            return false;
         }
+        self.reported = now;
+        true
     }
 }

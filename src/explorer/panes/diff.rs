@@ -2,185 +2,156 @@
 
 use std::time::Duration;
 
-use ratatui::style::{Modifier, Style};
+use ratatui::style::Style;
 use ratatui::text::Span;
 
-use super::text::{Mark, styled};
-use super::{Detail, Doc, Row, span};
-use crate::author::FileEdit;
+use super::excerpt::{Excerpt, Mark};
+use super::{Document, LowerPanes, Row, span};
 use crate::explorer::theme;
 use crate::text::{Fidelity, count, window};
-use crate::verdict::{Diff, DiffLine, DiffRow, HEX_ROW, hex_row};
+use crate::verdict::{Diff, DiffLine, DiffRow, hex_row};
 
-const SIGNS: [(&str, Style); 2] = [("-", theme::BAD), ("+", theme::GOOD)];
-/// Of a longer line, this much round its first difference.
+/// Of a longer line, this much is shown around its first difference.
 const LONGEST_LINE: usize = 2000;
 /// For a diff that is made while a key waits for its frame.
-pub const PATIENCE: Duration = Duration::from_millis(10);
+pub const TIME_LIMIT: Duration = Duration::from_millis(10);
 
-/// `docs` are the empty panes for the two sides, and `notes` go above the diff.
-pub fn diff(diff: &Diff, mut docs: [Doc; 2], notes: Vec<Row>, side_by_side: bool) -> Detail {
-    let summary = Row::prose(capitalized(&diff.summary.to_string()), theme::NOTABLE);
-    if !side_by_side {
-        let mut doc = Doc::new(
-            format!("- {}  + {}", docs[0].title, docs[1].title),
-            docs[1].subtitle.content.as_bytes(),
-        );
-        std::iter::once(summary)
-            .chain(notes)
-            .for_each(|row| doc.push(row));
-        push_unified(&mut doc, diff);
-        return Detail::One(doc);
-    }
-    for note in std::iter::once(summary).chain(notes) {
-        docs[0].gap();
-        docs[1].push(note);
-    }
-    for (side, doc) in docs.iter_mut().enumerate() {
-        let first = doc.len();
-        diff.rows
-            .iter()
-            .for_each(|row| doc.push(side_row(diff, row, side).unwrap_or_default()));
-        doc.focus = first + first_change(&diff.rows);
-        push_hex(doc, diff, side);
-    }
-    Detail::Aligned(docs)
+#[derive(Clone, Copy)]
+struct Side {
+    /// Into the pairs that a diff is made of.
+    index: usize,
+    sign: &'static str,
+    style: Style,
 }
 
-/// The edits that are about to be written.
-pub fn preview(title: &str, edits: &[FileEdit]) -> Doc {
-    let mut doc = Doc::new(title, "");
-    for edit in edits {
-        doc.say(
-            format!(
-                "{}{}",
-                edit.file,
-                if edit.before.is_none() { " (new)" } else { "" }
-            ),
-            theme::STRONG,
-        );
-        if let Some(diff) = edit.diff(PATIENCE) {
-            push_unified(&mut doc, &diff);
+const OLD: Side = Side {
+    index: 0,
+    sign: "- ",
+    style: theme::BAD,
+};
+const NEW: Side = Side {
+    index: 1,
+    sign: "+ ",
+    style: theme::GOOD,
+};
+
+/// `sides` are empty but for their titles. `notes` go above the diff, after its summary.
+pub fn panes(diff: &Diff, sides: [Document; 2], mut notes: Vec<Row>, is_wide: bool) -> LowerPanes {
+    let summary = sentence(&diff.summary.to_string());
+    notes.insert(0, Row::prose(summary, theme::NOTABLE));
+    let [mut old, mut new] = sides;
+    if !is_wide {
+        let title = format!("- {}  + {}", old.title, new.title);
+        let mut unified = Document::new(title, new.subtitle.content.as_bytes());
+        for note in notes {
+            unified.push(note);
         }
+        push_unified(&mut unified, diff);
+        return LowerPanes::Single(unified);
     }
-    doc
+    for note in notes {
+        old.push_blank();
+        new.push(note);
+    }
+    push_side(&mut old, diff, OLD);
+    push_side(&mut new, diff, NEW);
+    LowerPanes::SideBySide([old, new])
 }
 
-fn capitalized(phrase: &str) -> String {
-    phrase
-        .chars()
-        .take(1)
-        .flat_map(char::to_uppercase)
-        .chain(phrase.chars().skip(1))
-        .chain(['.'])
-        .collect()
+fn sentence(phrase: &str) -> String {
+    let mut rest = phrase.chars();
+    match rest.next() {
+        Some(first) => format!("{}{}.", first.to_uppercase(), rest.as_str()),
+        None => String::new(),
+    }
 }
 
-fn first_change(rows: &[DiffRow]) -> usize {
-    rows.iter()
-        .position(|row| matches!(row, DiffRow::Changed(_)))
-        .unwrap_or(0)
+fn push_side(document: &mut Document, diff: &Diff, side: Side) {
+    document.anchor_row = document.row_count() + first_change(diff);
+    for row in &diff.rows {
+        document.push(side_row(diff, row, side).unwrap_or_default());
+    }
+    push_hex(document, diff, side);
 }
 
-fn push_unified(doc: &mut Doc, diff: &Diff) {
-    doc.focus = doc.len() + first_change(&diff.rows);
+pub fn push_unified(document: &mut Document, diff: &Diff) {
+    document.anchor_row = document.row_count() + first_change(diff);
     for row in Diff::unify(&diff.rows) {
-        doc.push(
-            side_row(diff, &row, 1)
-                .or_else(|| side_row(diff, &row, 0))
-                .unwrap_or_default(),
-        );
+        let either = side_row(diff, &row, NEW).or_else(|| side_row(diff, &row, OLD));
+        document.push(either.unwrap_or_default());
     }
-    (0..2).for_each(|side| push_hex(doc, diff, side));
+    push_hex(document, diff, OLD);
+    push_hex(document, diff, NEW);
+}
+
+fn first_change(diff: &Diff) -> usize {
+    let is_change = |row: &DiffRow| matches!(row, DiffRow::Changed(_));
+    diff.rows.iter().position(is_change).unwrap_or(0)
 }
 
 /// `None` where this side has no line.
-fn side_row(diff: &Diff, row: &DiffRow, side: usize) -> Option<Row> {
+fn side_row(diff: &Diff, row: &DiffRow, side: Side) -> Option<Row> {
+    let text = &diff.sides[side.index];
     Some(match row {
-        DiffRow::Same(lines) => line_row(diff, &lines[side], side, false),
-        DiffRow::Changed(lines) => line_row(diff, lines[side].as_ref()?, side, true),
-        DiffRow::Folded(lines) => Row::new(span(
-            format!("⋯ {}", count(*lines, "equal line")),
-            theme::FAINT,
-        )),
-        DiffRow::Cut => Row::new(span("⋯ the rest is not shown", theme::FAINT)),
+        DiffRow::Same(lines) => {
+            let row = line_row(text, &lines[side.index], &[], Fidelity::Readable);
+            row.with_gutter(Span::raw("  "))
+        }
+        DiffRow::Changed(lines) => changed_row(text, lines[side.index].as_ref()?, side),
+        DiffRow::Folded(lines) => {
+            Row::new(format!("⋯ {}", count(*lines, "equal line")), theme::FAINT)
+        }
+        DiffRow::Cut => Row::new("⋯ the rest is not shown", theme::FAINT),
     })
 }
 
-fn line_row(diff: &Diff, line: &DiffLine, side: usize, is_changed: bool) -> Row {
-    let text = &diff.sides[side];
-    let (sign, style) = if is_changed {
-        SIGNS[side]
-    } else {
-        (" ", theme::PLAIN)
-    };
-    let emphasis = style.add_modifier(Modifier::REVERSED);
-    let inline = line
-        .marks
-        .iter()
-        .filter(|mark| !mark.is_empty())
-        .map(|mark| (mark.clone(), emphasis));
-    let marks: Vec<Mark> = is_changed
-        .then(|| (line.range.clone(), style))
-        .into_iter()
-        .chain(inline)
-        .collect();
-    let part = window(
-        text,
-        line.range.clone(),
-        line.marks
-            .first()
-            .map_or(line.range.start, |mark| mark.start),
-        LONGEST_LINE,
-    );
-    let ellipsis = |is_cut: bool| is_cut.then(|| span("…", theme::FAINT));
-    let mut body: Vec<Span<'static>> = ellipsis(part.start > line.range.start)
-        .into_iter()
-        .collect();
-    body.extend(styled(
-        text,
-        part.clone(),
-        &marks,
-        if is_changed {
-            Fidelity::Exact
-        } else {
-            Fidelity::Readable
-        },
-        false,
-    ));
-    body.extend(ellipsis(part.end < line.range.end));
-    body.extend((is_changed && line.lacks_newline).then(|| span("‹no newline›", theme::STAND_IN)));
-    Row::of(body)
-        .behind(span(format!("{:>3} ", line.number), theme::FAINT))
-        .behind(span(format!("{sign} "), style))
+fn changed_row(text: &[u8], line: &DiffLine, side: Side) -> Row {
+    let mut marks = vec![Mark::styled(line.range.clone(), side.style)];
+    for word in line.marks.iter().filter(|word| !word.is_empty()) {
+        marks.push(Mark::highlighted(word.clone(), side.style));
+    }
+    let mut row = line_row(text, line, &marks, Fidelity::Exact);
+    if line.lacks_newline {
+        row.body.push(span("‹no newline›", theme::STAND_IN));
+    }
+    row.with_gutter(span(side.sign, side.style))
 }
 
-fn push_hex(doc: &mut Doc, diff: &Diff, side: usize) {
-    let (sign, style) = SIGNS[side];
-    for offset in diff.hex_offsets(1, 2).filter(|_| diff.rows.is_empty()) {
-        let differs = |at: usize| diff.sides[0].get(at) != diff.sides[1].get(at);
-        let byte = |(digits, at): (String, usize)| {
-            [
-                span(
-                    digits,
-                    if differs(at) {
-                        style.add_modifier(Modifier::REVERSED)
-                    } else {
-                        theme::PLAIN
-                    },
-                ),
-                Span::raw(" "),
-            ]
-        };
-        let body = hex_row(&diff.sides[side], offset)
-            .into_iter()
-            .zip(offset..offset + HEX_ROW)
-            .flat_map(byte)
-            .collect();
-        doc.push(
-            Row::of(body)
-                .behind(span(format!("{offset:08x} "), theme::FAINT))
-                .behind(span(format!("{sign} "), style)),
-        );
+fn line_row(text: &[u8], line: &DiffLine, marks: &[Mark], fidelity: Fidelity) -> Row {
+    let first_difference = line.marks.first().unwrap_or(&line.range).start;
+    let shown = window(text, line.range.clone(), first_difference, LONGEST_LINE);
+    let number = span(format!("{:>3} ", line.number), theme::FAINT);
+    let mut row = Row::default().with_gutter(number);
+    if shown.start > line.range.start {
+        row.body.push(span("…", theme::FAINT));
+    }
+    let mut excerpt = Excerpt::new(text, shown.clone(), marks);
+    excerpt.fidelity = fidelity;
+    excerpt.append_to(&mut row);
+    if shown.end < line.range.end {
+        row.body.push(span("…", theme::FAINT));
+    }
+    row
+}
+
+/// Binary content has no lines, so the bytes around its first difference are shown.
+fn push_hex(document: &mut Document, diff: &Diff, side: Side) {
+    if !diff.rows.is_empty() {
+        return;
+    }
+    let [old, new] = &diff.sides;
+    for start in diff.hex_offsets(1, 2) {
+        let mut row = Row::default()
+            .with_gutter(span(format!("{start:08x} "), theme::FAINT))
+            .with_gutter(span(side.sign, side.style));
+        for (digits, offset) in hex_row(&diff.sides[side.index], start).iter().zip(start..) {
+            if old.get(offset) == new.get(offset) {
+                row.body.push(span(digits, theme::PLAIN));
+            } else {
+                row.push_highlighted(digits, side.style);
+            }
+            row.body.push(Span::raw(" "));
+        }
+        document.push(row);
     }
 }

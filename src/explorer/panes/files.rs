@@ -4,221 +4,256 @@ use std::collections::HashMap;
 
 use ratatui::text::Span;
 
-use super::{Doc, Row, Shown, Target, span, tick};
+use super::signs::{fold_arrow, tick};
+use super::{Document, Row, span, title_for_binary};
+use crate::case::is_git_internal;
 use crate::disk::{ChangeKind, Node, Tree, TreePath};
-use crate::explorer::state::Lens;
+use crate::explorer::keys::{Action, press_to};
+use crate::explorer::state::{CurrentCase, Item, State};
 use crate::explorer::theme;
+use crate::git_a2a::STATE_FOLDER;
+use crate::observation::Snapshots;
+use crate::verdict::{Coverage, Explanation};
 
-/// What is said of a path beside its name.
+/// A tree, with what is said beside each path.
+struct Listing {
+    /// Also has what was removed or is missing, so that it gets a row.
+    tree: Tree,
+    notes: HashMap<TreePath, Notes>,
+    item_of: fn(TreePath) -> Item,
+    hides_git_internals: bool,
+}
+
 #[derive(Clone, Copy, Default)]
 struct Notes {
-    /// The latest change up to the shown step, and the step that made it.
-    change: Option<(ChangeKind, usize)>,
+    /// The latest up to the shown step.
+    change: Option<StepChange>,
+    /// Whether all the expectations about the path hold, if there are any.
     holds: Option<bool>,
     is_unchecked: bool,
     is_gone: bool,
 }
 
-pub fn is_folded(lens: &Lens, target: &Target) -> bool {
-    matches!(target, Target::Path(path) if crate::case::is_git_internal(path))
-        != lens.toggled.contains(target)
-}
-
-pub fn files(shown: Shown<'_>) -> Doc {
-    let (step, last) = shown.state.steps();
-    let history = shown
-        .inspection
-        .and_then(|inspection| inspection.result.observation.snapshots.as_ref());
-    let mut doc = Doc::new(
-        shown.title("Files"),
-        if step == 0 {
-            "initial".to_owned()
-        } else {
-            format!("after step {step}")
-        },
-    );
-    let mut tree = shown.tree(step);
-    let notes = notes(shown, &mut tree, step, step == last);
-    push_tree(&mut doc, shown, &tree, Target::Path, &notes);
-    if doc.len() == 0 {
-        doc.say("No files.", theme::FAINT);
-    }
-    if history.is_some_and(|history| history.partial) {
-        doc.say("Too many files: some are left out.", theme::NOTABLE);
-    } else if history.is_none() && last > 0 {
-        doc.say(
-            "Only checked files were kept. Press r to see every step.",
-            theme::FAINT,
-        );
-    }
-    if let Some(fixture) = &shown.case.fixture {
-        doc.gap();
-        doc.push(Row::new(span("Git fixture", theme::FAINT)));
-        push_tree(
-            &mut doc,
-            shown,
-            &fixture.files,
-            Target::FixturePath,
-            &HashMap::new(),
-        );
-    }
-    doc
-}
-
-/// Also adds to `tree` what was removed or is missing, so that it has a row.
-fn notes(
-    shown: Shown<'_>,
-    tree: &mut Tree,
+#[derive(Clone, Copy)]
+struct StepChange {
+    kind: ChangeKind,
+    /// Counted from 1.
     step: usize,
-    is_last: bool,
-) -> HashMap<TreePath, Notes> {
-    let mut notes: HashMap<TreePath, Notes> = HashMap::new();
-    let Some(inspection) = shown.inspection else {
-        return notes;
+}
+
+pub fn files(current: CurrentCase<'_>) -> Document {
+    let state = current.state;
+    let subtitle = match state.shown_step() {
+        0 => "initial".to_owned(),
+        step => format!("after step {step}"),
     };
-    let mut gone = Vec::new();
-    if let Some(history) = &inspection.result.observation.snapshots {
-        let mut before = history.initial.clone();
-        for (changes, number) in history.steps.iter().take(step).zip(1..) {
+    let mut document = Document::new(title_for_binary(state, "Files"), subtitle);
+    Listing::of_working_directory(current).push_rows(&mut document, state);
+    if document.row_count() == 0 {
+        document.push_prose("No files.", theme::FAINT);
+    }
+    match current.snapshots() {
+        Some(snapshots) if snapshots.partial => {
+            document.push_prose("Too many files: some are left out.", theme::NOTABLE);
+        }
+        None if state.steps_run() > 0 => {
+            let advice = press_to(Action::Run, "see every step");
+            let text = format!("Only checked files were kept. {advice}");
+            document.push_prose(text, theme::FAINT);
+        }
+        _ => {}
+    }
+    if let Some(fixture) = &current.case.fixture {
+        document.push_blank();
+        document.push(Row::new("Git fixture", theme::FAINT));
+        Listing::new(fixture.files.clone(), Item::FixturePath).push_rows(&mut document, state);
+    }
+    document
+}
+
+impl Listing {
+    fn new(tree: Tree, item_of: fn(TreePath) -> Item) -> Self {
+        Self {
+            tree,
+            notes: HashMap::new(),
+            item_of,
+            hides_git_internals: false,
+        }
+    }
+
+    fn of_working_directory(current: CurrentCase<'_>) -> Self {
+        let shown_step = current.state.shown_step();
+        let mut listing = Self::new(current.tree_after(shown_step), Item::Path);
+        listing.hides_git_internals = !current.state.options.shows_git_internals;
+        if let Some(details) = current.details
+            && let Some(snapshots) = current.snapshots()
+        {
+            listing.note_changes(snapshots, &details.coverage, shown_step);
+        }
+        if shown_step == current.state.steps_run() {
+            listing.note_outcomes(current.explanations());
+        }
+        listing
+    }
+
+    fn note_changes(&mut self, snapshots: &Snapshots, coverage: &Coverage, shown_step: usize) {
+        let mut before = snapshots.initial.clone();
+        for (changes, step) in snapshots.steps.iter().zip(1..=shown_step) {
             for change in changes {
-                let was = before.get(&change.path);
-                let note = notes.entry(change.path.clone()).or_default();
-                note.change =
-                    ChangeKind::between(was, change.node.as_ref()).map(|kind| (kind, number));
-                note.is_unchecked = inspection.coverage.misses(change, &before);
-                gone.extend(
-                    was.filter(|_| {
-                        change.node.is_none()
-                            && (number == step || history.initial.get(&change.path).is_some())
-                    })
-                    .map(|node| (change.path.clone(), node.clone())),
-                );
+                let old = before.get(&change.path);
+                let kind = ChangeKind::between(old, change.node.as_ref());
+                let notes = self.notes.entry(change.path.clone()).or_default();
+                notes.change = kind.map(|kind| StepChange { kind, step });
+                notes.is_unchecked = coverage.misses(change, &before);
+                // What came and went before the shown step is of no interest.
+                let was_initial = snapshots.initial.get(&change.path).is_some();
+                if let Some(old) = old
+                    && change.node.is_none()
+                    && (step == shown_step || was_initial)
+                {
+                    self.add_if_gone(&change.path, old.clone());
+                }
             }
             before.apply(changes);
         }
     }
-    for outcome in inspection.result.outcomes.iter().filter(|_| is_last) {
-        let Some(path) = outcome
-            .expectation
-            .rule
-            .path()
-            .filter(|path| !path.as_bytes().is_empty())
-        else {
-            continue;
-        };
-        let note = notes.entry(path.clone()).or_default();
-        note.holds = Some(note.holds.unwrap_or(true) && outcome.holds);
-        gone.extend((!outcome.holds).then(|| (path.clone(), Node::file(""))));
-    }
-    for (path, node) in gone {
-        if tree.get(&path).is_none() {
-            notes.entry(path.clone()).or_default().is_gone = true;
-            tree.insert(path, node);
-        }
-    }
-    notes
-}
 
-fn push_tree(
-    doc: &mut Doc,
-    shown: Shown<'_>,
-    tree: &Tree,
-    target: fn(TreePath) -> Target,
-    notes: &HashMap<TreePath, Notes>,
-) {
-    let lens = &shown.state.lens;
-    let is_listed = |path: &TreePath| {
-        lens.git_internals
-            || !crate::case::is_git_internal(path)
-            || matches!(target(path.clone()), Target::FixturePath(_))
-    };
-    let entries: Vec<(&TreePath, &Node)> = tree.iter().collect();
-    let mut next = 0;
-    while let Some((path, node)) = entries.get(next).copied() {
-        let inside = &entries[next + 1..];
-        let inside = &inside[..inside.partition_point(|(other, _)| other.below(path).is_some())];
-        let is_folded = *node == Node::Folder && is_folded(lens, &target(path.clone()));
-        // The folder that only holds the fixture's repositories is the runner's, not the case's.
-        let is_hidden = !is_listed(path)
-            || (path.is_one_of(&[crate::git_a2a::STATE_FOLDER])
-                && !inside.is_empty()
-                && !inside.iter().any(|(other, _)| is_listed(other)));
-        next += 1 + if is_folded || is_hidden {
-            inside.len()
-        } else {
-            0
-        };
-        if is_hidden {
-            continue;
-        }
-        let mut note = notes.get(path).copied().unwrap_or_default();
-        for within in inside
-            .iter()
-            .filter(|(other, _)| is_folded && is_listed(other))
-            .filter_map(|(other, _)| notes.get(other))
-        {
-            let latest = within
-                .change
-                .filter(|(_, step)| note.change.is_none_or(|(_, own)| own < *step));
-            note.change = latest
-                .map(|(_, step)| (ChangeKind::Changed, step))
-                .or(note.change);
-            note.holds = [note.holds, within.holds].into_iter().flatten().min();
-            note.is_unchecked |= within.is_unchecked;
-        }
-        doc.push(
-            Row {
-                tail: tail(note, shown.state.steps().0),
-                ..row(path, node, is_folded, note)
+    fn note_outcomes(&mut self, explanations: &[Explanation]) {
+        for Explanation { outcome, .. } in explanations {
+            let path = outcome.expectation.rule.path();
+            let Some(path) = path.filter(|path| !path.is_root()) else {
+                continue;
+            };
+            let notes = self.notes.entry(path.clone()).or_default();
+            notes.add_outcome(outcome.holds);
+            if !outcome.holds {
+                self.add_if_gone(path, Node::file(""));
             }
-            .selecting(target(path.clone())),
-        );
-    }
-}
-
-fn row(path: &TreePath, node: &Node, is_folded: bool, note: Notes) -> Row {
-    let (arrow, suffix, style) = match node {
-        Node::Folder => (if is_folded { "▸ " } else { "▾ " }, "/", theme::ACCENT),
-        Node::Link { .. } => ("", "@", theme::STAND_IN),
-        _ => (
-            "",
-            if node.is_executable() { "*" } else { "" },
-            theme::PLAIN,
-        ),
-    };
-    let style = if note.is_gone {
-        theme::FAINT.add_modifier(ratatui::style::Modifier::CROSSED_OUT)
-    } else {
-        style
-    };
-    let indent = "  ".repeat(path.ancestors().count());
-    Row::new(span([path.name(), suffix.as_bytes()].concat(), style))
-        .behind(span(format!("{indent}{arrow}"), theme::FAINT))
-}
-
-fn tail(note: Notes, shown_step: usize) -> Vec<Span<'static>> {
-    let verdict = note
-        .holds
-        .map(tick)
-        .or(note.is_unchecked.then(|| span("? ", theme::NOTABLE)));
-    let change = note.change.map(|(kind, step)| {
-        let (sign, style) = match kind {
-            ChangeKind::Added => ('+', theme::GOOD),
-            ChangeKind::Changed => ('~', theme::ACCENT),
-            ChangeKind::Removed => ('-', theme::BAD),
-        };
-        if step == shown_step {
-            span(format!("{sign} "), style.patch(theme::STRONG))
-        } else {
-            span(format!("{sign}{step}"), theme::FAINT)
         }
-    });
-    if verdict.is_none() && change.is_none() {
-        return Vec::new();
     }
-    [Span::raw(" ")]
-        .into_iter()
-        .chain(verdict)
-        .chain([change.unwrap_or(Span::raw("  "))])
-        .collect()
+
+    fn add_if_gone(&mut self, path: &TreePath, node: Node) {
+        if self.tree.get(path).is_none() {
+            self.notes.entry(path.clone()).or_default().is_gone = true;
+            self.tree.insert(path.clone(), node);
+        }
+    }
+
+    fn push_rows(&self, document: &mut Document, state: &State) {
+        let paths: Vec<&TreePath> = self.tree.iter().map(|(path, _)| path).collect();
+        let mut next_shown = 0;
+        for (index, (path, node)) in self.tree.iter().enumerate() {
+            if index < next_shown {
+                continue;
+            }
+            let later = &paths[index + 1..];
+            let contents = &later[..later.partition_point(|other| other.below(path).is_some())];
+            let item = (self.item_of)(path.clone());
+            let is_folded = *node == Node::Folder && state.options.is_folded(&item);
+            let is_hidden = self.is_hidden(path) || self.holds_only_the_fixture(path, contents);
+            if is_folded || is_hidden {
+                next_shown = index + 1 + contents.len();
+            }
+            if is_hidden {
+                continue;
+            }
+            let mut notes = self.notes_on(path);
+            if is_folded {
+                for inner in contents.iter().filter(|inner| !self.is_hidden(inner)) {
+                    notes.add_content(self.notes_on(inner));
+                }
+            }
+            let mut row = path_row(path, node, is_folded, notes.is_gone);
+            row.tail = notes.signs(state.shown_step());
+            document.push(row.with_item(item));
+        }
+    }
+
+    fn notes_on(&self, path: &TreePath) -> Notes {
+        self.notes.get(path).copied().unwrap_or_default()
+    }
+
+    fn is_hidden(&self, path: &TreePath) -> bool {
+        self.hides_git_internals && is_git_internal(path)
+    }
+
+    /// Such a folder is the runner's, and not the case's.
+    fn holds_only_the_fixture(&self, path: &TreePath, contents: &[&TreePath]) -> bool {
+        path.is_one_of(&[STATE_FOLDER])
+            && !contents.is_empty()
+            && contents.iter().all(|inner| self.is_hidden(inner))
+    }
+}
+
+impl Notes {
+    fn add_outcome(&mut self, holds: bool) {
+        self.holds = Some(holds && self.holds.unwrap_or(true));
+    }
+
+    /// A folded folder sums up what is in it.
+    fn add_content(&mut self, inner: Self) {
+        if let Some(StepChange { step, .. }) = inner.change
+            && self.change.is_none_or(|own| own.step < step)
+        {
+            let kind = ChangeKind::Changed;
+            self.change = Some(StepChange { kind, step });
+        }
+        if let Some(holds) = inner.holds {
+            self.add_outcome(holds);
+        }
+        self.is_unchecked |= inner.is_unchecked;
+    }
+
+    fn signs(self, shown_step: usize) -> Vec<Span<'static>> {
+        let outcome = match self.holds {
+            Some(holds) => Some(tick(holds)),
+            None if self.is_unchecked => Some(span("? ", theme::NOTABLE)),
+            None => None,
+        };
+        let change = self.change.map(|change| change.sign(shown_step));
+        if outcome.is_none() && change.is_none() {
+            return Vec::new();
+        }
+        let mut signs = vec![Span::raw(" ")];
+        signs.extend(outcome);
+        signs.push(change.unwrap_or(Span::raw("  ")));
+        signs
+    }
+}
+
+impl StepChange {
+    fn sign(self, shown_step: usize) -> Span<'static> {
+        let sign = match self.kind {
+            ChangeKind::Added => span("+", theme::GOOD),
+            ChangeKind::Changed => span("~", theme::ACCENT),
+            ChangeKind::Removed => span("-", theme::BAD),
+        };
+        if self.step == shown_step {
+            span(format!("{sign} "), sign.style.patch(theme::STRONG))
+        } else {
+            span(format!("{sign}{}", self.step), theme::FAINT)
+        }
+    }
+}
+
+fn path_row(path: &TreePath, node: &Node, is_folded: bool, is_gone: bool) -> Row {
+    let suffix = match node {
+        Node::Folder => "/",
+        Node::Link { .. } => "@",
+        _ if node.is_executable() => "*",
+        _ => "",
+    };
+    let style = match node {
+        _ if is_gone => theme::GONE,
+        Node::Folder => theme::ACCENT,
+        Node::Link { .. } => theme::STAND_IN,
+        _ => theme::PLAIN,
+    };
+    let name = [path.name(), suffix.as_bytes()].concat();
+    let indent = Span::raw("  ".repeat(path.ancestors().count()));
+    let mut row = Row::new(name, style).with_gutter(indent);
+    if *node == Node::Folder {
+        row.gutter.push(fold_arrow(is_folded));
+    }
+    row
 }

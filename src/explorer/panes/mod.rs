@@ -1,133 +1,110 @@
-//! What each pane holds, as rows of styled text. Nothing here knows where or how it is drawn.
+//! What each pane holds, as rows of styled text. Nothing here knows where on the screen it goes.
 
-mod checks;
-mod detail;
+mod banner;
+mod cases;
 mod diff;
-mod doc;
+mod document;
+mod excerpt;
+mod expectations;
+mod explanation;
 mod files;
-mod outcome;
+mod lower;
+mod node;
+mod notices;
 mod output;
+mod overlay;
 mod overview;
+mod row;
+mod signs;
+mod step;
 mod text;
 mod wrap;
 
-use std::sync::Arc;
-
-pub use checks::checks;
-pub use detail::detail;
-pub use diff::preview;
-pub use doc::{Doc, Row, Target, span};
-pub use files::{files, is_folded};
-pub use output::output;
-use ratatui::text::Span;
-
-use super::state::{Entry, Inspection, Progress, State};
-use super::theme;
-use crate::case::Case;
+pub use self::banner::banner;
+pub use self::cases::{case_list, list_row};
+pub use self::document::Document;
+pub use self::expectations::expectations;
+pub use self::files::files;
+pub use self::lower::lower;
+pub use self::notices::notice_lines;
+pub use self::output::output;
+pub use self::overlay::overlay;
+pub use self::row::{Highlight, Row, span};
+pub use self::wrap::{Emphasis, Fit, total_width};
+use super::state::{Pane, State};
 use crate::compare::letter;
-use crate::disk::Tree;
-use crate::run::Status;
 
+/// The documents that are costly to build, and so are kept from one frame to the next.
 #[derive(Default)]
 pub struct Panes {
-    pub files: Doc,
-    pub output: Doc,
-    pub checks: Doc,
-    pub detail: Detail,
+    pub files: Document,
+    pub output: Document,
+    pub expectations: Document,
+    pub lower: LowerPanes,
+    pub overlay: Option<Document>,
 }
 
-pub enum Detail {
-    One(Doc),
-    Pair([Doc; 2]),
-    /// A side-by-side diff, whose rows stay level and scroll together.
-    Aligned([Doc; 2]),
+pub enum LowerPanes {
+    Single(Document),
+    Pair([Document; 2]),
+    /// The two sides of a diff, whose rows stay level and scroll together.
+    SideBySide([Document; 2]),
 }
 
-impl Default for Detail {
+impl Default for LowerPanes {
     fn default() -> Self {
-        Self::One(Doc::default())
+        Self::Single(Document::default())
     }
 }
 
-/// The current case, as the panes show it.
-#[derive(Clone, Copy)]
-pub struct Shown<'a> {
-    pub state: &'a State,
-    pub entry: &'a Entry,
-    /// As it was when it ran, if it has.
-    pub case: &'a Case,
-    pub inspection: Option<&'a Arc<Inspection>>,
-}
-
-impl<'a> Shown<'a> {
-    pub fn of(state: &'a State) -> Option<Self> {
-        let (entry, inspection) = (state.list.current()?, state.inspection());
-        let case = inspection
-            .map(|inspection| &inspection.result.case)
-            .or(entry.reading.as_ref().map(|reading| &reading.case))?;
-        Some(Self {
-            state,
-            entry,
-            case,
-            inspection,
-        })
+impl Panes {
+    /// The list of cases has none, because only its rows that are in view are built.
+    pub fn document(&self, pane: Pane) -> Option<&Document> {
+        let lower = match &self.lower {
+            LowerPanes::Single(only) => std::slice::from_ref(only),
+            LowerPanes::Pair(both) | LowerPanes::SideBySide(both) => both,
+        };
+        match pane {
+            Pane::Cases => None,
+            Pane::Files => Some(&self.files),
+            Pane::Output => Some(&self.output),
+            Pane::Expectations => Some(&self.expectations),
+            Pane::LowerLeft => lower.first(),
+            Pane::LowerRight => lower.get(1),
+        }
     }
 
-    /// The working directory after so many steps, as far as it is known.
-    pub fn tree(self, steps: usize) -> Tree {
-        let observation = self
-            .inspection
-            .map(|inspection| &inspection.result.observation);
-        if let Some(history) = observation.and_then(|observation| observation.snapshots.as_ref()) {
-            return history.after(steps);
+    /// The documents that scroll with this pane: its own, or both sides of a diff.
+    pub fn documents_with(&self, pane: Pane) -> &[Document] {
+        match &self.lower {
+            LowerPanes::SideBySide(both) if pane.is_lower() => both,
+            _ => self.document(pane).map_or(&[], std::slice::from_ref),
         }
-        let probes = observation
-            .filter(|observation| steps > 0 && steps == observation.steps.len())
-            .into_iter()
-            .flat_map(|observation| &observation.readings);
-        let probes = probes.filter(|(probe, _)| !probe.path.is_root());
-        let mut tree = self.case.initial_tree.clone();
-        for (probe, reading) in probes {
-            match reading {
-                Some(node) => tree.insert(probe.path.clone(), node.clone()),
-                None => tree.apply(&[crate::disk::Change {
-                    path: probe.path.clone(),
-                    node: None,
-                }]),
-            }
-        }
-        tree
     }
 
-    /// With the letter of the binary on show, when there are several.
-    fn title(self, pane: &str) -> String {
-        if self.state.is_comparing() {
-            format!("{pane} {}", letter(self.state.lens.binary))
+    /// The pane that takes the focus and scrolls on behalf of this one.
+    pub fn owner_of(&self, pane: Pane) -> Pane {
+        if pane == Pane::LowerRight && !matches!(self.lower, LowerPanes::Pair(_)) {
+            Pane::LowerLeft
         } else {
-            pane.to_owned()
+            pane
         }
     }
 
-    pub fn is_running(self) -> bool {
-        matches!(self.entry.progress, Progress::Running(_))
+    /// The row that shows this pane's selection.
+    pub fn selected_row(&self, state: &State, pane: Pane) -> Option<usize> {
+        if pane == Pane::Cases {
+            return (state.list.row_count() > 0).then_some(state.list.selected_row());
+        }
+        self.document(pane)?.row_of(state.selection[pane].as_ref()?)
     }
 }
 
-pub fn tick(holds: bool) -> Span<'static> {
-    if holds {
-        span("✓ ", theme::GOOD)
+/// A pane's title, with the letter of the binary that is shown when there are several.
+fn title_for_binary(state: &State, title: &str) -> String {
+    if state.is_comparing() {
+        format!("{title} {}", letter(state.options.binary))
     } else {
-        span("✗ ", theme::BAD)
-    }
-}
-
-pub fn status_sign(status: Status) -> Span<'static> {
-    match status {
-        Status::Pass => tick(true),
-        Status::Fail => tick(false),
-        Status::Xfail => span("! ", theme::NOTABLE),
-        Status::Xpass => span("‼ ", theme::BAD),
-        Status::Flaky => span("± ", theme::BAD),
-        Status::Skipped | Status::Unfinished => span("- ", theme::FAINT),
+        title.to_owned()
     }
 }

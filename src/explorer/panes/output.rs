@@ -4,156 +4,119 @@ use std::sync::Arc;
 
 use ratatui::text::Span;
 
-use super::outcome::marks;
-use super::text::TextBlock;
-use super::{Doc, Row, Shown, Target, span, tick};
+use super::excerpt::Mark;
+use super::explanation::marks_in_text;
+use super::step::why_no_output;
+use super::text::{Gutter, TextBlock};
+use super::{Document, Row, signs, span, title_for_binary};
 use crate::case::{Rule, Stream};
-use crate::explorer::state::{Inspection, Progress};
+use crate::explorer::state::{CurrentCase, Item, Pane, Progress, ResultDetails};
 use crate::explorer::theme;
-use crate::observation::{Exit, Streams};
-use crate::text::shell_line;
-use crate::verdict::Detail as Why;
+use crate::observation::{Exit, StepResult, Streams};
+use crate::text::{Lines, shell_line};
+use crate::verdict::Detail;
 
-pub fn output(shown: Shown<'_>) -> Doc {
-    let mut doc = Doc::new(
-        shown.title("Output"),
-        if shown.is_running() { "running" } else { "" },
-    );
-    match (&shown.entry.progress, shown.inspection) {
-        (Progress::Running(steps), _) => push_live(&mut doc, shown, steps),
-        (_, Some(inspection)) => push_finished(&mut doc, shown, inspection),
-        (_, None) => {
-            (0..shown.case.steps.len())
-                .for_each(|step| doc.push(heading(shown, step, span("· ", theme::FAINT))));
-            doc.gap();
-            doc.say(
-                if shown.entry.verdicts.is_empty() {
-                    "Not run yet. Press r to run it."
-                } else {
-                    "Only the verdict was kept. Press r to run it."
-                },
-                theme::FAINT,
-            );
+pub fn output(current: CurrentCase<'_>) -> Document {
+    let mut document = Document::new(title_for_binary(current.state, "Output"), "");
+    if let Progress::Running(steps) = &current.entry.progress {
+        document.subtitle = span("running", theme::PLAIN);
+        push_live(&mut document, current, steps);
+    } else if let Some(details) = current.details {
+        push_finished(&mut document, current, details);
+    } else {
+        for step in 0..current.case.steps.len() {
+            document.push(step_row(current, step, signs::not_run()));
         }
+        document.push_blank();
+        document.push_prose(why_no_output(current), theme::FAINT);
     }
-    doc
+    document
 }
 
-fn heading(shown: Shown<'_>, step: usize, sign: Span<'static>) -> Row {
-    let arguments = shell_line(
-        shown
-            .case
-            .steps
-            .get(step)
-            .into_iter()
-            .flat_map(|step| &step.arguments),
-    );
-    let (taken, last) = shown.state.steps();
-    let number = span(
-        (step + 1).to_string(),
-        if step + 1 == taken && taken < last {
-            theme::SELECTED
-        } else {
-            theme::ACCENT
-        },
-    );
-    Row::prose(arguments, theme::STRONG)
-        .behind(sign)
-        .behind(number)
-        .behind(Span::raw(" "))
-        .selecting(Target::Step(step))
-}
-
-fn push_live(doc: &mut Doc, shown: Shown<'_>, steps: &[Streams<Vec<u8>>]) {
-    for (step, printed) in steps.iter().enumerate() {
-        doc.push(heading(
-            shown,
-            step,
-            if step + 1 == steps.len() {
-                span("● ", theme::ACCENT)
-            } else {
-                tick(true)
-            },
-        ));
-        for stream in Stream::BOTH {
-            doc.push_text(TextBlock {
-                stream: Some((stream, None)),
-                shows_colours: !shown.state.lens.raw,
-                ..TextBlock::of(&printed[stream].clone().into())
-            });
-        }
-    }
-    doc.focus = doc.len().saturating_sub(1);
-}
-
-fn push_finished(doc: &mut Doc, shown: Shown<'_>, inspection: &Arc<Inspection>) {
-    let (result, ran) = (&inspection.result, inspection.steps.len());
-    let pointed = match shown.state.selected(crate::explorer::state::Pane::Checks) {
-        Some(Target::Expectation(index)) if !shown.state.is_comparing() => inspection
-            .explanation(index)
-            .map(|explanation| (&explanation.outcome, explanation)),
-        _ => None,
+/// `step` counts from 0.
+fn step_row(current: CurrentCase<'_>, step: usize, sign: Span<'static>) -> Row {
+    let number = step + 1;
+    let state = current.state;
+    let is_stepped_back_to = number == state.shown_step() && number < state.steps_run();
+    let number_style = if is_stepped_back_to {
+        theme::SELECTED
+    } else {
+        theme::ACCENT
     };
-    let exit_holds = result
-        .outcomes
-        .iter()
-        .any(|outcome| outcome.holds && matches!(outcome.expectation.rule, Rule::ExitCode { .. }));
-    for (index, (step, lines)) in result
-        .observation
-        .steps
-        .iter()
-        .zip(&inspection.steps)
-        .enumerate()
-    {
-        let is_fine = index + 1 < ran || exit_holds;
-        let ending = match &step.exit {
-            Some(Exit::Code(code)) => format!(" exit {code}"),
-            Some(Exit::Signal(name)) => format!(" {name}"),
-            None => " cut short".to_owned(),
-        };
-        doc.focus = if index + 1 == shown.state.steps().0 && doc.focus == 0 {
-            doc.len()
+    Row::prose(shell_line(current.arguments(step)), theme::STRONG)
+        .with_gutter(sign)
+        .with_gutter(span(number.to_string(), number_style))
+        .with_gutter(Span::raw(" "))
+        .with_item(Item::Step(step))
+}
+
+fn push_live(document: &mut Document, current: CurrentCase<'_>, steps: &[Streams<Vec<u8>>]) {
+    for (step, printed) in steps.iter().enumerate() {
+        let sign = if step + 1 == steps.len() {
+            signs::running()
         } else {
-            doc.focus
+            signs::tick(true)
         };
-        doc.push(Row {
-            tail: vec![span(
-                ending,
-                if is_fine { theme::FAINT } else { theme::BAD },
-            )],
-            ..heading(shown, index, tick(is_fine))
-        });
+        document.anchor_row = document.row_count();
+        document.push(step_row(current, step, sign));
         for stream in Stream::BOTH {
-            let marks = pointed.and_then(|(outcome, explanation)| {
-                match (&outcome.expectation.rule, &explanation.detail) {
-                    (Rule::Output { stream: own, .. }, Why::Search(search)) if *own == stream => {
-                        Some(marks(outcome, search))
-                    }
-                    _ => None,
-                }
-            });
-            let stream_of = Some((stream, Some(Arc::clone(inspection))));
-            doc.push_text(TextBlock {
-                lines: Arc::clone(&lines[stream]),
-                stream: stream_of,
-                marks: marks.unwrap_or_default(),
-                shows_colours: !shown.state.lens.raw,
-            });
-        }
-        if step.leaked {
-            doc.push(
-                Row::prose(
-                    "It leaked a background process, which was killed.",
-                    theme::NOTABLE,
-                )
-                .behind(Span::raw("  ")),
-            );
+            let lines = Arc::new(Lines::new(printed[stream].clone().into()));
+            let text = TextBlock::output(current.state, &lines);
+            document.push_text(text.with_gutter(Gutter::Live(stream)));
         }
     }
-    for step in ran..shown.case.steps.len() {
-        doc.push(Row {
-            tail: vec![span(" never ran", theme::FAINT)],
-            ..heading(shown, step, span("· ", theme::FAINT))
-        });
+}
+
+fn push_finished(document: &mut Document, current: CurrentCase<'_>, details: &Arc<ResultDetails>) {
+    let steps = &details.result.observation.steps;
+    let exit_code_holds = current.explanations().iter().any(|explanation| {
+        let outcome = &explanation.outcome;
+        outcome.holds && matches!(outcome.expectation.rule, Rule::ExitCode { .. })
+    });
+    for (step, result) in steps.iter().enumerate() {
+        // The pane opens on the shown step, unless a mark has already said where.
+        if step + 1 == current.state.shown_step() && document.anchor_row == 0 {
+            document.anchor_row = document.row_count();
+        }
+        let ended_well = step + 1 < steps.len() || exit_code_holds;
+        let row = step_row(current, step, signs::tick(ended_well));
+        document.push(row.with_tail(ending(result, ended_well)));
+        for stream in Stream::BOTH {
+            let gutter = Gutter::Checked {
+                stream,
+                details: Arc::clone(details),
+            };
+            let text = TextBlock::output(current.state, &details.steps[step][stream]);
+            document.push_text(text.with_gutter(gutter).with_marks(marks(current, stream)));
+        }
+        if result.leaked {
+            let text = "It leaked a background process, which was killed.";
+            document.push(Row::prose(text, theme::NOTABLE).with_gutter(Span::raw("  ")));
+        }
     }
+    for step in steps.len()..current.case.steps.len() {
+        let row = step_row(current, step, signs::not_run());
+        document.push(row.with_tail(span(" never ran", theme::FAINT)));
+    }
+}
+
+fn ending(step: &StepResult, ended_well: bool) -> Span<'static> {
+    let text = match &step.exit {
+        Some(Exit::Code(code)) => format!(" exit {code}"),
+        Some(Exit::Signal(name)) => format!(" {name}"),
+        None => " cut short".to_owned(),
+    };
+    span(text, if ended_well { theme::FAINT } else { theme::BAD })
+}
+
+/// Where the selected expectation matched in this stream, or came nearest to it.
+fn marks(current: CurrentCase<'_>, stream: Stream) -> Vec<Mark> {
+    if let Some(Item::Expectation(place)) = &current.state.selection[Pane::Expectations]
+        && let Some(explanation) = current.explanation(place)
+        && let Detail::Search(search) = &explanation.detail
+        && search.stream == Some(stream)
+    {
+        return marks_in_text(&explanation.outcome, search);
+    }
+    Vec::new()
 }

@@ -1,135 +1,98 @@
-//! The lower pane for a case as a whole, and for what is wrong with its files.
+//! The lower panes for a case as a whole, and for what is wrong with its files.
 
+use super::excerpt::Mark;
 use super::text::TextBlock;
-use super::{Detail, Doc, Row, Shown, span};
-use crate::case::Case;
+use super::{Document, LowerPanes, Row, span};
+use crate::case::{Case, Fixture, Location};
+use crate::explorer::keys::{self, Action};
+use crate::explorer::state::CurrentCase;
 use crate::explorer::theme;
-use crate::format::Finding;
+use crate::format::{self, Finding};
 use crate::text::{clip, count, duration, line_ranges, shell_line};
 
-pub fn overview(shown: Shown<'_>) -> Doc {
-    let case = shown.case;
-    let mut doc = Doc::new("About", &case.name);
-    let mut section = |label: &str, lines: Vec<String>| {
-        for (index, line) in lines.into_iter().enumerate() {
-            doc.push(Row::prose(line, theme::PLAIN).behind(span(
-                format!("{:<8}", if index == 0 { label } else { "" }),
-                theme::FAINT,
-            )));
-        }
-    };
-    let unless_empty = |text: String| {
-        if text.is_empty() {
-            Vec::new()
-        } else {
-            vec![text]
-        }
-    };
-    let result = shown.inspection.map(|inspection| &inspection.result);
-    section("shows", unless_empty(case.description.clone()));
-    section(
-        "known",
-        result
-            .and_then(|result| result.known.clone())
-            .into_iter()
-            .collect(),
-    );
-    section("tags", unless_empty(case.tags.join(", ")));
-    section(
-        "steps",
-        case.steps
-            .iter()
-            .zip(1..)
-            .map(|(step, number)| format!("{number} {}", shell_line(&step.arguments)))
-            .collect(),
-    );
-    section(
-        "env",
-        case.env
-            .iter()
-            .map(|variable| format!("{}={}", variable.name, variable.value))
-            .collect(),
-    );
-    let fixture = case.fixture.iter().map(|fixture| {
-        let files = count(
-            fixture
-                .files
-                .iter()
-                .filter(|(_, node)| node.content().is_some())
-                .count(),
-            "file",
-        );
-        format!(
-            "a Git repository of {files}{}",
-            if fixture.init_worktree {
-                "; the working directory is one too"
-            } else {
-                ""
-            }
-        )
-    });
-    section("fixture", fixture.collect());
-    section("timeout", case.timeout.map(duration).into_iter().collect());
-    section(
-        "expects",
-        case.expectations
-            .iter()
-            .map(|expectation| clip(&expectation.rule.to_string(), 200))
-            .collect(),
-    );
-    section(
-        "check",
-        shown
-            .entry
-            .reading
-            .iter()
-            .flat_map(|reading| &reading.findings)
-            .map(|finding| format!("{}: {}", finding.at, finding.kind.message()))
-            .collect(),
-    );
-    section(
-        "kept in",
-        result
-            .and_then(|result| result.observation.kept.as_ref())
-            .map(|folder| folder.display().to_string())
-            .into_iter()
-            .collect(),
-    );
-    doc
+const LONGEST_RULE: usize = 200;
+
+pub fn overview(current: CurrentCase<'_>) -> Document {
+    let case = current.case;
+    let result = current.result();
+    let known = result.and_then(|result| result.known.clone());
+    let kept = result.and_then(|result| result.observation.kept.as_ref());
+    let numbered = case.steps.iter().zip(1..);
+    let steps = numbered.map(|(step, number)| format!("{number} {}", shell_line(&step.arguments)));
+    let env = case
+        .env
+        .iter()
+        .map(|one| format!("{}={}", one.name, one.value));
+    let rules = case
+        .rules()
+        .map(|rule| clip(&rule.to_string(), LONGEST_RULE));
+    let findings = current.entry.findings().iter();
+    let findings = findings.map(|one| format!("{}: {}", one.at, one.kind.message()));
+
+    let mut about = Document::new("About", &case.name);
+    push_section(&mut about, "shows", [case.description.clone()]);
+    push_section(&mut about, "known", known);
+    push_section(&mut about, "tags", [case.tags.join(", ")]);
+    push_section(&mut about, "steps", steps);
+    push_section(&mut about, "env", env);
+    push_section(&mut about, "fixture", case.fixture.as_ref().map(describe));
+    push_section(&mut about, "timeout", case.timeout.map(duration));
+    push_section(&mut about, "expects", rules);
+    push_section(&mut about, "check", findings);
+    let kept = kept.map(|folder| folder.display().to_string());
+    push_section(&mut about, "kept in", kept);
+    about
+}
+
+/// The label stands beside the first line. With no text there is no section.
+fn push_section(document: &mut Document, mut label: &str, lines: impl IntoIterator<Item = String>) {
+    for line in lines.into_iter().filter(|line| !line.is_empty()) {
+        let gutter = span(format!("{label:<8}"), theme::FAINT);
+        document.push(Row::prose(line, theme::PLAIN).with_gutter(gutter));
+        label = "";
+    }
+}
+
+fn describe(fixture: &Fixture) -> String {
+    let files = fixture.files.iter().filter_map(|(_, node)| node.content());
+    let mut text = format!("a Git repository of {}", count(files.count(), "file"));
+    if fixture.init_worktree {
+        text.push_str("; the working directory is one too");
+    }
+    text
 }
 
 /// The finding and its fix, beside the file at its line.
-pub fn finding(case: &Case, finding: &Finding) -> Detail {
-    let Finding { at, kind: issue } = finding;
-    let mut words = Doc::new(
-        if issue.is_mistake() {
-            "Mistake"
-        } else {
-            "Note"
-        },
-        at.to_string(),
-    );
-    words.say(
-        issue.message(),
-        if issue.is_mistake() {
-            theme::BAD
-        } else {
-            theme::NOTABLE
-        },
-    );
-    words.gap();
-    words.say(format!("Fix: {}.", issue.fix()), theme::PLAIN);
-    let Some(content) = case.files.get(&at.file).and_then(|node| node.content()) else {
-        return Detail::One(words);
-    };
-    let text = crate::format::get(case.format).readable_text(&at.file, content);
-    let line = at
-        .line
-        .and_then(|number| line_ranges(&text).nth(number.checked_sub(1)?));
-    let mut source = Doc::new(&at.file, "press e to edit");
-    source.push_text(TextBlock {
-        marks: line.map(|line| (line, theme::BAD)).into_iter().collect(),
-        ..TextBlock::of(&text)
-    });
-    Detail::Pair([words, source])
+pub fn finding(case: &Case, finding: &Finding) -> LowerPanes {
+    let Finding { at, kind } = finding;
+    let mut message;
+    if kind.is_mistake() {
+        message = Document::new("Mistake", at.to_string());
+        message.push_prose(kind.message(), theme::BAD);
+    } else {
+        message = Document::new("Note", at.to_string());
+        message.push_prose(kind.message(), theme::NOTABLE);
+    }
+    message.push_blank();
+    message.push_prose(format!("Fix: {}.", kind.fix()), theme::PLAIN);
+    match source(case, at) {
+        Some(source) => LowerPanes::Pair([message, source]),
+        None => LowerPanes::Single(message),
+    }
+}
+
+/// One of the case's files, marked at a line.
+fn source(case: &Case, at: &Location) -> Option<Document> {
+    let content = case.files.get(&at.file)?.content()?;
+    let text = format::get(case.format).readable_text(&at.file, content);
+    let mut marks = Vec::new();
+    if let Some(index) = at.line.and_then(|number| number.checked_sub(1))
+        && let Some(line) = line_ranges(&text).nth(index)
+    {
+        marks.push(Mark::styled(line, theme::BAD));
+    }
+    let subtitle = format!("press {} to edit", keys::name(Action::Edit));
+    let mut document = Document::new(&at.file, subtitle);
+    document.push_text(TextBlock::file(&text).with_marks(marks));
+    Some(document)
 }

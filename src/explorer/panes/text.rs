@@ -1,218 +1,170 @@
-//! Rows from the bytes of an output or a file, with marks, colours and stand-ins.
+//! An output or a file as rows, each of which is built only when it is looked at.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use ratatui::style::{Color, Modifier, Style};
-use ratatui::text::Span;
 use regex::bytes::Regex;
 
-use super::{Row, Target, span};
+use super::excerpt::{Excerpt, Mark};
+use super::{Row, span};
 use crate::case::Stream;
-use crate::explorer::state::Inspection;
+use crate::explorer::state::{Direction, Item, ResultDetails, State};
 use crate::explorer::theme;
-use crate::text::{
-    Bytes, Colour, Fidelity, Lines, StyleChange, colour_codes, glyphs, style_changes,
-};
+use crate::text::{Bytes, Lines};
 
-/// How far back to look for a colour that is still on at the start of a row.
-const COLOUR_REACH: usize = 1024;
-
-pub type Mark = (Range<usize>, Style);
-
-#[derive(Clone)]
 pub struct TextBlock {
-    pub lines: Arc<Lines>,
-    /// In the Output pane: the stream, and what tells whether a line is checked.
-    pub stream: Option<(Stream, Option<Arc<Inspection>>)>,
-    /// The last is the place to look at. An empty one marks a point.
-    pub marks: Vec<Mark>,
-    pub shows_colours: bool,
+    lines: Arc<Lines>,
+    gutter: Gutter,
+    /// The last is the place to look at.
+    marks: Vec<Mark>,
+    shows_colours: bool,
+}
+
+/// What stands before each line.
+pub enum Gutter {
+    LineNumbers,
+    /// The stream's number, for a step that is still running.
+    Live(Stream),
+    /// The stream's number, and whether an expectation checks the line. These can be selected.
+    Checked {
+        stream: Stream,
+        details: Arc<ResultDetails>,
+    },
 }
 
 impl TextBlock {
-    pub fn numbered(lines: Arc<Lines>) -> Self {
+    pub fn file(content: &Bytes) -> Self {
         Self {
-            lines,
-            stream: None,
+            lines: Arc::new(Lines::new(content.clone())),
+            gutter: Gutter::LineNumbers,
             marks: Vec::new(),
             shows_colours: false,
         }
     }
 
-    pub fn of(content: &Bytes) -> Self {
-        Self::numbered(Arc::new(Lines::new(content.clone())))
-    }
-
-    pub(super) fn focus_row(&self) -> Option<usize> {
-        let (place, part) = (self.marks.last()?.0.start, self.lines.part());
-        (part.contains(&place) || (place == part.end && place == self.lines.text().len()))
-            .then(|| self.lines.row_of(place))
-    }
-
-    pub(super) fn row(&self, index: usize) -> Option<Row> {
-        let line = self.lines.row(index)?;
-        let is_focus = self.focus_row() == Some(index);
-        let mut row = Row {
-            body: styled(
-                self.lines.text(),
-                line.range.clone(),
-                &self.marks,
-                Fidelity::Readable,
-                self.shows_colours,
-            ),
-            ..Row::default()
-        };
-        // A point at a line's end has no character to be marked on.
-        if let Some((point, style)) = self
-            .marks
-            .last()
-            .filter(|(mark, _)| is_focus && mark.is_empty() && mark.start >= line.range.end)
-        {
-            let sign = [
-                (point.start > line.range.end, "¶ "),
-                (point.start < self.lines.text().len(), "¶"),
-                (true, " "),
-            ];
-            row.body.extend(
-                sign.into_iter()
-                    .find(|(applies, _)| *applies)
-                    .map(|(_, sign)| span(sign, *style)),
-            );
+    pub fn output(state: &State, lines: &Arc<Lines>) -> Self {
+        Self {
+            lines: Arc::clone(lines),
+            gutter: Gutter::LineNumbers,
+            marks: Vec::new(),
+            shows_colours: !state.options.is_raw,
         }
-        match &self.stream {
-            Some((stream, inspection)) => {
-                let is_checked = inspection
-                    .as_ref()
-                    .is_none_or(|inspection| inspection.coverage.covers_line(*stream, &line.range));
-                let number = if *stream == Stream::Stdout {
-                    "1> "
-                } else {
-                    "2> "
-                };
-                row.gutter = vec![
-                    Span::raw(" "),
-                    span(if is_checked { "  " } else { "? " }, theme::NOTABLE),
-                    span(
-                        number,
-                        if is_checked {
-                            theme::FAINT
-                        } else {
-                            theme::NOTABLE
-                        },
-                    ),
-                ];
-                row.body
-                    .iter_mut()
-                    .filter(|piece| !is_checked && piece.style == theme::PLAIN)
-                    .for_each(|piece| piece.style = theme::UNCHECKED);
-                row.target = inspection.is_some().then_some(Target::Line {
+    }
+
+    pub fn with_marks(self, marks: Vec<Mark>) -> Self {
+        Self { marks, ..self }
+    }
+
+    pub fn with_gutter(self, gutter: Gutter) -> Self {
+        Self { gutter, ..self }
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub fn is_numbered(&self) -> bool {
+        matches!(self.gutter, Gutter::LineNumbers)
+    }
+
+    /// The row of the place to look at, if that is in this block.
+    pub fn marked_row(&self) -> Option<usize> {
+        let offset = self.marks.last()?.range.start;
+        let part = self.lines.part();
+        let is_at_very_end = offset == part.end && offset == self.lines.text().len();
+        (part.contains(&offset) || is_at_very_end).then(|| self.lines.row_of(offset))
+    }
+
+    /// The row of a line that can be selected.
+    pub fn row_of_line(&self, wanted: Stream, range: &Range<usize>) -> Option<usize> {
+        let is_own = matches!(self.gutter, Gutter::Checked { stream, .. } if stream == wanted);
+        if !is_own || !self.lines.part().contains(&range.start) {
+            return None;
+        }
+        let row = self.lines.row_of(range.start);
+        (self.lines.row(row)?.range == *range).then_some(row)
+    }
+
+    pub fn row(&self, index: usize) -> Option<Row> {
+        let line = self.lines.row(index)?;
+        let mut excerpt = Excerpt::new(self.lines.text(), line.range.clone(), &self.marks);
+        excerpt.shows_colours = self.shows_colours;
+        let mut row = match &self.gutter {
+            Gutter::LineNumbers => self.numbered_row(line.starts_line.then_some(line.number)),
+            Gutter::Live(stream) => stream_row(*stream, true),
+            Gutter::Checked { stream, details } => {
+                let is_checked = details.coverage.covers_line(*stream, &line.range);
+                if !is_checked {
+                    excerpt.base_style = theme::UNCHECKED;
+                }
+                stream_row(*stream, is_checked).with_item(Item::Line {
                     stream: *stream,
-                    range: line.range,
-                });
+                    range: line.range.clone(),
+                })
             }
-            None => {
-                let number = if line.starts_line {
-                    line.number.to_string()
-                } else {
-                    String::new()
-                };
-                let digits = self.lines.len().to_string().len();
-                row.gutter = vec![
-                    span(if is_focus { "▸" } else { " " }, theme::KEY),
-                    span(format!("{number:>digits$} "), theme::FAINT),
-                ];
-            }
+        };
+        excerpt.append_to(&mut row);
+        if self.marked_row() == Some(index) {
+            self.mark_line_end(&mut row, line.range.end);
         }
         Some(row)
     }
 
-    pub(super) fn find(&self, search: &Regex, rows: Range<usize>, last: bool) -> Option<usize> {
-        let start = self
-            .lines
-            .row(rows.start)
-            .filter(|_| !rows.is_empty())?
-            .range
-            .start;
-        let end = self
-            .lines
-            .row(rows.end)
-            .map_or(self.lines.part().end, |row| row.range.start);
-        let mut hits = search.find_iter(&self.lines.text()[start..end]);
-        Some(
-            self.lines
-                .row_of(start + if last { hits.last() } else { hits.next() }?.start()),
-        )
+    /// The later pieces of a very long line have no number.
+    fn numbered_row(&self, number: Option<usize>) -> Row {
+        let number = number.map(|number| number.to_string()).unwrap_or_default();
+        let digits = self.lines.len().to_string().len();
+        Row::default().with_gutter(span(format!("{number:>digits$} "), theme::FAINT))
+    }
+
+    /// A point at the end of a line has no character to be marked on, so it gets a sign.
+    fn mark_line_end(&self, row: &mut Row, line_end: usize) {
+        let Some(mark) = self.marks.last() else {
+            return;
+        };
+        let point = mark.range.start;
+        if !mark.range.is_empty() || point < line_end {
+            return;
+        }
+        let sign = if point > line_end {
+            "¶ "
+        } else if point < self.lines.text().len() {
+            "¶"
+        } else {
+            " "
+        };
+        row.anchor = row.text_length();
+        row.push_highlighted(sign, mark.style);
+    }
+
+    /// The first of `rows`, in this direction, in which `regex` finds something.
+    pub fn find(&self, regex: &Regex, rows: Range<usize>, direction: Direction) -> Option<usize> {
+        if rows.is_empty() {
+            return None;
+        }
+        let start = self.lines.row(rows.start)?.range.start;
+        let end = match self.lines.row(rows.end) {
+            Some(next) => next.range.start,
+            None => self.lines.part().end,
+        };
+        let mut hits = regex.find_iter(&self.lines.text()[start..end]);
+        let hit = match direction {
+            Direction::Forward => hits.next()?,
+            Direction::Backward => hits.last()?,
+        };
+        Some(self.lines.row_of(start + hit.start()))
     }
 }
 
-/// Part of `text` as spans. A later mark wins over an earlier one.
-pub fn styled(
-    text: &[u8],
-    range: Range<usize>,
-    marks: &[Mark],
-    fidelity: Fidelity,
-    shows_colours: bool,
-) -> Vec<Span<'static>> {
-    let reach = range.start.saturating_sub(COLOUR_REACH);
-    let searched = if shows_colours {
-        &text[reach..range.end]
-    } else {
-        &[]
+fn stream_row(stream: Stream, is_checked: bool) -> Row {
+    let number = match stream {
+        Stream::Stdout => 1,
+        Stream::Stderr => 2,
     };
-    let mut codes = colour_codes(searched)
-        .map(|code| reach + code.start..reach + code.end)
-        .peekable();
-    let (mut colour, mut hidden_until) = (Style::new(), 0);
-    let mut spans: Vec<Span<'static>> = Vec::new();
-    for glyph in glyphs(&text[range.clone()], fidelity) {
-        let offset = range.start + glyph.offset;
-        while let Some(code) = codes.next_if(|code| code.start <= offset) {
-            colour = apply_code(colour, &text[code.clone()]);
-            hidden_until = code.end;
-        }
-        if offset < hidden_until {
-            continue;
-        }
-        let mark = marks
-            .iter()
-            .rev()
-            .find(|(mark, _)| mark.contains(&offset) || (mark.is_empty() && mark.start == offset));
-        let style = mark.map_or(
-            if glyph.stands_in {
-                theme::STAND_IN
-            } else {
-                colour
-            },
-            |(_, style)| *style,
-        );
-        match spans.last_mut() {
-            Some(last) if last.style == style => last.content.to_mut().push_str(&glyph.text),
-            _ => spans.push(Span::styled(glyph.text.into_owned(), style)),
-        }
-    }
-    spans
-}
-
-fn apply_code(mut style: Style, code: &[u8]) -> Style {
-    for change in style_changes(code) {
-        match change {
-            StyleChange::Reset => style = Style::new(),
-            StyleChange::Bold => style.add_modifier.insert(Modifier::BOLD),
-            StyleChange::Dim => style.add_modifier.insert(Modifier::DIM),
-            StyleChange::Italic => style.add_modifier.insert(Modifier::ITALIC),
-            StyleChange::NotBoldOrDim => style.add_modifier.remove(Modifier::BOLD | Modifier::DIM),
-            StyleChange::NotItalic => style.add_modifier.remove(Modifier::ITALIC),
-            StyleChange::Foreground(colour) => style.fg = colour.map(terminal_colour),
-            StyleChange::Background(colour) => style.bg = colour.map(terminal_colour),
-        }
-    }
-    style
-}
-
-fn terminal_colour(colour: Colour) -> Color {
-    match colour {
-        Colour::Indexed(index) => Color::Indexed(index),
-        Colour::Rgb(red, green, blue) => Color::Rgb(red, green, blue),
-    }
+    let gutter = if is_checked {
+        span(format!("  {number}> "), theme::FAINT)
+    } else {
+        span(format!("? {number}> "), theme::NOTABLE)
+    };
+    Row::default().with_gutter(gutter)
 }

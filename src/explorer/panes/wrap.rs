@@ -1,6 +1,8 @@
 //! Fitting a row into a width, by wrapping it or by cutting it.
 
-use ratatui::style::Style;
+use std::ops::Range;
+
+use ratatui::style::{Modifier, Style};
 use ratatui::text::{Line, Span};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -8,134 +10,245 @@ use super::Row;
 use crate::explorer::theme;
 use crate::text::width;
 
+/// Every row starts with one column for the arrow that points at it.
+const MARGIN: usize = 1;
+
+/// The room that a row has.
+#[derive(Clone, Copy)]
+pub struct Fit {
+    pub columns: usize,
+    pub wraps: bool,
+    /// How many columns of a row that is cut are scrolled away.
+    pub scrolled: usize,
+}
+
+/// How a row stands out from the others.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Emphasis {
+    None,
+    /// The row that an explanation is about.
+    Arrow,
+    /// The selection in a pane that does not have the focus.
+    Bold,
+    /// The selection in the focused pane.
+    Bar,
+}
+
+/// One grapheme of a row's body.
 struct Cell<'a> {
     text: &'a str,
+    /// Where it starts in the body's text.
+    offset: usize,
     width: usize,
     style: Style,
 }
 
-impl Row {
-    /// At least one line, none wider than `columns` unless the gutter alone is.
-    pub fn lines(&self, columns: usize, wraps: bool, scrolled: usize) -> Vec<Line<'static>> {
-        let total = |spans: &[Span<'_>]| spans.iter().map(Span::width).sum::<usize>();
-        let indent = total(&self.gutter);
-        let room = columns.saturating_sub(indent + total(&self.tail)).max(1);
-        let mut cells: Vec<Cell<'_>> = self
-            .body
-            .iter()
-            .flat_map(|span| {
-                span.content.graphemes(true).map(|text| Cell {
-                    text,
-                    width: width(text),
-                    style: span.style,
-                })
-            })
-            .collect();
-        let parts = if wraps || self.is_prose {
-            break_up(
-                &cells,
-                room,
-                columns.saturating_sub(indent).max(1),
-                self.is_prose,
-            )
-        } else {
-            cut(&mut cells, scrolled, room);
-            vec![&cells[..]]
-        };
-        let line = |(index, part): (usize, &[Cell<'_>])| {
-            let mut spans = if index == 0 {
-                self.gutter.clone()
-            } else {
-                vec![Span::raw(" ".repeat(indent))]
-            };
-            let runs = part.chunk_by(|one, other| one.style == other.style);
-            spans.extend(runs.map(|run| {
-                Span::styled(
-                    run.iter().map(|cell| cell.text).collect::<String>(),
-                    run[0].style,
-                )
-            }));
-            if index == 0 && !self.tail.is_empty() {
-                spans.push(Span::raw(" ".repeat(
-                    room.saturating_sub(part.iter().map(|cell| cell.width).sum()),
-                )));
-                spans.extend(self.tail.clone());
-            }
-            Line::from(spans)
-        };
-        parts.into_iter().enumerate().map(line).collect()
-    }
-
-    /// The line, and the column of the body, at which its most telling mark starts.
-    pub fn mark(&self, columns: usize, wraps: bool) -> (usize, usize) {
-        let place = |is_mark: fn(&Span<'_>) -> bool| {
-            let before = self.body.iter().position(is_mark)?;
-            let line = self
-                .lines(columns, wraps, 0)
-                .iter()
-                .position(|line| line.spans.iter().any(is_mark));
-            Some((
-                line.unwrap_or(0),
-                self.body[..before].iter().map(Span::width).sum(),
-            ))
-        };
-        let is_reversed = |span: &Span<'_>| {
-            span.style
-                .add_modifier
-                .contains(ratatui::style::Modifier::REVERSED)
-        };
-        place(is_reversed)
-            .or_else(|| place(|span| span.style == theme::MATCHED))
-            .unwrap_or_default()
-    }
-}
-
-/// How many of the cells fit.
-fn fitting(cells: &[Cell<'_>], room: usize) -> usize {
-    let mut used = 0;
-    cells
-        .iter()
-        .take_while(|cell| {
-            used += cell.width;
-            used <= room
-        })
-        .count()
-}
-
-fn break_up<'c, 'a>(
-    mut cells: &'c [Cell<'a>],
-    first_room: usize,
-    room: usize,
-    is_prose: bool,
-) -> Vec<&'c [Cell<'a>]> {
-    let mut parts = Vec::new();
-    loop {
-        let fit = fitting(cells, if parts.is_empty() { first_room } else { room }).max(1);
-        if fit >= cells.len() {
-            parts.push(cells);
-            return parts;
+impl Fit {
+    pub fn new(columns: impl Into<usize>, wraps: bool) -> Self {
+        Self {
+            columns: columns.into(),
+            wraps,
+            scrolled: 0,
         }
-        // Only in prose may the space at a break be left out.
-        let space = cells[..fit + usize::from(is_prose)]
-            .iter()
-            .rposition(|cell| cell.text == " ")
-            .filter(|space| *space > fit / 2);
-        parts.push(&cells[..space.map_or(fit, |space| space + usize::from(!is_prose))]);
-        cells = &cells[space.map_or(fit, |space| space + 1)..];
     }
 }
 
-fn cut(cells: &mut Vec<Cell<'_>>, scrolled: usize, room: usize) {
+impl Emphasis {
+    fn style(self) -> Style {
+        match self {
+            Self::None | Self::Arrow => theme::PLAIN,
+            Self::Bold => theme::STRONG,
+            Self::Bar => theme::SELECTED,
+        }
+    }
+
+    /// A highlight is reversed. Within the bar, which is reversed itself, it turns back.
+    fn highlight(self, colour: Style) -> Style {
+        match self {
+            Self::Bar => colour.remove_modifier(Modifier::REVERSED),
+            _ => colour.add_modifier(Modifier::REVERSED),
+        }
+    }
+}
+
+impl Row {
+    /// At least one line, and none wider than the room unless the gutter alone is.
+    pub fn lines(&self, fit: Fit, emphasis: Emphasis) -> Vec<Line<'static>> {
+        let mut cells = self.cells(emphasis);
+        if !self.is_wrapped(fit) {
+            let ellipsis_style = theme::FAINT.patch(emphasis.style());
+            cut(
+                &mut cells,
+                fit.scrolled,
+                self.first_room(fit),
+                ellipsis_style,
+            );
+        }
+        let mut lines = Vec::new();
+        for part in self.parts(&cells, fit) {
+            let spans = if lines.is_empty() {
+                self.first_line(&cells[part], fit, emphasis)
+            } else {
+                let indent = Span::raw(" ".repeat(self.indent()));
+                [vec![indent], join(&cells[part])].concat()
+            };
+            lines.push(Line::from(spans).style(emphasis.style()));
+        }
+        lines
+    }
+
+    /// How many lines it takes.
+    pub fn height(&self, fit: Fit) -> usize {
+        if self.is_wrapped(fit) {
+            self.parts(&self.cells(Emphasis::None), fit).len()
+        } else {
+            1
+        }
+    }
+
+    /// The line that holds the anchor, counted from 0.
+    pub fn anchor_line(&self, fit: Fit) -> usize {
+        let cells = self.cells(Emphasis::None);
+        let anchor = cells.partition_point(|cell| cell.offset < self.anchor);
+        let parts = self.parts(&cells, fit);
+        parts
+            .iter()
+            .rposition(|part| part.start <= anchor)
+            .unwrap_or(0)
+    }
+
+    /// The column of the body that holds the anchor, if the row does not wrap.
+    pub fn anchor_column(&self) -> usize {
+        self.text().get(..self.anchor).map_or(0, width)
+    }
+
+    fn is_wrapped(&self, fit: Fit) -> bool {
+        fit.wraps || self.is_prose
+    }
+
+    /// The columns before the body.
+    pub fn indent(&self) -> usize {
+        MARGIN + total_width(&self.gutter)
+    }
+
+    /// The room for the body on the first line, which also holds the tail.
+    fn first_room(&self, fit: Fit) -> usize {
+        let taken = self.indent() + total_width(&self.tail);
+        fit.columns.saturating_sub(taken).max(1)
+    }
+
+    fn cells(&self, emphasis: Emphasis) -> Vec<Cell<'_>> {
+        let mut cells = Vec::new();
+        let mut offset = 0;
+        for span in &self.body {
+            let style = span.style.patch(emphasis.style());
+            for text in span.content.graphemes(true) {
+                cells.push(Cell {
+                    text,
+                    offset,
+                    width: width(text),
+                    style,
+                });
+                offset += text.len();
+            }
+        }
+        for highlight in &self.highlights {
+            let start = cells.partition_point(|cell| cell.offset < highlight.range.start);
+            let end = cells.partition_point(|cell| cell.offset < highlight.range.end);
+            for cell in &mut cells[start..end] {
+                cell.style = emphasis.highlight(highlight.colour);
+            }
+        }
+        cells
+    }
+
+    /// The cells of each line.
+    fn parts(&self, cells: &[Cell<'_>], fit: Fit) -> Vec<Range<usize>> {
+        let mut parts = Vec::new();
+        let mut start = 0;
+        let mut room = self.first_room(fit);
+        loop {
+            let rest = &cells[start..];
+            let fitting = count_fitting(rest, room).max(1);
+            if fitting >= rest.len() || !self.is_wrapped(fit) {
+                parts.push(start..cells.len());
+                return parts;
+            }
+            // Only in prose may the space at a break be left out, so only there need it not fit.
+            let searched = if self.is_prose { fitting + 1 } else { fitting };
+            let space = rest[..searched].iter().rposition(|cell| cell.text == " ");
+            match space.filter(|space| *space > fitting / 2) {
+                Some(space) => {
+                    let kept = if self.is_prose { space } else { space + 1 };
+                    parts.push(start..start + kept);
+                    start += space + 1;
+                }
+                None => {
+                    parts.push(start..start + fitting);
+                    start += fitting;
+                }
+            }
+            room = fit.columns.saturating_sub(self.indent()).max(1);
+        }
+    }
+
+    fn first_line(&self, cells: &[Cell<'_>], fit: Fit, emphasis: Emphasis) -> Vec<Span<'static>> {
+        let emphasized = |span: &Span<'static>| span.clone().patch_style(emphasis.style());
+        let mut spans = vec![match emphasis {
+            Emphasis::None => Span::raw(" "),
+            _ => Span::styled("▸", theme::KEY),
+        }];
+        spans.extend(self.gutter.iter().map(emphasized));
+        spans.extend(join(cells));
+        if !self.tail.is_empty() {
+            let used: usize = cells.iter().map(|cell| cell.width).sum();
+            let padding = self.first_room(fit).saturating_sub(used);
+            spans.push(Span::raw(" ".repeat(padding)));
+            spans.extend(self.tail.iter().map(emphasized));
+        }
+        spans
+    }
+}
+
+pub fn total_width(spans: &[Span<'_>]) -> usize {
+    spans.iter().map(Span::width).sum()
+}
+
+/// One span for each run of cells in the same style.
+fn join(cells: &[Cell<'_>]) -> Vec<Span<'static>> {
+    let mut spans = Vec::new();
+    for run in cells.chunk_by(|one, next| one.style == next.style) {
+        let text: String = run.iter().map(|cell| cell.text).collect();
+        spans.push(Span::styled(text, run[0].style));
+    }
+    spans
+}
+
+fn count_fitting(cells: &[Cell<'_>], room: usize) -> usize {
+    let mut used = 0;
+    for (index, cell) in cells.iter().enumerate() {
+        used += cell.width;
+        if used > room {
+            return index;
+        }
+    }
+    cells.len()
+}
+
+/// Puts an ellipsis in place of what is scrolled away, and of what does not fit.
+fn cut(cells: &mut Vec<Cell<'_>>, scrolled: usize, room: usize, style: Style) {
     let ellipsis = || Cell {
         text: "…",
+        offset: 0,
         width: 1,
-        style: theme::FAINT,
+        style,
     };
     if scrolled > 0 && !cells.is_empty() {
-        cells.splice(..fitting(cells, scrolled + 1), [ellipsis()]);
+        let hidden = count_fitting(cells, scrolled + 1);
+        cells.splice(..hidden, [ellipsis()]);
     }
-    if fitting(cells, room) < cells.len() {
-        cells.truncate(fitting(cells, room - 1));
+    if count_fitting(cells, room) < cells.len() {
+        cells.truncate(count_fitting(cells, room - 1));
         cells.push(ellipsis());
     }
 }

@@ -2,112 +2,41 @@
 
 use std::sync::Arc;
 
+use super::Verdict;
 use crate::author::{lint, lint_on_disk};
-use crate::binary::Binary;
 use crate::case::Case;
 use crate::compare::Difference;
 use crate::corpus::CaseRef;
 use crate::disk::TreePath;
 use crate::format::Finding;
 use crate::observation::Streams;
-use crate::run::{CaseResult, Status};
-use crate::text::Lines;
-use crate::verdict::{Coverage, Explanation, Transcript};
+
+#[derive(Default)]
+pub struct Entry {
+    pub name: String,
+    /// `None` for a recorded case that is not on this disk.
+    pub case_ref: Option<CaseRef>,
+    pub loaded: Option<LoadedCase>,
+    /// One for each binary, once it has run.
+    pub verdicts: Vec<Verdict>,
+    pub differences: Vec<Difference>,
+    pub progress: Progress,
+    pub is_marked: bool,
+    /// The list keeps this up to date.
+    pub staleness: Option<Staleness>,
+    /// Goes up with every change.
+    pub revision: u64,
+    /// Goes up with every new result.
+    pub result_revision: u64,
+}
 
 /// A case as it was last read.
-pub struct Reading {
+pub struct LoadedCase {
     pub case: Arc<Case>,
     pub sha256: String,
     pub findings: Vec<Finding>,
     /// Its description, tags and arguments, in lower case, for the filter.
-    pub words: String,
-}
-
-impl Reading {
-    /// For a case on disk: where it lies, and the files in the corpus that Git ignores.
-    pub fn new(case: Arc<Case>, on_disk: Option<(&CaseRef, &[TreePath])>) -> Self {
-        let words = std::iter::once(&case.description)
-            .chain(&case.tags)
-            .chain(case.steps.iter().flat_map(|step| &step.arguments));
-        Self {
-            sha256: case.files.digest(),
-            findings: [
-                lint(&case),
-                on_disk
-                    .map(|(place, ignored)| lint_on_disk(place, &case, ignored))
-                    .unwrap_or_default(),
-            ]
-            .concat(),
-            words: words.map(|word| word.to_lowercase() + " ").collect(),
-            case,
-        }
-    }
-}
-
-/// A result with all that is costly to work out about it. Made off the screen's thread.
-pub struct Inspection {
-    pub result: CaseResult,
-
-    pub streams: Streams<Arc<Lines>>,
-    pub steps: Vec<Streams<Arc<Lines>>>,
-
-    pub coverage: Coverage,
-}
-
-impl Inspection {
-    fn new(result: CaseResult) -> Self {
-        let transcript = &result.evidence().transcript;
-        let part = |step| {
-            Streams::from_fn(|stream| {
-                Arc::new(Lines::of_part(
-                    transcript.text(stream).clone(),
-                    transcript.part(stream, step),
-                ))
-            })
-        };
-        Self {
-            streams: Streams::from_fn(|stream| {
-                Arc::new(Lines::new(transcript.text(stream).clone()))
-            }),
-            steps: (0..result.observation.steps.len()).map(part).collect(),
-
-            coverage: Coverage::new(&result.case, transcript),
-            result,
-        }
-    }
-
-    pub fn transcript(&self) -> &Transcript {
-        &self.result.evidence().transcript
-    }
-
-    /// For the expectation at this position in the case.
-    pub fn explanation(&self, index: usize) -> Option<&Explanation> {
-        let expectation = self.result.case.expectations.get(index)?;
-        self.result.evidence().at(&expectation.place)
-    }
-}
-
-pub struct Verdict {
-    pub status: Status,
-    pub millis: u64,
-    pub case_sha256: String,
-    pub binary_sha256: Option<String>,
-    pub is_recorded: bool,
-    /// `None` if only the status was remembered.
-    pub inspection: Option<Arc<Inspection>>,
-}
-
-impl Verdict {
-    pub fn new(result: CaseResult, binary_sha256: Option<String>) -> Self {
-        Self {
-            status: result.status,
-            millis: result.millis,
-            case_sha256: result.case.files.digest(),
-            binary_sha256,
-            is_recorded: false,
-            inspection: Some(Arc::new(Inspection::new(result))),
-        }
-    }
+    pub keywords: String,
 }
 
 #[derive(Default)]
@@ -119,42 +48,75 @@ pub enum Progress {
     Running(Vec<Streams<Vec<u8>>>),
 }
 
-#[derive(Default)]
-pub struct Entry {
-    pub name: String,
-    /// `None` for a recorded case that is not at hand.
-    pub place: Option<CaseRef>,
-    pub reading: Option<Reading>,
-    /// One for each binary, once it has run.
-    pub verdicts: Vec<Verdict>,
-    pub differences: Vec<Difference>,
-    pub progress: Progress,
-    pub is_marked: bool,
-    /// Goes up with every change, and with every new verdict.
-    pub revision: u64,
-    pub runs: u64,
+/// What has changed since a result.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Staleness {
+    CaseChanged,
+    BinaryChanged,
+}
+
+impl LoadedCase {
+    pub fn new(case: Arc<Case>) -> Self {
+        let arguments = case.steps.iter().flat_map(|step| &step.arguments);
+        let words = std::iter::once(&case.description)
+            .chain(&case.tags)
+            .chain(arguments);
+        Self {
+            sha256: case.files.digest(),
+            findings: lint(&case),
+            keywords: words.map(|word| word.to_lowercase() + " ").collect(),
+            case,
+        }
+    }
+
+    /// With the findings about its folder too. `ignored` are the corpus's files that Git ignores.
+    pub fn on_disk(case: Arc<Case>, case_ref: &CaseRef, ignored: &[TreePath]) -> Self {
+        let mut loaded = Self::new(case);
+        let findings = lint_on_disk(case_ref, &loaded.case, ignored);
+        loaded.findings.extend(findings);
+        loaded
+    }
 }
 
 impl Entry {
-    pub fn at(place: CaseRef) -> Self {
+    pub fn new(case_ref: CaseRef) -> Self {
         Self {
-            name: place.name.clone(),
-            place: Some(place),
+            name: case_ref.name.clone(),
+            case_ref: Some(case_ref),
             ..Self::default()
         }
     }
 
-    pub fn is_broken(&self) -> bool {
-        self.reading
-            .as_ref()
-            .is_some_and(|reading| !reading.case.errors.is_empty())
+    pub fn set_result(&mut self, verdicts: Vec<Verdict>, differences: Vec<Difference>) {
+        self.verdicts = verdicts;
+        self.differences = differences;
+        self.result_revision += 1;
     }
 
-    /// Where the case lies on disk, unless what is shown of it comes from a record.
-    pub fn own_place(&self) -> Option<&CaseRef> {
-        self.place
-            .as_ref()
-            .filter(|_| self.verdicts.iter().all(|verdict| !verdict.is_recorded))
+    pub fn findings(&self) -> &[Finding] {
+        self.loaded.as_ref().map_or(&[], |loaded| &loaded.findings)
+    }
+
+    pub fn is_broken(&self) -> bool {
+        let loaded = self.loaded.as_ref();
+        loaded.is_some_and(|loaded| loaded.case.is_broken())
+    }
+
+    /// Whether what is shown of it comes from a record.
+    pub fn is_recorded(&self) -> bool {
+        self.verdicts.iter().any(|verdict| verdict.is_recorded)
+    }
+
+    pub fn is_compared(&self) -> bool {
+        self.verdicts.len() > 1
+    }
+
+    pub fn is_idle(&self) -> bool {
+        matches!(self.progress, Progress::Idle)
+    }
+
+    pub fn is_running(&self) -> bool {
+        matches!(self.progress, Progress::Running(_))
     }
 
     /// When binaries are compared, that means that they differ.
@@ -166,23 +128,18 @@ impl Entry {
         }
     }
 
-    /// What has changed since its verdict, if anything.
-    pub fn staleness(&self, binaries: &[Binary]) -> Option<&'static str> {
-        let verdict = self
-            .verdicts
-            .first()
-            .filter(|verdict| !verdict.is_recorded)?;
-        if self
-            .reading
-            .as_ref()
-            .is_some_and(|reading| reading.sha256 != verdict.case_sha256)
-        {
-            return Some("case");
+    pub(super) fn find_staleness(&self, binary_digests: &[Option<String>]) -> Option<Staleness> {
+        let first = self.verdicts.first()?;
+        if self.is_recorded() {
+            return None;
         }
-        binaries
-            .iter()
-            .zip(&self.verdicts)
-            .any(|(binary, verdict)| binary.sha256 != verdict.binary_sha256)
-            .then_some("binary")
+        if let Some(loaded) = &self.loaded
+            && loaded.sha256 != first.case_sha256
+        {
+            return Some(Staleness::CaseChanged);
+        }
+        let mut pairs = self.verdicts.iter().zip(binary_digests);
+        let has_changed = pairs.any(|(verdict, digest)| verdict.binary_sha256 != *digest);
+        has_changed.then_some(Staleness::BinaryChanged)
     }
 }

@@ -1,86 +1,65 @@
-//! Everything that a frame is drawn from.
+//! Everything that the explorer knows, and what the user has selected in it.
 
+mod counts;
+mod current;
 mod entry;
+mod filter;
 mod list;
+mod modal;
+mod selection;
+mod verdict;
 mod viewport;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::Duration;
 
-pub use entry::{Entry, Inspection, Progress, Reading, Verdict};
-pub use list::CaseList;
 use ratatui::layout::Rect;
-use tui_input::Input;
-pub use viewport::{Extent, Viewport};
+use regex::bytes::Regex;
 
-use super::message::{CaseChange, EditRequest, RunId};
-use super::panes::{Detail, Doc, Panes, Target};
+pub use self::current::CurrentCase;
+pub use self::entry::{Entry, LoadedCase, Progress, Staleness};
+pub use self::list::{CaseList, Group, ListRow};
+pub use self::modal::{BinaryPrompt, CaseChange, EditKind, EditRequest, Modal, Preview};
+pub use self::selection::{Direction, Item, Pane, PerPane};
+pub use self::verdict::{ResultDetails, Verdict};
+pub use self::viewport::{Extent, RowLine, Viewport};
+use super::keys::Mode;
 use crate::binary::{Binary, BinaryRequest};
-use crate::case::Expectation;
+use crate::case::is_git_internal;
 use crate::corpus::CaseRef;
 use crate::git_a2a::DEFAULT_RELEASE;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Pane {
-    #[default]
-    Cases,
-    Files,
-    Output,
-    Checks,
-    /// The lower pair. Where it is one pane or one diff, that is `Left`.
-    Left,
-    Right,
-}
-
-impl Pane {
-    pub const ALL: [Self; 6] = [
-        Self::Cases,
-        Self::Files,
-        Self::Output,
-        Self::Checks,
-        Self::Left,
-        Self::Right,
-    ];
-
-    pub fn is_lower(self) -> bool {
-        matches!(self, Self::Left | Self::Right)
-    }
-}
-
-/// What takes the keys in place of the panes.
-pub enum Modal {
-    Help(Viewport),
-    Filter(Input),
-    Search(Input),
-    Binary {
-        input: Input,
-        error: Option<String>,
-        is_busy: bool,
-    },
-    /// The case is running again, to show what varies, before an edit is previewed.
-    Proposing(EditRequest),
-    Preview {
-        change: CaseChange,
-        doc: Doc,
-        viewport: Viewport,
-    },
-    Pattern {
-        input: Input,
-        expectation: Expectation,
-    },
-}
-
-pub struct Run {
-    pub id: RunId,
-    pub total: usize,
-    pub done: usize,
-    pub elapsed: Duration,
-    pub is_active: bool,
-}
-
-pub struct Notice {
-    pub text: String,
-    pub is_error: bool,
+#[derive(Default)]
+pub struct State {
+    pub area: Rect,
+    pub has_colour: bool,
+    /// The flags that a command needs to reach the same verdicts.
+    pub verdict_flags: Vec<String>,
+    pub origin: Origin,
+    /// Changed through [`set_binaries`](Self::set_binaries).
+    binaries: Vec<Binary>,
+    /// Tried before the user is asked for a binary.
+    pub untried_binary: Option<BinaryRequest>,
+    /// To be run as soon as there is a binary.
+    pub waiting_cases: Vec<CaseRef>,
+    pub list: CaseList,
+    /// What is selected in Files, Output and Expectations. The list has its own selection.
+    pub selection: PerPane<Option<Item>>,
+    pub viewports: PerPane<Viewport>,
+    pub options: ViewOptions,
+    pub focus: Pane,
+    /// The upper pane that had the focus last. The lower panes show its selection.
+    pub upper_focus: Pane,
+    pub is_zoomed: bool,
+    pub cuts_long_lines: bool,
+    pub search: Option<Search>,
+    pub modal: Option<Modal>,
+    pub run: Option<Run>,
+    pub is_watching: bool,
+    /// The edits that can be undone, the latest last.
+    pub history: Vec<CaseChange>,
+    pub notice: Option<Notice>,
 }
 
 /// Where the cases come from.
@@ -92,151 +71,180 @@ pub struct Origin {
     pub takes_new_cases: bool,
     /// The binary that a record was made with.
     pub recorded_with: Option<Binary>,
-    pub cautions: Vec<String>,
+    /// What is wrong with the records. Unlike a notice, these stay on the screen.
+    pub warnings: Vec<String>,
+}
+
+/// How the current case is shown.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ViewOptions {
+    /// The step after which the case is shown, counted from 1. `None` follows the last.
+    pub step: Option<usize>,
+    /// Whose result is shown, when binaries are compared.
+    pub binary: usize,
+    pub is_raw: bool,
+    pub shows_git_internals: bool,
+    /// The folders that are not folded as they are by default.
+    toggled_folders: HashSet<Item>,
+}
+
+/// A search in the focused pane.
+pub struct Search {
+    pub regex: Regex,
+    /// The row of the latest hit, until the user moves away from it.
+    pub hit: Option<usize>,
+}
+
+/// Tells a run's events from those of one that it replaced.
+pub type RunId = u64;
+
+pub struct Run {
+    pub id: RunId,
+    pub total: usize,
+    pub done: usize,
+    pub elapsed: Duration,
+    pub is_active: bool,
+}
+
+/// A message above the footer, which goes with the next key.
+pub struct Notice {
+    pub text: String,
+    pub is_error: bool,
 }
 
 impl Origin {
     /// The release to offer: the one that a record was made with, if it was made with one.
     pub fn release(&self) -> BinaryRequest {
-        let recorded = self
-            .recorded_with
-            .as_ref()
-            .map(|binary| BinaryRequest::parse(binary.label().replace(' ', "@").as_ref()));
-        recorded
-            .filter(|request| matches!(request, BinaryRequest::Release(_)))
-            .unwrap_or_else(|| BinaryRequest::parse(DEFAULT_RELEASE.as_ref()))
+        if let Some(binary) = &self.recorded_with {
+            let request = BinaryRequest::parse(binary.label().replace(' ', "@").as_ref());
+            if matches!(request, BinaryRequest::Release(_)) {
+                return request;
+            }
+        }
+        BinaryRequest::parse(DEFAULT_RELEASE.as_ref())
     }
 }
 
-/// How the current case is looked at.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Lens {
-    /// How many steps have been taken. `None` follows the last.
-    pub step: Option<usize>,
-    pub binary: usize,
-    pub raw: bool,
-    pub git_internals: bool,
-    /// The folders that are not folded as they are by default.
-    pub toggled: HashSet<Target>,
-}
+impl ViewOptions {
+    pub fn is_folded(&self, folder: &Item) -> bool {
+        let by_default = matches!(folder, Item::Path(path) if is_git_internal(path));
+        if self.toggled_folders.contains(folder) {
+            !by_default
+        } else {
+            by_default
+        }
+    }
 
-/// What the panes were last made from, so that they are made again only when that changes.
-#[derive(Default)]
-pub struct Basis {
-    /// Its name, how often it has run, and whether it has been read.
-    pub case: Option<(String, u64, bool)>,
-    pub content: Option<(u64, Lens)>,
-    pub check: Option<Target>,
-    /// The selection, whether a diff fits side by side, and the pattern being typed.
-    pub detail: Option<(Option<Target>, bool, Option<String>)>,
-    pub lower_width: Option<u16>,
-}
-
-#[derive(Default)]
-pub struct State {
-    pub area: Rect,
-    pub has_colour: bool,
-    pub verdict_flags: Vec<String>,
-    pub origin: Origin,
-    pub binaries: Vec<Binary>,
-    /// Tried before the user is asked for a binary.
-    pub untried_binary: Option<BinaryRequest>,
-    /// To be run as soon as there is a binary.
-    pub waiting: Vec<CaseRef>,
-    pub list: CaseList,
-    pub lens: Lens,
-    pub focus: Pane,
-    /// The pane whose selection the lower pair shows.
-    pub source: Pane,
-    pub zoomed: bool,
-    pub unwrapped: bool,
-    pub search: Option<regex::bytes::Regex>,
-    pub panes: Panes,
-    pub basis: Basis,
-    pub viewports: [Viewport; 6],
-    pub modal: Option<Modal>,
-    pub run: Option<Run>,
-    pub watching: bool,
-    pub undo: Vec<CaseChange>,
-    pub notice: Option<Notice>,
+    pub fn toggle_fold(&mut self, folder: Item) {
+        if !self.toggled_folders.remove(&folder) {
+            self.toggled_folders.insert(folder);
+        }
+    }
 }
 
 impl State {
-    pub fn is_comparing(&self) -> bool {
-        self.binaries.len() > 1
+    pub fn new(origin: Origin, entries: Vec<Entry>, binaries: Vec<Binary>) -> Self {
+        let mut state = Self {
+            origin,
+            list: CaseList::new(entries),
+            ..Self::default()
+        };
+        state.set_binaries(binaries);
+        state
     }
 
-    /// Whether the current case is in a folder of the user's, and not in a record or the bundled corpus.
-    pub fn can_edit(&self) -> bool {
-        self.origin.folder.is_some()
-            && self
-                .list
-                .current()
-                .is_some_and(|entry| entry.own_place().is_some())
+    pub fn binaries(&self) -> &[Binary] {
+        &self.binaries
+    }
+
+    pub fn set_binaries(&mut self, binaries: Vec<Binary>) {
+        self.list.set_binaries(&binaries);
+        self.binaries = binaries;
+    }
+
+    /// The binary whose result is shown.
+    pub fn binary(&self) -> Option<&Binary> {
+        self.binaries.get(self.options.binary)
+    }
+
+    pub fn is_comparing(&self) -> bool {
+        self.binaries.len() > 1
     }
 
     pub fn is_running(&self) -> bool {
         self.run.as_ref().is_some_and(|run| run.is_active)
     }
 
+    pub fn mode(&self) -> Mode {
+        self.modal.as_ref().map_or(Mode::Panes, Modal::mode)
+    }
+
+    /// Whether the current case is in a folder of the user's, and is neither recorded nor bundled.
+    pub fn can_edit(&self) -> bool {
+        let is_on_disk = |entry: &Entry| entry.case_ref.is_some() && !entry.is_recorded();
+        self.origin.folder.is_some() && self.list.current().is_some_and(is_on_disk)
+    }
+
+    /// `None` if no case is selected, or if it has not been loaded yet.
+    pub fn current_case(&self) -> Option<CurrentCase<'_>> {
+        CurrentCase::of(self)
+    }
+
+    /// The verdict that is shown.
     pub fn verdict(&self) -> Option<&Verdict> {
-        self.list.current()?.verdicts.get(self.lens.binary)
+        self.list.current()?.verdicts.get(self.options.binary)
     }
 
-    pub fn inspection(&self) -> Option<&std::sync::Arc<Inspection>> {
-        self.verdict()?.inspection.as_ref()
+    pub fn details(&self) -> Option<&Arc<ResultDetails>> {
+        self.verdict()?.details.as_ref()
     }
 
-    /// How many steps have been taken in the state that is shown, and how many could be.
-    pub fn steps(&self) -> (usize, usize) {
-        let ran = self
-            .inspection()
-            .map_or(0, |inspection| inspection.result.observation.steps.len());
-        (self.lens.step.unwrap_or(ran).min(ran), ran)
+    pub fn steps_run(&self) -> usize {
+        self.details().map_or(0, |details| details.steps.len())
     }
 
-    pub fn viewport(&self, pane: Pane) -> &Viewport {
-        &self.viewports[pane as usize]
-    }
-
-    pub fn viewport_mut(&mut self, pane: Pane) -> &mut Viewport {
-        &mut self.viewports[pane as usize]
-    }
-
-    pub fn doc(&self, pane: Pane) -> Option<&Doc> {
-        match (pane, &self.panes.detail) {
-            (Pane::Files, _) => Some(&self.panes.files),
-            (Pane::Output, _) => Some(&self.panes.output),
-            (Pane::Checks, _) => Some(&self.panes.checks),
-            (Pane::Left, Detail::One(doc) | Detail::Pair([doc, _]) | Detail::Aligned([doc, _]))
-            | (Pane::Right, Detail::Pair([_, doc]) | Detail::Aligned([_, doc])) => Some(doc),
-            _ => None,
-        }
+    /// The step after which the case is shown, counted from 1. Before the first it is 0.
+    pub fn shown_step(&self) -> usize {
+        let last = self.steps_run();
+        self.options.step.map_or(last, |step| step.min(last))
     }
 
     pub fn wraps(&self, pane: Pane) -> bool {
-        !self.unwrapped && (pane == Pane::Output || pane.is_lower())
+        !self.cuts_long_lines && (pane == Pane::Output || pane.is_lower())
     }
 
-    /// What is selected in one of the upper panes.
-    pub fn selected(&self, pane: Pane) -> Option<Target> {
-        self.doc(pane)?.row(self.viewport(pane).selected)?.target
+    /// Whether moving in this pane scrolls it, rather than moving a selection.
+    pub fn only_scrolls(&self, pane: Pane) -> bool {
+        let is_live = pane == Pane::Output && self.list.current().is_some_and(Entry::is_running);
+        pane.is_lower() || is_live
     }
 
-    /// What the lower pair shows. From the list, that is the case's mismatch if it has one.
-    pub fn selection(&self) -> Option<Target> {
-        match self.source {
-            Pane::Cases => {
-                self.doc(Pane::Checks)?
-                    .row(self.viewport(Pane::Checks).selected)
-                    .filter(|row| row.is_mismatch)?
-                    .target
-            }
-            pane => self.selected(pane),
+    /// What the lower panes show, and what the keys act on. From the list, that is the case's
+    /// selected mismatch, if it has one.
+    pub fn selected_item(&self) -> Option<&Item> {
+        match self.upper_focus {
+            Pane::Cases => self.selected_mismatch(),
+            pane => self.selection[pane].as_ref(),
         }
     }
 
-    pub fn tell(&mut self, text: impl Into<String>) {
+    /// What is selected in the Expectations pane, if that is a mismatch.
+    pub fn selected_mismatch(&self) -> Option<&Item> {
+        let item = self.selection[Pane::Expectations].as_ref()?;
+        self.current_case()?.is_mismatch(item).then_some(item)
+    }
+
+    pub fn set_focus(&mut self, pane: Pane) {
+        if self.focus != pane {
+            self.search = None;
+        }
+        self.focus = pane;
+        if !pane.is_lower() {
+            self.upper_focus = pane;
+        }
+    }
+
+    pub fn inform(&mut self, text: impl Into<String>) {
         self.notice = Some(Notice {
             text: text.into(),
             is_error: false,

@@ -1,156 +1,181 @@
-//! From a message to a new state and the effects that should follow. No I/O.
+//! From a message to a new state, and to the effects that should follow. It does no I/O.
 
-mod mending;
+mod editing;
+mod external;
+mod loading;
 mod modal;
 mod mouse;
-mod moving;
+mod navigation;
+mod refresh;
 mod running;
-mod seeking;
-mod selection;
-mod settle;
+mod search;
 
 use crossterm::event::KeyEvent;
-use ratatui::layout::Rect;
-pub use settle::settle;
+use ratatui::layout::{Position, Rect};
+use tui_input::Input;
 
-use super::keys::{self, Action};
+use self::refresh::CacheKeys;
+use super::keys::{self, Action, press_to};
+use super::layout::ScreenLayout;
 use super::message::{Effect, Message};
-use super::state::{Modal, Pane, State, Viewport};
+use super::panes::Panes;
+use super::state::{Direction, Modal, Pane, State, Viewport};
 
-/// Call [`settle`] before drawing.
-pub fn update(state: &mut State, message: Message) -> Vec<Effect> {
-    if matches!(
-        message,
-        Message::Key(_) | Message::Mouse(_) | Message::Paste(_)
-    ) {
-        // Keys may come faster than frames, and each acts on what the one before left.
-        settle(state);
+pub struct Explorer {
+    pub state: State,
+    /// Built from the state. Call [`refresh`](Self::refresh) before drawing them.
+    pub panes: Panes,
+    cache_keys: CacheKeys,
+    /// Asked for while the present message is handled.
+    effects: Vec<Effect>,
+}
+
+impl Explorer {
+    pub fn new(state: State) -> Self {
+        Self {
+            state,
+            panes: Panes::default(),
+            cache_keys: CacheKeys::default(),
+            effects: Vec::new(),
+        }
     }
-    let effect = match message {
-        Message::Key(key) => press(state, key),
-        Message::Paste(text) => none(|| modal::paste(state, &text)),
-        Message::Mouse(event) => none(|| mouse::handle(state, event)),
-        Message::Resize(width, height) => none(|| state.area = Rect::new(0, 0, width, height)),
-        Message::Tick(time) => none(|| {
-            state
-                .run
-                .iter_mut()
-                .filter(|run| run.is_active)
-                .for_each(|run| run.elapsed += time)
-        }),
-        Message::Read(readings) => none(|| running::take_readings(state, readings)),
-        Message::Changed { readings, removed } => running::cases_changed(state, readings, &removed),
-        Message::BinaryChanged => running::binary_changed(state),
-        Message::Remembered(verdicts) => none(|| running::remember(state, verdicts)),
-        Message::Identified { binaries, notices } => {
-            none(|| running::identify(state, binaries, &notices))
+
+    /// What the explorer does by itself when it opens.
+    pub fn start(&mut self, watch: bool) -> Vec<Effect> {
+        if watch {
+            self.toggle_watch();
         }
-        Message::Resolved(binary) => return running::resolved(state, binary),
-        Message::Case { run, name, event } => {
-            none(|| running::case_event(state, run, &name, event))
+        if watch || self.state.is_comparing() {
+            self.run_all();
         }
-        Message::RunEnded(run) => none(|| running::run_ended(state, run)),
-        Message::Proposed { asked, edits } => none(|| mending::proposed(state, asked, edits)),
-        Message::Written { change, undone } => mending::written(state, change, undone),
-        Message::Failed(error) => none(|| state.warn(error)),
-    };
-    effect.into_iter().collect()
-}
-
-/// What the explorer does by itself when it opens.
-pub fn start(state: &mut State, watch: bool) -> Vec<Effect> {
-    let watching = watch.then(|| running::toggle_watch(state)).flatten();
-    let runs = (watch || state.is_comparing())
-        .then(|| running::run_all(state))
-        .flatten();
-    watching.into_iter().chain(runs).collect()
-}
-
-fn none(change: impl FnOnce()) -> Option<Effect> {
-    change();
-    None
-}
-
-fn press(state: &mut State, key: KeyEvent) -> Option<Effect> {
-    state.notice = None;
-    let action = keys::action(&key);
-    let is_control = key
-        .modifiers
-        .contains(crossterm::event::KeyModifiers::CONTROL);
-    let works_anywhere = is_control
-        && matches!(
-            action,
-            Some(Action::Quit | Action::Suspend | Action::Repaint)
-        );
-    if state.modal.is_some() && !works_anywhere {
-        modal::press(state, key)
-    } else {
-        act(state, action?)
+        std::mem::take(&mut self.effects)
     }
-}
 
-fn act(state: &mut State, action: Action) -> Option<Effect> {
-    match action {
-        Action::Move(motion) => moving::go(state, state.focus, motion),
-        Action::Left | Action::Right => moving::sideways(state, action == Action::Right),
-        Action::NextPane | Action::PreviousPane => {
-            moving::cycle_panes(state, action == Action::NextPane)
+    pub fn update(&mut self, message: Message) -> Vec<Effect> {
+        if let Message::Key(_) | Message::Mouse(_) | Message::Paste(_) = message {
+            // Keys may come faster than frames, and each acts on what the one before left.
+            self.refresh();
         }
-        Action::Open => moving::open(state),
-        Action::Back => moving::back(state),
-        Action::Zoom => state.zoomed ^= true,
-        Action::NextMismatch | Action::PreviousMismatch => {
-            seeking::next_of_interest(state, action == Action::NextMismatch)
+        match message {
+            Message::Key(event) => self.press(event),
+            Message::Paste(text) => self.paste(&text),
+            Message::Mouse(event) => self.use_mouse(event),
+            Message::Resize(size) => self.state.area = Rect::from((Position::ORIGIN, size)),
+            Message::Tick(time) => self.tick(time),
+            Message::Drawn => self.drawn(),
+            Message::CasesLoaded(cases) => self.cases_loaded(cases),
+            Message::CasesChanged { changed, removed } => self.cases_changed(changed, &removed),
+            Message::BinaryChanged => self.binary_changed(),
+            Message::Remembered(verdicts) => self.remembered(verdicts),
+            Message::Identified { binaries, notices } => self.identified(binaries, &notices),
+            Message::Resolved(binary) => self.resolved(binary),
+            Message::Case { run, name, event } => self.case_event(run, &name, event),
+            Message::RunEnded(run) => self.run_ended(run),
+            Message::Proposed { request, edits } => self.proposed(request, edits),
+            Message::Written(change) => self.written(change),
+            Message::Undone(change) => self.undone(change),
+            Message::Error(error) => self.state.warn(error),
         }
-        Action::NextStep | Action::PreviousStep => moving::step(state, action == Action::NextStep),
-        Action::Mark => moving::mark(state),
-        Action::Find if state.focus == Pane::Cases => {
-            state.modal = Some(Modal::Filter(state.list.filter.as_str().into()))
-        }
-        Action::Find => state.modal = Some(Modal::Search(Default::default())),
-        Action::OnlyFailures => {
-            state.list.only_failures ^= true;
-            state.list.apply_filter();
-        }
-        Action::Wrap => {
-            state.unwrapped ^= true;
-            state.tell(if state.unwrapped {
-                "Long lines are cut. ← and → scroll sideways."
-            } else {
-                "Long lines wrap."
-            });
-        }
-        Action::Raw => {
-            state.lens.raw ^= true;
-            state.tell(if state.lens.raw {
-                "Raw view: colour codes as text, and files without diffs. Press v to leave it."
-            } else {
-                "Raw view is off."
-            });
-        }
-        Action::GitInternals => state.lens.git_internals ^= true,
-        Action::NextBinary if state.is_comparing() => {
-            state.lens.binary = (state.lens.binary + 1) % state.binaries.len()
-        }
-        Action::NextBinary => {
-            state.tell("There is one binary. `casebook compare` sets several side by side.")
-        }
-        Action::Help => state.modal = Some(Modal::Help(Viewport::default())),
-        Action::Bless => return mending::bless(state),
-        Action::Expect => return mending::expect(state),
-        Action::EditPattern => mending::edit_pattern(state),
-        Action::Undo => return mending::undo(state),
-        Action::Run => return running::run_chosen(state),
-        Action::RunAll => return running::run_all(state),
-        Action::RunFailed => return running::run_failed(state),
-        Action::Cancel => return running::cancel(state),
-        Action::Watch => return running::toggle_watch(state),
-        Action::Shell => return selection::shell(state),
-        Action::Edit => return selection::edit(state),
-        Action::Copy => return selection::copy(state),
-        Action::Suspend => return Some(Effect::Suspend),
-        Action::Repaint => return Some(Effect::Repaint),
-        Action::Quit => return Some(Effect::Quit),
+        std::mem::take(&mut self.effects)
     }
-    None
+
+    fn layout(&self) -> ScreenLayout {
+        ScreenLayout::new(&self.state, &self.panes)
+    }
+
+    fn press(&mut self, event: KeyEvent) {
+        self.state.notice = None;
+        match self.state.mode().action_of(event.into()) {
+            Some(action) => self.act(action),
+            None => self.type_key(event),
+        }
+    }
+
+    fn act(&mut self, action: Action) {
+        match action {
+            Action::Move(motion) if self.panes.overlay.is_some() => self.scroll_overlay(motion),
+            Action::Move(motion) => self.move_in(self.state.focus, motion),
+            Action::Left => self.move_sideways(Direction::Backward),
+            Action::Right => self.move_sideways(Direction::Forward),
+            Action::NextPane => self.cycle_panes(Direction::Forward),
+            Action::PreviousPane => self.cycle_panes(Direction::Backward),
+            Action::Open => self.open(),
+            Action::Back => self.back(),
+            Action::NextMismatch => self.next_hit_or_mismatch(Direction::Forward),
+            Action::PreviousMismatch => self.next_hit_or_mismatch(Direction::Backward),
+            Action::NextStep => self.show_next_step(Direction::Forward),
+            Action::PreviousStep => self.show_next_step(Direction::Backward),
+            Action::Mark => self.toggle_mark(),
+            Action::Run => self.run_marked_or_selected(),
+            Action::RunAll => self.run_all(),
+            Action::RunFailed => self.run_failed(),
+            Action::CancelRun => self.cancel_run(),
+            Action::Watch => self.toggle_watch(),
+            Action::Find => self.start_typing_filter_or_search(),
+            Action::OnlyFailures => {
+                let list = &mut self.state.list;
+                list.set_only_failures(!list.shows_only_failures());
+            }
+            Action::Zoom => self.state.is_zoomed = !self.state.is_zoomed,
+            Action::Wrap => self.toggle_wrapping(),
+            Action::Raw => self.toggle_raw_view(),
+            Action::GitInternals => {
+                let options = &mut self.state.options;
+                options.shows_git_internals = !options.shows_git_internals;
+            }
+            Action::NextBinary => self.show_next_binary(),
+            Action::Shell => self.open_shell(),
+            Action::Edit => self.open_editor(),
+            Action::Copy => self.copy(),
+            Action::Bless => self.bless(),
+            Action::Expect => self.expect(),
+            Action::EditPattern => self.edit_pattern(),
+            Action::Undo => self.undo(),
+            Action::Help => self.state.modal = Some(Modal::Help(Viewport::default())),
+            Action::Confirm => self.confirm(),
+            Action::Dismiss => self.dismiss(),
+            Action::Suspend => self.effects.push(Effect::Suspend),
+            Action::Repaint => self.effects.push(Effect::Repaint),
+            Action::Quit => self.effects.push(Effect::Quit),
+        }
+    }
+
+    fn start_typing_filter_or_search(&mut self) {
+        self.state.modal = Some(match self.state.focus {
+            Pane::Cases => Modal::Filter(self.state.list.filter().into()),
+            _ => Modal::Search(Input::default()),
+        });
+    }
+
+    fn toggle_wrapping(&mut self) {
+        self.state.cuts_long_lines = !self.state.cuts_long_lines;
+        if self.state.cuts_long_lines {
+            let left = keys::name(Action::Left);
+            let right = keys::name(Action::Right);
+            let text = format!("Long lines are cut. {left} and {right} scroll sideways.");
+            self.state.inform(text);
+        } else {
+            self.state.inform("Long lines wrap.");
+        }
+    }
+
+    fn toggle_raw_view(&mut self) {
+        self.state.options.is_raw = !self.state.options.is_raw;
+        if self.state.options.is_raw {
+            let advice = press_to(Action::Raw, "leave it");
+            let text = format!("Raw view: colour codes as text, and files without diffs. {advice}");
+            self.state.inform(text);
+        } else {
+            self.state.inform("Raw view is off.");
+        }
+    }
+
+    fn show_next_binary(&mut self) {
+        let state = &mut self.state;
+        if state.is_comparing() {
+            state.options.binary = (state.options.binary + 1) % state.binaries().len();
+        } else {
+            state.inform("There is one binary. `casebook compare` sets several side by side.");
+        }
+    }
 }

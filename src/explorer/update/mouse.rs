@@ -3,62 +3,67 @@
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
-use super::moving::{focus, go, open, select};
+use super::Explorer;
 use crate::explorer::keys::Motion;
-use crate::explorer::layout::{Regions, inside};
-use crate::explorer::panes::Detail;
-use crate::explorer::state::{Pane, State};
+use crate::explorer::state::{Direction, Pane};
 
+/// For each notch of the wheel, in a pane that has no selection to move.
 const WHEEL_LINES: usize = 3;
 
-pub fn handle(state: &mut State, event: MouseEvent) {
-    let wheel = match event.kind {
-        MouseEventKind::ScrollUp => Some(Motion::Up),
-        MouseEventKind::ScrollDown => Some(Motion::Down),
-        _ => None,
-    };
-    if state.modal.is_some() {
-        if let Some(motion) = wheel {
-            super::modal::scroll(state, motion);
+impl Explorer {
+    pub(super) fn use_mouse(&mut self, event: MouseEvent) {
+        let position = Position::new(event.column, event.row);
+        match event.kind {
+            MouseEventKind::ScrollUp => self.turn_wheel(position, Motion::Up),
+            MouseEventKind::ScrollDown => self.turn_wheel(position, Motion::Down),
+            MouseEventKind::Down(MouseButton::Left) if self.state.modal.is_none() => {
+                self.click(position);
+            }
+            _ => {}
         }
-        return;
     }
-    let (regions, place) = (Regions::of(state), Position::new(event.column, event.row));
-    let under = |pane: Pane| {
-        regions
-            .frame(state, pane)
-            .filter(|frame| frame.contains(place))
-            .map(|frame| (pane, inside(frame)))
-    };
-    let Some((pane, area)) = Pane::ALL.into_iter().find_map(under) else {
-        return;
-    };
-    let pane = if pane == Pane::Right && !matches!(state.panes.detail, Detail::Pair(_)) {
-        Pane::Left
-    } else {
-        pane
-    };
-    if let Some(motion) = wheel {
-        (0..if pane.is_lower() { WHEEL_LINES } else { 1 }).for_each(|_| go(state, pane, motion));
-    } else if event.kind == MouseEventKind::Down(MouseButton::Left) {
-        let row = area
-            .contains(place)
-            .then(|| {
-                regions.measure(state, pane, |extent| {
-                    state
-                        .viewport(pane)
-                        .row_at((place.y - area.y).into(), extent)
-                })
-            })
-            .flatten();
-        let is_second_click =
-            state.focus == pane && row == Some(state.viewport(pane).selected) && !pane.is_lower();
-        focus(state, pane);
-        if let Some(row) = row {
-            select(state, pane, row, true);
+
+    fn turn_wheel(&mut self, position: Position, motion: Motion) {
+        if self.state.modal.is_some() {
+            self.scroll_overlay(motion);
+        } else if let Some(pane) = self.layout().pane_at(position) {
+            let pane = self.panes.owner_of(pane);
+            let only_scrolls = self.state.only_scrolls(pane);
+            let steps = if only_scrolls { WHEEL_LINES } else { 1 };
+            for _ in 0..steps {
+                self.move_in(pane, motion);
+            }
         }
-        if is_second_click {
-            open(state);
+    }
+
+    /// Selects what is there, or opens it if it is selected already.
+    fn click(&mut self, position: Position) {
+        let Some(pane) = self.layout().pane_at(position) else {
+            return;
+        };
+        let row = self.selectable_row_at(pane, position);
+        let was_focused = self.state.focus == pane;
+        self.state.set_focus(self.panes.owner_of(pane));
+        if let Some(search) = &mut self.state.search {
+            search.hit = None;
         }
+        let Some(row) = row else {
+            return;
+        };
+        if was_focused && self.panes.selected_row(&self.state, pane) == Some(row) {
+            self.open();
+        } else {
+            self.select_row(pane, row, Direction::Forward);
+        }
+    }
+
+    fn selectable_row_at(&self, pane: Pane, position: Position) -> Option<usize> {
+        let layout = self.layout();
+        let area = layout.content_area(pane);
+        if self.state.only_scrolls(pane) || !area.contains(position) {
+            return None;
+        }
+        let extent = layout.extent(&self.state, &self.panes, pane);
+        self.state.viewports[pane].row_at((position.y - area.y).into(), &extent)
     }
 }

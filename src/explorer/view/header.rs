@@ -2,142 +2,123 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use ratatui::style::Style;
 use ratatui::text::Span;
 
-use super::pane::draw_row;
+use super::draw_row;
 use crate::compare::letter;
-use crate::explorer::panes::{Row, span};
-use crate::explorer::state::State;
+use crate::explorer::panes::{Row, span, total_width};
+use crate::explorer::state::{Run, State};
 use crate::explorer::theme;
-use crate::run::Tally;
 use crate::text::{count, duration, width};
 
+const WIDTH_FOR_THE_NAME: usize = 100;
+/// The margin, and the gaps between the parts that are always there.
+const GAPS: usize = 4;
+/// The progress is left out unless the corpus has this much room beside it.
+const ROOM_FOR_THE_CORPUS: usize = 8;
+const SHORTEST_CORPUS: usize = 10;
+const NARROWEST_BAR: usize = 4;
 const WIDEST_BAR: usize = 20;
 
+/// The binaries and the counts always show. The progress, the corpus and the bar share the rest.
 pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) {
     let columns = usize::from(area.width);
-    let (counts, binary_labels) = (counts(state), binary_labels(state));
-    let progress = state
-        .run
-        .as_ref()
-        .map(|run| format!(" {}/{}  {} ", run.done, run.total, duration(run.elapsed)))
-        .unwrap_or(" ".to_owned());
-    let name = if columns >= 100 { "casebook  " } else { "" };
-    let taken =
-        width(name) + counts.iter().map(Span::width).sum::<usize>() + width(&binary_labels) + 4;
-    let progress = if taken + width(&progress) + 8 <= columns {
-        progress
-    } else {
-        " ".to_owned()
-    };
-    let corpus = keep_end(
-        &state.origin.label,
-        columns.saturating_sub(taken + width(&progress)).max(10),
-    );
-    let bar_width = columns
-        .saturating_sub(taken + width(&progress) + width(&corpus) + 2)
-        .min(WIDEST_BAR);
-    let mut tail = counts;
-    if let Some(run) = state.run.as_ref().filter(|_| bar_width >= 4) {
-        let done = (bar_width * run.done / run.total.max(1)).min(bar_width);
-        tail.extend([
-            Span::raw("  "),
-            span(
-                "━".repeat(done),
-                if run.is_active {
-                    theme::ACCENT
-                } else {
-                    theme::FAINT
-                },
-            ),
-            span("─".repeat(bar_width - done), theme::FAINT),
-        ]);
-    }
-    tail.push(span(progress, theme::FAINT));
-    let body = vec![
+    let has_name = columns >= WIDTH_FOR_THE_NAME;
+    let name = if has_name { "casebook  " } else { "" };
+    let binaries = binary_labels(state);
+    let counts = counts(state);
+    let taken = width(name) + width(&binaries) + total_width(&counts) + GAPS;
+    let mut room = columns.saturating_sub(taken);
+
+    let progress = state.run.as_ref().map(progress);
+    let progress = progress.filter(|text| width(text) + ROOM_FOR_THE_CORPUS <= room);
+    let progress = progress.unwrap_or_else(|| " ".to_owned());
+    room = room.saturating_sub(width(&progress));
+    let corpus = keep_end(&state.origin.label, room.max(SHORTEST_CORPUS)) + "  ";
+    room = room.saturating_sub(width(&corpus));
+
+    let mut row = Row::from_spans(vec![
         span(name, theme::KEY),
-        span(format!("{corpus}  "), theme::PLAIN),
-        span(binary_labels, theme::STRONG),
-    ];
-    draw_row(
-        &Row {
-            tail,
-            ..Row::of(body)
-        },
-        0,
-        area,
-        buffer,
-    );
+        span(corpus, theme::PLAIN),
+        span(binaries, theme::STRONG),
+    ]);
+    row.tail = counts;
+    if let Some(run) = &state.run
+        && room >= NARROWEST_BAR
+    {
+        row.tail.extend(bar(run, room.min(WIDEST_BAR)));
+    }
+    row.tail.push(span(progress, theme::FAINT));
+    draw_row(&row, 0, area, buffer);
 }
 
-fn keep_end(path: &str, columns: usize) -> String {
-    let fits = path
-        .char_indices()
-        .map(|(at, _)| &path[at..])
-        .find(|end| width(end) < columns);
-    if width(path) <= columns {
-        path.to_owned()
+fn progress(run: &Run) -> String {
+    format!(" {}/{}  {} ", run.done, run.total, duration(run.elapsed))
+}
+
+fn bar(run: &Run, columns: usize) -> [Span<'static>; 3] {
+    let done = (columns * run.done / run.total.max(1)).min(columns);
+    let style = if run.is_active {
+        theme::ACCENT
     } else {
-        format!("…{}", fits.unwrap_or_default())
+        theme::FAINT
+    };
+    [
+        Span::raw("  "),
+        span("━".repeat(done), style),
+        span("─".repeat(columns - done), theme::FAINT),
+    ]
+}
+
+/// Shortens a path from its start.
+fn keep_end(path: &str, columns: usize) -> String {
+    if width(path) <= columns {
+        return path.to_owned();
     }
+    let mut ends = path.char_indices().map(|(start, _)| &path[start..]);
+    let end = ends.find(|end| width(end) < columns).unwrap_or_default();
+    format!("…{end}")
 }
 
 fn binary_labels(state: &State) -> String {
-    let label = match (&state.binaries[..], &state.origin.recorded_with) {
-        ([], Some(recorded)) => recorded.label(),
-        ([], None) => "no binary".to_owned(),
-        ([only], _) => only.label(),
-        (several, _) => several
-            .iter()
-            .enumerate()
-            .map(|(index, binary)| format!("{} {}", letter(index), binary.label()))
-            .collect::<Vec<_>>()
-            .join("  "),
-    };
-    if state.watching {
-        label + "  watching"
-    } else {
-        label
+    let mut labels = Vec::new();
+    match (state.binaries(), &state.origin.recorded_with) {
+        ([], None) => labels.push("no binary".to_owned()),
+        ([], Some(only)) | ([only], _) => labels.push(only.label()),
+        (several, _) => {
+            for (index, binary) in several.iter().enumerate() {
+                labels.push(format!("{} {}", letter(index), binary.label()));
+            }
+        }
     }
+    if state.is_watching {
+        labels.push("watching".to_owned());
+    }
+    labels.join("  ")
 }
 
 fn counts(state: &State) -> Vec<Span<'static>> {
-    let entries = &state.list.entries;
-    let judged = || entries.iter().filter(|entry| !entry.verdicts.is_empty());
-    let tally: Tally = judged().map(|entry| entry.verdicts[0].status).collect();
-    let counts = if state.is_comparing() {
-        let differing = judged().filter(|entry| entry.has_failed()).count();
-        vec![
-            (judged().count() - differing, "same", theme::GOOD),
-            (differing, "differ", theme::BAD),
-        ]
-    } else {
-        vec![
-            (tally.passed, "passed", theme::GOOD),
-            (tally.failed, "failed", theme::BAD),
-            (tally.known, "known", theme::NOTABLE),
-            (tally.unfinished, "unfinished", theme::FAINT),
-        ]
+    let counts = state.list.counts();
+    let mut spans = Vec::new();
+    let mut add = |amount: usize, word: &str, style: Style| {
+        if amount > 0 {
+            spans.push(span(format!("  {amount} {word}"), style));
+        }
     };
-    let stale = (
-        judged()
-            .filter(|entry| entry.staleness(&state.binaries).is_some())
-            .count(),
-        "stale",
-        theme::FAINT,
-    );
-    let spans: Vec<_> = counts
-        .into_iter()
-        .chain([stale])
-        .filter(|(amount, ..)| *amount > 0)
-        .map(|(amount, word, style)| span(format!("  {amount} {word}"), style))
-        .collect();
-    if spans.is_empty() {
-        vec![span(
-            format!("  {}", count(entries.len(), "case")),
-            theme::FAINT,
-        )]
+    if state.is_comparing() {
+        add(counts.same, "same", theme::GOOD);
+        add(counts.differing, "differ", theme::BAD);
     } else {
-        spans
+        add(counts.tally.passed, "passed", theme::GOOD);
+        add(counts.tally.failed, "failed", theme::BAD);
+        add(counts.tally.known, "known", theme::NOTABLE);
+        add(counts.tally.unfinished, "unfinished", theme::FAINT);
     }
+    add(counts.stale, "stale", theme::FAINT);
+    if spans.is_empty() {
+        let cases = count(state.list.entries().len(), "case");
+        spans.push(span(format!("  {cases}"), theme::FAINT));
+    }
+    spans
 }

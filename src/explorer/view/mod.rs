@@ -1,47 +1,53 @@
-//! Draws the state. No I/O, and no change to it.
+//! Draws the screen. It does no I/O, and changes nothing.
 
-mod banner;
 mod footer;
 mod header;
-mod list;
-mod overlay;
+mod hints;
 mod pane;
 
-pub use footer::height as footer_height;
-pub use overlay::doc as overlay_doc;
 use ratatui::Frame;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
 use ratatui::style::Color;
+use ratatui::widgets::Widget;
 
-use super::layout::Regions;
+use super::layout::ScreenLayout;
+use super::panes::{Emphasis, Fit, Panes, Row, banner};
 use super::state::{Pane, State};
 
-pub fn draw(state: &State, frame: &mut Frame<'_>) {
+pub fn draw(state: &State, panes: &Panes, frame: &mut Frame<'_>) {
     // The terminal has been resized, and the message that says so is on its way.
     if frame.area() != state.area {
         return;
     }
-    let regions = Regions::of(state);
+    let layout = ScreenLayout::new(state, panes);
     let buffer = frame.buffer_mut();
-    header::draw(state, regions.header, buffer);
-    banner::draw(state, regions.banner, buffer);
-    for (pane, area) in Pane::ALL
-        .into_iter()
-        .filter_map(|pane| Some((pane, regions.frame(state, pane)?)))
-    {
-        match pane {
-            Pane::Cases => list::draw(state, area, buffer),
-            _ => pane::draw(state, &regions, pane, area, buffer),
-        }
+    header::draw(state, layout.header, buffer);
+    for (row, line) in banner(state).iter().zip(layout.banner.rows()) {
+        draw_row(row, 0, line, buffer);
     }
-    overlay::draw(state, buffer);
-    let cursor = footer::draw(state, regions.footer, buffer);
+    for pane in Pane::ALL {
+        pane::draw(state, panes, &layout, pane, buffer);
+    }
+    if let Some(document) = &panes.overlay {
+        pane::draw_overlay(state, document, buffer);
+    }
+    let cursor = footer::draw(state, layout.footer, buffer);
     if !state.has_colour {
-        buffer
-            .content
-            .iter_mut()
-            .for_each(|cell| (cell.fg, cell.bg) = (Color::Reset, Color::Reset));
+        for cell in &mut buffer.content {
+            cell.set_fg(Color::Reset).set_bg(Color::Reset);
+        }
     }
     if let Some(position) = cursor {
         frame.set_cursor_position(position);
+    }
+}
+
+/// On one line, cut to fit, with this many columns scrolled away.
+fn draw_row(row: &Row, scrolled: usize, line: Rect, buffer: &mut Buffer) {
+    let mut fit = Fit::new(line.width, false);
+    fit.scrolled = scrolled;
+    if let Some(first) = row.lines(fit, Emphasis::None).first() {
+        first.render(line, buffer);
     }
 }

@@ -1,0 +1,67 @@
+//! The state that the explorer opens with. No case is read yet, so the first frame comes at once.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::corpus::{self, CaseRef, Corpus};
+use crate::explorer::state::{Entry, LoadedCase, Origin, State, Verdict};
+use crate::explorer::{Launch, Source};
+use crate::record::Merged;
+
+pub fn initial_state(launch: Launch) -> State {
+    let corpus = launch.corpus.as_deref();
+    let mut origin = Origin::default();
+    if let Some(corpus) = corpus
+        && corpus.origin == corpus::Origin::Folder
+    {
+        origin.folder = Some(corpus.folder.to_string_lossy().into_owned());
+    }
+    let mut untried_binary = None;
+    let entries = match launch.source {
+        Source::Corpus {
+            cases,
+            is_everything,
+        } => {
+            origin.label = corpus.map(Corpus::label).unwrap_or_default();
+            origin.takes_new_cases = is_everything;
+            cases.into_iter().map(Entry::new).collect()
+        }
+        Source::Record {
+            label,
+            merged,
+            binary,
+        } => {
+            origin.label = label;
+            origin.recorded_with = Some(merged.info.binary.clone());
+            origin.warnings = merged.warnings.iter().map(ToString::to_string).collect();
+            untried_binary = Some(binary);
+            recorded_entries(*merged, corpus)
+        }
+    };
+    let mut state = State::new(origin, entries, launch.binaries);
+    state.has_colour = launch.has_colour;
+    state.verdict_flags = launch.verdict_flags;
+    state.untried_binary = untried_binary;
+    state
+}
+
+fn recorded_entries(merged: Merged, corpus: Option<&Corpus>) -> Vec<Entry> {
+    let mut on_disk: HashMap<String, CaseRef> = HashMap::new();
+    for case_ref in corpus.and_then(|one| one.cases().ok()).unwrap_or_default() {
+        on_disk.insert(case_ref.name.clone(), case_ref);
+    }
+    let mut entries = Vec::new();
+    for result in merged.results.iter().filter_map(|one| one.load().ok()) {
+        let case = Arc::clone(&result.case);
+        let mut verdict = Verdict::new(result, merged.info.binary.sha256.clone());
+        verdict.is_recorded = true;
+        entries.push(Entry {
+            name: case.name.clone(),
+            case_ref: on_disk.remove(&case.name),
+            loaded: Some(LoadedCase::new(case)),
+            verdicts: vec![verdict],
+            ..Entry::default()
+        });
+    }
+    entries
+}

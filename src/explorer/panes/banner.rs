@@ -1,0 +1,77 @@
+//! Two lines above a case's panes: which case it is, and the most important thing about it.
+
+use super::{Row, signs, span};
+use crate::explorer::keys::{Action, press_to};
+use crate::explorer::state::{CurrentCase, Group, Staleness, State};
+use crate::explorer::theme;
+use crate::run::Status;
+use crate::text::count;
+
+pub fn banner(state: &State) -> Vec<Row> {
+    if let Some(group) = state.list.selected_group() {
+        return group_banner(group);
+    }
+    let Some(current) = state.current_case() else {
+        return Vec::new();
+    };
+    let mut heading = Row::new(&current.entry.name, theme::STRONG);
+    heading.gutter = signs::of_case(state, current.entry);
+    let description = &current.case.description;
+    let second = if let Some(warning) = warning(current) {
+        let displaced = span(format!("  {description}"), theme::FAINT);
+        heading.body.push(displaced);
+        warning
+    } else if description.is_empty() {
+        Row::new("It has no description in case.json.", theme::FAINT)
+    } else {
+        Row::new(description, theme::PLAIN)
+    };
+    vec![heading, second]
+}
+
+fn group_banner(group: &Group) -> Vec<Row> {
+    let cases = count(group.case_count(), "case");
+    let advice = press_to(Action::Open, "fold or unfold it");
+    vec![
+        Row::new(&group.title, theme::STRONG),
+        Row::new(format!("This group has {cases}. {advice}"), theme::FAINT),
+    ]
+}
+
+fn warning(current: CurrentCase<'_>) -> Option<Row> {
+    if !current.entry.is_idle() {
+        return Some(Row::new(progress(current), theme::ACCENT));
+    }
+    if let Some(staleness) = current.entry.staleness {
+        let changed = match staleness {
+            Staleness::CaseChanged => "case",
+            Staleness::BinaryChanged => "binary",
+        };
+        let advice = press_to(Action::Run, "run it again");
+        let text = format!("Stale: the {changed} has changed since this result. {advice}");
+        return Some(Row::new(text, theme::NOTABLE));
+    }
+    if let Some(error) = current.case.errors.first() {
+        return Some(Row::new(format!("Broken: {error}"), theme::BAD));
+    }
+    let result = current.result()?;
+    let reason = result.reason()?;
+    match result.status {
+        Status::Xfail => Some(Row::new(format!("Known failure: {reason}"), theme::NOTABLE)),
+        Status::Xpass => Some(Row::new(format!("It {reason}"), theme::BAD)),
+        Status::Flaky => Some(Row::new(format!("It is {reason}"), theme::BAD)),
+        _ => None,
+    }
+}
+
+fn progress(current: CurrentCase<'_>) -> String {
+    let mut text = if current.entry.is_running() {
+        "Running.".to_owned()
+    } else {
+        "Waiting to run.".to_owned()
+    };
+    if current.details.is_some() {
+        text.push_str(" Until it ends, the verdicts are those of its last run.");
+    }
+    text
+}

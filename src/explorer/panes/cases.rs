@@ -1,0 +1,92 @@
+//! The list of cases.
+
+use std::time::Duration;
+
+use ratatui::text::Span;
+
+use super::{Document, Row, signs, span};
+use crate::explorer::keys::{Action, press_to};
+use crate::explorer::state::{Entry, Group, ListRow, State};
+use crate::explorer::theme;
+use crate::text::duration;
+
+/// The list's title and, if it has no rows, the reason.
+pub fn case_list(state: &State) -> Document {
+    let list = &state.list;
+    let mut conditions = Vec::new();
+    if !list.filter().is_empty() {
+        conditions.push(format!("/{}", list.filter()));
+    }
+    if list.shows_only_failures() && state.is_comparing() {
+        conditions.push("differing".to_owned());
+    } else if list.shows_only_failures() {
+        conditions.push("failures".to_owned());
+    }
+    if list.counts().marked > 0 {
+        conditions.push(format!("{} marked", list.counts().marked));
+    }
+    let mut document = Document::new("Cases", conditions.join(" · "));
+    if list.row_count() == 0 {
+        document.push_prose(why_empty(state), theme::FAINT);
+    }
+    document
+}
+
+fn why_empty(state: &State) -> String {
+    if state.list.entries().is_empty() {
+        let advice = press_to(Action::Quit, "quit, or put them back while watching");
+        format!("No cases are left. {advice}")
+    } else if state.list.shows_only_failures() {
+        let advice = press_to(Action::OnlyFailures, "see every case");
+        format!("No failures here. {advice} The filter /known lists the known failures.")
+    } else {
+        let advice = press_to(Action::Back, "clear the filter");
+        format!("No case matches. {advice}")
+    }
+}
+
+pub fn list_row(state: &State, row: usize) -> Option<Row> {
+    Some(match state.list.row(row)? {
+        ListRow::Group(group) => group_row(group),
+        ListRow::Case(entry) => case_row(state, entry),
+    })
+}
+
+fn group_row(group: &Group) -> Row {
+    Row::new(&group.title, theme::STRONG)
+        .with_gutter(signs::fold_arrow(group.is_folded))
+        .with_gutter(span(format!("{:>3} ", group.case_count()), theme::ACCENT))
+}
+
+fn case_row(state: &State, entry: &Entry) -> Row {
+    let mut row = match entry.staleness {
+        Some(_) => Row::new(&entry.name, theme::FAINT),
+        None => Row::new(&entry.name, theme::PLAIN),
+    };
+    if state.list.is_grouped() {
+        row.gutter.push(Span::raw("  "));
+    }
+    row.gutter.extend(signs::of_case(state, entry));
+    if entry.is_marked {
+        row.gutter.push(span("* ", theme::KEY));
+    }
+    row.tail.extend(note(entry));
+    row
+}
+
+/// The one thing that is most worth saying beside the case's name.
+fn note(entry: &Entry) -> Option<Span<'static>> {
+    let has_mistake = entry.findings().iter().any(|one| one.kind.is_mistake());
+    Some(if entry.is_broken() {
+        span(" broken", theme::BAD)
+    } else if entry.staleness.is_some() {
+        span(" stale", theme::NOTABLE)
+    } else if !entry.differences.is_empty() {
+        span(format!(" ≠ {}", entry.differences.len()), theme::BAD)
+    } else if has_mistake {
+        span(" check", theme::NOTABLE)
+    } else {
+        let time = Duration::from_millis(entry.verdicts.first()?.millis);
+        span(format!(" {}", duration(time)), theme::FAINT)
+    })
+}

@@ -1,0 +1,190 @@
+//! The lower panes: whatever is selected above, in full.
+
+use std::ops::Range;
+
+use super::excerpt::Mark;
+use super::explanation::{explained, unjudged};
+use super::node::push_node;
+use super::step::step_document;
+use super::text::TextBlock;
+use super::{Document, LowerPanes, Row, diff, overview};
+use crate::case::{Expectation, Place, Stream};
+use crate::compare::{Difference, letter};
+use crate::disk::{Node, TreePath};
+use crate::explorer::keys::{self, Action, press_to};
+use crate::explorer::state::{CurrentCase, Item, Modal};
+use crate::explorer::theme;
+use crate::verdict::Diff;
+
+/// `is_wide` says whether a diff has room for its two sides beside each other.
+pub fn lower(current: CurrentCase<'_>, is_wide: bool) -> LowerPanes {
+    let panes = match (&current.state.modal, current.state.selected_item()) {
+        (Some(Modal::Pattern { input, expectation }), _) => {
+            typed_pattern(current, expectation, input.value())
+        }
+        (_, Some(item)) => selected(current, item, is_wide),
+        (_, None) => None,
+    };
+    panes.unwrap_or_else(|| LowerPanes::Single(overview::overview(current)))
+}
+
+fn selected(current: CurrentCase<'_>, item: &Item, is_wide: bool) -> Option<LowerPanes> {
+    match item {
+        Item::Expectation(place) => expectation(current, place, is_wide),
+        Item::Path(path) => Some(file(current, path, is_wide)),
+        Item::FixturePath(path) => {
+            let node = current.fixture_node(path)?;
+            Some(whole_file(path, "in the Git fixture", node))
+        }
+        Item::Step(step) => Some(LowerPanes::Single(step_document(current, "Command", *step))),
+        Item::Line { stream, range } => output_line(current, *stream, range.clone()),
+        Item::Halt => halt(current),
+        Item::Error(index) => {
+            let error = current.case.errors.get(*index)?;
+            Some(overview::finding(current.case, &error.into()))
+        }
+        Item::Finding(index) => {
+            let loaded = current.entry.loaded.as_ref()?;
+            Some(overview::finding(
+                &loaded.case,
+                loaded.findings.get(*index)?,
+            ))
+        }
+        Item::Difference(index) => {
+            let selected = current.entry.differences.get(*index)?;
+            Some(difference(current, selected, is_wide))
+        }
+        Item::Overview => None,
+    }
+}
+
+fn expectation(current: CurrentCase<'_>, place: &Place, is_wide: bool) -> Option<LowerPanes> {
+    match current.explanation(place) {
+        Some(explanation) => Some(explained(current, explanation, is_wide)),
+        None => Some(unjudged(current, current.expectation(place)?)),
+    }
+}
+
+/// The expectation as it would fare with the pattern that is being typed.
+fn typed_pattern(
+    current: CurrentCase<'_>,
+    expectation: &Expectation,
+    pattern: &str,
+) -> Option<LowerPanes> {
+    let result = current.result()?;
+    let typed = expectation.with_pattern(pattern);
+    let evidence = result.evidence();
+    let explanation = evidence.try_expectation(&typed, &result.case, &result.observation);
+    Some(explained(current, &explanation, false))
+}
+
+/// The expectation that the file fails, or else what the shown step did to it.
+fn file(current: CurrentCase<'_>, path: &TreePath, is_wide: bool) -> LowerPanes {
+    let step = current.state.shown_step();
+    let is_raw = current.state.options.is_raw;
+    if !is_raw
+        && step == current.state.steps_run()
+        && let Some(explanation) = current.failure_about(path)
+    {
+        return explained(current, explanation, is_wide);
+    }
+    let before = current
+        .tree_after(step.saturating_sub(1))
+        .get(path)
+        .cloned();
+    let after = current.tree_after(step).get(path).cloned();
+    if !is_raw
+        && let Some(old) = before.as_ref().and_then(Node::content)
+        && let Some(new) = after.as_ref().and_then(Node::content)
+        && let Some(change) = Diff::new(old, new, diff::TIME_LIMIT)
+    {
+        let sides = [
+            Document::new(format!("Before step {step}"), path),
+            Document::new("After", path),
+        ];
+        return diff::panes(&change, sides, Vec::new(), is_wide);
+    }
+    match (before, after) {
+        (None, Some(node)) => whole_file(path, &format!("added by step {step}"), &node),
+        (Some(node), None) => whole_file(path, &format!("removed by step {step}"), &node),
+        (Some(old), Some(node)) if old == node => whole_file(path, &node.to_string(), &node),
+        (Some(_), Some(node)) => {
+            whole_file(path, &format!("changed by step {step} to {node}"), &node)
+        }
+        (None, None) => {
+            let mut document = Document::new(path, "");
+            let advice = press_to(Action::PreviousStep, "go back one");
+            let text = format!("It is not there at this step. {advice}");
+            document.push_prose(text, theme::FAINT);
+            LowerPanes::Single(document)
+        }
+    }
+}
+
+fn whole_file(path: &TreePath, subtitle: &str, node: &Node) -> LowerPanes {
+    let mut document = Document::new(path, subtitle);
+    push_node(&mut document, node);
+    if *node == Node::Folder {
+        document.push_prose(press_to(Action::Open, "fold or unfold it"), theme::FAINT);
+    }
+    LowerPanes::Single(document)
+}
+
+fn output_line(current: CurrentCase<'_>, stream: Stream, line: Range<usize>) -> Option<LowerPanes> {
+    let details = current.details?;
+    let subtitle = if details.coverage.covers_line(stream, &line) {
+        String::new()
+    } else {
+        let expect = keys::name(Action::Expect);
+        format!("nothing checks this line; press {expect} to expect it")
+    };
+    let mut document = Document::new(stream.to_string(), subtitle);
+    let text = TextBlock::output(current.state, &details.streams[stream]);
+    document.push_text(text.with_marks(vec![Mark::styled(line, theme::STRONG)]));
+    Some(LowerPanes::Single(document))
+}
+
+fn halt(current: CurrentCase<'_>) -> Option<LowerPanes> {
+    let result = current.result()?;
+    let mut reason = Document::new("No result", "");
+    reason.push_prose(result.cause()?, theme::BAD);
+    reason.push_blank();
+    let advice = press_to(Action::Run, "run it again");
+    let text = format!("A case that does not run to its end never passes. {advice}");
+    reason.push_prose(text, theme::FAINT);
+    let Some(step) = result.evidence().halted_step else {
+        return Some(LowerPanes::Single(reason));
+    };
+    let mut printed = step_document(current, "Printed so far", step);
+    printed.anchor_row = printed.row_count().saturating_sub(1);
+    Some(LowerPanes::Pair([reason, printed]))
+}
+
+fn difference(current: CurrentCase<'_>, difference: &Difference, is_wide: bool) -> LowerPanes {
+    let binaries = [0, difference.other];
+    let mut sides = binaries.map(|index| {
+        let binary = current.state.binaries().get(index);
+        let label = binary.map(|binary| binary.label()).unwrap_or_default();
+        let title = format!("{} {label}", letter(index));
+        Document::new(title, difference.aspect.to_string())
+    });
+    let facts = difference.facts.iter().flatten().zip(binaries);
+    if let Some(diff) = &difference.diff {
+        let mut notes = Vec::new();
+        for (fact, binary) in facts {
+            let text = format!("{}: {fact}", letter(binary));
+            notes.push(Row::prose(text, theme::NOTABLE));
+        }
+        return diff::panes(diff, sides, notes, is_wide);
+    }
+    for (document, (fact, binary)) in sides.iter_mut().zip(facts) {
+        document.push_prose(fact, theme::STRONG);
+        if let Some(verdict) = current.entry.verdicts.get(binary)
+            && let Some(details) = &verdict.details
+            && let Some(cause) = details.result.cause()
+        {
+            document.push_prose(cause, theme::FAINT);
+        }
+    }
+    LowerPanes::Pair(sides)
+}

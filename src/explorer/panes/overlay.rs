@@ -1,0 +1,135 @@
+//! What covers the panes: the help, the question for a binary, and the preview of an edit.
+
+use ratatui::text::Span;
+
+use super::{Document, Row, diff, span, total_width};
+use crate::explorer::keys::{Action, Mode, SECTIONS};
+use crate::explorer::state::{BinaryPrompt, EditKind, Modal, Preview, State};
+use crate::explorer::theme;
+
+const KEY_WIDTH: usize = 15;
+const COLUMN_WIDTH: usize = 58;
+
+/// One line of a column of the help.
+type HelpLine = Vec<Span<'static>>;
+
+/// `None` unless a modal covers the panes.
+pub fn overlay(state: &State, columns: usize) -> Option<Document> {
+    match state.modal.as_ref()? {
+        Modal::Help(_) => Some(help(state, columns)),
+        Modal::Preview(preview) => Some(edit_preview(preview)),
+        Modal::Binary(prompt) => Some(binary_question(state, prompt)),
+        Modal::Proposing(_) => {
+            let mut document = Document::new("Running the case again", "");
+            let reason = "A second run shows what varies from run to run.";
+            push_waiting(&mut document, reason);
+            Some(document)
+        }
+        Modal::Filter(_) | Modal::Search(_) | Modal::Pattern { .. } => None,
+    }
+}
+
+fn push_waiting(document: &mut Document, reason: &str) {
+    let dismiss = Mode::Waiting.key_name(Action::Dismiss);
+    document.push_prose(format!("{reason} {dismiss} cancels."), theme::ACCENT);
+}
+
+fn edit_preview(preview: &Preview) -> Document {
+    let question = match preview.kind {
+        EditKind::Bless => "Bless the actual result?",
+        EditKind::Expect => "Add this expectation?",
+        EditKind::Pattern => "Save this pattern?",
+    };
+    let mut document = Document::new(question, "");
+    for edit in &preview.change.edits {
+        let heading = match edit.before {
+            Some(_) => edit.file.to_string(),
+            None => format!("{} (new)", edit.file),
+        };
+        document.push_prose(heading, theme::STRONG);
+        if let Some(diff) = edit.diff(diff::TIME_LIMIT) {
+            diff::push_unified(&mut document, &diff);
+        }
+    }
+    document
+}
+
+fn binary_question(state: &State, prompt: &BinaryPrompt) -> Document {
+    let mut document = Document::new("Which binary should run the cases?", "");
+    if prompt.is_busy {
+        let reason = "Getting the binary… A release is fetched only once.";
+        push_waiting(&mut document, reason);
+        return document;
+    }
+    let confirm = Mode::BinaryPath.key_name(Action::Confirm);
+    let release = state.origin.release();
+    document.push_prose(
+        format!("Press {confirm} to fetch the official release, {release}, with your pip or uv."),
+        theme::PLAIN,
+    );
+    document.push_blank();
+    document.push_prose(
+        format!("Or type the path of a binary, and press {confirm}."),
+        theme::PLAIN,
+    );
+    if let Some(error) = &prompt.error {
+        document.push_blank();
+        document.push_prose(error, theme::BAD);
+    }
+    document
+}
+
+fn help(state: &State, columns: usize) -> Document {
+    let mut sections = Vec::new();
+    for section in SECTIONS {
+        let shortcuts = section.shortcuts.iter();
+        let lines = shortcuts.map(|one| help_line(&one.labels().join(", "), one.help));
+        sections.push(help_section(section.title, lines.collect()));
+    }
+    sections.push(help_section("Signs", signs()));
+
+    let has_two_columns = columns >= 2 * COLUMN_WIDTH;
+    let right = if has_two_columns {
+        sections.split_off(sections.len() / 2).concat()
+    } else {
+        Vec::new()
+    };
+    let mut right = right.into_iter();
+    let mut document = Document::new("Keys", "");
+    for mut line in sections.concat() {
+        if let Some(beside) = right.next() {
+            let padding = COLUMN_WIDTH.saturating_sub(total_width(&line));
+            line.push(Span::raw(" ".repeat(padding)));
+            line.extend(beside);
+        }
+        document.push(Row::from_spans(line));
+    }
+    for binary in state.origin.recorded_with.iter().chain(state.binaries()) {
+        document.push_prose(format!("Binary: {}", binary.describe()), theme::FAINT);
+    }
+    document
+}
+
+fn signs() -> Vec<HelpLine> {
+    vec![
+        help_line("✓ ✗ ·", "Passed, failed, not run"),
+        help_line("! ‼ ±", "Known failure, known but passed, flaky"),
+        help_line("+ ~ -", "Added, changed, removed by the shown step"),
+        help_line("+2", "Added earlier, by step 2"),
+        help_line("?", "No expectation checks this"),
+        help_line("1> 2>", "stdout, stderr"),
+    ]
+}
+
+fn help_section(title: &str, mut lines: Vec<HelpLine>) -> Vec<HelpLine> {
+    lines.insert(0, vec![span(title, theme::STRONG)]);
+    lines.push(HelpLine::new());
+    lines
+}
+
+fn help_line(label: &str, meaning: &str) -> HelpLine {
+    vec![
+        span(format!("{label:<KEY_WIDTH$}"), theme::KEY),
+        span(meaning, theme::PLAIN),
+    ]
+}

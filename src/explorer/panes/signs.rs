@@ -1,0 +1,47 @@
+//! The signs that stand before a case, a step or an expectation.
+
+use ratatui::text::Span;
+
+use super::span;
+use crate::explorer::state::{Entry, Progress, State};
+use crate::explorer::theme;
+use crate::run::Status;
+
+pub fn tick(holds: bool) -> Span<'static> {
+    span(if holds { "✓ " } else { "✗ " }, theme::good_or_bad(holds))
+}
+
+pub fn not_run() -> Span<'static> {
+    span("· ", theme::FAINT)
+}
+
+pub fn running() -> Span<'static> {
+    span("● ", theme::ACCENT)
+}
+
+pub fn fold_arrow(is_folded: bool) -> Span<'static> {
+    span(if is_folded { "▸ " } else { "▾ " }, theme::FAINT)
+}
+
+fn of_status(status: Status) -> Span<'static> {
+    match status {
+        Status::Pass => tick(true),
+        Status::Fail => tick(false),
+        Status::Xfail => span("! ", theme::NOTABLE),
+        Status::Xpass => span("‼ ", theme::BAD),
+        Status::Flaky => span("± ", theme::BAD),
+        Status::Skipped | Status::Unfinished => span("- ", theme::FAINT),
+    }
+}
+
+/// One for each binary.
+pub fn of_case(state: &State, entry: &Entry) -> Vec<Span<'static>> {
+    let sign = |binary: usize| match (&entry.progress, entry.verdicts.get(binary)) {
+        (Progress::Running(_), _) => running(),
+        (Progress::Queued, _) => span("○ ", theme::FAINT),
+        (Progress::Idle, Some(verdict)) => of_status(verdict.status),
+        (Progress::Idle, None) if entry.is_broken() => tick(false),
+        (Progress::Idle, None) => not_run(),
+    };
+    (0..state.binaries().len().max(1)).map(sign).collect()
+}

@@ -1,0 +1,172 @@
+//! The selected case together with its result, and the questions that are asked about the two.
+
+use std::sync::Arc;
+
+use super::{Direction, Entry, Item, ResultDetails, State};
+use crate::case::{Case, Expectation, Place};
+use crate::disk::{Change, Node, Tree, TreePath};
+use crate::format::FindingKind;
+use crate::observation::{Halt, Snapshots};
+use crate::run::CaseResult;
+use crate::verdict::Explanation;
+
+#[derive(Clone, Copy)]
+pub struct CurrentCase<'a> {
+    pub state: &'a State,
+    pub entry: &'a Entry,
+    /// As it was when it ran, if it has.
+    pub case: &'a Case,
+    pub details: Option<&'a Arc<ResultDetails>>,
+}
+
+impl<'a> CurrentCase<'a> {
+    pub(super) fn of(state: &'a State) -> Option<Self> {
+        let entry = state.list.current()?;
+        let details = state.details();
+        let case = match details {
+            Some(details) => &details.result.case,
+            None => &entry.loaded.as_ref()?.case,
+        };
+        Some(Self {
+            state,
+            entry,
+            case,
+            details,
+        })
+    }
+
+    pub fn result(self) -> Option<&'a CaseResult> {
+        Some(&self.details?.result)
+    }
+
+    pub fn snapshots(self) -> Option<&'a Snapshots> {
+        self.result()?.observation.snapshots.as_ref()
+    }
+
+    pub fn expectation(self, place: &Place) -> Option<&'a Expectation> {
+        self.case
+            .expectations
+            .iter()
+            .find(|one| one.place == *place)
+    }
+
+    /// One for each expectation, if the case was judged.
+    pub fn explanations(self) -> &'a [Explanation] {
+        self.result()
+            .map_or(&[], |result| &result.evidence().explanations)
+    }
+
+    pub fn explanation(self, place: &Place) -> Option<&'a Explanation> {
+        self.result()?.evidence().at(place)
+    }
+
+    /// The first failed expectation about this path.
+    pub fn failure_about(self, path: &TreePath) -> Option<&'a Explanation> {
+        self.explanations().iter().find(|explanation| {
+            let outcome = &explanation.outcome;
+            !outcome.holds && outcome.expectation.rule.path() == Some(path)
+        })
+    }
+
+    /// Why the case did not run to its end, unless its errors say that already.
+    pub fn halt(self) -> Option<&'a Halt> {
+        let halt = self.result()?.observation.halt.as_ref()?;
+        let is_said = *halt == Halt::Broken && self.case.is_broken();
+        (!is_said).then_some(halt)
+    }
+
+    /// The indices of the findings that do not repeat one of the case's errors.
+    pub fn listed_findings(self) -> Vec<usize> {
+        let findings = self.entry.findings();
+        let is_listed = |index: &usize| !matches!(findings[*index].kind, FindingKind::Broken(_));
+        (0..findings.len()).filter(is_listed).collect()
+    }
+
+    /// The items of the Expectations pane, in order.
+    pub fn expectation_items(self) -> Vec<Item> {
+        let mut items = Vec::new();
+        if self.entry.is_compared() {
+            items.extend((0..self.entry.differences.len()).map(Item::Difference));
+        } else {
+            items.extend((0..self.case.errors.len()).map(Item::Error));
+            items.extend(self.halt().map(|_| Item::Halt));
+            for expectation in &self.case.expectations {
+                items.push(Item::Expectation(expectation.place.clone()));
+            }
+        }
+        items.extend(self.listed_findings().into_iter().map(Item::Finding));
+        items.push(Item::Overview);
+        items
+    }
+
+    /// Whether this is a reason why the case fails, or why the binaries differ.
+    pub fn is_mismatch(self, item: &Item) -> bool {
+        match item {
+            Item::Halt | Item::Error(_) | Item::Difference(_) => true,
+            Item::Expectation(place) => {
+                let explanation = self.explanation(place);
+                explanation.is_some_and(|explanation| !explanation.outcome.holds)
+            }
+            _ => false,
+        }
+    }
+
+    /// The nearest mismatch beyond `from`, or with no `from` the first in this direction.
+    pub fn next_mismatch(self, from: Option<&Item>, direction: Direction) -> Option<Item> {
+        let items = self.expectation_items();
+        let position = items.iter().position(|item| Some(item) == from);
+        let ahead = match (position, direction) {
+            (None, _) => &items[..],
+            (Some(position), Direction::Forward) => &items[position + 1..],
+            (Some(position), Direction::Backward) => &items[..position],
+        };
+        let mismatches = ahead.iter().filter(|item| self.is_mismatch(item));
+        direction.first_of(mismatches).cloned()
+    }
+
+    /// The working directory after this many steps, as far as it is known.
+    pub fn tree_after(self, steps: usize) -> Tree {
+        if let Some(snapshots) = self.snapshots() {
+            return snapshots.after(steps);
+        }
+        let mut tree = self.case.initial_tree.clone();
+        // Without snapshots, all that is known is what the expectations read at the end.
+        if let Some(result) = self.result()
+            && steps > 0
+            && steps == result.observation.steps.len()
+        {
+            for (probe, node) in &result.observation.readings {
+                let path = probe.path.clone();
+                match node {
+                    _ if path.is_root() => {}
+                    Some(node) => tree.insert(path, node.clone()),
+                    None => tree.apply(&[Change { path, node: None }]),
+                }
+            }
+        }
+        tree
+    }
+
+    pub fn is_folder(self, item: &Item) -> bool {
+        let node = match item {
+            Item::Path(path) => {
+                // A folder that was removed is still listed.
+                let shown = self.state.shown_step();
+                let mut steps = [shown, shown.saturating_sub(1), 0].into_iter();
+                steps.find_map(|step| self.tree_after(step).get(path).cloned())
+            }
+            Item::FixturePath(path) => self.fixture_node(path).cloned(),
+            _ => None,
+        };
+        node == Some(Node::Folder)
+    }
+
+    pub fn fixture_node(self, path: &TreePath) -> Option<&'a Node> {
+        self.case.fixture.as_ref()?.files.get(path)
+    }
+
+    /// Empty if there is no such step.
+    pub fn arguments(self, step: usize) -> &'a [String] {
+        self.case.steps.get(step).map_or(&[], |one| &one.arguments)
+    }
+}

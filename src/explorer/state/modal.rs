@@ -1,0 +1,98 @@
+//! What can take the keyboard from the panes.
+
+use tui_input::Input;
+
+use super::Viewport;
+use crate::author::{FileEdit, Request};
+use crate::case::Expectation;
+use crate::corpus::CaseRef;
+use crate::explorer::keys::Mode;
+
+pub enum Modal {
+    Help(Viewport),
+    Filter(Input),
+    Search(Input),
+    Binary(BinaryPrompt),
+    /// The case is running again, to show what varies, before an edit is previewed.
+    Proposing(EditRequest),
+    Preview(Preview),
+    Pattern {
+        input: Input,
+        expectation: Expectation,
+    },
+}
+
+/// The question of which binary should run the cases.
+#[derive(Default)]
+pub struct BinaryPrompt {
+    pub input: Input,
+    pub error: Option<String>,
+    /// The answer is being looked for or fetched.
+    pub is_busy: bool,
+}
+
+pub struct Preview {
+    pub kind: EditKind,
+    pub change: CaseChange,
+    pub viewport: Viewport,
+    /// Until it has been on the screen, no key can be an answer to it.
+    pub is_drawn: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum EditKind {
+    Bless,
+    Expect,
+    Pattern,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct EditRequest {
+    pub case_ref: CaseRef,
+    pub request: Request,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CaseChange {
+    pub case_ref: CaseRef,
+    pub edits: Vec<FileEdit>,
+}
+
+impl Modal {
+    pub fn mode(&self) -> Mode {
+        match self {
+            Self::Help(_) => Mode::Help,
+            Self::Filter(_) => Mode::Filter,
+            Self::Search(_) => Mode::Search,
+            Self::Binary(prompt) if prompt.is_busy => Mode::Waiting,
+            Self::Binary(_) => Mode::BinaryPath,
+            Self::Proposing(_) => Mode::Waiting,
+            Self::Preview(_) => Mode::Preview,
+            Self::Pattern { .. } => Mode::Pattern,
+        }
+    }
+
+    /// The text that typing changes, if there is one.
+    pub fn input_mut(&mut self) -> Option<&mut Input> {
+        match self {
+            Self::Filter(input) | Self::Search(input) | Self::Pattern { input, .. } => Some(input),
+            Self::Binary(prompt) if !prompt.is_busy => Some(&mut prompt.input),
+            _ => None,
+        }
+    }
+
+    /// `None` if it does not scroll.
+    pub fn viewport(&self) -> Option<Viewport> {
+        match self {
+            Self::Help(viewport) | Self::Preview(Preview { viewport, .. }) => Some(*viewport),
+            _ => None,
+        }
+    }
+
+    pub fn viewport_mut(&mut self) -> Option<&mut Viewport> {
+        match self {
+            Self::Help(viewport) | Self::Preview(Preview { viewport, .. }) => Some(viewport),
+            _ => None,
+        }
+    }
+}

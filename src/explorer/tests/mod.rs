@@ -1,0 +1,11 @@
+//! The explorer as a user works it, with whole screens drawn in memory.
+
+mod editing;
+mod examples;
+mod groups;
+mod keys;
+mod navigation;
+mod robustness;
+mod running;
+mod screens;
+mod user;

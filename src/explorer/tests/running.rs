@@ -1,0 +1,105 @@
+//! Choosing cases to run, and following the run.
+
+use super::examples;
+use super::user::User;
+use crate::binary::BinaryRequest;
+use crate::case::Stream;
+use crate::explorer::keys::Action;
+use crate::explorer::message::{CaseEvent, Effect, Message};
+
+const FAILURES: [&str; 4] = ["002", "003", "004", "006"];
+
+#[test]
+fn the_selected_case_runs_unless_some_are_marked() {
+    let mut user = User::after_a_run();
+    user.select_case("002").press(Action::Run);
+    assert_eq!(user.requested_run(), ["002"]);
+
+    user.press(Action::Mark);
+    user.select_case("004").press(Action::Mark);
+    user.sees("2 marked").press(Action::Run);
+    assert_eq!(user.requested_run(), ["002", "004"]);
+    user.back().does_not_see("marked");
+}
+
+#[test]
+fn the_failures_run_again_without_the_known_ones() {
+    let mut user = User::after_a_run();
+    assert_eq!(user.press(Action::RunFailed).requested_run(), FAILURES);
+}
+
+#[test]
+fn running_all_runs_what_the_filters_let_through() {
+    for (filter, found) in [("offline", "002"), ("tmng", "003"), ("known", "005")] {
+        let mut user = User::after_a_run();
+        user.find(filter).press(Action::RunAll);
+        assert_eq!(user.requested_run(), [found], "{filter}");
+    }
+    let mut user = User::after_a_run();
+    user.press(Action::OnlyFailures).press(Action::RunAll);
+    assert_eq!(user.requested_run(), FAILURES);
+}
+
+#[test]
+fn a_new_binary_runs_the_failures_first_but_only_while_watching() {
+    let mut user = User::after_a_run();
+    user.receive(Message::BinaryChanged);
+    assert_eq!(user.effects, []);
+
+    user.press(Action::Watch).receive(Message::BinaryChanged);
+    let failures_first = ["002", "003", "004", "006", "001", "005"];
+    assert_eq!(user.requested_run(), failures_first);
+}
+
+#[test]
+fn a_replaced_or_cancelled_run_cannot_write_its_results() {
+    let mut user = User::before_a_run();
+    let replaced = user.press(Action::RunAll).run_id();
+    let cancelled = user.press(Action::RunAll).run_id();
+    user.receive_result(replaced, examples::passes());
+    user.press(Action::CancelRun);
+    user.receive_result(cancelled, examples::passes());
+    user.does_not_see("1 passed");
+    assert_eq!(user.effects.last(), Some(&Effect::Cancel));
+}
+
+#[test]
+fn the_end_of_the_output_shows_while_a_step_runs() {
+    let mut user = User::before_a_run();
+    let run = user.press(Action::Run).run_id();
+    let printed = CaseEvent::Printed {
+        step: 0,
+        stream: Stream::Stderr,
+        bytes: ("working\n".repeat(100) + "so far").into(),
+    };
+    for event in [CaseEvent::Started, CaseEvent::StepStarted, printed] {
+        user.receive_event(run, "001-passes", event);
+    }
+    user.sees("2> so far");
+}
+
+#[test]
+fn a_failure_that_is_fixed_stays_listed_until_the_selection_leaves_it() {
+    let mut user = User::after_a_run();
+    user.press(Action::OnlyFailures).select_case("003");
+    let mut fixed = examples::misses_a_pattern();
+    fixed.status = crate::run::Status::Pass;
+    let run = user.press(Action::Run).run_id();
+    user.receive_result(run, fixed).sees("✓ 003-timing");
+    user.sees("2 passed  2 failed");
+    user.select_case("004").does_not_see("003-timing");
+}
+
+#[test]
+fn without_a_binary_the_first_run_asks_for_one() {
+    let mut user = User::before_a_run();
+    user.state().set_binaries(Vec::new());
+    user.sees("no binary").press(Action::Run);
+    user.sees("the official release, git-a2a@2.0.0").confirm();
+    let release = BinaryRequest::Release("2.0.0".into());
+    assert_eq!(user.effects, [Effect::Resolve(release)]);
+    assert_eq!(user.footer(), "Esc cancel");
+
+    user.receive(Message::Resolved(Ok(examples::binary())));
+    assert_eq!(user.requested_run(), ["001"]);
+}

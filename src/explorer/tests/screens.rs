@@ -1,0 +1,103 @@
+//! What the screen looks like.
+
+use insta::assert_snapshot;
+use ratatui::buffer::Cell;
+use ratatui::style::{Color, Modifier};
+
+use super::examples;
+use super::user::User;
+use crate::explorer::keys::{Action, Motion};
+use crate::explorer::state::Pane;
+use crate::testing::{named_case, result, step};
+
+#[test]
+fn before_a_run() {
+    assert_snapshot!(User::before_a_run().select_case("002").screen());
+}
+
+#[test]
+fn wrong_exit_code() {
+    assert_snapshot!(User::after_a_run().next_mismatch().screen());
+}
+
+#[test]
+fn nearest_line() {
+    let mut user = User::after_a_run();
+    user.select_case("003").next_mismatch();
+    assert_snapshot!(user.screen());
+}
+
+#[test]
+fn diff_side_by_side() {
+    let mut user = User::after_a_run();
+    user.select_case("004").next_mismatch();
+    assert_snapshot!(user.screen());
+}
+
+#[test]
+fn diff_unified() {
+    let mut user = User::after_a_run();
+    user.resize(80, 24).select_case("004").next_mismatch();
+    assert_snapshot!(user.screen());
+}
+
+#[test]
+fn medium_list() {
+    let mut user = User::after_a_run();
+    user.resize(80, 24).select_case("006");
+    assert_snapshot!(user.screen());
+}
+
+#[test]
+fn narrow_mismatch() {
+    let mut user = User::after_a_run();
+    user.resize(60, 20).next_mismatch().next_mismatch();
+    assert_snapshot!(user.screen());
+}
+
+#[test]
+fn changed_file() {
+    let mut user = User::after_a_run();
+    user.focus(Pane::Files).go(Motion::Bottom);
+    assert_snapshot!(user.screen());
+}
+
+#[test]
+fn help() {
+    let mut user = User::before_a_run();
+    user.resize(130, 36).press(Action::Help);
+    assert_snapshot!(user.screen());
+}
+
+#[test]
+fn colour_codes_are_colours_or_raw_and_other_controls_are_text() {
+    let mut user = User::after_a_run();
+    user.resize(160, 30);
+    user.sees("? 1> two‹ESC›[2J").sees("  1> one");
+    assert_eq!(user.cell_at("two‹ESC›").fg, Color::Indexed(1));
+    user.press(Action::Raw).sees("‹ESC›[31mtwo");
+}
+
+#[test]
+fn without_colour_no_cell_has_any() {
+    let mut user = User::after_a_run();
+    user.state().has_colour = false;
+    let is_plain = |cell: &Cell| cell.fg == Color::Reset && cell.bg == Color::Reset;
+    assert!(user.buffer().content.iter().all(is_plain));
+}
+
+#[test]
+fn a_highlight_stands_out_in_the_selected_row_as_in_any_other() {
+    let files = [("expected/stdout", "took 12 s")];
+    let case = named_case("001-timing", &files);
+    let failed = result(case, vec![step(0, "took 12 µs\n", "")], &[]);
+    let mut user = User::with_state(examples::state(vec![failed.case.clone()]));
+    user.run_all_to_the_end(vec![failed]).next_mismatch();
+    let is_reversed = |cell: Cell| cell.modifier.contains(Modifier::REVERSED);
+    assert!(!is_reversed(user.cell_at("took 12 µs")));
+    assert!(is_reversed(user.cell_at("µs")));
+
+    user.focus(Pane::Output);
+    assert!(is_reversed(user.cell_at("took 12 µs")));
+    assert!(!is_reversed(user.cell_at("µs")));
+}

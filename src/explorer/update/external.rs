@@ -1,0 +1,174 @@
+//! Taking the selection out of the explorer: to an editor, a shell or the clipboard.
+
+use super::Explorer;
+use super::editing::{EditError, editable_case};
+use crate::case::Location;
+use crate::disk::TreePath;
+use crate::explorer::message::Effect;
+use crate::explorer::panes::Document;
+use crate::explorer::state::{CurrentCase, Item, Pane, State};
+use crate::format::{self, Part};
+use crate::text::{clip, count, shell_line, visible, without_colours};
+
+/// Terminals drop longer clipboard requests.
+const LONGEST_COPY: usize = 64 << 10;
+/// Of a copied line, in the notice that says so.
+const LONGEST_QUOTE: usize = 300;
+
+impl Explorer {
+    pub(super) fn open_editor(&mut self) {
+        match edit_effect(&self.state) {
+            Ok(effect) => self.effects.push(effect),
+            Err(error) => self.refuse(&error),
+        }
+    }
+
+    pub(super) fn open_shell(&mut self) {
+        let Some(entry) = self.state.list.current() else {
+            self.warn_of_no_case();
+            return;
+        };
+        match (entry.case_ref.clone(), self.state.binary().cloned()) {
+            (Some(case_ref), Some(binary)) => self.effects.push(Effect::Shell {
+                case_ref,
+                steps: self.state.shown_step(),
+                binary,
+            }),
+            (Some(_), None) => self.ask_for_binary(),
+            (None, _) => self.state.warn(
+                "A shell needs the case on disk. Open the record where its cases are, or pass \
+                 --cases.",
+            ),
+        }
+    }
+
+    pub(super) fn copy(&mut self) {
+        let text = self.text_to_copy().unwrap_or_default();
+        if text.is_empty() {
+            self.state.inform("There is nothing to copy here.");
+            return;
+        }
+        self.state.inform(if text.contains('\n') {
+            format!("Copied {}.", count(text.lines().count(), "line"))
+        } else {
+            format!("Copied: {}", clip(&text, LONGEST_QUOTE))
+        });
+        self.effects.push(Effect::Copy(text));
+    }
+
+    fn text_to_copy(&self) -> Option<String> {
+        let pane = self.state.focus;
+        if pane == Pane::Cases {
+            return rerun_command(&self.state);
+        }
+        let document = self.panes.document(pane)?;
+        if pane.is_lower() {
+            return Some(whole_text(document));
+        }
+        let item = self.state.selection[pane].as_ref()?;
+        match text_of(self.state.current_case()?, item) {
+            Some(text) => Some(text),
+            None => Some(document.row(document.row_of(item)?)?.text()),
+        }
+    }
+}
+
+fn edit_effect(state: &State) -> Result<Effect, EditError> {
+    let case_ref = editable_case(state)?;
+    let selected = match (state.current_case(), state.selected_item()) {
+        (Some(current), Some(Item::Path(path))) => {
+            Some(location_of_path(current, path).ok_or(EditError::FileNotInCase)?)
+        }
+        (Some(current), Some(item)) => location_of(current, item),
+        _ => None,
+    };
+    let at = selected.unwrap_or_else(|| format::get(case_ref.format).location(Part::Steps));
+    Ok(Effect::Edit { case_ref, at })
+}
+
+/// Where the item is written in the case's files.
+fn location_of(current: CurrentCase<'_>, item: &Item) -> Option<Location> {
+    let format = format::get(current.case.format);
+    match item {
+        Item::Expectation(place) => Some(place.at.clone()),
+        Item::Error(index) => Some(current.case.errors.get(*index)?.at.clone()),
+        Item::Finding(index) => Some(current.entry.findings().get(*index)?.at.clone()),
+        Item::FixturePath(_) => Some(format.location(Part::Fixture)),
+        Item::Line { stream, .. } => Some(format.location(Part::Patterns(*stream))),
+        Item::Overview => existing_location(current, Part::Description),
+        Item::Path(_) | Item::Step(_) | Item::Halt | Item::Difference(_) => None,
+    }
+}
+
+/// The initial file, or else the first expectation about the path.
+fn location_of_path(current: CurrentCase<'_>, path: &TreePath) -> Option<Location> {
+    existing_location(current, Part::InitialFile(path)).or_else(|| {
+        let mut expectations = current.case.expectations.iter();
+        let expectation = expectations.find(|one| one.rule.path() == Some(path))?;
+        Some(expectation.at().clone())
+    })
+}
+
+fn existing_location(current: CurrentCase<'_>, part: Part<'_>) -> Option<Location> {
+    let at = format::get(current.case.format).location(part);
+    current.case.files.get(&at.file).is_some().then_some(at)
+}
+
+fn binary_path(state: &State) -> Option<String> {
+    Some(state.binary()?.path.to_string_lossy().into_owned())
+}
+
+/// For the selected case or group. It needs only names, which are there before a case is loaded.
+fn rerun_command(state: &State) -> Option<String> {
+    let selected = state.list.selected_indices();
+    if selected.is_empty() {
+        return None;
+    }
+    let mut words = vec!["casebook".to_owned(), "run".to_owned()];
+    for index in selected {
+        words.push(state.list.entries()[index].name.clone());
+    }
+    if let Some(folder) = &state.origin.folder {
+        words.extend(["--cases".to_owned(), folder.clone()]);
+    }
+    if let Some(path) = binary_path(state) {
+        words.extend(["--bin".to_owned(), path]);
+    }
+    words.extend_from_slice(&state.verdict_flags);
+    Some(shell_line(&words))
+}
+
+/// As many of its rows as the clipboard takes.
+fn whole_text(document: &Document) -> String {
+    let mut lines = Vec::new();
+    let mut length = 0;
+    while let Some(row) = document.row(lines.len()) {
+        let line = row.text();
+        length += line.len() + 1;
+        if length > LONGEST_COPY {
+            break;
+        }
+        lines.push(line);
+    }
+    lines.join("\n")
+}
+
+/// `None` for an item that has no better text than its row.
+fn text_of(current: CurrentCase<'_>, item: &Item) -> Option<String> {
+    match item {
+        Item::Path(path) | Item::FixturePath(path) => Some(path.to_string()),
+        Item::Step(step) => {
+            let program = binary_path(current.state);
+            Some(shell_line(program.iter().chain(current.arguments(*step))))
+        }
+        Item::Line { stream, range } => {
+            let text = current.details?.transcript().text(*stream);
+            let line = without_colours(text.get(range.clone())?);
+            // A tab is the one control character that is safe to paste.
+            let fields: Vec<String> = line.split(|byte| *byte == b'\t').map(visible).collect();
+            Some(fields.join("\t"))
+        }
+        Item::Expectation(place) => current.expectation(place)?.rule.pattern().map(visible),
+        _ => None,
+    }
+}

@@ -1,0 +1,91 @@
+//! Taking in what is read from the disk, at the start and whenever it changes.
+
+use std::collections::BTreeMap;
+
+use super::Explorer;
+use super::running::case_refs;
+use crate::explorer::keys::{Action, press_to};
+use crate::explorer::message::{ChangedCase, Effect};
+use crate::explorer::state::{LoadedCase, Verdict};
+
+impl Explorer {
+    pub(super) fn cases_loaded(&mut self, cases: Vec<LoadedCase>) {
+        let list = &mut self.state.list;
+        for loaded in cases {
+            let Some(index) = list.index_of(&loaded.case.name) else {
+                continue;
+            };
+            // A run may have brought a newer version already.
+            let known = list.entries()[index].loaded.as_ref();
+            if known.is_none_or(|known| known.sha256 == loaded.sha256) {
+                list.change(index, |entry| entry.loaded = Some(loaded));
+            }
+        }
+        if list.is_filtered() {
+            list.apply_filters();
+        }
+    }
+
+    pub(super) fn remembered(&mut self, verdicts: BTreeMap<String, Verdict>) {
+        let list = &mut self.state.list;
+        for (name, verdict) in verdicts {
+            let Some(index) = list.index_of(&name) else {
+                continue;
+            };
+            let known = &list.entries()[index].verdicts;
+            if known.iter().all(|known| known.details.is_none()) {
+                list.change(index, |entry| entry.set_result(vec![verdict], Vec::new()));
+            }
+        }
+        list.follow_results();
+    }
+
+    pub(super) fn toggle_watch(&mut self) {
+        self.state.is_watching = !self.state.is_watching;
+        if self.state.is_watching {
+            let advice = press_to(Action::Watch, "stop");
+            let text = format!("Watching: a case reruns when it or the binary changes. {advice}");
+            self.state.inform(text);
+            let binaries = self.state.binaries().to_vec();
+            self.effects.push(Effect::Watch(binaries));
+        } else {
+            self.state.inform("No longer watching.");
+            self.effects.push(Effect::StopWatching);
+        }
+    }
+
+    pub(super) fn cases_changed(&mut self, changed: Vec<ChangedCase>, removed: &[String]) {
+        let mut added = Vec::new();
+        if self.state.origin.takes_new_cases {
+            added.extend(changed.iter().map(|one| one.case_ref.clone()));
+        }
+        let list = &mut self.state.list;
+        list.add_and_remove(added, removed);
+        let mut to_rerun = Vec::new();
+        for ChangedCase { case_ref, loaded } in changed {
+            let Some(index) = list.index_of(&case_ref.name) else {
+                continue;
+            };
+            let entry = &list.entries()[index];
+            let known = entry.loaded.as_ref();
+            let differs = known.is_none_or(|known| known.sha256 != loaded.sha256);
+            if differs && (self.state.is_watching || !entry.verdicts.is_empty()) {
+                to_rerun.push(case_ref);
+            }
+            list.change(index, |entry| entry.loaded = Some(loaded));
+        }
+        list.follow_results();
+        self.rerun_first(to_rerun);
+    }
+
+    /// While watching, runs the failures first, and then the rest of what the filter finds.
+    pub(super) fn binary_changed(&mut self) {
+        let list = &self.state.list;
+        let failed = list.entries().iter().filter(|entry| entry.has_failed());
+        let others = list.found().filter(|entry| !entry.has_failed());
+        let cases = case_refs(failed.chain(others));
+        if self.state.is_watching && !cases.is_empty() {
+            self.run(cases);
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! Bringing the panes, the selection and the viewports into line with the rest of the state.
+
+use super::Explorer;
+use crate::explorer::layout::overlay_fit;
+use crate::explorer::panes::{self, Document};
+use crate::explorer::state::{
+    CurrentCase, Direction, Item, Modal, Pane, RowLine, State, ViewOptions, Viewport,
+};
+
+/// What the panes were last built from, so that they are built again only when that changes.
+#[derive(Default)]
+pub struct CacheKeys {
+    case: Option<CaseKey>,
+    options: ViewOptions,
+    /// The Output pane marks where this matched.
+    expectation: Option<Item>,
+    lower: Option<LowerKey>,
+    lower_width: Option<u16>,
+}
+
+struct CaseKey {
+    name: String,
+    result_revision: u64,
+    revision: u64,
+}
+
+#[derive(PartialEq)]
+struct LowerKey {
+    item: Option<Item>,
+    is_wide: bool,
+    typed_pattern: Option<String>,
+}
+
+/// How much has changed since the last refresh. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Change {
+    None,
+    /// Something about the same result, or the way it is shown.
+    Content,
+    /// The same case has a new result.
+    Result,
+    /// Another case is shown.
+    Case,
+}
+
+impl CaseKey {
+    fn of(current: CurrentCase<'_>) -> Self {
+        Self {
+            name: current.entry.name.clone(),
+            result_revision: current.entry.result_revision,
+            revision: current.entry.revision,
+        }
+    }
+}
+
+impl Explorer {
+    pub fn refresh(&mut self) {
+        if self.state.list.current().is_none() {
+            self.state.set_focus(Pane::Cases);
+        }
+        let change = self.take_change();
+        if change >= Change::Content {
+            self.refresh_files(change);
+            self.refresh_expectations(change);
+        }
+        self.refresh_output(change);
+        self.refresh_lower(change);
+        self.refresh_overlay();
+        self.refresh_viewports();
+    }
+
+    fn take_change(&mut self) -> Change {
+        let case = self.state.current_case().map(CaseKey::of);
+        let change = match (&self.cache_keys.case, &case) {
+            (None, None) => Change::None,
+            (Some(old), Some(new)) if old.name == new.name => {
+                let has_other_options = self.cache_keys.options != self.state.options;
+                if old.result_revision != new.result_revision {
+                    Change::Result
+                } else if old.revision != new.revision || has_other_options {
+                    Change::Content
+                } else {
+                    Change::None
+                }
+            }
+            _ => Change::Case,
+        };
+        if change >= Change::Result {
+            self.state.options.step = None;
+        }
+        self.cache_keys.case = case;
+        self.cache_keys.options.clone_from(&self.state.options);
+        change
+    }
+
+    fn build(&self, build: fn(CurrentCase<'_>) -> Document) -> Document {
+        self.state.current_case().map(build).unwrap_or_default()
+    }
+
+    fn refresh_files(&mut self, change: Change) {
+        let document = self.build(panes::files);
+        if change == Change::Case {
+            select_anchor(&mut self.state, Pane::Files, &document);
+        } else {
+            self.keep_selection(Pane::Files, &document);
+        }
+        self.panes.files = document;
+    }
+
+    fn refresh_expectations(&mut self, change: Change) {
+        let document = self.build(panes::expectations);
+        if change == Change::Case {
+            select_anchor(&mut self.state, Pane::Expectations, &document);
+        } else {
+            self.keep_selection(Pane::Expectations, &document);
+        }
+        self.panes.expectations = document;
+        // A new result opens on its first mismatch, unless the one being worked on still fails.
+        if change >= Change::Result
+            && self.state.selected_mismatch().is_none()
+            && let Some(current) = self.state.current_case()
+            && let Some(first) = current.next_mismatch(None, Direction::Forward)
+        {
+            self.state.selection[Pane::Expectations] = Some(first);
+        }
+    }
+
+    fn refresh_output(&mut self, change: Change) {
+        let expectation = &self.state.selection[Pane::Expectations];
+        let marks_other_match = self.cache_keys.expectation != *expectation;
+        if change == Change::None && !marks_other_match {
+            return;
+        }
+        self.cache_keys.expectation.clone_from(expectation);
+        let document = self.build(panes::output);
+        let is_live = self.state.only_scrolls(Pane::Output);
+        let follows_match = marks_other_match && self.state.upper_focus != Pane::Output;
+        if change >= Change::Result || is_live || follows_match {
+            select_anchor(&mut self.state, Pane::Output, &document);
+        } else {
+            self.keep_selection(Pane::Output, &document);
+        }
+        if is_live {
+            self.state.viewports[Pane::Output].top = RowLine::start_of(document.row_count());
+        }
+        self.panes.output = document;
+    }
+
+    /// If the new document lacks the selected item, selects the one that takes its row.
+    fn keep_selection(&mut self, pane: Pane, new: &Document) {
+        let selected = self.state.selection[pane].as_ref();
+        if selected.and_then(|item| new.row_of(item)).is_none() {
+            let row = self.panes.selected_row(&self.state, pane).unwrap_or(0);
+            self.state.selection[pane] = new.item_near(row, Direction::Forward);
+        }
+    }
+
+    fn refresh_lower(&mut self, change: Change) {
+        let is_wide = self.layout().fits_a_diff_side_by_side();
+        let key = Some(LowerKey {
+            item: self.state.selected_item().cloned(),
+            is_wide,
+            typed_pattern: match &self.state.modal {
+                Some(Modal::Pattern { input, .. }) => Some(input.value().to_owned()),
+                _ => None,
+            },
+        });
+        let shows_other_item = self.cache_keys.lower != key;
+        self.cache_keys.lower = key;
+        if shows_other_item || change >= Change::Content {
+            let current = self.state.current_case();
+            let lower = current.map(|current| panes::lower(current, is_wide));
+            self.panes.lower = lower.unwrap_or_default();
+        }
+        self.state.focus = self.panes.owner_of(self.state.focus);
+
+        let width = self.layout().frames[Pane::LowerLeft].map(|frame| frame.width);
+        let is_resized = self.cache_keys.lower_width != width;
+        self.cache_keys.lower_width = width;
+        // A small change must not undo the scrolling of someone who is reading there.
+        let has_changed = if self.state.focus.is_lower() {
+            change >= Change::Result
+        } else {
+            change >= Change::Content
+        };
+        if shows_other_item || is_resized || has_changed {
+            for pane in [Pane::LowerLeft, Pane::LowerRight] {
+                let anchor = self.panes.document(pane).map_or(0, |one| one.anchor_row);
+                self.reveal(pane, anchor);
+            }
+        }
+    }
+
+    fn refresh_overlay(&mut self) {
+        // The diffs of a preview are costly, and do not change while it is open.
+        if !matches!(&self.state.modal, Some(Modal::Preview(preview)) if preview.is_drawn) {
+            self.panes.overlay = panes::overlay(&self.state, overlay_fit(&self.state).columns);
+        }
+    }
+
+    fn refresh_viewports(&mut self) {
+        let layout = self.layout();
+        for pane in Pane::ALL {
+            let extent = layout.extent(&self.state, &self.panes, pane);
+            match self.panes.selected_row(&self.state, pane) {
+                Some(row) if !self.state.only_scrolls(pane) => {
+                    self.state.viewports[pane].follow(row, &extent);
+                }
+                _ => self.state.viewports[pane].clamp(&extent),
+            }
+        }
+    }
+
+    /// Scrolls to a row, and to the anchor within it.
+    pub(super) fn reveal(&mut self, pane: Pane, row: usize) {
+        let layout = self.layout();
+        let fit = layout.fit(&self.state, pane);
+        let mut viewport = Viewport::default();
+        let mut target = RowLine::start_of(row);
+        if let Some(row) = self.panes.document(pane).and_then(|one| one.row(row)) {
+            target.line = row.anchor_line(fit);
+            if !fit.wraps {
+                viewport.left = row.anchor_column().saturating_sub(fit.columns * 2 / 3);
+            }
+        }
+        viewport.reveal(target, &layout.extent(&self.state, &self.panes, pane));
+        self.state.viewports[pane] = viewport;
+    }
+}
+
+/// Starts the pane afresh, on the item that the document opens on.
+fn select_anchor(state: &mut State, pane: Pane, document: &Document) {
+    state.selection[pane] = document.item_near(document.anchor_row, Direction::Forward);
+    state.viewports[pane] = Viewport::default();
+}
