@@ -6,5 +6,5 @@ mod monitor;
 mod resolve;
 
 pub use identity::Binary;
-pub use monitor::Monitor;
+pub use monitor::{Monitor, Stamp};
 pub use resolve::{BinaryError, BinaryRequest};

@@ -1,12 +1,11 @@
 //! What comes into `update`, and what goes out of it.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crossterm::event::{KeyEvent, MouseEvent};
 use ratatui::layout::Size;
 
-use super::state::{CaseChange, EditRequest, LoadedCase, RunId, Verdict};
+use super::state::{CaseChange, EditRequest, LoadedCase, RunId, Verdict, Warning};
 use crate::author::{FileEdit, Refusal};
 use crate::binary::{Binary, BinaryError, BinaryRequest};
 use crate::case::{Location, Stream};
@@ -29,8 +28,7 @@ pub enum Message {
         removed: Vec<String>,
     },
     BinaryChanged,
-    /// Results of earlier runs, by the name of their case.
-    Remembered(BTreeMap<String, Verdict>),
+    Restored(Vec<RestoredCase>),
     /// The binaries, with their current versions and digests.
     Identified {
         binaries: Vec<Binary>,
@@ -49,12 +47,21 @@ pub enum Message {
     },
     Written(CaseChange),
     Undone(CaseChange),
+    Warning(Warning),
     Error(String),
 }
 
 pub struct ChangedCase {
     pub case_ref: CaseRef,
     pub loaded: LoadedCase,
+}
+
+/// A result from a record, or from the memory of earlier runs.
+pub struct RestoredCase {
+    pub name: String,
+    /// A record also brings the case.
+    pub loaded: Option<LoadedCase>,
+    pub verdict: Verdict,
 }
 
 pub enum CaseEvent {
@@ -84,6 +91,8 @@ pub enum Effect {
         cases: Vec<CaseRef>,
         binaries: Vec<Binary>,
     },
+    /// Reads the stored result of the case with this name.
+    LoadDetails(String),
     Resolve(BinaryRequest),
     /// Stops a run, or the search for a binary.
     Cancel,

@@ -312,6 +312,30 @@ fn without_a_binary_a_path_can_be_typed() {
 }
 
 #[test]
+fn skipped_folders_and_a_run_that_cannot_be_remembered_are_warned_of() {
+    let project = failing();
+    project.case("002_misnamed", &["true"], &[]);
+    project.write("not-a-folder", "");
+    let script = r#"XDG_STATE_HOME=$PWD/not-a-folder exec "$0""#;
+    let mut terminal = Terminal::open(&project, script);
+    terminal.sees("002_misnamed").run_all();
+    terminal.sees("cannot remember this run").quit().exits(0);
+}
+
+#[test]
+fn a_binary_that_changes_during_a_run_is_warned_of_and_its_old_results_are_stale() {
+    let project = Project::new();
+    project.script("tool", r#"exec /bin/sh "$@""#);
+    project.case("001-before", &["true"], &[]);
+    project.case("002-rebuilds", &[r#"echo >> "$PROJECT/tool""#], &[]);
+    project.case("003-after", &["true"], &[]);
+    let mut terminal = Terminal::open(&project, r#"exec "$0" --bin ./tool --jobs 1"#);
+    terminal.sees("Not run yet").run_all();
+    terminal.sees("the binary changed during the run");
+    terminal.sees("Stale: the binary").quit().exits(0);
+}
+
+#[test]
 fn bless_asks_on_a_terminal() {
     let project = failing();
     Terminal::open(&project, r#"exec "$0" bless 1"#)

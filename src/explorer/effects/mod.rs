@@ -3,6 +3,7 @@
 mod editor;
 mod foreground;
 mod input;
+mod live;
 mod loader;
 mod queue;
 mod runner;
@@ -10,6 +11,7 @@ mod shell;
 #[cfg(unix)]
 mod signals;
 mod startup;
+mod stored;
 mod terminal;
 mod watch;
 
@@ -20,16 +22,18 @@ use std::time::{Duration, Instant};
 
 use self::queue::{Event, EventSender};
 use self::runner::Runner;
+use self::stored::StoredResults;
 use self::terminal::Screen;
 use self::watch::Watcher;
 use super::message::{Effect, Message};
 use super::state::{CaseChange, EditRequest};
 use super::update::Explorer;
-use super::{Launch, view};
+use super::{Launch, Source, view};
 use crate::author;
 use crate::binary::Binary;
 use crate::case::Location;
 use crate::corpus::{CaseRef, Corpus};
+use crate::record::Memory;
 use crate::sandbox::CancelToken;
 
 /// What no key asked for is drawn at most this often.
@@ -41,6 +45,7 @@ struct Session {
     explorer: Explorer,
     corpus: Option<Arc<Corpus>>,
     events: EventSender,
+    stored_results: Option<StoredResults>,
     watcher: Option<Watcher>,
     // Dropped in this order, so that the terminal is back before the last run is waited for.
     screen: Screen,
@@ -59,10 +64,14 @@ pub fn explore(launch: Launch, interrupt: &CancelToken) -> io::Result<()> {
     let watch = launch.watch;
     let mut runner = Runner::new(&launch, events.clone());
     let proposer = Runner::new(&launch, events.clone());
+    let stored_results = read_stored_results(&launch, events.clone())?;
     let mut state = startup::initial_state(launch);
     let screen = Screen::take(events.clone(), interrupt)?;
     state.area = screen.area()?;
-    if let Some(corpus) = &corpus {
+    // A record brings its own cases.
+    if let Some(corpus) = &corpus
+        && state.origin.recorded_with.is_none()
+    {
         loader::load_in_background(&state, corpus, &events)?;
     }
     runner.identify(state.binaries().to_vec());
@@ -71,6 +80,7 @@ pub fn explore(launch: Launch, interrupt: &CancelToken) -> io::Result<()> {
         explorer: Explorer::new(state),
         corpus,
         events,
+        stored_results,
         watcher: None,
         screen,
         runner,
@@ -85,6 +95,20 @@ pub fn explore(launch: Launch, interrupt: &CancelToken) -> io::Result<()> {
     session.run(receiver, interrupt)
 }
 
+/// Those of the opened records or, unless binaries are compared, those that are remembered.
+fn read_stored_results(launch: &Launch, events: EventSender) -> io::Result<Option<StoredResults>> {
+    if let Source::Record { merged, .. } = &launch.source {
+        return StoredResults::of_record(merged, events).map(Some);
+    }
+    if launch.binaries.len() <= 1
+        && let Some(corpus) = &launch.corpus
+        && let Some(memory) = Memory::of(&corpus.folder)
+    {
+        return StoredResults::of_memory(memory, events).map(Some);
+    }
+    Ok(None)
+}
+
 impl Session {
     fn run(&mut self, receiver: Receiver<Event>, interrupt: &CancelToken) -> io::Result<()> {
         let input = input::listen(self.events.clone(), interrupt.clone())?;
@@ -94,11 +118,7 @@ impl Session {
             }
             let event = self.wait(&receiver);
             let is_input = matches!(event, Some(Event::Input(_)));
-            let effects = match event {
-                Some(Event::Input(message) | Event::Background(message)) => self.update(message),
-                Some(Event::Signal(effect)) => vec![effect],
-                Some(Event::Interrupt) | None => Vec::new(),
-            };
+            let effects = event.map(|event| self.handle(event)).unwrap_or_default();
             for effect in effects {
                 if effect == Effect::Quit {
                     return Ok(());
@@ -126,6 +146,20 @@ impl Session {
         }
     }
 
+    fn handle(&mut self, event: Event) -> Vec<Effect> {
+        match event {
+            Event::Input(message) | Event::Background(message) | Event::Results { message, .. } => {
+                self.update(message)
+            }
+            Event::Printed(output) => match output.take() {
+                Some(message) => self.update(message),
+                None => Vec::new(),
+            },
+            Event::Signal(effect) => vec![effect],
+            Event::Interrupt => Vec::new(),
+        }
+    }
+
     fn update(&mut self, message: Message) -> Vec<Effect> {
         // A run that this message starts must not be charged with the idle time before it.
         if !self.explorer.state.is_running() {
@@ -148,7 +182,9 @@ impl Session {
         self.last_frame = Instant::now();
         let next_tick = self.last_frame + TICK_INTERVAL;
         self.next_frame = state.is_running().then_some(next_tick);
-        self.explorer.update(Message::Drawn);
+        for effect in self.explorer.update(Message::Drawn) {
+            self.perform(effect)?;
+        }
         Ok(())
     }
 
@@ -160,6 +196,11 @@ impl Session {
                 cases,
                 binaries,
             } => self.runner.run(run, cases, binaries),
+            Effect::LoadDetails(name) => {
+                if let Some(stored_results) = &self.stored_results {
+                    stored_results.load_details(name);
+                }
+            }
             Effect::Resolve(request) => self.runner.resolve(request),
             Effect::Cancel => self.runner.cancel(),
             Effect::Propose(request) => self.propose(request),

@@ -6,7 +6,8 @@ use std::thread::JoinHandle;
 use anyhow::Result;
 use parking_lot::Mutex;
 
-use super::queue::EventSender;
+use super::live::LiveOutput;
+use super::queue::{self, EventSender};
 use crate::author::{Refusal, ignored_files, propose};
 use crate::binary::{Binary, BinaryRequest};
 use crate::compare::{ComparedCase, compare_case};
@@ -14,10 +15,12 @@ use crate::corpus::{CaseRef, Corpus};
 use crate::disk::TreePath;
 use crate::explorer::Launch;
 use crate::explorer::message::{CaseEvent, FinishedCase, Message};
-use crate::explorer::state::{EditRequest, LoadedCase, ResultDetails, RunId, Verdict};
+use crate::explorer::state::{
+    EditRequest, LoadedCase, ResultDetails, ResultSource, RunId, Verdict, Warning, held_bytes,
+};
 use crate::observation::Halt;
 use crate::record::MemoryWriter;
-use crate::run::{Event, Job, KnownPolicy, Options, Plan, RunInfo, Target, spawn_thread};
+use crate::run::{Event, Gap, Job, KnownPolicy, Options, Plan, RunInfo, Target, spawn_thread};
 use crate::sandbox::{Activity, CancelToken};
 
 pub struct Runner {
@@ -203,16 +206,75 @@ impl Context {
             for result in &compared.results {
                 memory.lock().add(result);
             }
-            Some(finished_case(job, compared, &ignored))
+            finished_case(job, compared, &ignored)
+        };
+        let listener = Listener {
+            run,
+            live: LiveOutput::new(run),
+            events: &self.events,
+            cancel,
         };
         plan.execute(cancel, work, |index, event| {
-            if let Some(event) = case_event(event) {
-                let name = plan.cases[index].name.clone();
-                self.events.send(Message::Case { run, name, event });
-            }
+            listener.forward(&plan.cases[index].name, event);
         });
-        memory.into_inner().commit();
+        if let Some(error) = memory.into_inner().commit() {
+            self.warn(error);
+        }
+        if plan.binary_changed() && !cancel.is_cancelled() {
+            self.warn(Gap::BinaryChanged);
+            // So that the results of the old build are the ones that show as stale.
+            self.identify(&mut plan, cancel)?;
+        }
         Ok(())
+    }
+
+    fn warn(&self, warning: impl ToString) {
+        let warning = Warning::AboutRun(warning.to_string());
+        self.events.send(Message::Warning(warning));
+    }
+}
+
+/// Turns the engine's events into the explorer's.
+struct Listener<'a> {
+    run: RunId,
+    live: LiveOutput,
+    events: &'a EventSender,
+    cancel: &'a CancelToken,
+}
+
+impl Listener<'_> {
+    fn forward(&self, name: &str, event: Event<'_, Option<FinishedCase>>) {
+        let message = |event| Message::Case {
+            run: self.run,
+            name: name.to_owned(),
+            event,
+        };
+        match event {
+            Event::Activity(Activity::Preparing) => {
+                self.live.discard(name);
+                self.events.send(message(CaseEvent::Started));
+            }
+            Event::Activity(Activity::StepStarted { .. }) => {
+                self.events.send(message(CaseEvent::StepStarted));
+            }
+            Event::Activity(Activity::Printed {
+                step,
+                stream,
+                bytes,
+            }) => {
+                if let Some(output) = self.live.add(name, step, stream, bytes) {
+                    self.events.send_event(queue::Event::Printed(output));
+                }
+            }
+            Event::Finished(Some(finished)) => {
+                self.live.discard(name);
+                let bytes = held_bytes(&finished.verdicts, &finished.differences);
+                let message = message(CaseEvent::Finished(Box::new(finished)));
+                // The case has ended, so a wait here takes nothing from its time limit.
+                self.events.send_results(message, bytes, self.cancel);
+            }
+            Event::Activity(Activity::StepEnded { .. }) | Event::Finished(None) => {}
+        }
     }
 }
 
@@ -225,33 +287,26 @@ fn begin_memory(plan: &Plan) -> MemoryWriter {
     MemoryWriter::begin(&plan.corpus.folder, &info)
 }
 
-fn case_event(event: Event<'_, Option<FinishedCase>>) -> Option<CaseEvent> {
-    Some(match event {
-        Event::Activity(Activity::Preparing) => CaseEvent::Started,
-        Event::Activity(Activity::StepStarted { .. }) => CaseEvent::StepStarted,
-        Event::Activity(Activity::Printed {
-            step,
-            stream,
-            bytes,
-        }) => CaseEvent::Printed {
-            step,
-            stream,
-            bytes: bytes.to_vec(),
-        },
-        Event::Activity(Activity::StepEnded { .. }) => return None,
-        Event::Finished(finished) => CaseEvent::Finished(Box::new(finished?)),
-    })
-}
-
-fn finished_case(job: &Job<'_>, compared: ComparedCase, ignored: &[TreePath]) -> FinishedCase {
+/// `None` if the run is cancelled meanwhile, and so has no more use for it.
+fn finished_case(
+    job: &Job<'_>,
+    compared: ComparedCase,
+    ignored: &[TreePath],
+) -> Option<FinishedCase> {
     let mut verdicts = Vec::new();
     for (result, target) in compared.results.into_iter().zip(job.plan.targets()) {
-        verdicts.push(Verdict::new(result, target.binary.sha256.clone()));
+        result.explain(job.cancel);
+        if job.cancel.is_cancelled() {
+            return None;
+        }
+        let binary = result.binary.as_ref().unwrap_or(&target.binary);
+        let digest = binary.sha256.clone();
+        verdicts.push(Verdict::with_details(result, ResultSource::Run, digest));
     }
     let case_ref = &job.plan.cases[job.index];
-    FinishedCase {
+    Some(FinishedCase {
         loaded: LoadedCase::on_disk(Arc::clone(&job.case), case_ref, ignored),
         verdicts,
         differences: compared.differences,
-    }
+    })
 }

@@ -1,10 +1,10 @@
 //! The state that the explorer opens with. No case is read yet, so the first frame comes at once.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
+use super::stored::unread_verdict;
 use crate::corpus::{self, CaseRef, Corpus};
-use crate::explorer::state::{Entry, LoadedCase, Origin, State, Verdict};
+use crate::explorer::state::{Entry, Origin, ResultSource, State};
 use crate::explorer::{Launch, Source};
 use crate::record::Merged;
 
@@ -35,7 +35,7 @@ pub fn initial_state(launch: Launch) -> State {
             origin.recorded_with = Some(merged.info.binary.clone());
             origin.warnings = merged.warnings.iter().map(ToString::to_string).collect();
             untried_binary = Some(binary);
-            recorded_entries(*merged, corpus)
+            recorded_entries(&merged, corpus)
         }
     };
     let mut state = State::new(origin, entries, launch.binaries);
@@ -45,21 +45,17 @@ pub fn initial_state(launch: Launch) -> State {
     state
 }
 
-fn recorded_entries(merged: Merged, corpus: Option<&Corpus>) -> Vec<Entry> {
+fn recorded_entries(merged: &Merged, corpus: Option<&Corpus>) -> Vec<Entry> {
     let mut on_disk: HashMap<String, CaseRef> = HashMap::new();
     for case_ref in corpus.and_then(|one| one.cases().ok()).unwrap_or_default() {
         on_disk.insert(case_ref.name.clone(), case_ref);
     }
     let mut entries = Vec::new();
-    for result in merged.results.iter().filter_map(|one| one.load().ok()) {
-        let case = Arc::clone(&result.case);
-        let mut verdict = Verdict::new(result, merged.info.binary.sha256.clone());
-        verdict.is_recorded = true;
+    for result in &merged.results {
         entries.push(Entry {
-            name: case.name.clone(),
-            case_ref: on_disk.remove(&case.name),
-            loaded: Some(LoadedCase::new(case)),
-            verdicts: vec![verdict],
+            name: result.name.clone(),
+            case_ref: on_disk.remove(&result.name),
+            verdicts: vec![unread_verdict(result, ResultSource::Record)],
             ..Entry::default()
         });
     }

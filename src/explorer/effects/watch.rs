@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use super::loader;
 use super::queue::EventSender;
-use crate::binary::Binary;
+use crate::binary::{Binary, Stamp};
 use crate::corpus::{CaseRef, Corpus};
 use crate::explorer::message::Message;
 use crate::run::spawn_thread;
@@ -170,33 +170,19 @@ impl Folder {
 /// Polled rather than subscribed to, since a build may delete its whole folder.
 struct WatchedBinary {
     path: PathBuf,
-    reported: Option<Fingerprint>,
-    last_seen: Option<Fingerprint>,
+    reported: Option<Stamp>,
+    last_seen: Option<Stamp>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-struct Fingerprint {
-    length: u64,
-    modified: Option<SystemTime>,
-    created: Option<SystemTime>,
-}
-
-impl Fingerprint {
-    /// `None` while the binary cannot be run.
-    fn of(binary: &Path) -> Option<Self> {
-        let metadata = std::fs::metadata(which::which(binary).ok()?).ok()?;
-        Some(Self {
-            length: metadata.len(),
-            modified: metadata.modified().ok(),
-            created: metadata.created().ok(),
-        })
-    }
+/// `None` while the binary cannot be run.
+fn stamp(binary: &Path) -> Option<Stamp> {
+    Stamp::of(&which::which(binary).ok()?)
 }
 
 impl WatchedBinary {
     fn new(binary: Binary) -> Self {
         Self {
-            reported: Fingerprint::of(&binary.path),
+            reported: stamp(&binary.path),
             last_seen: None,
             path: binary.path,
         }
@@ -204,9 +190,9 @@ impl WatchedBinary {
 
     /// Whether it has changed since the last report, and has now stopped changing.
     fn poll(&mut self) -> bool {
-        let now = Fingerprint::of(&self.path);
+        let now = stamp(&self.path);
         let is_stable = now.is_some() && now == self.last_seen;
-        self.last_seen = now;
+        self.last_seen.clone_from(&now);
         if !is_stable || now == self.reported {
             return false;
         }

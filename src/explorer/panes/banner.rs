@@ -6,6 +6,7 @@ use crate::explorer::state::{CurrentCase, Group, Staleness, State};
 use crate::explorer::theme;
 use crate::run::Status;
 use crate::text::count;
+use crate::verdict::StepsNeverRan;
 
 pub fn banner(state: &State) -> Vec<Row> {
     if let Some(group) = state.list.selected_group() {
@@ -54,6 +55,11 @@ fn warning(current: CurrentCase<'_>) -> Option<Row> {
     if let Some(error) = current.case.errors.first() {
         return Some(Row::new(format!("Broken: {error}"), theme::BAD));
     }
+    let verdict = current.state.verdict()?;
+    if verdict.status == Status::Pass {
+        let never_ran = verdict.passed_early.as_ref()?;
+        return Some(Row::new(passed_early(never_ran), theme::NOTABLE));
+    }
     let result = current.result()?;
     let reason = result.reason()?;
     match result.status {
@@ -62,6 +68,17 @@ fn warning(current: CurrentCase<'_>) -> Option<Row> {
         Status::Flaky => Some(Row::new(format!("It is {reason}"), theme::BAD)),
         _ => None,
     }
+}
+
+/// The steps come first, because the line may be cut short.
+fn passed_early(never_ran: &StepsNeverRan) -> String {
+    let StepsNeverRan { step, exit, last } = never_ran;
+    let steps = if step + 1 == *last {
+        format!("Step {last}")
+    } else {
+        format!("Steps {} to {last}", step + 1)
+    };
+    format!("{steps} never ran: step {step} {exit}, and the case passed there.")
 }
 
 fn progress(current: CurrentCase<'_>) -> String {

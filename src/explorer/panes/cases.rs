@@ -83,10 +83,12 @@ fn note(entry: &Entry) -> Option<Span<'static>> {
         span(" stale", theme::NOTABLE)
     } else if !entry.differences.is_empty() {
         span(format!(" ≠ {}", entry.differences.len()), theme::BAD)
+    } else if entry.verdicts.iter().any(|one| one.passed_early.is_some()) {
+        span(" early", theme::NOTABLE)
     } else if has_mistake {
         span(" check", theme::NOTABLE)
     } else {
-        let time = Duration::from_millis(entry.verdicts.first()?.millis);
+        let time = Duration::from_millis(entry.verdicts.first()?.millis?);
         span(format!(" {}", duration(time)), theme::FAINT)
     })
 }

@@ -1,6 +1,7 @@
 //! The lower panes for one expectation: expected beside actual, and why they do or do not agree.
 
 use super::excerpt::{Excerpt, Mark};
+use super::missing::why_no_details;
 use super::node::push_node;
 use super::signs::tick;
 use super::step::step_document;
@@ -39,6 +40,8 @@ pub fn unjudged(current: CurrentCase<'_>, expectation: &Expectation) -> LowerPan
     let text = if current.case.is_broken() {
         let advice = press_to(Action::PreviousMismatch, "see why");
         format!("The case is broken, so it cannot run. {advice}")
+    } else if let Some(reason) = why_no_details(current.state) {
+        reason
     } else {
         format!("Nothing yet. {}", press_to(Action::Run, "run this case"))
     };

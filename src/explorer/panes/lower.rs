@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::excerpt::Mark;
 use super::explanation::{explained, unjudged};
+use super::missing::why_no_details;
 use super::node::push_node;
 use super::step::step_document;
 use super::text::TextBlock;
@@ -180,11 +181,14 @@ fn difference(current: CurrentCase<'_>, difference: &Difference, is_wide: bool) 
     for (document, (fact, binary)) in sides.iter_mut().zip(facts) {
         document.push_prose(fact, theme::STRONG);
         if let Some(verdict) = current.entry.verdicts.get(binary)
-            && let Some(details) = &verdict.details
+            && let Some(details) = verdict.held_details()
             && let Some(cause) = details.result.cause()
         {
             document.push_prose(cause, theme::FAINT);
         }
+    }
+    if let Some(reason) = why_no_details(current.state) {
+        sides[0].push_prose(reason, theme::NOTABLE);
     }
     LowerPanes::Pair(sides)
 }

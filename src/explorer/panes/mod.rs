@@ -9,6 +9,7 @@ mod expectations;
 mod explanation;
 mod files;
 mod lower;
+mod missing;
 mod node;
 mod notices;
 mod output;

@@ -3,7 +3,8 @@
 use ratatui::text::Line;
 
 use super::{Emphasis, Fit, Row};
-use crate::explorer::state::State;
+use crate::explorer::keys::{Action, press_to};
+use crate::explorer::state::{State, Warning};
 use crate::explorer::theme;
 
 const MOST_LINES: usize = 6;
@@ -18,6 +19,13 @@ pub fn notice_lines(state: &State) -> Vec<Line<'static>> {
         Some(notice) if notice.is_error => rows.push(Row::prose(&notice.text, theme::BAD)),
         Some(notice) => rows.push(Row::prose(&notice.text, theme::NOTABLE)),
         None => {}
+    }
+    for Warning::AboutCorpus(warning) | Warning::AboutRun(warning) in &state.warnings {
+        let advice = press_to(Action::Back, "dismiss this");
+        rows.push(Row::prose(
+            format!("Caution: {warning}. {advice}"),
+            theme::BAD,
+        ));
     }
     let fit = Fit::new(state.area.width, true);
     let lines = rows.iter().flat_map(|row| row.lines(fit, Emphasis::None));

@@ -6,7 +6,7 @@ use ratatui::text::Span;
 
 use super::excerpt::Mark;
 use super::explanation::marks_in_text;
-use super::step::why_no_output;
+use super::missing::why_no_output;
 use super::text::{Gutter, TextBlock};
 use super::{Document, Row, signs, span, title_for_binary};
 use crate::case::{Rule, Stream};
@@ -28,7 +28,7 @@ pub fn output(current: CurrentCase<'_>) -> Document {
             document.push(step_row(current, step, signs::not_run()));
         }
         document.push_blank();
-        document.push_prose(why_no_output(current), theme::FAINT);
+        document.push_prose(why_no_output(current.state), theme::FAINT);
     }
     document
 }

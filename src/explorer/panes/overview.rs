@@ -1,6 +1,7 @@
 //! The lower panes for a case as a whole, and for what is wrong with its files.
 
 use super::excerpt::Mark;
+use super::missing::why_no_details;
 use super::text::TextBlock;
 use super::{Document, LowerPanes, Row, span};
 use crate::case::{Case, Fixture, Location};
@@ -30,8 +31,18 @@ pub fn overview(current: CurrentCase<'_>) -> Document {
     let findings = findings.map(|one| format!("{}: {}", one.at, one.kind.message()));
 
     let mut about = Document::new("About", &case.name);
+    if let Some(reason) = why_no_details(current.state) {
+        about.push_prose(reason, theme::NOTABLE);
+    }
     push_section(&mut about, "shows", [case.description.clone()]);
     push_section(&mut about, "known", known);
+    let verdict = current.state.verdict();
+    let never_ran = verdict.and_then(|verdict| verdict.passed_early.as_ref());
+    push_section(
+        &mut about,
+        "passed",
+        never_ran.map(|why| format!("but {why}")),
+    );
     push_section(&mut about, "tags", [case.tags.join(", ")]);
     push_section(&mut about, "steps", steps);
     push_section(&mut about, "env", env);

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use super::missing::why_no_output;
 use super::text::TextBlock;
 use super::{Document, Row, span};
 use crate::case::Stream;
-use crate::explorer::keys::{Action, press_to};
 use crate::explorer::state::CurrentCase;
 use crate::explorer::theme;
 use crate::text::{count, duration, shell_line};
@@ -16,7 +16,7 @@ pub fn step_document(current: CurrentCase<'_>, title: &str, step: usize) -> Docu
     let mut document = Document::new(title, subtitle);
     document.push(command_row(current, step));
     let Some(details) = current.details else {
-        document.push_prose(why_no_output(current), theme::FAINT);
+        document.push_prose(why_no_output(current.state), theme::FAINT);
         return document;
     };
     let Some(result) = details.result.observation.steps.get(step) else {
@@ -42,15 +42,6 @@ pub fn step_document(current: CurrentCase<'_>, title: &str, step: usize) -> Docu
     };
     document.push_prose(summary, theme::FAINT);
     document
-}
-
-/// For a case that has no details to show.
-pub fn why_no_output(current: CurrentCase<'_>) -> String {
-    let advice = press_to(Action::Run, "run it");
-    match current.state.verdict() {
-        None => format!("Not run yet. {advice}"),
-        Some(_) => format!("Only the verdict was kept. {advice}"),
-    }
 }
 
 fn command_row(current: CurrentCase<'_>, step: usize) -> Row {

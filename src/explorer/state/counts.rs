@@ -14,6 +14,7 @@ pub struct Counts {
     pub failures: usize,
     pub stale: usize,
     pub marked: usize,
+    pub detail_bytes: usize,
 }
 
 impl Counts {
@@ -41,5 +42,6 @@ impl Counts {
         apply(&mut self.failures, entry.has_failed().into());
         apply(&mut self.stale, entry.staleness.is_some().into());
         apply(&mut self.marked, entry.is_marked.into());
+        apply(&mut self.detail_bytes, entry.held_bytes());
     }
 }

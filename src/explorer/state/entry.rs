@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Verdict;
+use super::{ResultSource, Verdict};
 use crate::author::{lint, lint_on_disk};
 use crate::case::Case;
 use crate::compare::Difference;
@@ -55,6 +55,16 @@ pub enum Staleness {
     BinaryChanged,
 }
 
+/// About how much memory the details of these take.
+pub fn held_bytes(verdicts: &[Verdict], differences: &[Difference]) -> usize {
+    let mut bytes = verdicts.iter().map(Verdict::held_bytes).sum();
+    for diff in differences.iter().filter_map(|one| one.diff.as_ref()) {
+        let [old, new] = &diff.sides;
+        bytes += old.len() + new.len() + size_of_val(&diff.rows[..]);
+    }
+    bytes
+}
+
 impl LoadedCase {
     pub fn new(case: Arc<Case>) -> Self {
         let arguments = case.steps.iter().flat_map(|step| &step.arguments);
@@ -93,6 +103,22 @@ impl Entry {
         self.result_revision += 1;
     }
 
+    /// About how much memory the details of its result take.
+    pub fn held_bytes(&self) -> usize {
+        held_bytes(&self.verdicts, &self.differences)
+    }
+
+    /// Keeps the statuses, and the list of what differs.
+    pub fn drop_details(&mut self) {
+        for verdict in &mut self.verdicts {
+            verdict.drop_details();
+        }
+        for difference in &mut self.differences {
+            difference.diff = None;
+        }
+        self.result_revision += 1;
+    }
+
     pub fn findings(&self) -> &[Finding] {
         self.loaded.as_ref().map_or(&[], |loaded| &loaded.findings)
     }
@@ -104,7 +130,8 @@ impl Entry {
 
     /// Whether what is shown of it comes from a record.
     pub fn is_recorded(&self) -> bool {
-        self.verdicts.iter().any(|verdict| verdict.is_recorded)
+        let mut verdicts = self.verdicts.iter();
+        verdicts.any(|verdict| verdict.source == ResultSource::Record)
     }
 
     pub fn is_compared(&self) -> bool {

@@ -4,6 +4,7 @@ mod counts;
 mod current;
 mod entry;
 mod filter;
+mod limit;
 mod list;
 mod modal;
 mod selection;
@@ -18,11 +19,12 @@ use ratatui::layout::Rect;
 use regex::bytes::Regex;
 
 pub use self::current::CurrentCase;
-pub use self::entry::{Entry, LoadedCase, Progress, Staleness};
+pub use self::entry::{Entry, LoadedCase, Progress, Staleness, held_bytes};
+pub use self::limit::{MOST_DETAIL_BYTES, append_live_output, limit_details};
 pub use self::list::{CaseList, Group, ListRow};
 pub use self::modal::{BinaryPrompt, CaseChange, EditKind, EditRequest, Modal, Preview};
 pub use self::selection::{Direction, Item, Pane, PerPane};
-pub use self::verdict::{ResultDetails, Verdict};
+pub use self::verdict::{Details, ResultDetails, ResultSource, Verdict};
 pub use self::viewport::{Extent, RowLine, Viewport};
 use super::keys::Mode;
 use crate::binary::{Binary, BinaryRequest};
@@ -60,6 +62,7 @@ pub struct State {
     /// The edits that can be undone, the latest last.
     pub history: Vec<CaseChange>,
     pub notice: Option<Notice>,
+    pub warnings: Vec<Warning>,
 }
 
 /// Where the cases come from.
@@ -71,7 +74,7 @@ pub struct Origin {
     pub takes_new_cases: bool,
     /// The binary that a record was made with.
     pub recorded_with: Option<Binary>,
-    /// What is wrong with the records. Unlike a notice, these stay on the screen.
+    /// What is wrong with the records. These cannot be dismissed.
     pub warnings: Vec<String>,
 }
 
@@ -110,6 +113,15 @@ pub struct Run {
 pub struct Notice {
     pub text: String,
     pub is_error: bool,
+}
+
+/// A message above the footer that stays until it is dismissed. It comes unasked, so the key that
+/// the user was about to press must not take it away.
+#[derive(Debug, PartialEq)]
+pub enum Warning {
+    AboutCorpus(String),
+    /// This also goes when the next run starts.
+    AboutRun(String),
 }
 
 impl Origin {
@@ -196,7 +208,7 @@ impl State {
     }
 
     pub fn details(&self) -> Option<&Arc<ResultDetails>> {
-        self.verdict()?.details.as_ref()
+        self.verdict()?.held_details()
     }
 
     pub fn steps_run(&self) -> usize {
@@ -244,6 +256,12 @@ impl State {
         }
     }
 
+    pub fn add_warning(&mut self, warning: Warning) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
     pub fn inform(&mut self, text: impl Into<String>) {
         self.notice = Some(Notice {
             text: text.into(),
@@ -251,7 +269,7 @@ impl State {
         });
     }
 
-    pub fn warn(&mut self, text: impl Into<String>) {
+    pub fn show_error(&mut self, text: impl Into<String>) {
         self.notice = Some(Notice {
             text: text.into(),
             is_error: true,

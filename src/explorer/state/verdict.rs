@@ -2,20 +2,46 @@
 
 use std::sync::Arc;
 
+use crate::case::Stream;
 use crate::observation::Streams;
 use crate::run::{CaseResult, Status};
 use crate::text::Lines;
-use crate::verdict::{Coverage, Transcript};
+use crate::verdict::{Coverage, StepsNeverRan, Transcript};
+
+/// About how much memory a path in a snapshot takes, apart from its content.
+const BYTES_PER_PATH: usize = 128;
 
 pub struct Verdict {
     pub status: Status,
-    pub millis: u64,
+    /// `None` until a recorded result has been read.
+    pub millis: Option<u64>,
     pub case_sha256: String,
     pub binary_sha256: Option<String>,
-    /// It comes from a record that the user opened.
-    pub is_recorded: bool,
-    /// `None` if only the status was remembered.
-    pub details: Option<Arc<ResultDetails>>,
+    /// Set if every expectation held, though some steps never ran.
+    pub passed_early: Option<StepsNeverRan>,
+    pub source: ResultSource,
+    pub details: Details,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ResultSource {
+    /// A run in this explorer.
+    Run,
+    /// The memory of earlier runs.
+    Memory,
+    /// A record that the user opened.
+    Record,
+}
+
+/// The output and files behind a verdict, or why they are not here.
+pub enum Details {
+    Held(Arc<ResultDetails>),
+    /// They are on disk, and are loaded when the case is shown.
+    Stored,
+    /// They were let go, to stay within the limit.
+    Dropped,
+    /// Only the status was remembered, or the rest could not be read.
+    NotKept,
 }
 
 /// A result with all that is costly to work out about it. Made off the screen's thread.
@@ -26,23 +52,51 @@ pub struct ResultDetails {
     /// The same lines, for each step that started.
     pub steps: Vec<Streams<Arc<Lines>>>,
     pub coverage: Coverage,
+    /// About how many bytes of memory it takes.
+    pub size: usize,
 }
 
 impl Verdict {
-    pub fn new(result: CaseResult, binary_sha256: Option<String>) -> Self {
+    /// With its details on disk.
+    pub fn summary(result: &CaseResult, source: ResultSource, binary: Option<String>) -> Self {
         Self {
             status: result.status,
-            millis: result.millis,
+            millis: Some(result.millis),
             case_sha256: result.case.files.digest(),
-            binary_sha256,
-            is_recorded: false,
-            details: Some(Arc::new(ResultDetails::new(result))),
+            binary_sha256: binary,
+            passed_early: result.steps_never_ran().filter(|_| result.status.held()),
+            source,
+            details: Details::Stored,
         }
+    }
+
+    pub fn with_details(result: CaseResult, source: ResultSource, binary: Option<String>) -> Self {
+        let mut verdict = Self::summary(&result, source, binary);
+        verdict.details = Details::Held(Arc::new(ResultDetails::new(result)));
+        verdict
+    }
+
+    pub fn held_details(&self) -> Option<&Arc<ResultDetails>> {
+        match &self.details {
+            Details::Held(details) => Some(details),
+            _ => None,
+        }
+    }
+
+    pub fn held_bytes(&self) -> usize {
+        self.held_details().map_or(0, |details| details.size)
+    }
+
+    pub fn drop_details(&mut self) {
+        self.details = match self.source {
+            ResultSource::Run => Details::Dropped,
+            ResultSource::Memory | ResultSource::Record => Details::Stored,
+        };
     }
 }
 
 impl ResultDetails {
-    pub fn new(result: CaseResult) -> Self {
+    fn new(result: CaseResult) -> Self {
         let transcript = &result.evidence().transcript;
         let all_lines = |stream| Arc::new(Lines::new(transcript.text(stream).clone()));
         let lines_of_step = |step| {
@@ -56,6 +110,7 @@ impl ResultDetails {
             streams: Streams::from_fn(all_lines),
             steps: (0..steps_run).map(lines_of_step).collect(),
             coverage: Coverage::new(&result.case, transcript),
+            size: memory_size(&result),
             result,
         }
     }
@@ -63,4 +118,21 @@ impl ResultDetails {
     pub fn transcript(&self) -> &Transcript {
         &self.result.evidence().transcript
     }
+}
+
+fn memory_size(result: &CaseResult) -> usize {
+    let mut size = result.content_size();
+    for stream in Stream::BOTH {
+        // The transcript is a copy, unless it is just what one step printed.
+        let text = result.evidence().transcript.text(stream);
+        let mut steps = result.observation.steps.iter();
+        if !steps.any(|step| step.output[stream].as_ptr() == text.as_ptr()) {
+            size += text.len();
+        }
+    }
+    if let Some(snapshots) = &result.observation.snapshots {
+        let changes: usize = snapshots.steps.iter().map(Vec::len).sum();
+        size += (snapshots.initial.iter().count() + changes) * BYTES_PER_PATH;
+    }
+    size
 }

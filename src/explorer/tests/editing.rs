@@ -5,7 +5,7 @@ use crossterm::event::{KeyCode, KeyModifiers};
 use super::user::User;
 use crate::explorer::keys::{Action, Motion};
 use crate::explorer::message::Effect;
-use crate::explorer::state::Pane;
+use crate::explorer::state::{Pane, ResultSource};
 
 fn at_a_failed_pattern() -> User {
     let mut user = User::after_a_run();
@@ -79,7 +79,9 @@ fn recorded_cases_are_read_only() {
     let mut user = at_a_failed_pattern();
     let list = &mut user.state().list;
     let index = list.index_of("003-timing").unwrap();
-    list.change(index, |entry| entry.verdicts[0].is_recorded = true);
+    list.change(index, |entry| {
+        entry.verdicts[0].source = ResultSource::Record
+    });
     user.bless().sees("A record is read-only");
     assert_eq!(user.effects, []);
 }

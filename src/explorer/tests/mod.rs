@@ -4,6 +4,7 @@ mod editing;
 mod examples;
 mod groups;
 mod keys;
+mod limits;
 mod navigation;
 mod robustness;
 mod running;

@@ -6,6 +6,8 @@ use crate::binary::BinaryRequest;
 use crate::case::Stream;
 use crate::explorer::keys::Action;
 use crate::explorer::message::{CaseEvent, Effect, Message};
+use crate::explorer::state::Warning;
+use crate::testing::{named_case, result, step};
 
 const FAILURES: [&str; 4] = ["002", "003", "004", "006"];
 
@@ -88,6 +90,35 @@ fn a_failure_that_is_fixed_stays_listed_until_the_selection_leaves_it() {
     user.receive_result(run, fixed).sees("✓ 003-timing");
     user.sees("2 passed  2 failed");
     user.select_case("004").does_not_see("003-timing");
+}
+
+#[test]
+fn a_case_that_passes_before_its_last_step_says_so_at_every_size() {
+    let files = [
+        ("command", r#"[["a"], ["b"], ["c"]]"#),
+        ("expected/exit-code", "1"),
+    ];
+    let passed = result(named_case("001-a", &files), vec![step(1, "", "")], &[]);
+    let mut user = User::with_state(examples::state(vec![passed.case.clone()]));
+    user.run_all_to_the_end(vec![passed]).sees("1 passed");
+    user.sees("Steps 2 to 3 never ran: step 1 exited 1, and the case passed there.");
+    user.resize(80, 24).sees("Steps 2 to 3 never ran");
+    user.resize(60, 20).sees(" early│");
+
+    let mut user = User::after_a_run();
+    user.select_case("002").does_not_see("passed there");
+}
+
+#[test]
+fn a_warning_outlasts_other_keys_until_it_is_dismissed_or_its_run_is_replaced() {
+    let mut user = User::after_a_run();
+    user.receive(Message::Warning(Warning::AboutCorpus("skipped".into())));
+    user.receive(Message::Warning(Warning::AboutRun("changed".into())));
+    user.select_case("003").sees("Caution: changed.");
+    user.press(Action::Run).does_not_see("Caution: changed.");
+    user.sees("Caution: skipped.")
+        .back()
+        .does_not_see("Caution");
 }
 
 #[test]

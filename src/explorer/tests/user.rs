@@ -12,7 +12,7 @@ use super::examples;
 use crate::author::propose_for_steady_program;
 use crate::explorer::keys::{Action, Motion};
 use crate::explorer::message::{CaseEvent, Effect, FinishedCase, Message};
-use crate::explorer::state::{LoadedCase, Modal, Pane, RunId, State, Verdict};
+use crate::explorer::state::{LoadedCase, Modal, Pane, ResultSource, RunId, State, Verdict};
 use crate::explorer::update::Explorer;
 use crate::explorer::view;
 use crate::run::CaseResult;
@@ -77,7 +77,7 @@ impl User {
         let case = Arc::clone(&result.case);
         let finished = FinishedCase {
             loaded: LoadedCase::new(Arc::clone(&case)),
-            verdicts: vec![Verdict::new(result, None)],
+            verdicts: vec![Verdict::with_details(result, ResultSource::Run, None)],
             differences: Vec::new(),
         };
         self.receive_event(run, &case.name, CaseEvent::Finished(Box::new(finished)))

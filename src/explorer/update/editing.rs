@@ -175,10 +175,10 @@ type ChooseRequest = fn(CurrentCase<'_>) -> Result<Request, EditError>;
 
 impl Explorer {
     pub(super) fn refuse(&mut self, error: &EditError) {
-        self.state.warn(error.message());
+        self.state.show_error(error.message());
     }
 
-    pub(super) fn warn_of_no_case(&mut self) {
+    pub(super) fn refuse_without_a_case(&mut self) {
         self.refuse(&EditError::no_case(&self.state));
     }
 

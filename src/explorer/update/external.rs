@@ -25,7 +25,7 @@ impl Explorer {
 
     pub(super) fn open_shell(&mut self) {
         let Some(entry) = self.state.list.current() else {
-            self.warn_of_no_case();
+            self.refuse_without_a_case();
             return;
         };
         match (entry.case_ref.clone(), self.state.binary().cloned()) {
@@ -35,7 +35,7 @@ impl Explorer {
                 binary,
             }),
             (Some(_), None) => self.ask_for_binary(),
-            (None, _) => self.state.warn(
+            (None, _) => self.state.show_error(
                 "A shell needs the case on disk. Open the record where its cases are, or pass \
                  --cases.",
             ),

@@ -1,12 +1,10 @@
 //! Taking in what is read from the disk, at the start and whenever it changes.
 
-use std::collections::BTreeMap;
-
 use super::Explorer;
 use super::running::case_refs;
 use crate::explorer::keys::{Action, press_to};
-use crate::explorer::message::{ChangedCase, Effect};
-use crate::explorer::state::{LoadedCase, Verdict};
+use crate::explorer::message::{ChangedCase, Effect, RestoredCase};
+use crate::explorer::state::{Details, LoadedCase, ResultSource, Verdict, limit_details};
 
 impl Explorer {
     pub(super) fn cases_loaded(&mut self, cases: Vec<LoadedCase>) {
@@ -26,18 +24,40 @@ impl Explorer {
         }
     }
 
-    pub(super) fn remembered(&mut self, verdicts: BTreeMap<String, Verdict>) {
+    pub(super) fn restored(&mut self, cases: Vec<RestoredCase>) {
         let list = &mut self.state.list;
-        for (name, verdict) in verdicts {
-            let Some(index) = list.index_of(&name) else {
+        let failures_before = list.counts().failures;
+        for restored in cases {
+            self.awaited_details.take_if(|name| *name == restored.name);
+            let Some(index) = list.index_of(&restored.name) else {
                 continue;
             };
-            let known = &list.entries()[index].verdicts;
-            if known.iter().all(|known| known.details.is_none()) {
-                list.change(index, |entry| entry.set_result(vec![verdict], Vec::new()));
+            let is_better =
+                |own: &Verdict| own.source == ResultSource::Run || own.held_details().is_some();
+            if list.entries()[index].verdicts.iter().any(is_better) {
+                continue;
             }
+            list.change(index, |entry| {
+                entry.loaded = entry.loaded.take().or(restored.loaded);
+                entry.set_result(vec![restored.verdict], Vec::new());
+            });
         }
-        list.follow_results();
+        if list.counts().failures != failures_before {
+            list.follow_results();
+        }
+        limit_details(list);
+    }
+
+    /// Only for a case that has reached the screen, and so not for those that keys rush past.
+    pub(super) fn load_shown_details(&mut self) {
+        if let Some(entry) = self.state.list.current()
+            && let Some(verdict) = self.state.verdict()
+            && matches!(verdict.details, Details::Stored)
+            && self.awaited_details.as_ref() != Some(&entry.name)
+        {
+            self.awaited_details = Some(entry.name.clone());
+            self.effects.push(Effect::LoadDetails(entry.name.clone()));
+        }
     }
 
     pub(super) fn toggle_watch(&mut self) {

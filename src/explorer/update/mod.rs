@@ -26,6 +26,8 @@ pub struct Explorer {
     /// Built from the state. Call [`refresh`](Self::refresh) before drawing them.
     pub panes: Panes,
     cache_keys: CacheKeys,
+    /// The case whose stored details were last asked for, until they arrive.
+    awaited_details: Option<String>,
     /// Asked for while the present message is handled.
     effects: Vec<Effect>,
 }
@@ -36,6 +38,7 @@ impl Explorer {
             state,
             panes: Panes::default(),
             cache_keys: CacheKeys::default(),
+            awaited_details: None,
             effects: Vec::new(),
         }
     }
@@ -62,11 +65,14 @@ impl Explorer {
             Message::Mouse(event) => self.use_mouse(event),
             Message::Resize(size) => self.state.area = Rect::from((Position::ORIGIN, size)),
             Message::Tick(time) => self.tick(time),
-            Message::Drawn => self.drawn(),
+            Message::Drawn => {
+                self.note_preview_drawn();
+                self.load_shown_details();
+            }
             Message::CasesLoaded(cases) => self.cases_loaded(cases),
             Message::CasesChanged { changed, removed } => self.cases_changed(changed, &removed),
             Message::BinaryChanged => self.binary_changed(),
-            Message::Remembered(verdicts) => self.remembered(verdicts),
+            Message::Restored(cases) => self.restored(cases),
             Message::Identified { binaries, notices } => self.identified(binaries, &notices),
             Message::Resolved(binary) => self.resolved(binary),
             Message::Case { run, name, event } => self.case_event(run, &name, event),
@@ -74,7 +80,8 @@ impl Explorer {
             Message::Proposed { request, edits } => self.proposed(request, edits),
             Message::Written(change) => self.written(change),
             Message::Undone(change) => self.undone(change),
-            Message::Error(error) => self.state.warn(error),
+            Message::Warning(warning) => self.state.add_warning(warning),
+            Message::Error(error) => self.state.show_error(error),
         }
         std::mem::take(&mut self.effects)
     }

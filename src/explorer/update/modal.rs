@@ -60,7 +60,7 @@ impl Explorer {
         }
     }
 
-    pub(super) fn drawn(&mut self) {
+    pub(super) fn note_preview_drawn(&mut self) {
         if let Some(Modal::Preview(preview)) = &mut self.state.modal {
             preview.is_drawn = true;
         }

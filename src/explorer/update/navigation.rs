@@ -144,7 +144,9 @@ impl Explorer {
 
     pub(super) fn back(&mut self) {
         let state = &mut self.state;
-        if state.search.is_some() {
+        if !state.warnings.is_empty() {
+            state.warnings.clear();
+        } else if state.search.is_some() {
             state.search = None;
         } else if state.is_zoomed || state.focus.is_lower() {
             state.is_zoomed = false;
@@ -175,7 +177,7 @@ impl Explorer {
 
     pub(super) fn show_next_step(&mut self, direction: Direction) {
         if self.state.list.current().is_none() {
-            self.warn_of_no_case();
+            self.refuse_without_a_case();
             return;
         }
         let current = self.state.current_case();

@@ -8,10 +8,9 @@ use crate::binary::{Binary, BinaryError};
 use crate::corpus::CaseRef;
 use crate::explorer::keys::{Action, press_to};
 use crate::explorer::message::{CaseEvent, Effect};
-use crate::explorer::state::{BinaryPrompt, Entry, Modal, Progress, Run, RunId};
-
-/// Of each stream of a running step, only the last so many bytes are shown.
-const LIVE_BYTES: usize = 32 << 10;
+use crate::explorer::state::{
+    BinaryPrompt, Entry, Modal, Progress, Run, RunId, Warning, append_live_output, limit_details,
+};
 
 /// Leaves out the recorded cases that are not on this disk.
 pub fn case_refs<'a>(entries: impl Iterator<Item = &'a Entry>) -> Vec<CaseRef> {
@@ -67,7 +66,7 @@ impl Explorer {
 
     pub(super) fn run(&mut self, cases: Vec<CaseRef>) {
         if cases.is_empty() {
-            self.warn_of_nothing_to_run();
+            self.refuse_to_run_nothing();
             return;
         }
         if self.state.binaries().is_empty() {
@@ -75,6 +74,8 @@ impl Explorer {
             self.ask_for_binary();
             return;
         }
+        let is_about_run = |warning: &Warning| matches!(warning, Warning::AboutRun(_));
+        self.state.warnings.retain(|warning| !is_about_run(warning));
         self.reset_progress();
         let list = &mut self.state.list;
         for case_ref in &cases {
@@ -97,12 +98,12 @@ impl Explorer {
         });
     }
 
-    fn warn_of_nothing_to_run(&mut self) {
+    fn refuse_to_run_nothing(&mut self) {
         if self.state.list.row_count() == 0 {
             let advice = press_to(Action::Back, "see them all");
-            self.state.warn(format!("No case is shown. {advice}"));
+            self.state.show_error(format!("No case is shown. {advice}"));
         } else {
-            self.state.warn(
+            self.state.show_error(
                 "That case is not here to run. Open the record where its cases are, or pass \
                  --cases.",
             );
@@ -145,8 +146,13 @@ impl Explorer {
 
     pub(super) fn identified(&mut self, binaries: Vec<Binary>, notices: &[String]) {
         self.state.set_binaries(binaries);
-        if !notices.is_empty() && self.state.notice.is_none() {
-            self.state.inform(notices.join("; "));
+        if notices.is_empty() {
+            return;
+        }
+        let text = notices.join("; ");
+        match &mut self.state.notice {
+            Some(notice) => notice.text = format!("{} Note: {text}.", notice.text),
+            None => self.state.inform(text),
         }
     }
 
@@ -189,7 +195,8 @@ impl Explorer {
         let Some(run) = self.active_run().filter(|run| run.id == id) else {
             return;
         };
-        if matches!(event, CaseEvent::Finished(_)) {
+        let is_result = matches!(event, CaseEvent::Finished(_));
+        if is_result {
             run.done += 1;
         }
         let list = &mut self.state.list;
@@ -197,6 +204,9 @@ impl Explorer {
         list.change(index, |entry| apply_event(entry, event));
         if list.entries()[index].has_failed() != had_failed {
             list.follow_results();
+        }
+        if is_result {
+            limit_details(list);
         }
     }
 }
@@ -217,9 +227,7 @@ fn apply_event(entry: &mut Entry, event: CaseEvent) {
             if let Progress::Running(steps) = &mut entry.progress
                 && let Some(streams) = steps.get_mut(step)
             {
-                let printed = &mut streams[stream];
-                printed.extend(bytes);
-                printed.drain(..printed.len().saturating_sub(LIVE_BYTES));
+                append_live_output(&mut streams[stream], &bytes);
             }
         }
         CaseEvent::Finished(finished) => {

@@ -15,10 +15,10 @@ use std::path::{Path, PathBuf};
 
 use self::index::Index;
 pub use self::writer::MemoryWriter;
-use super::{Record, ResultStore};
+use super::{Record, ResultStore, StoredResult};
 use crate::corpus::CaseRef;
 use crate::disk::{AtomicFile, cache_dir, state_dir};
-use crate::run::{CaseResult, Status};
+use crate::run::Status;
 use crate::text::Digest;
 
 /// The file in a memory's folder that holds the path of its corpus.
@@ -106,7 +106,10 @@ impl Memory {
     }
 
     /// The full results behind `statuses`, as far as they are still kept.
-    pub fn details(&self, statuses: &BTreeMap<String, Remembered>) -> BTreeMap<String, CaseResult> {
+    pub fn details(
+        &self,
+        statuses: &BTreeMap<String, Remembered>,
+    ) -> BTreeMap<String, StoredResult> {
         let mut details = BTreeMap::new();
         let store = ResultStore::new(None);
         for file_name in index::records_of(statuses) {
@@ -116,9 +119,8 @@ impl Memory {
             for stored in record.results {
                 if let Some(latest) = statuses.get(&stored.name)
                     && latest.record.as_deref() == Some(file_name)
-                    && let Ok(result) = stored.load()
                 {
-                    details.insert(stored.name, result);
+                    details.insert(stored.name.clone(), stored);
                 }
             }
         }

@@ -1,0 +1,185 @@
+//! The thread that reads stored results, from opened records or from the memory of earlier runs.
+//!
+//! Their details are loaded ahead as far as the limit allows, and the rest when they are shown.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+
+use super::queue::EventSender;
+use crate::explorer::message::{Message, RestoredCase};
+use crate::explorer::state::{Details, LoadedCase, MOST_DETAIL_BYTES, ResultSource, Verdict};
+use crate::record::{Memory, Merged, Remembered, StoredResult};
+use crate::run::spawn_thread;
+use crate::sandbox::CancelToken;
+
+pub struct StoredResults {
+    requests: Sender<String>,
+}
+
+struct Reader {
+    source: ResultSource,
+    /// By name.
+    cases: BTreeMap<String, StoredCase>,
+    requests: Receiver<String>,
+    events: EventSender,
+}
+
+struct StoredCase {
+    result: StoredResult,
+    binary_sha256: Option<String>,
+}
+
+impl StoredResults {
+    pub fn of_record(merged: &Merged, events: EventSender) -> io::Result<Self> {
+        let mut cases = BTreeMap::new();
+        for result in &merged.results {
+            let binary = result.binary.as_ref().unwrap_or(&merged.info.binary);
+            let stored = StoredCase {
+                result: result.clone(),
+                binary_sha256: binary.sha256.clone(),
+            };
+            cases.insert(result.name.clone(), stored);
+        }
+        Self::start(ResultSource::Record, events, |_| cases)
+    }
+
+    pub fn of_memory(memory: Memory, events: EventSender) -> io::Result<Self> {
+        Self::start(ResultSource::Memory, events, move |events| {
+            open_memory(&memory, events)
+        })
+    }
+
+    fn start(
+        source: ResultSource,
+        events: EventSender,
+        open: impl FnOnce(&EventSender) -> BTreeMap<String, StoredCase> + Send + 'static,
+    ) -> io::Result<Self> {
+        let (sender, requests) = mpsc::channel();
+        spawn_thread(move || {
+            let reader = Reader {
+                source,
+                cases: open(&events),
+                requests,
+                events,
+            };
+            reader.load_ahead(MOST_DETAIL_BYTES);
+            while let Ok(name) = reader.requests.recv() {
+                reader.answer_latest_request(Some(name));
+            }
+        })?;
+        Ok(Self { requests: sender })
+    }
+
+    pub fn load_details(&self, name: String) {
+        // The thread ends only by a panic, which has been reported.
+        let _ = self.requests.send(name);
+    }
+}
+
+/// Sends the statuses at once, since finding the details takes longer.
+fn open_memory(memory: &Memory, events: &EventSender) -> BTreeMap<String, StoredCase> {
+    let statuses = memory.statuses();
+    let restored = statuses.iter().map(|(name, remembered)| RestoredCase {
+        name: name.clone(),
+        loaded: None,
+        verdict: remembered_verdict(remembered),
+    });
+    events.send(Message::Restored(restored.collect()));
+
+    let mut cases = BTreeMap::new();
+    for (name, result) in memory.details(&statuses) {
+        let remembered = statuses.get(&name);
+        let stored = StoredCase {
+            result,
+            binary_sha256: remembered.and_then(|one| one.binary_sha256.clone()),
+        };
+        cases.insert(name, stored);
+    }
+    cases
+}
+
+fn remembered_verdict(remembered: &Remembered) -> Verdict {
+    Verdict {
+        status: remembered.status,
+        millis: Some(remembered.millis),
+        case_sha256: remembered.case_sha256.clone(),
+        binary_sha256: remembered.binary_sha256.clone(),
+        passed_early: None,
+        source: ResultSource::Memory,
+        details: Details::NotKept,
+    }
+}
+
+/// All that is known of a stored result before it has been read.
+pub fn unread_verdict(result: &StoredResult, source: ResultSource) -> Verdict {
+    Verdict {
+        status: result.status,
+        millis: None,
+        case_sha256: String::new(),
+        binary_sha256: None,
+        passed_early: None,
+        source,
+        details: Details::Stored,
+    }
+}
+
+impl Reader {
+    /// Reads every result, the failures first, and sends the details of those that fit in `room`.
+    fn load_ahead(&self, mut room: usize) {
+        let mut cases: Vec<&StoredCase> = self.cases.values().collect();
+        cases.sort_by_key(|case| !case.result.status.fails_the_run());
+        for case in cases {
+            self.answer_latest_request(None);
+            let restored = self.read(case, room);
+            room = room.saturating_sub(restored.verdict.held_bytes());
+            if !self.send(restored) {
+                return;
+            }
+        }
+    }
+
+    /// The user has moved on from any earlier one.
+    fn answer_latest_request(&self, received: Option<String>) {
+        let latest = self.requests.try_iter().last().or(received);
+        if let Some(case) = latest.and_then(|name| self.cases.get(&name)) {
+            self.send(self.read(case, usize::MAX));
+        }
+    }
+
+    fn read(&self, case: &StoredCase, room: usize) -> RestoredCase {
+        let mut restored = RestoredCase {
+            name: case.result.name.clone(),
+            loaded: None,
+            verdict: unread_verdict(&case.result, self.source),
+        };
+        let result = match case.result.load() {
+            Ok(result) => result,
+            Err(error) => {
+                let error = format!("Cannot read the result of {}: {error}", restored.name);
+                self.events.send_error(error);
+                restored.verdict.details = Details::NotKept;
+                return restored;
+            }
+        };
+        // A remembered case is loaded from its folder, where it may have changed since.
+        if self.source == ResultSource::Record {
+            restored.loaded = Some(LoadedCase::new(Arc::clone(&result.case)));
+        }
+        let binary = case.binary_sha256.clone();
+        restored.verdict = if result.content_size() <= room {
+            Verdict::with_details(result, self.source, binary)
+        } else {
+            Verdict::summary(&result, self.source, binary)
+        };
+        restored
+    }
+
+    fn send(&self, restored: RestoredCase) -> bool {
+        let bytes = restored.verdict.held_bytes();
+        let message = Message::Restored(vec![restored]);
+        self.events
+            .send_results(message, bytes, &CancelToken::default())
+    }
+}
