@@ -7,6 +7,8 @@ mod path;
 mod read;
 mod remove;
 mod resolve;
+#[cfg(target_os = "linux")]
+mod rmdir;
 mod scratch;
 mod spool;
 mod tree;

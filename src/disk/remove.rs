@@ -1,10 +1,15 @@
 //! Removing whatever a child left behind, without following a link.
 
 use std::fs;
+#[cfg(not(target_os = "linux"))]
+use std::fs::remove_dir;
 use std::io;
 #[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+
+#[cfg(target_os = "linux")]
+use super::rmdir::remove_dir;
 
 // A folder that is past both of these is moved up to the root and removed from there, so that no
 // tree is deep enough to exceed the limit on paths or to overflow the stack.
@@ -24,7 +29,7 @@ pub fn remove_tree(root: &Path) -> io::Result<()> {
         let moved_before = removal.moved_up;
         removal.remove_contents(root, 0)?;
         if removal.moved_up == moved_before {
-            return fs::remove_dir(root);
+            return remove_dir(root);
         }
     }
 }
@@ -48,7 +53,7 @@ impl Removal<'_> {
             } else {
                 retry_with_access(folder, || {
                     self.remove_contents(&path, depth + 1)?;
-                    fs::remove_dir(&path)
+                    remove_dir(&path)
                 })?;
             }
         }
