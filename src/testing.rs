@@ -38,6 +38,7 @@ pub fn named_case(name: &str, files: &[(&str, &str)]) -> Case {
 }
 
 /// An expectation of one step, counted from 0.
+#[cfg_attr(windows, expect(dead_code, reason = "its users run a shell"))]
 pub fn of_step(step: usize, rule: Rule) -> Expectation {
     Expectation {
         place: Place::after(None, Location::line_of("script", step + 1)),

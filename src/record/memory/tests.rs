@@ -1,11 +1,16 @@
-use std::fs::{self, File};
+use std::fs;
+#[cfg(unix)]
+use std::fs::File;
+#[cfg(unix)]
 use std::time::{Duration, SystemTime};
 
+#[cfg(unix)]
 use super::evict::MOST_CORPORA;
 use super::*;
 use crate::run::RunInfo;
 use crate::testing::{named_case, result, step};
 
+#[cfg(unix)]
 const DAY: Duration = Duration::from_secs(24 * 3600);
 
 /// One run, in which each of these cases prints `size` bytes.
@@ -31,6 +36,7 @@ fn count_records(memory: &Memory) -> usize {
         .count()
 }
 
+#[cfg(unix)]
 fn backdate(path: &Path, age: Duration) {
     let file = File::open(path).unwrap();
     file.set_modified(SystemTime::now() - age).unwrap();
