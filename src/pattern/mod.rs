@@ -9,6 +9,7 @@ mod error;
 mod escape;
 mod group;
 mod haystack;
+mod long;
 mod matcher;
 mod parse;
 mod progress;
@@ -24,7 +25,9 @@ use std::ops::Range;
 
 pub use error::PatternError;
 pub use haystack::Haystack;
+pub use long::LONG_SOURCE;
 use matcher::Matcher;
+pub use parse::MAX_ITEMS;
 pub use progress::Progress;
 pub use syntax::{Item, Syntax};
 pub use time_limit::{OutOfTime, TimeLimit};
@@ -76,6 +79,7 @@ impl Pattern {
     }
 
     /// For a pattern that does not match: how much of it does. `None` if no line resembles it.
+    #[cfg(test)]
     pub fn progress(&self, haystack: &Haystack<'_>) -> Option<Progress> {
         self.progress_within(haystack, &TimeLimit::unlimited())
     }
@@ -86,7 +90,11 @@ impl Pattern {
         haystack: &Haystack<'_>,
         time: &TimeLimit<'_>,
     ) -> Option<Progress> {
-        let progress = progress::measure(&self.syntax, haystack, time)?;
+        let progress = if long::is_long(&self.syntax) {
+            long::progress(&self.syntax, haystack, time)?
+        } else {
+            progress::measure(&self.syntax, haystack, time)?
+        };
         // A search that was given up counted as a miss, so the answer may be wrong.
         time.check().is_ok().then_some(progress)
     }

@@ -7,9 +7,11 @@ use regex_syntax::hir::{Class, ClassUnicode, Hir, Look};
 use super::cursor::Cursor;
 use super::group::{Flags, Group};
 use super::syntax::{Bounds, Item, Kind};
-use super::{PatternError, class, escape};
+use super::{PatternError, class, escape, long};
 
-const MAX_SOURCE_BYTES: usize = 128 * 1024;
+const MAX_SOURCE_BYTES: usize = 4 << 20;
+/// Plain characters that follow one another count as one or two.
+pub const MAX_ITEMS: usize = 512 << 10;
 /// One `\pL` is hundreds of ranges, so the length of the source does not bound the memory.
 const MAX_CLASS_RANGES: usize = 1_000_000;
 /// The same as Go's limit.
@@ -26,6 +28,8 @@ struct Parser<'a> {
     enclosing: Vec<Group>,
     /// How many ranges the classes so far have in all.
     class_ranges: usize,
+    /// How many items and operators have been read, less those that were joined.
+    item_count: usize,
 }
 
 /// What a list of flags applies to.
@@ -46,6 +50,7 @@ pub fn parse(source: &str) -> Result<Item, PatternError> {
         group: Group::default(),
         enclosing: Vec::new(),
         class_ranges: 0,
+        item_count: 0,
     };
     parser.parse()
 }
@@ -54,6 +59,7 @@ impl Parser<'_> {
     fn parse(mut self) -> Result<Item, PatternError> {
         let mut follows_repeat = false;
         while self.cursor.peek().is_some() {
+            self.count_item()?;
             let start = self.offset();
             let repeat = repeat_operator(&mut self.cursor);
             match repeat {
@@ -71,6 +77,14 @@ impl Parser<'_> {
         let root = self.group.close(self.source.len());
         check_depth(&root)?;
         Ok(root)
+    }
+
+    fn count_item(&mut self) -> Result<(), PatternError> {
+        self.item_count += 1;
+        if self.item_count > MAX_ITEMS {
+            return Err(PatternError::TooLarge);
+        }
+        Ok(())
     }
 
     fn offset(&self) -> usize {
@@ -107,7 +121,7 @@ impl Parser<'_> {
         if let Some(look) = escaped_assertion(&mut self.cursor) {
             self.push(Kind::Assertion(look), start);
         } else if self.cursor.eat("Q") {
-            self.quoted_text();
+            self.quoted_text()?;
         } else if let Some(class) = class::escaped(&mut self.cursor, self.group.flags.fold_case)? {
             self.push_class(class, start)?;
         } else {
@@ -122,14 +136,16 @@ impl Parser<'_> {
     }
 
     /// Reads the literal text after `\Q`, which runs to `\E` or to the end of the pattern.
-    fn quoted_text(&mut self) {
+    fn quoted_text(&mut self) -> Result<(), PatternError> {
         while !self.cursor.eat(r"\E") {
             let start = self.offset();
             let Some(character) = self.cursor.take() else {
                 break;
             };
+            self.count_item()?;
             self.push_literal(character, start);
         }
+        Ok(())
     }
 
     /// Reads what follows a `(`.
@@ -193,6 +209,9 @@ impl Parser<'_> {
     }
 
     fn push_literal(&mut self, character: char, start: usize) {
+        if self.source.len() > long::LONG_SOURCE && long::join_last(&mut self.group.items) {
+            self.item_count -= 1;
+        }
         let hir = class::literal(character, self.group.flags.fold_case);
         self.push(Kind::Literal { character, hir }, start);
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use regex_syntax::hir::{Hir, Look, Repetition};
 
-use super::{PatternError, class, parse, reachability};
+use super::{PatternError, class, long, parse, reachability};
 
 #[derive(Clone, Debug)]
 pub struct Syntax {
@@ -29,6 +29,8 @@ pub(super) enum Kind {
         /// Under `(?i)`, this also matches the character's other cases.
         hir: Hir,
     },
+    /// Only a long pattern has these.
+    Text(long::Text),
     Class(Hir),
     Assertion(Look),
     Sequence(Vec<Item>),
@@ -132,6 +134,7 @@ impl Item {
     pub(super) fn to_hir(&self) -> Hir {
         match &self.kind {
             Kind::Literal { hir, .. } | Kind::Class(hir) => hir.clone(),
+            Kind::Text(text) => Hir::literal(text.characters.as_bytes()),
             Kind::Assertion(look) => Hir::look(*look),
             Kind::Sequence(items) => Hir::concat(items.iter().map(Self::to_hir).collect()),
             Kind::Alternation(items) => Hir::alternation(items.iter().map(Self::to_hir).collect()),
@@ -154,7 +157,7 @@ impl Kind {
         match self {
             Self::Sequence(items) | Self::Alternation(items) => items,
             Self::Repeat { item, .. } => std::slice::from_ref(item),
-            Self::Literal { .. } | Self::Class(_) | Self::Assertion(_) => &[],
+            Self::Literal { .. } | Self::Text(_) | Self::Class(_) | Self::Assertion(_) => &[],
         }
     }
 

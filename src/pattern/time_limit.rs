@@ -32,6 +32,7 @@ impl<'a> TimeLimit<'a> {
         }
     }
 
+    #[cfg(test)]
     pub fn unlimited() -> Self {
         Self::new(Duration::MAX)
     }
