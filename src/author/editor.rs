@@ -3,7 +3,7 @@
 use super::{FileEdit, Refusal};
 use crate::case::{Case, Expectation};
 use crate::disk::{Node, Tree};
-use crate::format::{self, CaseEdit};
+use crate::format::{self, CaseEdit, Replacement};
 use crate::pattern::Syntax;
 
 pub struct CaseEditor<'a> {
@@ -19,12 +19,13 @@ impl<'a> CaseEditor<'a> {
     }
 
     pub fn apply(&mut self, edit: CaseEdit<'_>) -> Result<(), Refusal> {
-        if let CaseEdit::ReplacePattern { source, .. } = edit
-            && Syntax::parse(source)?.matches_every_text()
-        {
-            return Err(Refusal::MatchesAnything);
-        }
         let edited = format::get(self.case.format).edit(&mut self.files, edit);
+        edited.map_err(|_| Refusal::Inexpressible)
+    }
+
+    /// Whether the format could write this addition at all. Nothing is changed.
+    pub fn check(&self, addition: CaseEdit<'_>) -> Result<(), Refusal> {
+        let edited = format::get(self.case.format).edit(&mut Tree::default(), addition);
         edited.map_err(|_| Refusal::Inexpressible)
     }
 
@@ -58,10 +59,14 @@ pub fn replace_pattern(
     expectation: &Expectation,
     source: &str,
 ) -> Result<Vec<FileEdit>, Refusal> {
-    let mut editor = CaseEditor::new(case);
-    editor.apply(CaseEdit::ReplacePattern {
+    if Syntax::parse(source)?.matches_every_text() {
+        return Err(Refusal::MatchesAnything);
+    }
+    let replacement = Replacement {
         expectation,
-        source,
-    })?;
+        source: source.to_owned(),
+    };
+    let mut editor = CaseEditor::new(case);
+    editor.apply(CaseEdit::ReplacePatterns(&[replacement]))?;
     Ok(editor.file_edits())
 }

@@ -3,23 +3,25 @@
 //! What may be taken from a run into a case is decided here and nowhere else.
 
 mod bless;
+mod caveat;
 mod editor;
 mod expect;
 mod file_edit;
-mod generalize;
 mod lint;
 mod new_case;
 mod propose;
-mod refit;
 mod refusal;
+mod samples;
+mod template;
 #[cfg(test)]
 mod tests;
 mod weakness;
 
+pub use caveat::listed;
 pub use editor::replace_pattern;
 pub use file_edit::{FileEdit, apply, undo};
 pub use lint::{corpus_findings, ignored_files, lint, lint_on_disk};
-pub use new_case::{NewCase, free_name};
+pub use new_case::{NewCase, SilentSuccess, free_name, links_in};
 #[cfg(test)]
 pub use propose::propose_for_steady_program;
 pub use propose::{Proposal, Request, propose};

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use super::bless::{Refused, bless};
+use super::caveat::Caveat;
 use super::expect::ExpectationWriter;
+use super::samples::Samples;
 use super::{FileEdit, Refusal};
-use crate::case::{Location, Place, Stream};
+use crate::case::{Place, Stream};
 use crate::disk::TreePath;
 use crate::observation::{Exit, Halt};
 use crate::run::{CaseResult, Plan, Status};
 use crate::sandbox::CancelToken;
-use crate::verdict::Actual;
 
 /// What the user wants taken from a result into its case.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,12 +33,8 @@ pub struct Proposal {
     pub edits: Vec<FileEdit>,
     /// The expectations that [`Request::BlessAll`] left as they are.
     pub refused: Vec<Refused>,
-}
-
-#[derive(Debug)]
-pub struct Refused {
-    pub at: Location,
-    pub refusal: Refusal,
+    /// What the edits leave unchecked, such as each new wildcard.
+    pub caveats: Vec<Caveat>,
 }
 
 /// Plans the edits and writes nothing. The case runs again, to show what varies between runs.
@@ -47,17 +45,13 @@ pub fn propose(
     cancel: &CancelToken,
 ) -> Result<Proposal, Refusal> {
     check_trustworthy(result)?;
-    let run_again = || {
-        let again = plan.run_once(Arc::clone(&result.case), cancel);
-        check_ends_alike(result, &again).map(|()| again)
-    };
+    let mut samples = Samples::of(result.clone(), &plan.first_target().binary.path);
     // A result that was remembered from `casebook run` has no snapshots to compare files by.
-    let first = match result.observation.snapshots {
-        Some(_) => result,
-        None => &run_again()?,
-    };
-    let program = &plan.first_target().binary.path;
-    ExpectationWriter::new(first, &run_again()?, program).carry_out(request)
+    if result.observation.snapshots.is_none() {
+        samples.replace_first(plan.run_once(Arc::clone(&result.case), cancel))?;
+    }
+    samples.run_elsewhere(plan, cancel)?;
+    carry_out(&samples, request)
 }
 
 /// What [`propose`] gives for a program that does the same in every run.
@@ -67,8 +61,8 @@ pub fn propose_for_steady_program(
     request: &Request,
 ) -> Result<Vec<FileEdit>, Refusal> {
     check_trustworthy(result)?;
-    let writer = ExpectationWriter::new(result, result, std::path::Path::new("/bin/tool"));
-    Ok(writer.carry_out(request)?.edits)
+    let samples = Samples::of(result.clone(), std::path::Path::new("/bin/tool"));
+    Ok(carry_out(&samples, request)?.edits)
 }
 
 /// Whether the run is one to take any expectation from.
@@ -87,50 +81,34 @@ fn check_trustworthy(result: &CaseResult) -> Result<(), Refusal> {
         Status::Flaky => return Err(Refusal::Flaky),
         _ => {}
     }
-    let mut mismatches = result.mismatches();
-    let exit_is_wrong = mismatches.any(|outcome| matches!(outcome.actual, Actual::Exit { .. }));
-    if exit_is_wrong && observation.steps.len() < result.case.steps.len() {
+    // Even with the expected exit code, the output is then that of the wrong step.
+    if observation.steps.len() < result.case.steps.len() {
         return Err(Refusal::StepsNeverRan);
     }
     Ok(())
 }
 
-/// Beside a run that went another way, every word would seem to vary.
-fn check_ends_alike(result: &CaseResult, again: &CaseResult) -> Result<(), Refusal> {
-    let exits = |run: &CaseResult| -> Vec<Option<Exit>> {
-        let steps = run.observation.steps.iter();
-        steps.map(|step| step.exit.clone()).collect()
-    };
-    if again.observation.halt.is_some() || exits(again) != exits(result) {
-        return Err(Refusal::SecondRunDiffers);
-    }
-    Ok(())
-}
-
-impl ExpectationWriter<'_> {
-    pub(super) fn carry_out(mut self, request: &Request) -> Result<Proposal, Refusal> {
-        let result = self.result;
-        let mut refused = Vec::new();
-        match request {
-            Request::BlessAll => {
-                for outcome in result.mismatches() {
-                    if let Err(refusal) = self.bless(outcome) {
-                        let at = outcome.expectation.at().clone();
-                        refused.push(Refused { at, refusal });
-                    }
-                }
+pub(super) fn carry_out(samples: &Samples, request: &Request) -> Result<Proposal, Refusal> {
+    let mut writer = ExpectationWriter::new(samples);
+    let mut refused = Vec::new();
+    match request {
+        Request::BlessAll => refused = bless(&mut writer, |_| true)?,
+        Request::Bless(place) => {
+            let mut mismatches = samples.first().result.mismatches();
+            if !mismatches.any(|outcome| outcome.expectation.place == *place) {
+                return Err(Refusal::Holds);
             }
-            Request::Bless(place) => {
-                let mut mismatches = result.mismatches();
-                let outcome = mismatches.find(|outcome| outcome.expectation.place == *place);
-                self.bless(outcome.ok_or(Refusal::Holds)?)?;
-            }
-            Request::ExpectLine { stream, line } => self.expect_line(*stream, *line)?,
-            Request::ExpectPath(path) => {
-                self.expect_path(path, result.observation.last_tree().get(path))?;
+            if let Some(only) = bless(&mut writer, |other| other == place)?.pop() {
+                return Err(only.refusal);
             }
         }
-        let edits = self.editor.file_edits();
-        Ok(Proposal { edits, refused })
+        Request::ExpectLine { stream, line } => writer.expect_line(*stream, *line)?,
+        Request::ExpectPath(path) => writer.expect_path(path)?,
     }
+    let written = writer.finish()?;
+    Ok(Proposal {
+        edits: written.editor.file_edits(),
+        refused,
+        caveats: written.caveats,
+    })
 }

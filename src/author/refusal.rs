@@ -24,8 +24,14 @@ pub enum Refusal {
     Known,
     #[error("the case is flaky, so no one result is the right one")]
     Flaky,
-    #[error("a second run ended differently")]
+    #[error("a second run ended differently, so there is no one result to expect")]
     SecondRunDiffers,
+    #[error("it held in another run, so the result that fails it is not the only one")]
+    HoldsSometimes,
+    #[error("that line is not there in every run")]
+    LineVaries,
+    #[error("that path is not there in every run")]
+    PathVaries,
     #[error(
         "a negation says what must never happen; if that is now allowed, remove the line by hand"
     )]
@@ -46,9 +52,19 @@ pub enum Refusal {
          if the line is meant to be gone, remove the pattern by hand"
     )]
     NoLine,
+    #[error("several lines of the result resemble this pattern equally; edit it by hand")]
+    SeveralLines,
     #[error(
-        "the file differs from run to run, so it cannot be expected byte for byte; \
-         use file-patterns.json"
+        "no rewrite of this pattern keeps its anchors and matches in every run; edit it by hand"
+    )]
+    NoFit,
+    #[error("this pattern cannot be rewritten without the risk of checking less; edit it by hand")]
+    TooIntricate,
+    #[error("the text is too long to be written as a pattern; expect a part of it by hand")]
+    TooLong,
+    #[error(
+        "the file differs from run to run, or holds a path or the present time, \
+         so it cannot be expected byte for byte; use file-patterns.json"
     )]
     FileVaries,
     #[error("it matches on {0}; if that is the right stream, move the pattern there by hand")]

@@ -33,7 +33,7 @@ impl Place {
 }
 
 /// The part of a run that an expectation is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Scope {
     /// The last exit code, the output of all the steps, and the files at the end.
     Run,

@@ -258,6 +258,9 @@ pub struct NewArgs {
     /// What the case shows [default: its name in words]
     #[arg(long, value_name = "TEXT")]
     pub description: Option<String>,
+    /// Write the case even if the binary succeeds without printing or changing anything
+    #[arg(long)]
+    pub allow_silent: bool,
     /// Give the case a tag; may be repeated
     #[arg(long = "tag", value_name = "TAG")]
     pub tags: Vec<String>,

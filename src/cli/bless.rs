@@ -25,6 +25,7 @@ pub fn bless(args: &BlessArgs, cancel: &CancelToken) -> Result<Exit> {
     };
     let mut memory = MemoryWriter::begin(&plan.corpus.folder, &info);
     let mut still_failing = false;
+    let mut changed_in_vain = Vec::new();
     for case_ref in plan.cases.iter().take_while(|_| !cancel.is_cancelled()) {
         let mut result = plan.run_once(case_ref.load(), cancel);
         let was_edited = result.status != Status::Pass
@@ -37,10 +38,18 @@ pub fn bless(args: &BlessArgs, cancel: &CancelToken) -> Result<Exit> {
             console::print(&entry)?;
         }
         still_failing |= result.status != Status::Pass;
+        if was_edited && !result.status.held() && result.status.has_verdict() {
+            changed_in_vain.push(visible(&case_ref.name));
+        }
         memory.add(&result);
     }
     if let Some(warning) = memory.commit() {
         console::note(warning);
+    }
+    for name in changed_in_vain {
+        console::print(&inert(&format!(
+            "bless changed {name}, but it still fails\n"
+        )))?;
     }
     Ok(Exit::unless(still_failing))
 }
@@ -69,6 +78,9 @@ fn bless_case(
         }
     };
     console::print(&inert(&preview(plan, case_ref, &proposal)))?;
+    for caveat in &proposal.caveats {
+        console::note(format!("{}: {caveat}", case_ref.name));
+    }
     if proposal.edits.is_empty() || cancel.is_cancelled() || !(yes || is_approved(cancel)?) {
         return Ok(false);
     }

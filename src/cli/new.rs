@@ -1,16 +1,18 @@
 //! `casebook new`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
 
 use anyhow::{Result, anyhow, ensure};
 
 use super::args::NewArgs;
 use super::{Exit, console, settings};
-use crate::author::{NewCase, free_name, lint};
+use crate::author::{
+    NewCase, SilentSuccess, free_name, ignored_files, links_in, lint, lint_on_disk, listed,
+};
 use crate::case::{Case, Rule, Step};
-use crate::corpus::Corpus;
+use crate::corpus::{CaseRef, Corpus};
 use crate::disk::{Tree, read_bounded};
 use crate::format::{CaseSpec, Finding, FindingKind, LARGEST_CONTROL_FILE, read_initial_tree};
 use crate::report::inert;
@@ -55,11 +57,47 @@ fn write_case(
     let target = settings::target(&args.binary, &KnownPolicy::Off, &corpus, cancel)?;
     let plan = Plan::new(corpus, Vec::new(), target, args.sandbox.options());
     settings::announce(&plan)?;
-    let new_case = NewCase::record(&spec, &plan, cancel)?;
-    let written = new_case.write(plan.corpus.relative_folder())?;
-    print_notes(&new_case);
-    console::print(&inert(&summary(args, &new_case.case, &written)))?;
+    // Said first, as it may be the reason why no case can be written.
+    if has_piped_stdin() {
+        console::note(
+            "stdin is not recorded, because a case always gives the binary an empty one; \
+             put the input in a file, copy it into the case with --from, and pass its name",
+        );
+    }
+    let silent_success = if args.allow_silent {
+        SilentSuccess::Allow
+    } else {
+        SilentSuccess::Refuse
+    };
+    let new_case = NewCase::record(&spec, silent_success, &plan, cancel)?;
+    let written = new_case.write(&args.name, &plan.corpus)?;
+    print_notes(args, &new_case);
+    print_findings(&new_case.case, &written, &plan.corpus, cancel);
+    let folder = plan.corpus.relative_folder();
+    console::print(&inert(&summary(
+        args,
+        &new_case.case,
+        folder,
+        &written.name,
+    )))?;
     Ok(Exit::AsExpected)
+}
+
+/// Whether stdin is a pipe, or a file with something in it. Nothing is read from it.
+#[cfg(unix)]
+fn has_piped_stdin() -> bool {
+    use rustix::fs::{FileType, fstat};
+
+    fstat(io::stdin()).is_ok_and(|stdin| match FileType::from_raw_mode(stdin.st_mode) {
+        FileType::Fifo | FileType::Socket => true,
+        FileType::RegularFile => stdin.st_size > 0,
+        _ => false,
+    })
+}
+
+#[cfg(not(unix))]
+fn has_piped_stdin() -> bool {
+    !io::IsTerminal::is_terminal(&io::stdin())
 }
 
 fn spec(args: &NewArgs, initial_tree: Tree, corpus: &Corpus) -> Result<CaseSpec> {
@@ -72,7 +110,7 @@ fn spec(args: &NewArgs, initial_tree: Tree, corpus: &Corpus) -> Result<CaseSpec>
         let arguments = arguments.to_vec();
         steps.push(Step { arguments });
     }
-    let name = free_name(&args.name, &corpus.folder, &corpus.cases()?)?;
+    let name = free_name(&args.name, corpus)?;
     let name_in_words = name.split('-').skip(1).collect::<Vec<_>>().join(" ");
     Ok(CaseSpec {
         name,
@@ -99,9 +137,18 @@ fn read_fixture(path: &Path) -> Result<Bytes> {
     ))
 }
 
-fn print_notes(new_case: &NewCase) {
-    for omission in &new_case.left_out {
-        console::note(omission);
+fn print_notes(args: &NewArgs, new_case: &NewCase) {
+    if let Some(from) = &args.from {
+        let links = links_in(&new_case.case.initial_tree, from);
+        if !links.is_empty() {
+            console::note(format!(
+                "a case cannot hold a symbolic link, so these became executable copies: {}",
+                listed(&links)
+            ));
+        }
+    }
+    for caveat in &new_case.caveats {
+        console::note(caveat);
     }
     for rule in new_case.case.rules() {
         if let Rule::ExitCode { code } = rule
@@ -113,15 +160,20 @@ fn print_notes(new_case: &NewCase) {
             ));
         }
     }
-    for Finding { at, kind } in lint(&new_case.case) {
+}
+
+fn print_findings(case: &Case, written: &CaseRef, corpus: &Corpus, cancel: &CancelToken) {
+    let mut findings = lint(case);
+    findings.extend(lint_on_disk(written, case, &ignored_files(corpus, cancel)));
+    for Finding { at, kind } in findings {
         if kind != FindingKind::UpstreamNeedsManifest {
             console::note(format!("{at}: {}; {}", kind.message(), kind.fix()));
         }
     }
 }
 
-fn summary(args: &NewArgs, case: &Case, folder: &Path) -> String {
-    let folder = visible(folder.as_os_str().as_encoded_bytes());
+fn summary(args: &NewArgs, case: &Case, corpus: &Path, name: &str) -> String {
+    let folder = visible(corpus.join(name).as_os_str().as_encoded_bytes());
     let expectations = count(case.expectations.len(), "expectation");
     let mut summary = format!("wrote {folder}, with {expectations}:\n");
     for rule in case.rules().take(MOST_LISTED) {
@@ -130,6 +182,7 @@ fn summary(args: &NewArgs, case: &Case, folder: &Path) -> String {
     if case.expectations.len() > MOST_LISTED {
         summary += "    …\n";
     }
-    let command = settings::command_line(&["run", &case.name], &args.binary, &args.corpus);
+    summary += "the case checks no other files\n";
+    let command = settings::command_line(&["run", name], &args.binary, &args.corpus);
     summary + &format!("run it with: {command}\n")
 }

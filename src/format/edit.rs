@@ -4,7 +4,7 @@ use crate::case::{Expectation, Step, Stream, Variable};
 use crate::disk::{Tree, TreePath};
 use crate::text::Bytes;
 
-/// One change to what a case expects.
+/// A change to what a case expects. Some take a list, so that a file is rewritten only once.
 #[derive(Clone, Copy)]
 pub enum CaseEdit<'a> {
     SetExitCode(i64),
@@ -12,22 +12,26 @@ pub enum CaseEdit<'a> {
         path: &'a TreePath,
         content: &'a [u8],
     },
-    ReplacePattern {
-        expectation: &'a Expectation,
-        source: &'a str,
-    },
-    RemovePattern(&'a Expectation),
+    ReplacePatterns(&'a [Replacement<'a>]),
     AddOutputPattern {
         stream: Stream,
         source: &'a str,
         comment: Option<&'a str>,
     },
-    /// With no patterns, the file only has to exist.
-    AddFilePatterns {
-        path: &'a TreePath,
-        patterns: &'a [String],
-    },
-    AddAbsent(&'a TreePath),
+    AddFilePatterns(&'a [FilePatterns]),
+    AddAbsent(&'a [TreePath]),
+}
+
+/// A pattern to put in the place of an expectation's own.
+pub struct Replacement<'a> {
+    pub expectation: &'a Expectation,
+    pub source: String,
+}
+
+/// With no patterns, the file only has to exist.
+pub struct FilePatterns {
+    pub path: TreePath,
+    pub patterns: Vec<String>,
 }
 
 /// The format has no way to write what an edit asks for.

@@ -2,9 +2,10 @@
 
 use crate::case::{CaseError, CaseErrorKind, Location};
 use crate::disk::TreePath;
-use crate::text::{count, visible};
+use crate::text::{clip, count, visible};
 
 const MOST_NAMED_PATHS: usize = 3;
+const LONGEST_QUOTE: usize = 40;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
@@ -32,11 +33,17 @@ pub enum FindingKind {
         token: &'static str,
         cannot_fail: bool,
     },
+    TokenInAbsent(&'static str),
     AbsentIsLiteral,
     Contradicts(Location),
     RootIsNeverAbsent,
     WantsMultiLine,
     SpaceAfterNegation,
+    LooksPasted(Pasted),
+    /// A file of patterns or paths that is empty, or has only comments.
+    NothingListed {
+        is_for_patterns: bool,
+    },
     ByteOrderMark,
     Null,
     RepeatedKey(String),
@@ -52,6 +59,9 @@ pub enum FindingKind {
     Misplaced {
         likely: String,
     },
+    UnknownFile,
+    /// An unknown file whose name says that it was meant as the binary's input.
+    NoStdin,
     NotNamedAsCase,
     Nested,
     UpstreamSkips,
@@ -73,6 +83,14 @@ pub enum FindingKind {
     UncheckedChanges(Vec<TreePath>),
 }
 
+/// The part of a pattern that looks like output which was pasted without escapes.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Pasted {
+    Brackets(String),
+    Parentheses(String),
+    Bar,
+}
+
 struct Wording {
     message: String,
     fix: String,
@@ -89,6 +107,7 @@ impl FindingKind {
             Self::Broken(_)
             | Self::MatchesAnything { .. }
             | Self::MatchesNothing { .. }
+            | Self::TokenInAbsent(_)
             | Self::AbsentIsLiteral
             | Self::Contradicts(_)
             | Self::RootIsNeverAbsent => true,
@@ -132,10 +151,14 @@ impl FindingKind {
                 };
                 say(
                     format!("{token} is not replaced here, so {effect}"),
-                    "write a pattern or a relative path instead; \
-                     only file-patterns.json takes tokens",
+                    "write a pattern that matches its value; \
+                     of the expectations, only file-patterns.json has its tokens replaced",
                 )
             }
+            Self::TokenInAbsent(token) => say(
+                format!("{token} is not replaced here, so this check cannot fail"),
+                "write the path as seen from the working directory, such as out/old.txt",
+            ),
             Self::AbsentIsLiteral => say(
                 "absent takes no wildcards, negations or trailing comments, so this cannot fail",
                 "list each path on a line of its own",
@@ -156,8 +179,23 @@ impl FindingKind {
                 "the space after ! is part of the pattern",
                 r"remove it, or write \x20 if it is meant",
             ),
+            Self::LooksPasted(pasted) => pasted.wording(),
+            Self::NothingListed {
+                is_for_patterns: true,
+            } => say(
+                "this file has no patterns, so any output passes; \
+                 a line that starts with # is a comment",
+                r"write \A\z to require no output, or \# to match a #, or else remove the file",
+            ),
+            Self::NothingListed {
+                is_for_patterns: false,
+            } => say(
+                "this file has no paths, so it checks nothing; \
+                 a line that starts with # is a comment",
+                "write ./ in front of a name that starts with #, or else remove the file",
+            ),
             Self::ByteOrderMark => say(
-                "upstream's runner misreads a file with a byte order mark",
+                "git-a2a's own test runner misreads a file with a byte order mark",
                 "save it as UTF-8 without one",
             ),
             Self::Null => say("null reads as empty", "write the empty value, or remove it"),
@@ -188,16 +226,24 @@ impl FindingKind {
                 "this looks like a case, but lies in a subfolder, so it never runs",
                 "move it up into the folder of cases, or pass --cases the folder that holds it",
             ),
+            Self::UnknownFile => say(
+                "this is not part of a case, and is ignored",
+                "move it into manifest/ if the binary needs it, or else remove it",
+            ),
+            Self::NoStdin => say(
+                "this is not part of a case, and is ignored: the binary's stdin is always empty",
+                "move it into manifest/, and pass its name to the binary as an argument",
+            ),
             Self::NotNamedAsCase => say(
                 "this looks like a case, but is not named as one, so it never runs",
                 "start its name with three digits and a dash",
             ),
             Self::UpstreamSkips => say(
-                "upstream's runner skips this case",
+                "git-a2a's own test runner skips this case",
                 "make it a real folder whose name starts with three digits and a dash",
             ),
             Self::UpstreamNeedsManifest => say(
-                "upstream's runner needs manifest/, and Git keeps no empty folder",
+                "git-a2a's own test runner needs manifest/, and Git keeps no empty folder",
                 "put a file in it, such as .keep",
             ),
             Self::CloneDropsFolder => say(
@@ -209,8 +255,11 @@ impl FindingKind {
                 "use initWorktree in git-fixture.json, or let a step make it",
             ),
             Self::CloneChangesMode(mode) => say(
-                format!("Git keeps only the run bit, so a clone loses the mode {mode:o}"),
-                "let a step set it",
+                format!(
+                    "Git stores only whether a file is executable, \
+                     so a clone loses the permissions {mode:o}"
+                ),
+                "let a step set them",
             ),
             Self::CloneLacksIgnored => say(
                 "Git ignores this file, so a clone lacks it",
@@ -246,6 +295,31 @@ impl FindingKind {
                     "select one in the explorer's Files pane and press +",
                 )
             }
+        }
+    }
+}
+
+impl Pasted {
+    fn wording(&self) -> Wording {
+        match self {
+            Self::Brackets(text) => say(
+                format!(
+                    "{} is a character class, which matches any one of the characters in it",
+                    clip(text, LONGEST_QUOTE)
+                ),
+                r"write \[ and \] if the output has these brackets",
+            ),
+            Self::Parentheses(text) => say(
+                format!(
+                    "{} is a group, which does not match the parentheses themselves",
+                    clip(text, LONGEST_QUOTE)
+                ),
+                r"write \( and \) if the output has them, or else remove them",
+            ),
+            Self::Bar => say(
+                "| means \"or\", so the text on either side of it is enough to match",
+                r"write \| if the output has this bar, or else put the choices in parentheses",
+            ),
         }
     }
 }

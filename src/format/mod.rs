@@ -11,8 +11,8 @@ mod text_file;
 use std::fs::DirEntry;
 use std::path::Path;
 
-pub use edit::{CaseEdit, CaseSpec, Inexpressible};
-pub use finding::{Finding, FindingKind};
+pub use edit::{CaseEdit, CaseSpec, FilePatterns, Inexpressible, Replacement};
+pub use finding::{Finding, FindingKind, Pasted};
 use protocol2::Protocol2;
 pub use protocol2::{LARGEST_CONTROL_FILE, new_case, number_of, read_initial_tree};
 pub use text_file::TextFile;

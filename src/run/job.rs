@@ -9,7 +9,7 @@ use crate::binary::Binary;
 use crate::case::Case;
 use crate::observation::{Halt, Observation};
 use crate::pattern::TimeLimit;
-use crate::sandbox::{Activity, CancelToken, Sandbox};
+use crate::sandbox::{Activity, CancelToken, NO_VARIATION, Sandbox, Variation};
 use crate::verdict::{Outcome, SHORTEST_JUDGING_LIMIT, judge_within};
 
 pub struct Job<'a> {
@@ -97,6 +97,7 @@ impl Job<'_> {
             plan: self.plan,
             target,
             cancel: self.cancel,
+            variation: &NO_VARIATION,
             keep,
         };
         attempt.run(Arc::clone(&self.case), self.listener)
@@ -115,10 +116,21 @@ fn is_worse(status: Status, than: Status) -> bool {
 impl Plan {
     /// Runs a case, which need not be on disk, once against the first target.
     pub fn run_once(&self, case: impl Into<Arc<Case>>, cancel: &CancelToken) -> CaseResult {
+        self.run_varied(case, &NO_VARIATION, cancel)
+    }
+
+    /// The same, but in surroundings that differ from the usual ones.
+    pub fn run_varied(
+        &self,
+        case: impl Into<Arc<Case>>,
+        variation: &Variation,
+        cancel: &CancelToken,
+    ) -> CaseResult {
         let attempt = Attempt {
             plan: self,
             target: self.first_target(),
             cancel,
+            variation,
             keep: false,
         };
         attempt.run(case.into(), &|_| {})
@@ -129,6 +141,7 @@ struct Attempt<'a> {
     plan: &'a Plan,
     target: &'a Target,
     cancel: &'a CancelToken,
+    variation: &'a Variation,
     /// Whether to leave the working directory in place if the case fails.
     keep: bool,
 }
@@ -138,7 +151,8 @@ impl Attempt<'_> {
         listener(Activity::Preparing);
         let binary_before = self.target.replacement();
         let started = Instant::now();
-        let mut sandbox = Sandbox::prepare(&case, self.plan.settings(self.target, self.cancel));
+        let settings = self.plan.settings(self.target, self.cancel);
+        let mut sandbox = Sandbox::prepare_varied(&case, settings, self.variation);
         let observation = match &mut sandbox {
             Ok(sandbox) => sandbox.observe(&mut |activity| listener(activity)),
             Err(halt) => Observation::halted(halt.clone()),

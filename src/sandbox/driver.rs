@@ -8,8 +8,9 @@ use std::time::Duration;
 use super::probe::Prober;
 use super::process::{self, Command, Supervisor};
 use super::snapshot::SnapshotTaker;
+use super::variation::NO_VARIATION;
 use super::workspace::{Workspace, initial_date};
-use super::{CancelToken, Context, Environment, fixture};
+use super::{CancelToken, Context, Environment, Variation, fixture};
 use crate::case::{Case, Scope, Step, Stream, Tokens};
 use crate::disk::{Node, Tree};
 use crate::observation::{Exit, Halt, Observation, StepResult};
@@ -60,18 +61,30 @@ pub struct Sandbox<'a> {
 
 impl<'a> Sandbox<'a> {
     pub fn prepare(case: &'a Case, settings: Settings<'a>) -> Result<Self, Halt> {
+        Self::prepare_varied(case, settings, &NO_VARIATION)
+    }
+
+    pub fn prepare_varied(
+        case: &'a Case,
+        settings: Settings<'a>,
+        variation: &'a Variation,
+    ) -> Result<Self, Halt> {
         if case.is_broken() {
             return Err(Halt::Broken);
         }
-        let workspace = settings.context.workspaces.create()?;
+        let mut workspace = settings.context.workspaces.create()?;
+        if let Some(name) = variation.root_name {
+            workspace.root_name = name;
+        }
         let root = workspace.root();
         let tokens = write_initial_tree(case, &workspace, settings)?;
         let timeout = case.timeout.unwrap_or(settings.timeout);
+        let env = settings.context.env_for(&case.env, &workspace, &tokens);
         Ok(Self {
-            env: settings.context.env_for(&case.env, &workspace, &tokens),
+            env: variation.applied_to(env, case),
             tokens,
             case,
-            program: settings.program,
+            program: variation.program.as_deref().unwrap_or(settings.program),
             prober: Prober::new(&root),
             snapshots: settings.snapshots.then(|| SnapshotTaker::start(&root)),
             supervisor: Supervisor::new(workspace.path(), timeout, settings.cancel),

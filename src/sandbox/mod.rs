@@ -9,10 +9,12 @@ pub mod process;
 mod snapshot;
 #[cfg(all(test, unix))]
 mod tests;
+mod variation;
 mod workspace;
 
 pub use context::Context;
 pub use driver::{Activity, Sandbox, Settings, run_isolated};
 pub use environment::Environment;
 pub use process::CancelToken;
+pub use variation::{NO_VARIATION, Variation};
 pub use workspace::{TempDirError, check_temp_dir};

@@ -19,6 +19,8 @@ const GIT_CONFIG: &str = "[core]\n\texcludesFile = /dev/null\n\tattributesFile =
 pub struct Workspace {
     scratch: ScratchDir,
     writer: TreeWriter,
+    /// The name of the working directory.
+    pub root_name: &'static str,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -49,7 +51,11 @@ impl Workspaces {
     pub fn create(&self) -> io::Result<Workspace> {
         let Site { space, writer } = self.site()?;
         let scratch = space.new_dir()?;
-        let workspace = Workspace { scratch, writer };
+        let workspace = Workspace {
+            scratch,
+            writer,
+            root_name: "work",
+        };
         writer.ensure_folder(&workspace.temp())?;
         fs::write(workspace.git_config(), GIT_CONFIG)?;
         Ok(workspace)
@@ -101,7 +107,7 @@ impl Workspace {
 
     /// The value of `<ROOT>`.
     pub fn root(&self) -> PathBuf {
-        self.path().join("work")
+        self.path().join(self.root_name)
     }
 
     pub fn temp(&self) -> PathBuf {

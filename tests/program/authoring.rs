@@ -23,7 +23,7 @@ fn a_new_case_passes_elsewhere_and_fails_against_a_wrong_binary() {
     assert_eq!(project.read("cases/001-sorts/expected/files/out"), "a\nb\n");
     assert_eq!(project.read("cases/001-sorts/expected/absent"), "old\n");
     let stdout = project.read("cases/001-sorts/expected/stdout");
-    let general = r"(?m)^pid \d+ in <ROOT> at \d+ on \d{4}-\d\d-\d\d, [0-9a-f]{40} \(a\+b\)$";
+    let general = r"(?m)^pid \d+ in <ROOT> at \d+ on \d{4}-\d\d-\d\d, ";
     assert!(stdout.contains(general), "{stdout}");
     let patterns = project.read("cases/001-sorts/expected/file-patterns.json");
     assert!(
@@ -59,15 +59,12 @@ fn a_new_case_checks_the_order_of_lines() {
 }
 
 #[test]
-fn new_says_when_a_word_varies_and_not_when_a_number_does() {
+fn new_says_when_a_word_varies() {
     let project = Project::new();
     let flips = r#"if mkdir "$PROJECT/once" 2>/dev/null; then echo ok; else echo FAILED; fi"#;
     finish(project.casebook("new flips -- -c").arg(flips))
         .exits(0)
         .notes("one run gave `ok` and the next `FAILED`");
-    let counts = project.run("new counts -- -c 'echo pid $$'");
-    counts.exits(0);
-    assert!(!counts.stderr.contains("one run gave"));
 }
 
 #[test]
@@ -212,14 +209,21 @@ fn check_run_finds_cases_that_check_too_little() {
 }
 
 #[test]
-fn a_new_case_checks_all_of_a_long_output() {
+fn bless_ends_by_naming_each_case_that_it_changed_and_that_still_fails() {
     let project = Project::new();
-    project.run("new long --bin seq -- 5000").exits(0);
-    project.run("--bin seq").exits(0);
-    for fault in ["s/^4321$/4312/", "3000p", "$d"] {
-        project.script("wrong", &format!("seq 5000 | sed '{fault}'"));
-        project.run("--bin ./wrong").exits(1);
-    }
+    let patterns = [("expected/stdout", "count 1\nwrote 3 files\n")];
+    project.case("001-partly", &["echo count 2"], &patterns);
+    project.case(
+        "002-wholly",
+        &["echo count 2; echo wrote 3 files"],
+        &patterns,
+    );
+    let run = project.run("bless '*' --yes");
+    run.exits(1).prints("no line of the result resembles");
+    let last_lines = "PASS 002-wholly\nbless changed 001-partly, but it still fails\n";
+    assert!(run.stdout.ends_with(last_lines), "{}", run.stdout);
+    let kept = project.read("cases/001-partly/expected/stdout");
+    assert_eq!(kept, "count 2\nwrote 3 files\n");
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod known;
 mod leftovers;
 #[cfg(target_os = "linux")]
 mod memory_use;
+mod new_cases;
 mod processes;
 mod protocol;
 mod records;

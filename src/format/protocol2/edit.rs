@@ -1,15 +1,15 @@
 //! Editing a case's files in memory. Each edit keeps every byte that it is not about.
 
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
-use super::json::{Document, Json};
+use super::json::Document;
 use super::layout::{self, file};
 use crate::case::{Expectation, Rule};
 use crate::disk::{Node, Tree, TreePath};
-use crate::format::{CaseEdit, Inexpressible, TextFile};
-use crate::text::line_around;
+use crate::format::{CaseEdit, FilePatterns, Inexpressible, Replacement, TextFile};
 
 pub fn apply(files: &mut Tree, edit: CaseEdit<'_>) -> Result<(), Inexpressible> {
     match edit {
@@ -25,19 +25,7 @@ pub fn apply(files: &mut Tree, edit: CaseEdit<'_>) -> Result<(), Inexpressible> 
             files.insert(stored, Node::file(content));
             Ok(())
         }
-        CaseEdit::ReplacePattern {
-            expectation,
-            source,
-        } => rewrite(files, file_of(&expectation.rule), |file| {
-            let span = find_pattern(file, expectation)?.pattern;
-            splice(file, span, &written_form(&expectation.rule, source))
-        }),
-        CaseEdit::RemovePattern(expectation) => {
-            rewrite(files, file_of(&expectation.rule), |file| {
-                let span = find_pattern(file, expectation)?.with_separator;
-                splice(file, span, "")
-            })
-        }
+        CaseEdit::ReplacePatterns(replacements) => replace_patterns(files, replacements),
         CaseEdit::AddOutputPattern {
             stream,
             source,
@@ -49,16 +37,21 @@ pub fn apply(files: &mut Tree, edit: CaseEdit<'_>) -> Result<(), Inexpressible> 
             file.push_line(&pattern_line(source));
             Some(())
         }),
-        CaseEdit::AddFilePatterns { path, patterns } => {
-            let path = path_text(path)?;
+        CaseEdit::AddFilePatterns([]) | CaseEdit::AddAbsent([]) => Ok(()),
+        CaseEdit::AddFilePatterns(added) => {
+            let mut members = Map::new();
+            for FilePatterns { path, patterns } in added {
+                members.insert(path_text(path)?.to_owned(), json!(patterns));
+            }
             rewrite(files, file::FILE_PATTERNS, |file| {
-                add_member(file, path, patterns)
+                add_members(file, members)
             })
         }
-        CaseEdit::AddAbsent(path) => {
-            let line = absent_line(path)?;
+        CaseEdit::AddAbsent(paths) => {
+            let lines: Result<Vec<String>, _> = paths.iter().map(absent_line).collect();
+            let lines = lines?;
             rewrite(files, file::ABSENT, |file| {
-                file.push_line(&line);
+                file.push_line(&lines.join(file.newline()));
                 Some(())
             })
         }
@@ -106,18 +99,18 @@ fn absent_line(path: &TreePath) -> Result<String, Inexpressible> {
     }
 }
 
-/// Adds a path with its patterns at the end of `file-patterns.json`.
-fn add_member(file: &mut TextFile, path: &str, patterns: &[String]) -> Option<()> {
+/// Adds paths with their patterns at the end of `file-patterns.json`.
+fn add_members(file: &mut TextFile, added: Map<String, Value>) -> Option<()> {
     if file.text.is_empty() {
         file.push_line("{}");
     }
     let document = Document::parse(&file.text).ok()?;
     let members = document.root().members()?;
     // A repeated key would hide the patterns that are there.
-    if members.iter().any(|member| member.key == path) {
+    if members.iter().any(|member| added.contains_key(&member.key)) {
         return None;
     }
-    let object = format!("{:#}", json!({ path: patterns })).replace('\n', file.newline());
+    let object = format!("{:#}", Value::Object(added)).replace('\n', file.newline());
     match members.last() {
         Some(last) => {
             let end = last.value.span().end;
@@ -165,61 +158,113 @@ fn pattern_line(source: &str) -> String {
     }
 }
 
-struct PatternSpans {
-    pattern: Range<usize>,
-    /// With the line end or the comma that must go when the pattern does.
-    with_separator: Range<usize>,
-}
-
-/// Finds a pattern by its text, since an earlier edit may have moved its line.
-fn find_pattern(file: &TextFile, expectation: &Expectation) -> Option<PatternSpans> {
-    match &expectation.rule {
-        Rule::Output {
-            pattern, negated, ..
-        } => {
-            let sign = if *negated { "!" } else { "" };
-            let near = expectation.at().line.unwrap_or(0);
-            find_line(file, &format!("{sign}{pattern}"), near)
-        }
-        Rule::FileMatches { path, pattern } => {
-            let document = Document::parse(&file.text).ok()?;
-            let members = document.root().members()?;
-            members
-                .iter()
-                .rev()
-                .filter(|member| TreePath::clean(&member.key).as_ref() == Ok(path))
-                .find_map(|member| find_item(&member.value.items()?, pattern))
-        }
-        _ => None,
+fn replace_patterns(
+    files: &mut Tree,
+    replacements: &[Replacement<'_>],
+) -> Result<(), Inexpressible> {
+    let mut by_file: BTreeMap<&str, Vec<&Replacement<'_>>> = BTreeMap::new();
+    for replacement in replacements {
+        let name = file_of(&replacement.expectation.rule);
+        by_file.entry(name).or_default().push(replacement);
     }
+    for (name, replacements) in by_file {
+        rewrite(files, name, |file| {
+            let written = match name {
+                file::FILE_PATTERNS => patterns_in_json(file)?,
+                _ => patterns_in_lines(file),
+            };
+            file.text = with_replacements(&file.text, &written, &replacements)?;
+            Some(())
+        })?;
+    }
+    Ok(())
 }
 
-fn find_line(file: &TextFile, text: &str, near: usize) -> Option<PatternSpans> {
-    let entry = file
-        .entries()
-        .filter(|entry| entry.text == Ok(text))
-        .min_by_key(|entry| entry.number.abs_diff(near))?;
-    let line = line_around(&file.text, entry.span.start);
-    Some(PatternSpans {
-        pattern: entry.span,
-        with_separator: line.start..file.text.len().min(line.end + 1),
+/// Finds a pattern by its text, since the file may have been edited since the case was read.
+/// The line number only chooses among equal patterns.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct PatternKey {
+    path: Option<TreePath>,
+    /// With the `!` of a negation.
+    text: String,
+}
+
+struct Occurrence {
+    line: usize,
+    span: Range<usize>,
+}
+
+type WrittenPatterns = BTreeMap<PatternKey, Vec<Occurrence>>;
+
+fn key_of(expectation: &Expectation) -> Option<PatternKey> {
+    let rule = &expectation.rule;
+    let sign = if rule.is_negated() { "!" } else { "" };
+    Some(PatternKey {
+        path: rule.path().cloned(),
+        text: format!("{sign}{}", rule.pattern()?),
     })
 }
 
-fn find_item(items: &[Json<'_>], pattern: &str) -> Option<PatternSpans> {
-    let index = items
-        .iter()
-        .position(|item| item.scalar::<String>().as_deref() == Some(pattern))?;
-    let span = items[index].span();
-    let with_separator = if let Some(next) = items.get(index + 1) {
-        span.start..next.span().start
-    } else if let Some(previous) = items[..index].last() {
-        previous.span().end..span.end
-    } else {
-        span.clone()
-    };
-    Some(PatternSpans {
-        pattern: span,
-        with_separator,
-    })
+fn patterns_in_lines(file: &TextFile) -> WrittenPatterns {
+    let mut written = WrittenPatterns::new();
+    for entry in file.entries() {
+        let Ok(text) = entry.text else { continue };
+        let key = PatternKey {
+            path: None,
+            text: text.to_owned(),
+        };
+        written.entry(key).or_default().push(Occurrence {
+            line: entry.number,
+            span: entry.span,
+        });
+    }
+    written
+}
+
+fn patterns_in_json(file: &TextFile) -> Option<WrittenPatterns> {
+    let document = Document::parse(&file.text).ok()?;
+    let mut written = WrittenPatterns::new();
+    let mut seen = HashSet::new();
+    // Of a repeated key, only the last value counts.
+    for member in document.root().members()?.into_iter().rev() {
+        if !seen.insert(member.key.clone()) {
+            continue;
+        }
+        let path = TreePath::clean(&member.key).ok();
+        for item in member.value.items().unwrap_or_default() {
+            let Some(text) = item.scalar() else { continue };
+            let path = path.clone();
+            let occurrences = written.entry(PatternKey { path, text }).or_default();
+            occurrences.push(Occurrence {
+                line: item.line(),
+                span: item.span(),
+            });
+        }
+    }
+    Some(written)
+}
+
+fn with_replacements(
+    text: &[u8],
+    written: &WrittenPatterns,
+    replacements: &[&Replacement<'_>],
+) -> Option<Vec<u8>> {
+    let mut by_start = BTreeMap::new();
+    for replacement in replacements {
+        let line = replacement.expectation.at().line.unwrap_or(0);
+        let occurrences = written.get(&key_of(replacement.expectation)?)?.iter();
+        let nearest = occurrences
+            .filter(|occurrence| !by_start.contains_key(&occurrence.span.start))
+            .min_by_key(|occurrence| occurrence.line.abs_diff(line))?;
+        by_start.insert(nearest.span.start, (nearest.span.end, replacement));
+    }
+    let mut replaced = Vec::new();
+    let mut copied = 0;
+    for (start, (end, replacement)) in by_start {
+        replaced.extend(&text[copied..start]);
+        replaced.extend(written_form(&replacement.expectation.rule, &replacement.source).bytes());
+        copied = end;
+    }
+    replaced.extend(&text[copied..]);
+    Some(replaced)
 }

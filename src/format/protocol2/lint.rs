@@ -1,13 +1,15 @@
 //! Mistakes and weak spots that can be seen in a case without running it.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::layout::file;
-use crate::case::{Case, Location, Rule, Token, Tokens};
-use crate::disk::{TreePath, is_junk_file};
+use super::pasted;
+use crate::case::{Case, Expectation, Location, Rule, Stream, Token, Tokens};
+use crate::disk::{Node, TreePath, is_junk_file};
 use crate::format::{Finding, FindingKind, TextFile};
 use crate::pattern::{self, Syntax};
 use crate::text::{is_binary, line_number, nearest};
@@ -19,9 +21,10 @@ static TOKEN_LIKE: LazyLock<Regex> =
 
 pub fn lint(case: &Case) -> Vec<Finding> {
     let mut findings = Vec::new();
+    let required = Required::by(case);
     for expectation in &case.expectations {
         let rule = &expectation.rule;
-        if let Some(kind) = check_rule(case, rule).or_else(|| find_contradiction(case, rule)) {
+        if let Some(kind) = check_rule(case, rule).or_else(|| required.contradiction(rule)) {
             findings.push(kind.at(expectation.at().clone()));
         }
     }
@@ -31,11 +34,24 @@ pub fn lint(case: &Case) -> Vec<Finding> {
         }
     }
     for (path, _) in case.files.iter() {
-        if let Some(kind) = check_top_level_name(path) {
+        if let Some(kind) = check_top_level_name(case, path) {
             findings.push(kind.at(Location::of(path)));
         }
     }
+    for name in [file::STDOUT, file::STDERR, file::ABSENT] {
+        if lists_nothing(case, name) {
+            let is_for_patterns = name != file::ABSENT;
+            findings.push(FindingKind::NothingListed { is_for_patterns }.at(Location::of(name)));
+        }
+    }
     findings
+}
+
+fn lists_nothing(case: &Case, name: &str) -> bool {
+    let Some(content) = case.files.at(name).and_then(Node::content) else {
+        return false;
+    };
+    TextFile::decode(content).is_ok_and(|file| file.entries().next().is_none())
 }
 
 fn check_rule(case: &Case, rule: &Rule) -> Option<FindingKind> {
@@ -76,7 +92,7 @@ fn check_pattern(source: &str, negated: bool) -> Option<FindingKind> {
         // Someone who means the whole text writes `\z`, so only `$` is taken for a slip.
         Some(FindingKind::WantsMultiLine)
     } else {
-        None
+        pasted::find(source).map(FindingKind::LooksPasted)
     }
 }
 
@@ -98,10 +114,7 @@ fn check_exact_file(case: &Case, content: &[u8]) -> Option<FindingKind> {
 fn check_absent_path(path: &TreePath) -> Option<FindingKind> {
     let text = path.as_str().unwrap_or_default();
     if let Some(token) = find_token(path.as_bytes(), &Token::ALL) {
-        Some(FindingKind::TokenNotReplaced {
-            token,
-            cannot_fail: true,
-        })
+        Some(FindingKind::TokenInAbsent(token))
     } else if text.contains(['*', '?']) || text.starts_with('!') || text.contains(" #") {
         Some(FindingKind::AbsentIsLiteral)
     } else if path.is_root() {
@@ -118,31 +131,70 @@ fn find_token(text: &[u8], tokens: &[Token]) -> Option<&'static str> {
         .find(|token| text.contains_str(token))
 }
 
-fn find_contradiction(case: &Case, rule: &Rule) -> Option<FindingKind> {
-    let other = case
-        .expectations
-        .iter()
-        .find(|other| contradicts(rule, &other.rule))?;
-    Some(FindingKind::Contradicts(other.at().clone()))
+/// What a case requires to be there, indexed so that no rule is compared with every other.
+#[derive(Default)]
+struct Required<'a> {
+    /// The first expectation that needs each path to exist, be it a file or a folder on the way.
+    paths: HashMap<TreePath, &'a Expectation>,
+    patterns: HashMap<(Stream, &'a str), &'a Expectation>,
+    exact_files: HashMap<&'a TreePath, &'a Expectation>,
 }
 
-fn contradicts(rule: &Rule, other: &Rule) -> bool {
-    match (rule, other) {
-        (Rule::Absent { path }, _) => {
-            let is_inside = |wanted: &TreePath| wanted.is_at_or_below(path);
-            !other.is_absence() && other.path().is_some_and(is_inside)
+impl<'a> Required<'a> {
+    fn by(case: &'a Case) -> Self {
+        let mut required = Self::default();
+        // In reverse, so that the first expectation is the one that stays.
+        for expectation in case.expectations.iter().rev() {
+            let rule = &expectation.rule;
+            if rule.is_absence() || rule.is_negated() {
+                continue;
+            }
+            if let Some(path) = rule.path() {
+                for needed in path.ancestors().chain([path.clone()]) {
+                    required.paths.insert(needed, expectation);
+                }
+            }
+            match rule {
+                Rule::Output {
+                    stream, pattern, ..
+                } => {
+                    required.patterns.insert((*stream, pattern), expectation);
+                }
+                Rule::FileEquals { path, .. } => {
+                    required.exact_files.insert(path, expectation);
+                }
+                _ => {}
+            }
         }
-        (Rule::Output { negated: true, .. }, Rule::Output { negated: false, .. }) => {
-            rule.stream() == other.stream() && rule.pattern() == other.pattern()
-        }
-        (Rule::FileMatches { pattern, .. }, Rule::FileEquals { content, .. }) => {
-            rule.path() == other.path()
-                && find_token(pattern.as_bytes(), &Token::ALL).is_none()
-                && Syntax::parse(pattern).is_ok()
-                && pattern::find(pattern, content).is_none()
-        }
-        _ => false,
+        required
     }
+
+    fn contradiction(&self, rule: &'a Rule) -> Option<FindingKind> {
+        let other = match rule {
+            Rule::Absent { path } => self.paths.get(path),
+            Rule::Output {
+                stream,
+                pattern,
+                negated: true,
+            } => self.patterns.get(&(*stream, pattern)),
+            Rule::FileMatches { path, pattern } => {
+                let exact = self.exact_files.get(path);
+                exact.filter(|exact| rules_out(&exact.rule, pattern))
+            }
+            _ => None,
+        };
+        Some(FindingKind::Contradicts(other?.at().clone()))
+    }
+}
+
+/// Whether an exact file is known not to match the pattern.
+fn rules_out(exact: &Rule, source: &str) -> bool {
+    let Rule::FileEquals { content, .. } = exact else {
+        return false;
+    };
+    find_token(source.as_bytes(), &Token::ALL).is_none()
+        && Syntax::parse(source).is_ok()
+        && pattern::find(source, content).is_none()
 }
 
 /// What looks like a token but will not be replaced, in a file where tokens are.
@@ -183,17 +235,34 @@ fn check_token(case: &Case, text: &str) -> Option<FindingKind> {
     })
 }
 
-/// Finds a name beside `command` that comes close to one that would count.
-fn check_top_level_name(path: &TreePath) -> Option<FindingKind> {
+/// Finds a name beside `command` that is no part of the case.
+fn check_top_level_name(case: &Case, path: &TreePath) -> Option<FindingKind> {
     let name = path.as_str()?;
     if name.contains('/') || is_junk_file(name) || file::TOP_LEVEL.contains(&name) {
         return None;
     }
     let in_expected = format!("{}/{name}", file::EXPECTED);
-    let likely = if file::EXPECTATIONS.contains(&in_expected.as_str()) {
-        in_expected
-    } else {
-        nearest(name, file::TOP_LEVEL)?.to_owned()
-    };
-    Some(FindingKind::Misplaced { likely })
+    if file::EXPECTATIONS.contains(&in_expected.as_str()) {
+        return Some(FindingKind::Misplaced {
+            likely: in_expected,
+        });
+    }
+    if let Some(likely) = nearest(name, file::TOP_LEVEL) {
+        let likely = likely.to_owned();
+        return Some(FindingKind::Misplaced { likely });
+    }
+    let stem = name.split('.').next().unwrap_or(name).to_lowercase();
+    match stem.as_str() {
+        "readme" => None,
+        _ if is_reached_through_corpus_root(case, name) => None,
+        "stdin" | "input" => Some(FindingKind::NoStdin),
+        _ => Some(FindingKind::UnknownFile),
+    }
+}
+
+fn is_reached_through_corpus_root(case: &Case, name: &str) -> bool {
+    let path = format!("{}/{name}", case.name);
+    let arguments = case.steps.iter().flat_map(|step| &step.arguments);
+    let values = case.env.iter().map(|variable| &variable.value);
+    arguments.chain(values).any(|text| text.contains(&path))
 }

@@ -8,6 +8,7 @@ mod layout;
 mod lint;
 mod parse;
 mod parser;
+mod pasted;
 mod portability;
 mod read;
 #[cfg(test)]

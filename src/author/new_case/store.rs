@@ -1,0 +1,105 @@
+//! Naming a new case, and putting it into a corpus.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::{NewCase, NewCaseError};
+use crate::corpus::{CaseRef, Corpus};
+use crate::disk::{ScratchDir, Tree, TreePath, lock_folder, write_tree};
+use crate::format::number_of;
+
+const HIGHEST_NUMBER: u32 = 999;
+const GIT_ATTRIBUTES: &str = "\
+# Cases compare files byte for byte, so Git must not convert their line ends.
+* -text
+";
+
+/// `name`, with the next free number in front if it has none.
+pub fn free_name(name: &str, corpus: &Corpus) -> Result<String, NewCaseError> {
+    let is_allowed = |character: char| character.is_alphanumeric() || "-_.".contains(character);
+    if name.is_empty() || !name.chars().all(is_allowed) {
+        return Err(NewCaseError::BadName(name.to_owned()));
+    }
+    let folder = corpus.folder.join(name);
+    if folder.symlink_metadata().is_ok() {
+        return Err(NewCaseError::Exists(folder));
+    }
+    if number_of(name).is_some() {
+        return Ok(name.to_owned());
+    }
+    let cases = corpus.cases()?;
+    let has_this_name = |case: &&CaseRef| {
+        case.name
+            .split_once('-')
+            .is_some_and(|(_, rest)| rest == name)
+    };
+    if let Some(namesake) = cases.iter().find(has_this_name) {
+        return Err(NewCaseError::Exists(namesake.folder.clone()));
+    }
+    let number = free_number(&cases).ok_or(NewCaseError::NoNumber)?;
+    Ok(format!("{number:03}-{name}"))
+}
+
+/// The one after the highest, or else the first gap.
+fn free_number(cases: &[CaseRef]) -> Option<u32> {
+    let numbers = cases
+        .iter()
+        .filter_map(|case| number_of(&case.name)?.parse().ok());
+    let used: HashSet<u32> = numbers.filter(|number| *number <= HIGHEST_NUMBER).collect();
+    let after_last = used.iter().max().map_or(1, |last| last + 1);
+    let mut candidates = (after_last..=HIGHEST_NUMBER).chain(1..after_last);
+    candidates.find(|number| !used.contains(number))
+}
+
+/// The files of an initial tree that are links in the folder which it was read from.
+pub fn links_in(initial_tree: &Tree, folder: &Path) -> Vec<TreePath> {
+    let paths = initial_tree.iter().map(|(path, _)| path);
+    paths
+        .filter(|path| path.under(folder).is_symlink())
+        .cloned()
+        .collect()
+}
+
+impl NewCase {
+    /// The case appears whole, by one rename. `name` is the one that the user asked for: the
+    /// number is chosen only now, as another `new` may have taken one while this one ran.
+    pub fn write(&self, name: &str, corpus: &Corpus) -> Result<CaseRef, NewCaseError> {
+        // Another `new` that started this corpus and then failed has removed the empty folder.
+        fs::create_dir_all(&corpus.folder)?;
+        let scratch = ScratchDir::new_in(&corpus.folder)?;
+        let draft = CaseRef {
+            name: self.case.name.clone(),
+            folder: scratch.path().join("case"),
+            format: self.case.format,
+        };
+        write_tree(&self.case.files, &draft.folder)?;
+        // The limits on the size of a case apply only when it is read from the disk.
+        if let Some(error) = draft.load().errors.pop() {
+            return Err(NewCaseError::Unreadable(error));
+        }
+
+        let _lock = lock_folder(&corpus.folder)?;
+        let name = free_name(name, corpus)?;
+        if corpus.cases()?.is_empty() {
+            protect_line_ends(&corpus.folder)?;
+        }
+        let folder = corpus.folder.join(&name);
+        fs::rename(&draft.folder, &folder)?;
+        Ok(CaseRef {
+            name,
+            folder,
+            ..draft
+        })
+    }
+}
+
+/// A `.gitattributes` that is there already is the user's, and stays as it is.
+fn protect_line_ends(corpus: &Path) -> io::Result<()> {
+    match File::create_new(corpus.join(".gitattributes")) {
+        Ok(mut file) => file.write_all(GIT_ATTRIBUTES.as_bytes()),
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
+        Err(error) => Err(error),
+    }
+}
