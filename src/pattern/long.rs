@@ -61,6 +61,40 @@ fn plain_character(item: &Item) -> Option<char> {
     }
 }
 
+/// The plain text after a long pattern's `\A`. Comparing it is far quicker than compiling it.
+#[derive(Default)]
+pub struct Prefix(String);
+
+impl Prefix {
+    /// The prefix, which is empty for most patterns, and the pattern for the text after it.
+    pub fn split_from(syntax: &Syntax) -> (Self, Hir) {
+        // With a character next, no assertion in the rest can look back into the prefix.
+        if let [anchor, first, rest @ ..] = syntax.items()
+            && matches!(anchor.kind, Kind::Assertion(Look::Start))
+            && let Kind::Text(text) = &first.kind
+            && rest.first().and_then(Item::literal).is_some()
+        {
+            return (Self(text.characters.clone()), anchored(rest));
+        }
+        (Self::default(), syntax.root.to_hir())
+    }
+
+    pub fn strip<'a>(&self, text: &'a str) -> Option<&'a str> {
+        text.strip_prefix(&self.0)
+    }
+
+    /// From a match in the stripped text to the match in the whole text.
+    pub fn extend(&self, found: Range<usize>) -> Range<usize> {
+        found.start..found.end + self.0.len()
+    }
+}
+
+fn anchored(items: &[Item]) -> Hir {
+    let mut sequence = vec![Hir::look(Look::Start)];
+    sequence.extend(items.iter().map(Item::to_hir));
+    Hir::concat(sequence)
+}
+
 pub fn is_long(syntax: &Syntax) -> bool {
     syntax.root.span.len() > LONG_SOURCE
 }
@@ -131,9 +165,7 @@ impl Walk<'_> {
     }
 
     fn step_over(&mut self, items: &[Item]) -> Option<()> {
-        let mut sequence = vec![Hir::look(Look::Start)];
-        sequence.extend(items.iter().map(Item::to_hir));
-        let matcher = Matcher::new(Hir::concat(sequence)).ok()?;
+        let matcher = Matcher::new(anchored(items)).ok()?;
         let found = matcher.find(&self.text[self.at..], 0, self.time).ok()?;
         self.at += found?.end;
         Some(())
@@ -165,11 +197,17 @@ mod tests {
             ("(?:ab)+c", "ababc", "abbc"),
             (r"\Qab\E{2}", "abb", "abab"),
             ("ab(?i)*cd", "aCD", "ACD"),
+            (r"a*\B-?b", "b", "-b"),
             ("a(b|cd)e", "acde", "abde"),
         ] {
             let source = format!(r"\A{padding}{end}\z");
             let matches = |text: &str| find(&source, format!("{padding}{text}").as_bytes());
-            assert!(matches(matching).is_some(), "{end}");
+            assert_eq!(
+                matches(matching),
+                Some(0..LONG_SOURCE + matching.len()),
+                "{end}"
+            );
+            assert!(matches(&format!("x{matching}")).is_none(), "{end}");
             assert!(matches(other).is_none(), "{end}");
         }
     }

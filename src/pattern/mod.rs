@@ -26,6 +26,7 @@ use std::ops::Range;
 pub use error::PatternError;
 pub use haystack::Haystack;
 pub use long::LONG_SOURCE;
+use long::Prefix;
 use matcher::Matcher;
 pub use parse::MAX_ITEMS;
 pub use progress::Progress;
@@ -37,19 +38,27 @@ const METACHARACTERS: &str = r"\.+*?()|[]{}^$";
 /// A compiled pattern.
 pub struct Pattern {
     syntax: Syntax,
+    prefix: Prefix,
+    /// For what follows the prefix.
     matcher: Matcher,
 }
 
 impl Pattern {
     pub fn new(source: &str) -> Result<Self, PatternError> {
         let syntax = Syntax::parse(source)?;
-        let matcher = Matcher::new(syntax.root.to_hir())?;
-        Ok(Self { syntax, matcher })
+        let (prefix, rest) = Prefix::split_from(&syntax);
+        let matcher = Matcher::new(rest)?;
+        Ok(Self {
+            syntax,
+            prefix,
+            matcher,
+        })
     }
 
     /// The leftmost match, as offsets into the haystack's bytes.
     pub fn find(&self, haystack: &Haystack<'_>) -> Option<Range<usize>> {
-        let found = self.matcher.find_at_once(haystack.text(), 0)?;
+        let rest = self.prefix.strip(haystack.text())?;
+        let found = self.prefix.extend(self.matcher.find_at_once(rest, 0)?);
         Some(haystack.offset_map().byte_range(found))
     }
 
@@ -59,8 +68,7 @@ impl Pattern {
         haystack: &Haystack<'_>,
         time: &TimeLimit<'_>,
     ) -> Result<Option<Range<usize>>, OutOfTime> {
-        let found = self.matcher.find(haystack.text(), 0, time)?;
-        Ok(found.map(|found| haystack.offset_map().byte_range(found)))
+        Ok(self.find_all(haystack, 1, time)?.pop())
     }
 
     /// Up to `limit` successive matches.
@@ -70,11 +78,14 @@ impl Pattern {
         limit: usize,
         time: &TimeLimit<'_>,
     ) -> Result<Vec<Range<usize>>, OutOfTime> {
+        let Some(rest) = self.prefix.strip(haystack.text()) else {
+            return Ok(Vec::new());
+        };
         let mut offsets = haystack.offset_map();
-        let matches = self.matcher.find_all(haystack.text(), limit, time)?;
+        let matches = self.matcher.find_all(rest, limit, time)?;
         Ok(matches
             .into_iter()
-            .map(|found| offsets.byte_range(found))
+            .map(|found| offsets.byte_range(self.prefix.extend(found)))
             .collect())
     }
 
