@@ -2,6 +2,8 @@
 
 /// The name of the program, and of the package that its releases are published as.
 pub const NAME: &str = "git-a2a";
+/// What messages call the runner that protocol 2 comes from.
+pub const RUNNER: &str = "git-a2a's own test runner";
 /// The release that the bundled cases describe, as `--bin` takes it.
 pub const DEFAULT_RELEASE: &str = "git-a2a@2.0.0";
 /// The folder in the published package that holds the program.

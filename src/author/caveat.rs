@@ -10,6 +10,7 @@ use bstr::ByteSlice;
 
 use super::template::{Cause, Hole, LONGEST_PATTERN, Subject, Template};
 use crate::disk::TreePath;
+use crate::git_a2a::RUNNER;
 use crate::text::{Bytes, clip, size};
 
 const MOST_NAMED: usize = 20;
@@ -36,7 +37,7 @@ pub enum Caveat {
     OwnName { subject: Subject, name: String },
     #[error(
         "{0} is expected to hold the id of the fixture's commit; Casebook always makes the same \
-         commit, but git-a2a's own test runner does not, so there you would need [0-9a-f]+"
+         commit, but {RUNNER} does not, so there you would need [0-9a-f]+"
     )]
     FixtureCommit(Subject),
     #[error(

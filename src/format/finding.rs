@@ -2,6 +2,7 @@
 
 use crate::case::{CaseError, CaseErrorKind, Location};
 use crate::disk::TreePath;
+use crate::git_a2a::RUNNER;
 use crate::text::{clip, count, visible};
 
 const MOST_NAMED_PATHS: usize = 3;
@@ -195,7 +196,7 @@ impl FindingKind {
                 "write ./ in front of a name that starts with #, or else remove the file",
             ),
             Self::ByteOrderMark => say(
-                "git-a2a's own test runner misreads a file with a byte order mark",
+                format!("{RUNNER} misreads a file with a byte order mark"),
                 "save it as UTF-8 without one",
             ),
             Self::Null => say("null reads as empty", "write the empty value, or remove it"),
@@ -239,11 +240,11 @@ impl FindingKind {
                 "start its name with three digits and a dash",
             ),
             Self::UpstreamSkips => say(
-                "git-a2a's own test runner skips this case",
+                format!("{RUNNER} skips this case"),
                 "make it a real folder whose name starts with three digits and a dash",
             ),
             Self::UpstreamNeedsManifest => say(
-                "git-a2a's own test runner needs manifest/, and Git keeps no empty folder",
+                format!("{RUNNER} needs manifest/, and Git keeps no empty folder"),
                 "put a file in it, such as .keep",
             ),
             Self::CloneDropsFolder => say(

@@ -52,7 +52,7 @@ fn a_failure_is_blessed_undone_and_fixed_in_the_editor() {
 #[test]
 fn the_explorer_blesses_as_the_command_does() {
     let project = Project::new();
-    let expected = [("expected/files/id", "old"), ("expected/stdout", "ran as")];
+    let expected = [("expected/files/id", "old"), ("expected/stdout", "run as")];
     project.case("001-varies", &["echo $$ > id; echo runs as $$"], &expected);
     let refusal = "the file differs from run to run";
     project
