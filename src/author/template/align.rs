@@ -14,6 +14,8 @@ use super::{Cause, Hole, LONGEST_LINE, MOST_LINE_PATTERNS, wildcard};
 use crate::pattern::quote;
 
 const ANY_LINE: &str = r"(?:.*\n)";
+/// Go's limit on a count such as `{3}`.
+const MOST_REPEATS: usize = 1000;
 
 #[derive(Default)]
 pub struct Alignment {
@@ -156,7 +158,7 @@ impl<'a> Aligner<'a> {
         let can_be_expected = |line: &&Range<usize>| {
             let text = &first.text[(*line).clone()];
             in_each_run.iter().all(|lines| lines.contains(text))
-                && text.len() <= LONGEST_LINE
+                && (1..=LONGEST_LINE).contains(&text.len())
                 && first.marks_in(line).is_empty()
         };
         let lines = &self.lines[0];
@@ -166,15 +168,27 @@ impl<'a> Aligner<'a> {
             .filter(can_be_expected)
             .take(MOST_LINE_PATTERNS);
         self.found.floating_lines = floating.cloned().collect();
-        if self.found.floating_lines.len() < middle.len() {
+        let pattern = if cause == Cause::LineOrder && middle.len() <= MOST_REPEATS {
+            format!("{ANY_LINE}{{{}}}", middle.len())
+        } else {
+            format!("{ANY_LINE}*")
+        };
+        // Only then do the patterns for the single lines leave room for no other line.
+        if self.count_unique(&self.found.floating_lines) < middle.len() {
             cause = Cause::Lines;
         }
-        let pattern = match cause {
-            Cause::LineOrder => format!("{ANY_LINE}{{{}}}", middle.len()),
-            _ => format!("{ANY_LINE}*"),
-        };
         let range = lines[ends.start].start..lines[lines.len() - ends.end].start;
         self.push(range, pattern, cause);
+    }
+
+    /// How many of these lines have a text that no other line of the first run has.
+    fn count_unique(&self, lines: &[Range<usize>]) -> usize {
+        let text = |line: &Range<usize>| &self.runs[0].text[line.clone()];
+        let mut counts: HashMap<&[u8], usize> = HashMap::new();
+        for line in &self.lines[0] {
+            *counts.entry(text(line)).or_default() += 1;
+        }
+        lines.iter().filter(|line| counts[text(line)] == 1).count()
     }
 
     fn line(&mut self, position: Position) {

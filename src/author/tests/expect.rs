@@ -87,6 +87,13 @@ fn lines_that_change_places_must_all_be_there() {
 }
 
 #[test]
+fn shuffled_lines_that_repeat_or_are_blank_are_said_to_let_others_pass() {
+    for outputs in [["a\na\nb\n", "b\na\na\n"], ["a\n\nb\n", "b\na\n\n"]] {
+        assert!(notes(&new_case(&outputs)).contains("any other lines pass too"));
+    }
+}
+
+#[test]
 fn the_present_is_loosened_though_every_run_agrees_on_it() {
     let later = DateTime::from_timestamp(2_000_000_000, 0).unwrap();
     let earlier = DateTime::from_timestamp(1_000_000_000, 0).unwrap();
