@@ -24,6 +24,8 @@ pub enum Refusal {
     Known,
     #[error("the case is flaky, so no one result is the right one")]
     Flaky,
+    #[error("the binary changed while the case ran, so the result is not that of one build")]
+    BinaryChanged,
     #[error("a second run ended differently, so there is no one result to expect")]
     SecondRunDiffers,
     #[error("it held in another run, so the result that fails it is not the only one")]

@@ -90,6 +90,9 @@ impl Samples {
         if run.observation.halt == Some(Halt::Cancelled) {
             return Err(Refusal::Halted(Halt::Cancelled));
         }
+        if run.binary.is_some() {
+            return Err(Refusal::BinaryChanged);
+        }
         if run.observation.halt.is_some() || exits(&run) != exits(&self.first().result) {
             return Err(Refusal::SecondRunDiffers);
         }

@@ -13,9 +13,11 @@ use super::Binary;
 pub struct Stamp {
     size: u64,
     modified: Option<SystemTime>,
-    /// A program can set the modification time back, but not these.
     #[cfg(unix)]
-    inode_and_change_time: [i128; 3],
+    inode: u64,
+    /// A program can set the modification time back, but not this.
+    #[cfg(unix)]
+    changed_nanos: i128,
 }
 
 impl Stamp {
@@ -28,11 +30,9 @@ impl Stamp {
             size: file.len(),
             modified: file.modified().ok(),
             #[cfg(unix)]
-            inode_and_change_time: [
-                file.ino().into(),
-                file.ctime().into(),
-                file.ctime_nsec().into(),
-            ],
+            inode: file.ino(),
+            #[cfg(unix)]
+            changed_nanos: i128::from(file.ctime()) * 1_000_000_000 + i128::from(file.ctime_nsec()),
         })
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::args::BlessArgs;
-use super::{Exit, console, settings};
+use super::{ExitStatus, console, settings};
 use crate::author::{Proposal, Request, apply, propose};
 use crate::corpus::CaseRef;
 use crate::record::MemoryWriter;
@@ -12,7 +12,7 @@ use crate::run::{CaseResult, Plan, RunInfo, Status};
 use crate::sandbox::CancelToken;
 use crate::text::visible;
 
-pub fn bless(args: &BlessArgs, cancel: &CancelToken) -> Result<Exit> {
+pub fn bless(args: &BlessArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     let (corpus, cases) = args.select.resolve()?;
     corpus.check_writable()?;
     let target = settings::target(&args.binary, &args.known.policy(), &corpus, cancel)?;
@@ -51,7 +51,7 @@ pub fn bless(args: &BlessArgs, cancel: &CancelToken) -> Result<Exit> {
             "bless changed {name}, but it still fails\n"
         )))?;
     }
-    Ok(Exit::unless(still_failing))
+    Ok(ExitStatus::found_if(still_failing))
 }
 
 /// Shows what would change, asks, and writes it. Gives whether anything was written.

@@ -6,16 +6,16 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::args::CheckArgs;
-use super::{Exit, console, settings};
+use super::{ExitStatus, console, settings};
 use crate::author::{check_by_running, corpus_findings, ignored_files, lint, lint_on_disk};
 use crate::case::Case;
 use crate::format::Finding;
 use crate::report::finding_lines;
-use crate::run::{KnownPolicy, Plan};
+use crate::run::{Gap, KnownPolicy, Plan};
 use crate::sandbox::CancelToken;
 use crate::text::count;
 
-pub fn check(args: &CheckArgs, cancel: &CancelToken) -> Result<Exit> {
+pub fn check(args: &CheckArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     let (corpus, cases) = args.select.resolve()?;
     let mut from_runs = vec![Vec::new(); cases.len()];
     if args.run {
@@ -24,16 +24,21 @@ pub fn check(args: &CheckArgs, cancel: &CancelToken) -> Result<Exit> {
         let plan = Plan::new(corpus.clone(), cases.clone(), target, options);
         settings::announce(&plan)?;
         from_runs = run_all(&plan, cancel);
+        if plan.binary_changed() {
+            console::note(Gap::BinaryChanged);
+        }
     }
     let folder = corpus.relative_folder();
     let mut totals = Totals::default();
     if args.select.names.is_empty() {
         totals.print(folder, None, &corpus_findings(&corpus, cancel))?;
+    } else if let Some(notice) = corpus.skipped_notice() {
+        console::note(notice);
     }
     let ignored = ignored_files(&corpus, cancel);
     for (case_ref, from_run) in cases.iter().zip(from_runs) {
         if cancel.is_cancelled() {
-            return Ok(Exit::Interrupted);
+            return Ok(ExitStatus::Interrupted);
         }
         let case = case_ref.load();
         let mut findings = lint(&case);
@@ -47,7 +52,7 @@ pub fn check(args: &CheckArgs, cancel: &CancelToken) -> Result<Exit> {
         count(totals.mistakes, "mistake"),
         count(totals.notes, "note")
     ))?;
-    Ok(Exit::unless(totals.mistakes > 0))
+    Ok(ExitStatus::found_if(totals.mistakes > 0))
 }
 
 #[derive(Default)]

@@ -4,20 +4,24 @@ use anyhow::{Result, anyhow, ensure};
 use parking_lot::Mutex;
 
 use super::args::CompareArgs;
-use super::{Exit, console, settings};
+use super::{ExitStatus, console, settings};
 use crate::binary::BinaryRequest;
 use crate::compare::compare_case;
 use crate::explorer::{Launch, Source};
 use crate::report::Comparison;
 use crate::run::{Gap, Job, KnownPolicy, Plan, Target};
 use crate::sandbox::CancelToken;
+use crate::text::count;
 
-pub fn compare(args: &CompareArgs, cancel: &CancelToken) -> Result<Exit> {
+pub fn compare(args: &CompareArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     ensure!(
         (2..=8).contains(&args.bin.len()),
         "compare takes two to eight binaries: --bin A --bin B"
     );
     let (corpus, cases) = args.select.resolve()?;
+    if let Some(notice) = corpus.skipped_notice() {
+        console::note(notice);
+    }
     let mut binaries = Vec::new();
     for named in &args.bin {
         let request = BinaryRequest::parse(named);
@@ -53,17 +57,22 @@ pub fn compare(args: &CompareArgs, cancel: &CancelToken) -> Result<Exit> {
         progress.inc(1);
     });
     progress.finish_and_clear();
-    let comparison = comparison.into_inner();
+    let mut comparison = comparison.into_inner();
+    if comparison.unfinished() > 0 {
+        let cases = count(comparison.unfinished(), "case");
+        comparison.gaps.push(format!("{cases} did not finish"));
+    }
+    if plan.binary_changed() {
+        comparison.gaps.push(Gap::BinaryChanged.to_string());
+    }
     for text in comparison.pieces() {
         let text = text.map_err(|error| {
             anyhow!("cannot hold the report in TMPDIR: {error}; make room there")
         })?;
         console::print(&text)?;
     }
-    if plan.binary_changed() {
-        console::note(Gap::BinaryChanged);
-    }
-    Ok(Exit::unless(
-        comparison.differing() > 0 || plan.binary_changed(),
+
+    Ok(ExitStatus::found_if(
+        comparison.differing() > 0 || !comparison.gaps.is_empty(),
     ))
 }

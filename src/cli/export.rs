@@ -5,12 +5,12 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::{Exit, console};
+use super::{ExitStatus, console};
 use crate::corpus::{Corpus, bundled_tree};
 use crate::disk::write_tree;
 use crate::text::{count, shell_word};
 
-pub fn export(folder: &Path) -> Result<Exit> {
+pub fn export(folder: &Path) -> Result<ExitStatus> {
     let unwritable = |error: std::io::Error| {
         anyhow!(
             "cannot write to {}: {error}; name a new folder in a writable place",
@@ -29,5 +29,5 @@ pub fn export(folder: &Path) -> Result<Exit> {
         "wrote {cases}; use them with --cases {}\n",
         shell_word(&folder.to_string_lossy())
     ))
-    .map(|()| Exit::AsExpected)
+    .map(|()| ExitStatus::AsExpected)
 }

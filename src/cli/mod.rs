@@ -3,6 +3,7 @@
 mod args;
 mod bless;
 mod check;
+mod choose;
 mod clash;
 mod compare;
 mod console;
@@ -24,7 +25,7 @@ use self::args::{Cli, Command};
 use crate::sandbox::CancelToken;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Exit {
+enum ExitStatus {
     AsExpected = 0,
     /// A case failed, or `check` or `compare` found something.
     Found = 1,
@@ -32,8 +33,8 @@ enum Exit {
     Interrupted = 130,
 }
 
-impl Exit {
-    fn unless(found: bool) -> Self {
+impl ExitStatus {
+    fn found_if(found: bool) -> Self {
         if found { Self::Found } else { Self::AsExpected }
     }
 }
@@ -51,18 +52,18 @@ pub fn main() -> ExitCode {
         })
     });
     let exit = match outcome {
-        _ if cancel.is_cancelled() => Exit::Interrupted,
+        _ if cancel.is_cancelled() => ExitStatus::Interrupted,
         Ok(exit) => exit,
         Err(error) => {
             console::note(error);
-            Exit::CouldNotRun
+            ExitStatus::CouldNotRun
         }
     };
     crate::sandbox::process::end_supervision();
     ExitCode::from(exit as u8)
 }
 
-fn dispatch(cli: Cli, cancel: &CancelToken) -> Result<Exit> {
+fn dispatch(cli: Cli, cancel: &CancelToken) -> Result<ExitStatus> {
     match cli.command {
         None if cli.list => run::list(&cli.run),
         None if cli.watch || (has_screen() && !cli.run.wants_report()) => {
@@ -79,9 +80,9 @@ fn dispatch(cli: Cli, cancel: &CancelToken) -> Result<Exit> {
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "casebook", &mut script);
-            console::print(&String::from_utf8_lossy(&script)).map(|()| Exit::AsExpected)
+            console::print(&String::from_utf8_lossy(&script)).map(|()| ExitStatus::AsExpected)
         }
-        Some(Command::Man) => console::print(&manual::manual()?).map(|()| Exit::AsExpected),
+        Some(Command::Man) => console::print(&manual::manual()?).map(|()| ExitStatus::AsExpected),
     }
 }
 

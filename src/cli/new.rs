@@ -7,7 +7,7 @@ use std::{fs, io};
 use anyhow::{Result, anyhow, ensure};
 
 use super::args::NewArgs;
-use super::{Exit, console, settings};
+use super::{ExitStatus, console, settings};
 use crate::author::{
     NewCase, SilentSuccess, free_name, ignored_files, links_in, lint, lint_on_disk, listed,
 };
@@ -23,7 +23,7 @@ use crate::text::{Bytes, clip, count, visible};
 const MOST_LISTED: usize = 20;
 const LONGEST_LISTED: usize = 110;
 
-pub fn new(args: &NewArgs, cancel: &CancelToken) -> Result<Exit> {
+pub fn new(args: &NewArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     let folder = args.corpus.folder.clone().or_else(Corpus::nearest);
     let folder = folder.unwrap_or_else(|| PathBuf::from("cases"));
     let is_new_folder = !folder.exists();
@@ -51,7 +51,7 @@ fn write_case(
     initial_tree: Tree,
     folder: &Path,
     cancel: &CancelToken,
-) -> Result<Exit> {
+) -> Result<ExitStatus> {
     let corpus = Arc::new(Corpus::at(folder)?);
     let spec = spec(args, initial_tree, &corpus)?;
     let target = settings::target(&args.binary, &KnownPolicy::Off, &corpus, cancel)?;
@@ -80,7 +80,7 @@ fn write_case(
         folder,
         &written.name,
     )))?;
-    Ok(Exit::AsExpected)
+    Ok(ExitStatus::AsExpected)
 }
 
 /// Whether stdin is a pipe, or a file with something in it. Nothing is read from it.

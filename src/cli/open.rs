@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::args::OpenArgs;
 use super::outputs::Outputs;
-use super::{Exit, clash, console, settings};
+use super::{ExitStatus, clash, console, settings};
 use crate::corpus::Corpus;
 use crate::explorer::{Launch, Source};
 use crate::record::{Merged, Record, ResultStore, merge};
@@ -14,7 +14,7 @@ use crate::report::Header;
 use crate::run::{KnownFailures, KnownPolicy};
 use crate::sandbox::CancelToken;
 
-pub fn open(args: &OpenArgs, cancel: &CancelToken) -> Result<Exit> {
+pub fn open(args: &OpenArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     clash::check_open(args)?;
     // With neither flag, the results keep the known failures that they were recorded with.
     let store = ResultStore::new(match args.known.policy() {
@@ -34,7 +34,7 @@ pub fn open(args: &OpenArgs, cancel: &CancelToken) -> Result<Exit> {
     }
 }
 
-fn explore(args: &OpenArgs, merged: Merged, cancel: &CancelToken) -> Result<Exit> {
+fn explore(args: &OpenArgs, merged: Merged, cancel: &CancelToken) -> Result<ExitStatus> {
     // A record is data from elsewhere, so the paths in it are never run or read.
     let corpus = match &args.corpus.folder {
         Some(folder) => Some(Corpus::at(folder)?),
@@ -56,7 +56,7 @@ fn explore(args: &OpenArgs, merged: Merged, cancel: &CancelToken) -> Result<Exit
     settings::explore(launch, cancel)
 }
 
-fn report(args: &OpenArgs, merged: &Merged, cancel: &CancelToken) -> Result<Exit> {
+fn report(args: &OpenArgs, merged: &Merged, cancel: &CancelToken) -> Result<ExitStatus> {
     console::note(format!("recorded with {}", merged.info.binary.describe()));
     for warning in &merged.warnings {
         console::note(warning);
@@ -68,11 +68,11 @@ fn report(args: &OpenArgs, merged: &Merged, cancel: &CancelToken) -> Result<Exit
     let mut outputs = Outputs::open(&args.report, header)?;
     for (index, stored) in merged.results.iter().enumerate() {
         if cancel.is_cancelled() {
-            return Ok(Exit::Interrupted);
+            return Ok(ExitStatus::Interrupted);
         }
         let result = stored.load()?;
         result.explain(cancel);
-        let entry = outputs.entry_writer().write(index, &result);
+        let entry = outputs.entry_renderer().render(index, &result);
         outputs.add(index, &result, entry);
     }
     outputs.finish(&merged.completeness, &merged.gaps())

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 
 use super::args::ReportArgs;
-use super::{Exit, console};
+use super::{ExitStatus, console};
 use crate::disk::AtomicFile;
 use crate::record::RecordWriter;
 use crate::report::{Footer, Header, InOrder, Junit, ReportFormat};
@@ -14,7 +14,7 @@ use crate::run::{CaseResult, Completeness, Gap, RunInfo, Tally};
 use crate::text::count;
 
 pub struct Outputs<'a> {
-    entry_writer: EntryWriter<'a>,
+    entry_renderer: EntryRenderer<'a>,
     entries: InOrder<String>,
     junit: Option<JunitFile>,
     record: Option<RecordWriter>,
@@ -25,14 +25,18 @@ pub struct Outputs<'a> {
 
 /// Turns a result into its entry in the report. That can take a while, and needs no lock.
 #[derive(Clone, Copy)]
-pub struct EntryWriter<'a> {
+pub struct EntryRenderer<'a> {
     format: ReportFormat,
     header: Header<'a>,
     coloured: bool,
 }
 
-impl EntryWriter<'_> {
-    pub fn write(self, index: usize, result: &CaseResult) -> String {
+impl EntryRenderer<'_> {
+    pub fn shows_evidence(self, result: &CaseResult) -> bool {
+        !result.status.held() || self.format == ReportFormat::Json
+    }
+
+    pub fn render(self, index: usize, result: &CaseResult) -> String {
         self.format
             .entry(&self.header, index, result, self.coloured)
     }
@@ -49,7 +53,7 @@ impl<'a> Outputs<'a> {
         let format = args.format.unwrap_or_default();
         Ok(Self {
             printed: console::print(&format.header(&header)),
-            entry_writer: EntryWriter {
+            entry_renderer: EntryRenderer {
                 format,
                 header,
                 coloured: console::is_coloured(),
@@ -61,8 +65,8 @@ impl<'a> Outputs<'a> {
         })
     }
 
-    pub fn entry_writer(&self) -> EntryWriter<'a> {
-        self.entry_writer
+    pub fn entry_renderer(&self) -> EntryRenderer<'a> {
+        self.entry_renderer
     }
 
     pub fn add(&mut self, index: usize, result: &CaseResult, entry: String) {
@@ -83,8 +87,8 @@ impl<'a> Outputs<'a> {
         }
     }
 
-    pub fn finish(mut self, completeness: &Completeness, gaps: &[Gap]) -> Result<Exit> {
-        let EntryWriter { format, header, .. } = self.entry_writer;
+    pub fn finish(mut self, completeness: &Completeness, gaps: &[Gap]) -> Result<ExitStatus> {
+        let EntryRenderer { format, header, .. } = self.entry_renderer;
         let tally = self.tally;
         if tally.unfinished > 0 {
             let cases = count(tally.unfinished, "case");
@@ -99,7 +103,7 @@ impl<'a> Outputs<'a> {
         record.transpose()?;
         junit.transpose()?;
         self.printed?;
-        Ok(Exit::unless(!footer.is_success()))
+        Ok(ExitStatus::found_if(!footer.is_success()))
     }
 }
 

@@ -1,83 +1,34 @@
 //! `casebook`, `casebook --list` and `casebook run`.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
-
 use anyhow::{Result, bail};
 use parking_lot::Mutex;
 
 use super::args::RunArgs;
+use super::choose::{Chosen, choose};
 use super::outputs::Outputs;
-use super::{Exit, clash, console, settings};
+use super::{ExitStatus, clash, console, settings};
 use crate::binary::BinaryRequest;
-use crate::corpus::{CaseRef, Corpus};
+use crate::corpus::CaseRef;
 use crate::explorer::{Launch, Source};
-use crate::record::{Memory, MemoryWriter};
+use crate::record::MemoryWriter;
 use crate::report::{Header, ReportFormat};
 use crate::run::{
-    CaseResult, Completeness, Gap, Job, KnownFailuresWriter, Options, Part, Plan, RunInfo,
+    CaseResult, Completeness, Gap, Job, KnownFailuresWriter, Options, Plan, RunInfo, ShardCases,
 };
 use crate::sandbox::CancelToken;
 use crate::text::{count, visible};
 
-struct Chosen {
-    corpus: Arc<Corpus>,
-    /// Before sharding.
-    selection: Vec<CaseRef>,
-    cases: Vec<CaseRef>,
-    /// The cases of this shard that `--failed` left out.
-    left_out: Vec<CaseRef>,
-}
-
-/// Sharding comes before `--failed`, so that one shard's run cannot move cases between the others.
-fn choose(args: &RunArgs) -> Result<Chosen> {
-    let (corpus, selection) = args.select.resolve()?;
-    if let Some(notice) = corpus.skipped_notice() {
-        console::note(notice);
-    }
-    let mut cases = match args.shard {
-        Some(shard) => shard.take(&selection),
-        None => selection.clone(),
-    };
-    let mut left_out = Vec::new();
-    if args.failed {
-        let failed = match Memory::of(&corpus.folder) {
-            Some(memory) => memory.failed(&selection)?,
-            None => BTreeSet::new(),
-        };
-        if failed.is_empty() {
-            bail!("no selected case failed when it last ran; leave out --failed to run them all");
-        }
-        (cases, left_out) = cases
-            .into_iter()
-            .partition(|case| failed.contains(&case.name));
-    }
-    if let Some(shard) = args.shard
-        && cases.is_empty()
-    {
-        console::note(format!(
-            "shard {shard} has no case to run; the other shards have them all"
-        ));
-    }
-    Ok(Chosen {
-        corpus,
-        selection,
-        cases,
-        left_out,
-    })
-}
-
-pub fn list(args: &RunArgs) -> Result<Exit> {
+pub fn list(args: &RunArgs) -> Result<ExitStatus> {
     let cases = choose(args)?.cases;
     let names: String = cases
         .iter()
         .map(|case| visible(&case.name) + "\n")
         .collect();
     console::print(&names)?;
-    Ok(Exit::AsExpected)
+    Ok(ExitStatus::AsExpected)
 }
 
-pub fn explore(args: &RunArgs, watch: bool, cancel: &CancelToken) -> Result<Exit> {
+pub fn explore(args: &RunArgs, watch: bool, cancel: &CancelToken) -> Result<ExitStatus> {
     if !super::has_screen() {
         bail!("--watch opens the explorer, which needs a terminal; use `casebook run` without it");
     }
@@ -108,7 +59,7 @@ pub fn explore(args: &RunArgs, watch: bool, cancel: &CancelToken) -> Result<Exit
     settings::explore(launch, cancel)
 }
 
-pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<Exit> {
+pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     let chosen = choose(args)?;
     let mut target = settings::target(&args.binary, &args.known.policy(), &chosen.corpus, cancel)?;
     clash::check_run(args, &target.binary.path)?;
@@ -137,43 +88,55 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<Exit> {
         info: &info,
         cases: plan.cases.len(),
     };
-    let mut readers = Readers {
+    let mut writers = Writers {
         outputs: Outputs::open(&args.report, header)?,
         known_list,
         memory: MemoryWriter::begin(&plan.corpus.folder, &info),
     };
-    execute(&plan, &mut readers, cancel);
+    execute(&plan, &mut writers, cancel);
 
-    if let Some(warning) = readers.memory.commit() {
+    if let Some(warning) = writers.memory.commit() {
         console::note(warning);
     }
-    let has_failures = readers.outputs.tally.failed > 0;
-    let completeness = completeness(&plan, &info, &chosen.left_out);
+    let has_failures = writers.outputs.tally.failed > 0;
+    let completeness = completeness(&plan, &info, chosen.left_out.as_deref());
+    let mut gaps = Vec::new();
     // A shard is not expected to be the whole run, so this is the one gap that it can have.
-    let gaps = Vec::from_iter(completeness.binary_changed.then_some(Gap::BinaryChanged));
-    for gap in &gaps {
-        console::note(gap);
+    if completeness.binary_changed {
+        console::note(Gap::BinaryChanged);
+        gaps.push(Gap::BinaryChanged);
     }
-    let exit = readers.outputs.finish(&completeness, &gaps);
-    if let Some(known_list) = readers.known_list {
-        known_list.write()?;
-        let path = known_list.path().display();
-        console::note(format!(
-            "wrote {path}; pass --known-failures {path} to expect these failures"
-        ));
+    let exit = writers.outputs.finish(&completeness, &gaps);
+    if let Some(known_list) = writers.known_list {
+        write_known_failures(&known_list, &plan)?;
     } else if has_failures && super::has_screen() {
         suggest_explorer(args);
     }
     exit
 }
 
-fn completeness(plan: &Plan, info: &RunInfo, left_out: &[CaseRef]) -> Completeness {
+fn write_known_failures(list: &KnownFailuresWriter, plan: &Plan) -> Result<()> {
+    let path = list.path().display();
+    if plan.binary_changed() {
+        console::note(format!(
+            "{path} is left as it is, because the binary changed"
+        ));
+        return Ok(());
+    }
+    list.write(&plan.corpus)?;
+    console::note(format!(
+        "wrote {path}; pass --known-failures {path} to expect these failures"
+    ));
+    Ok(())
+}
+
+fn completeness(plan: &Plan, info: &RunInfo, left_out: Option<&[CaseRef]>) -> Completeness {
     let names = |cases: &[CaseRef]| cases.iter().map(|case| case.name.clone()).collect();
-    let part = info.shard.map(|shard| Part {
+    let part = info.shard.map(|shard| ShardCases {
         selection: info.selection.clone(),
         shard,
         cases: names(&plan.cases),
-        left_out: names(left_out),
+        left_out: left_out.map(names),
     });
     Completeness {
         parts: Vec::from_iter(part),
@@ -198,7 +161,7 @@ fn suggest_explorer(args: &RunArgs) {
 }
 
 /// All that takes in the results of a run.
-struct Readers<'a> {
+struct Writers<'a> {
     outputs: Outputs<'a>,
     known_list: Option<KnownFailuresWriter>,
     memory: MemoryWriter,
@@ -210,29 +173,30 @@ struct Finished {
     entry: String,
 }
 
-fn execute(plan: &Plan, readers: &mut Readers<'_>, cancel: &CancelToken) {
+fn execute(plan: &Plan, writers: &mut Writers<'_>, cancel: &CancelToken) {
     let progress = console::progress(plan.cases.len());
-    let entry_writer = readers.outputs.entry_writer();
+    let entry_renderer = writers.outputs.entry_renderer();
     let work = |job: &Job<'_>| {
         let result = job.run();
-        if result.status.fails_the_run() {
+        // This is the one place where explaining can be cancelled, so it is done before it is needed.
+        if entry_renderer.shows_evidence(&result) {
             result.explain(job.cancel);
         }
-        let entry = entry_writer.write(job.index, &result);
+        let entry = entry_renderer.render(job.index, &result);
         Finished { result, entry }
     };
-    let readers = Mutex::new(readers);
+    let writers = Mutex::new(writers);
     plan.for_each_case(cancel, work, |index, Finished { result, entry }| {
-        let mut readers = readers.lock();
-        if let Some(known_list) = &mut readers.known_list {
+        let mut writers = writers.lock();
+        if let Some(known_list) = &mut writers.known_list {
             known_list.add(&result);
         }
-        readers.memory.add(&result);
+        writers.memory.add(&result);
         if progress.is_hidden() {
-            readers.outputs.add(index, &result, entry);
+            writers.outputs.add(index, &result, entry);
         } else {
-            progress.suspend(|| readers.outputs.add(index, &result, entry));
-            progress.set_message(readers.outputs.tally.to_string());
+            progress.suspend(|| writers.outputs.add(index, &result, entry));
+            progress.set_message(writers.outputs.tally.to_string());
             progress.inc(1);
         }
     });

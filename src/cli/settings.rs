@@ -11,7 +11,7 @@ use super::args::{
     BinaryArg, Cli, CorpusArg, DEFAULT_TIMEOUT, KnownArgs, ReportArgs, RunArgs, SandboxArgs,
     SelectArgs,
 };
-use super::{Exit, console};
+use super::{ExitStatus, console};
 use crate::binary::{Binary, BinaryRequest};
 use crate::corpus::{CaseRef, Corpus, Selection};
 use crate::explorer::{self, Launch, Source};
@@ -114,7 +114,7 @@ impl RunArgs {
     }
 }
 
-/// Fetches the binary if need be, with a sign of life.
+/// Fetches the binary if need be, and shows a spinner meanwhile.
 pub fn resolve_binary(request: &BinaryRequest, cancel: &CancelToken) -> Result<Binary> {
     if request.needs_fetch() {
         let message = format!("fetching {request}; this happens once");
@@ -162,9 +162,9 @@ pub fn launch(source: Source, options: Options, known: KnownPolicy) -> Launch {
 }
 
 /// Opens the explorer, and returns when the user leaves it.
-pub fn explore(launch: Launch, cancel: &CancelToken) -> Result<Exit> {
+pub fn explore(launch: Launch, cancel: &CancelToken) -> Result<ExitStatus> {
     explorer::explore(launch, cancel)?;
-    Ok(Exit::AsExpected)
+    Ok(ExitStatus::AsExpected)
 }
 
 /// The flags without which another run could reach another verdict.

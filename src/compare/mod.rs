@@ -53,7 +53,8 @@ fn drop_unstable_order(differences: &mut Vec<Difference>, first: &Side<'_>, job:
         if again.observation.halt.is_some() {
             continue;
         }
-        for unstable in difference::between([first, &Side::new(job.plan, &again)], 0) {
+        let from_itself = difference::between([first, &Side::new(job.plan, &again)], 0);
+        for unstable in from_itself.iter().filter(|one| one.is_only_order()) {
             differences.retain(|one| one.aspect != unstable.aspect || !one.is_only_order());
         }
     }

@@ -58,8 +58,8 @@ pub fn unpack() -> io::Result<Unpacked> {
 
 fn unpack_into_cache(tree: &Tree, cache: &Path) -> io::Result<PathBuf> {
     sweep(cache);
-    let home = cache.join(format!("corpus-{}", &tree.digest()[..16]));
-    let folder = home.join("cases");
+    let version_folder = cache.join(format!("corpus-{}", &tree.digest()[..16]));
+    let folder = version_folder.join("cases");
     // Checked every time: a cache cleaner that took one file would weaken a case in silence.
     let is_whole = || {
         TreeReader::WHOLE
@@ -73,8 +73,8 @@ fn unpack_into_cache(tree: &Tree, cache: &Path) -> io::Result<PathBuf> {
     let _lock = lock_file(&cache.join("corpus.lock"))?;
     if !is_whole() {
         let draft = write_draft(tree, cache)?;
-        remove_tree(&home)?;
-        draft.persist(&home)?;
+        remove_tree(&version_folder)?;
+        draft.persist(&version_folder)?;
     }
     Ok(folder)
 }

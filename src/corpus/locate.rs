@@ -150,21 +150,22 @@ impl Corpus {
     }
 }
 
-/// Whether a folder of any name holds cases, or only groups of them. Most folders hold neither,
-/// and in those the bundled cases are meant.
+/// Whether a folder of any name holds cases, or groups of them. Most folders hold neither, and in
+/// those the bundled cases are meant.
 fn is_meant_as_corpus(folder: &Path) -> bool {
-    let entries = skipped::visible_entries(folder).map(|entry| entry.path());
-    let folders: Vec<PathBuf> = entries.filter(|path| path.is_dir()).collect();
-    if folders.iter().any(|path| format::resembles_case(path)) {
-        return true;
-    }
-    let is_group = |path: &PathBuf| {
-        skipped::visible_entries(path).any(|entry| {
-            // A copy of the bundled cases is no sign that other cases are meant.
-            format::resembles_case(&entry.path()) && !bundle::has_case(&entry.file_name())
-        })
+    let is_grouped_case = |entry: fs::DirEntry| {
+        let name = entry.file_name();
+        let is_numbered = name
+            .as_encoded_bytes()
+            .first()
+            .is_some_and(u8::is_ascii_digit);
+        // A copy of the bundled cases is no sign that other cases are meant.
+        is_numbered && format::resembles_case(&entry.path()) && !bundle::has_case(&name)
     };
-    !folders.is_empty() && folders.iter().all(is_group)
+    skipped::visible_entries(folder).any(|entry| {
+        let path = entry.path();
+        format::resembles_case(&path) || skipped::visible_entries(&path).any(is_grouped_case)
+    })
 }
 
 fn readable_cases(folder: &Path) -> impl Iterator<Item = CaseRef> + use<> {

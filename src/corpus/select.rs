@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, is_separator};
 
-use globset::Glob;
+use globset::{Glob, GlobSet};
 
 use super::{CaseRef, Corpus, CorpusError};
 use crate::case::Case;
@@ -24,7 +24,7 @@ pub enum SelectError {
     Corpus(#[from] CorpusError),
     #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "))]
     Unmatched(Vec<Unmatched>),
-    #[error("{corpus} holds no case that can run; {skipped}")]
+    #[error("{corpus} holds no case that can run; {skipped}; pass --cases to use another folder")]
     OnlySkipped { corpus: String, skipped: String },
     #[error(
         "{0} holds no case; a case is a folder named like 010-example, \
@@ -210,10 +210,10 @@ fn by_number(number: u64, cases: &[CaseRef]) -> Vec<&CaseRef> {
 }
 
 fn by_glob<'a>(glob: &str, cases: &'a [CaseRef]) -> Vec<&'a CaseRef> {
-    let Ok(glob) = Glob::new(glob) else {
+    // Unlike a single glob, a set gives an error and does not panic if it is too large.
+    let Ok(matcher) = Glob::new(glob).and_then(|glob| GlobSet::new([glob])) else {
         return Vec::new();
     };
-    let matcher = glob.compile_matcher();
     let is_match = |case: &&CaseRef| matcher.is_match(&case.name);
     cases.iter().filter(is_match).collect()
 }

@@ -27,13 +27,19 @@ pub fn find(corpus: &Path) -> Vec<TreePath> {
             }
             if format::resembles_case(&entry.path()) {
                 skipped.push(path);
-            } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            } else if is_group(&entry, &folder) {
                 folders.push_back(path);
             }
         }
     }
     skipped.sort();
     skipped
+}
+
+/// A link is followed only at the top, so that a loop cannot name one folder many times.
+fn is_group(entry: &fs::DirEntry, parent: &TreePath) -> bool {
+    let is_real_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+    is_real_folder || (parent.is_root() && entry.path().is_dir())
 }
 
 pub fn visible_entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {

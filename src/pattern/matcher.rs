@@ -7,7 +7,7 @@ use regex_automata::meta::Regex;
 use regex_automata::{Anchored, Input};
 use regex_syntax::hir::{Capture, Dot, Hir, Look, Repetition};
 
-use super::stepper::Stepper;
+use super::interruptible::InterruptibleSearch;
 use super::{OutOfTime, PatternError, TimeLimit};
 
 /// Enough for `\pL{1,1000}`, the largest single repeat that Go takes.
@@ -21,7 +21,7 @@ pub struct Matcher {
     hir: Hir,
     regex: Regex,
     /// Built when a search first needs it.
-    stepper: Mutex<Option<Stepper>>,
+    interruptible: Mutex<Option<InterruptibleSearch>>,
     /// Whether the pattern was compiled as `(?s:.)*?(pattern)`, to be run as an anchored search.
     ///
     /// ASCII `\B` also holds between the bytes of one character, and the engine loses real matches
@@ -53,7 +53,7 @@ impl Matcher {
         Ok(Self {
             hir: original,
             regex,
-            stepper: Mutex::default(),
+            interruptible: Mutex::default(),
             has_search_prefix,
         })
     }
@@ -70,12 +70,12 @@ impl Matcher {
         if work <= MAX_UNINTERRUPTED_WORK {
             return Ok(self.find_at_once(text, from));
         }
-        let mut stepper = self.stepper.lock();
-        if stepper.is_none() {
-            *stepper = Stepper::new(&self.hir);
+        let mut interruptible = self.interruptible.lock();
+        if interruptible.is_none() {
+            *interruptible = InterruptibleSearch::new(&self.hir);
         }
-        match &mut *stepper {
-            Some(stepper) => stepper.find(text, from, time),
+        match &mut *interruptible {
+            Some(interruptible) => interruptible.find(text, from, time),
             None => Ok(self.find_at_once(text, from)),
         }
     }

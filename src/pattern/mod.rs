@@ -9,13 +9,13 @@ mod error;
 mod escape;
 mod group;
 mod haystack;
+mod interruptible;
 mod long;
 mod matcher;
 mod parse;
 mod progress;
 mod reachability;
 mod similarity;
-mod stepper;
 mod syntax;
 #[cfg(test)]
 mod tests;

@@ -18,8 +18,9 @@ fn text_of(row: &Value) -> Vec<u8> {
 /// Searches in both ways, which must find the very same match.
 fn find_both_ways(pattern: &Pattern, text: &str, from: usize) -> Option<Range<usize>> {
     let at_once = pattern.matcher.find_at_once(text, from);
-    let mut stepper = stepper::Stepper::new(&pattern.syntax.root.to_hir()).unwrap();
-    let stepped = stepper.find(text, from, &TimeLimit::unlimited());
+    let mut interruptible =
+        interruptible::InterruptibleSearch::new(&pattern.syntax.root.to_hir()).unwrap();
+    let stepped = interruptible.find(text, from, &TimeLimit::unlimited());
     assert_eq!(stepped, Ok(at_once.clone()), "in {text:?} from {from}");
     at_once
 }

@@ -88,7 +88,7 @@ fn read_v1(
             Ok(v1::Line::Result(stored)) => {
                 let result = CaseResult::from(*stored);
                 if !result.is_consistent() {
-                    let cause = "a pass whose expectations do not hold";
+                    let cause = "a result counts as expected, but its expectations do not hold";
                     return Err(RecordErrorKind::damaged(number, cause));
                 }
                 results.push(store.add(result, &line).map_err(RecordErrorKind::NoRoom)?);

@@ -66,6 +66,8 @@ pub struct Comparison {
     binaries: Vec<Binary>,
     rows: BTreeMap<String, Row>,
     sections: Spool,
+    /// The reasons why the comparison is incomplete.
+    pub gaps: Vec<String>,
 }
 
 struct Row {
@@ -81,6 +83,7 @@ impl Comparison {
             binaries,
             rows: BTreeMap::new(),
             sections: Spool::default(),
+            gaps: Vec::new(),
         }
     }
 
@@ -95,6 +98,11 @@ impl Comparison {
 
     pub fn differing(&self) -> usize {
         self.rows.values().filter(|row| row.differences > 0).count()
+    }
+
+    pub fn unfinished(&self) -> usize {
+        let is_unfinished = |row: &&Row| row.statuses.iter().any(|status| !status.has_verdict());
+        self.rows.values().filter(is_unfinished).count()
     }
 
     /// The report, a case at a time.
@@ -132,10 +140,17 @@ impl Comparison {
     }
 
     fn footer(&self) -> String {
+        let gaps = self.gaps.iter();
         match self.format {
-            ComparisonFormat::Text => format!("\ncompare: {}\n", self.summary()),
-            ComparisonFormat::Markdown => String::new(),
-            ComparisonFormat::Json => format!("],\"differing\":{}}}\n", self.differing()),
+            ComparisonFormat::Text => {
+                let gaps: String = gaps.map(|gap| format!("INCOMPLETE: {gap}\n")).collect();
+                format!("\n{gaps}compare: {}\n", self.summary())
+            }
+            ComparisonFormat::Markdown => gaps.map(|gap| markdown::gap(gap)).collect(),
+            ComparisonFormat::Json => {
+                let (differing, gaps) = (self.differing(), json::encode(&self.gaps));
+                format!("],\"differing\":{differing},\"gaps\":{gaps}}}\n")
+            }
         }
     }
 

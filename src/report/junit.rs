@@ -33,6 +33,11 @@ impl Junit {
         let mut test = TestCase::new(visible(&result.case.name), status);
         test.set_classname(SUITE)
             .set_time(Duration::from_millis(result.millis.min(u32::MAX.into())));
+        if result.status == Status::Pass
+            && let Some(steps) = result.steps_never_ran()
+        {
+            test.set_system_out(steps.to_string());
+        }
         self.0.insert(index, test);
     }
 

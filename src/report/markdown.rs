@@ -36,11 +36,7 @@ pub fn footer(footer: &Footer) -> String {
         known,
         unfinished,
     } = footer.tally;
-    let gaps: String = footer
-        .gaps
-        .iter()
-        .map(|gap| format!("\n**Incomplete:** {}\n", escape(gap)))
-        .collect();
+    let gaps: String = footer.gaps.iter().map(|reason| gap(reason)).collect();
     format!(
         "\n\
          | Passed | Failed | Known | Unfinished |\n\
@@ -48,6 +44,10 @@ pub fn footer(footer: &Footer) -> String {
          | {passed} | {failed} | {known} | {unfinished} |\n\
          {gaps}"
     )
+}
+
+pub fn gap(reason: &str) -> String {
+    format!("\n**Incomplete:** {}\n", escape(reason))
 }
 
 /// Plain text for a line or a table cell, with no markup, link or mention left in it.

@@ -10,20 +10,20 @@ use crate::text::{Digest, clip};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Completeness {
     /// The shards that the results come from. A run that was not split has none.
-    pub parts: Vec<Part>,
+    pub parts: Vec<ShardCases>,
     pub binary_changed: bool,
 }
 
-/// The share of a selection that one shard answers for.
+/// The cases that were assigned to one shard.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Part {
+pub struct ShardCases {
     /// The digest of all the selected names.
     pub selection: String,
     pub shard: Shard,
     /// The cases that it has a result for.
     pub cases: BTreeSet<String>,
-    /// Its cases that `--failed` left out.
-    pub left_out: BTreeSet<String>,
+    /// Its cases that `--failed` left out. `None` if it ran without that flag.
+    pub left_out: Option<BTreeSet<String>>,
 }
 
 /// A reason why a run cannot count as passed, whatever its results are.
@@ -36,7 +36,7 @@ pub enum Gap {
     BinaryChanged,
 }
 
-/// Takes the names in their order.
+/// The names must be sorted.
 pub fn selection_digest<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
     let mut digest = Digest::default();
     for name in names {
@@ -71,7 +71,15 @@ impl Completeness {
         let mut accounted_for: BTreeSet<&String> = BTreeSet::new();
         for part in &self.parts {
             accounted_for.extend(part.cases.iter().filter(|name| names.contains(name)));
-            accounted_for.extend(&part.left_out);
+        }
+        // A rerun of failures is a whole run only beside the other shards of a rerun.
+        let reruns = self
+            .parts
+            .iter()
+            .filter(|part| part.left_out.is_some())
+            .count();
+        if reruns == self.parts.len() {
+            accounted_for.extend(self.parts.iter().flat_map(|part| &part.left_out).flatten());
         }
         let mut parts = self.parts.iter();
         let is_one_selection = parts.all(|part| part.selection == first.selection);
@@ -86,7 +94,8 @@ impl Completeness {
         if !missing.is_empty() {
             gaps.push(Gap::MissingShards(missing));
         }
-        if !is_one_selection || shards.iter().any(|shard| shard.total != total) {
+        let mixes_reruns = 0 < reruns && reruns < self.parts.len();
+        if !is_one_selection || mixes_reruns || shards.iter().any(|shard| shard.total != total) {
             gaps.push(Gap::SelectionsDiffer);
         }
         if gaps.is_empty() {

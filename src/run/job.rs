@@ -149,17 +149,23 @@ struct Attempt<'a> {
 impl Attempt<'_> {
     fn run(&self, case: Arc<Case>, listener: &dyn Fn(Activity<'_>)) -> CaseResult {
         listener(Activity::Preparing);
-        let binary_before = self.target.replacement();
+        // Which build was in place as each step began, and at the end.
+        let mut builds = Vec::new();
         let started = Instant::now();
         let settings = self.plan.settings(self.target, self.cancel);
         let mut sandbox = Sandbox::prepare_varied(&case, settings, self.variation);
         let observation = match &mut sandbox {
-            Ok(sandbox) => sandbox.observe(&mut |activity| listener(activity)),
+            Ok(sandbox) => sandbox.observe(&mut |activity| {
+                if let Activity::StepStarted { .. } = activity {
+                    builds.push(self.target.replacement());
+                }
+                listener(activity);
+            }),
             Err(halt) => Observation::halted(halt.clone()),
         };
-        let binary = self.binary_used(binary_before);
+        builds.push(self.target.replacement());
         let mut result = self.judge(Arc::clone(&case), observation);
-        result.binary = binary;
+        result.binary = self.binary_used(builds);
         result.apply_known_failures(&self.target.known);
         result.millis = started.elapsed().as_millis() as u64;
         let is_worth_keeping =
@@ -174,10 +180,10 @@ impl Attempt<'_> {
     }
 
     /// `None` for the target's own. If it changed during the case, the build is not known.
-    fn binary_used(&self, before: Option<Binary>) -> Option<Binary> {
-        let after = self.target.replacement();
-        if after == before {
-            return after;
+    fn binary_used(&self, mut builds: Vec<Option<Binary>>) -> Option<Binary> {
+        builds.dedup();
+        if let [only] = &builds[..] {
+            return only.clone();
         }
         Some(Binary {
             path: self.target.binary.path.clone(),

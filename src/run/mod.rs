@@ -9,7 +9,7 @@ mod plan;
 mod result;
 mod tally;
 
-pub use completeness::{Completeness, Gap, Part};
+pub use completeness::{Completeness, Gap, ShardCases};
 pub use engine::{Event, spawn_thread};
 pub use info::RunInfo;
 pub use job::Job;

@@ -27,7 +27,7 @@ pub enum Status {
 
 impl Status {
     pub fn fails_the_run(self) -> bool {
-        self >= Self::Xpass
+        matches!(self, Self::Xpass | Self::Flaky | Self::Fail)
     }
 
     pub fn has_verdict(self) -> bool {
@@ -156,8 +156,10 @@ impl CaseResult {
 
     /// Whether the status could have come from these outcomes, which a stored result must show.
     pub fn is_consistent(&self) -> bool {
-        let could_pass = self.observation.halt.is_none() && all_hold(&self.outcomes);
-        could_pass || !self.status.held()
+        let halt = self.observation.halt.as_ref();
+        let judged = status_of(halt, &self.outcomes, self.known.is_some());
+        // Only these two let a run succeed.
+        !matches!(self.status, Status::Pass | Status::Xfail) || self.status == judged
     }
 
     /// The first thing that went wrong, whether or not that was expected.

@@ -90,3 +90,14 @@ fn another_order_is_a_difference_only_if_the_first_binary_keeps_to_one() {
     project.run("compare 4 --bin ./old --bin ./new").exits(1);
     project.run("compare 5 --bin ./old --bin ./old").exits(0);
 }
+
+#[test]
+fn a_difference_in_order_is_not_excused_by_other_variation() {
+    let project = Project::new();
+    project.case("001-ranks", &["true"], &[]);
+    let once = r#"test $1 = -c || exit; test -e "$PROJECT/ran" && echo cached; : > "$PROJECT/ran""#;
+    project.script("old", &format!("{once}; echo a beats b"));
+    project.script("new", "echo b beats a");
+    let compared = project.run("compare --bin ./old --bin ./new");
+    compared.exits(1).prints("1 of 1 case differ");
+}

@@ -16,7 +16,11 @@ fn a_pass_before_the_last_step_says_which_steps_never_ran() {
         )
     );
     project.run("run --format tap").exits(0).prints(note);
-    project.run("run --format markdown").exits(0).prints(note);
+    project
+        .run("run --format markdown --junit xml")
+        .exits(0)
+        .prints(note);
+    assert!(project.read("xml").contains(note));
 }
 
 #[test]
@@ -131,6 +135,9 @@ fn the_shards_of_a_rerun_add_up() {
     }
     project.run("open 1 2 3").exits(0).prints("1 passed");
     project.run("open 1 3").exits(1);
+
+    project.run("run --shard 2/3 --record whole").exits(0);
+    project.run("open 1 whole 3").exits(1).prints("INCOMPLETE");
 }
 
 #[test]
@@ -183,6 +190,44 @@ fn a_binary_that_changes_during_a_run_fails_it() {
 }
 
 #[test]
+fn a_binary_that_is_swapped_and_restored_within_a_case_is_noticed() {
+    let project = Project::new();
+    project.script("first", r#"exec /bin/sh "$@""#);
+    project.script("second", r#"exec sh "$@""#);
+    project.shell("cp first tool").exits(0);
+    let steps =
+        ["second", "first"].map(|build| format!(r#"cd "$PROJECT"; cp {build} new; mv new tool"#));
+    project.case("001-swaps", &[&steps[0], &steps[1]], &[]);
+    project.write("list", "001-swaps: my note\n");
+
+    let run = project.run("run --bin ./tool --write-known-failures list");
+    run.exits(1).prints("INCOMPLETE: the binary changed");
+    assert_eq!(project.read("list"), "001-swaps: my note\n");
+    let compared = project.run("compare --bin ./tool --bin /bin/sh");
+    compared.exits(1).prints("INCOMPLETE: the binary changed");
+
+    project.write("cases/001-swaps/expected/exit-code", "1");
+    let blessed = project.run("bless 1 --yes --bin ./tool");
+    blessed
+        .exits(1)
+        .prints("is not blessed: the binary changed");
+}
+
+#[test]
+fn a_recorded_failure_is_not_known_unless_it_was_listed() {
+    let project = three_passing();
+    project.write("cases/001-a/expected/exit-code", "1");
+    project.run("run --record r").exits(1);
+    project.write(
+        "r",
+        project
+            .read("r")
+            .replace(r#""status":"fail""#, r#""status":"xfail""#),
+    );
+    project.run("open r").exits(2).notes("is damaged");
+}
+
+#[test]
 fn skipped_folders_are_named_and_keep_the_bundled_cases_from_running() {
     let project = Project::new();
     for name in ["001-a", "002_b", "filter/003-c"] {
@@ -198,7 +243,7 @@ fn skipped_folders_are_named_and_keep_the_bundled_cases_from_running() {
         .shell("rm -r cases/001-a cases/002_b cases/notes")
         .exits(0);
     project.run("--list").exits(2).notes("filter/003-c");
-    let inside = project.shell(r#"mv cases suite; cd suite; "$0" --list"#);
+    let inside = project.shell(r#"mv cases suite; cd suite; mkdir other; "$0" --list"#);
     inside.exits(2).notes("filter/003-c");
     let beside_export = project.shell(r#"mkdir new; cd new; "$0" export copy; "$0" --list"#);
     beside_export.exits(0).prints("020-short-help");
@@ -260,6 +305,10 @@ fn every_selector_that_matches_nothing_is_named() {
     project.case("004-untagged", &["true"], &[]);
     let run = project.run("run 1 7 'x*' 002-c");
     run.exits(2).notes("`7`").notes("`x*`").notes("`002-c`");
+    project
+        .run(&format!("run '{}'", "?*".repeat(60_000)))
+        .exits(2)
+        .notes("no case is named");
     let run = project.run("run --tag '!quik'");
     run.exits(0).notes("the tag `quik`; did you mean quick?");
     let run = project.run("run 1 4 --tag quick");

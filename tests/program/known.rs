@@ -156,3 +156,15 @@ fn a_list_takes_a_number_and_suggests_a_name() {
         .notes("list:2 lists 002-old-name, which no longer exists; did you mean 002-renamed?");
     assert_eq!(project.read("list"), "1: by number\n002-old-name: x\n");
 }
+
+#[test]
+fn a_number_stays_listed_until_every_case_with_it_has_passed() {
+    let project = Project::new();
+    project.case("001-passes", &["true"], &[]);
+    project.case("001-fails", &["false"], &[]);
+    project.write("list", "001: my note\n");
+    project
+        .run("run 001-passes --write-known-failures list")
+        .exits(0);
+    assert_eq!(project.read("list"), "001: my note\n");
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
-use super::{Memory, OWNER};
+use super::{CORPUS_PATH_FILE, Memory};
 use crate::disk::remove_tree;
 
 pub const MOST_CORPORA: usize = 16;
@@ -22,7 +22,7 @@ struct Candidate {
 
 impl Candidate {
     fn of(folder: PathBuf) -> Self {
-        let corpus = fs::read_to_string(folder.join(OWNER));
+        let corpus = fs::read_to_string(folder.join(CORPUS_PATH_FILE));
         let last_used = fs::metadata(&folder).and_then(|found| found.modified());
         Self {
             corpus_exists: corpus.is_ok_and(|corpus| Path::new(&corpus).exists()),

@@ -20,6 +20,12 @@ pub struct Index {
     pub is_newer: bool,
 }
 
+/// The part of the file that every version has.
+#[derive(Default, Deserialize)]
+struct VersionTag {
+    version: u32,
+}
+
 /// Version 1 of the file. It is a released format, as a record is.
 #[derive(Default, Serialize, Deserialize)]
 struct IndexV1 {
@@ -43,11 +49,12 @@ impl Index {
     /// An index that is missing or damaged reads as empty.
     pub fn read(folder: &Path) -> Self {
         let bytes = fs::read(folder.join(FILE_NAME)).unwrap_or_default();
+        let tag: VersionTag = serde_json::from_slice(&bytes).unwrap_or_default();
         let stored: IndexV1 = serde_json::from_slice(&bytes).unwrap_or_default();
         let cases = stored.cases.into_iter();
         Self {
             cases: cases.map(|(name, entry)| (name, entry.into())).collect(),
-            is_newer: stored.version > VERSION,
+            is_newer: tag.version > VERSION,
         }
     }
 

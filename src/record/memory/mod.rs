@@ -5,7 +5,7 @@
 
 mod evict;
 mod index;
-mod stale;
+mod missed;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -22,7 +22,7 @@ use crate::run::Status;
 use crate::text::Digest;
 
 /// The file in a memory's folder that holds the path of its corpus.
-const OWNER: &str = "corpus";
+const CORPUS_PATH_FILE: &str = "corpus";
 /// For the details of one corpus. One run may take half.
 const MOST_BYTES: u64 = 64 << 20;
 
@@ -76,8 +76,14 @@ impl Memory {
         }
     }
 
+    /// Leaves out the results from before a run that could not be remembered.
     pub fn statuses(&self) -> BTreeMap<String, Remembered> {
-        Index::read(&self.folder).cases
+        if self.has_missed_run() {
+            return BTreeMap::new();
+        }
+        let mut cases = Index::read(&self.folder).cases;
+        cases.retain(|_, case| !case.is_outdated);
+        cases
     }
 
     /// The names among `cases` that failed when they last ran.
@@ -85,7 +91,7 @@ impl Memory {
         let index = Index::read(&self.folder);
         let mut is_outdated = self.has_missed_run();
         // If nothing can be written now, a missed run may have left no mark.
-        is_outdated |= !index.cases.is_empty() && AtomicFile::create(&self.lock_path()).is_err();
+        is_outdated |= !index.cases.is_empty() && !self.is_writable();
         let mut failed = BTreeSet::new();
         for case in cases {
             if let Some(latest) = index.cases.get(&case.name) {
@@ -99,6 +105,11 @@ impl Memory {
             return Err(OutdatedMemory(self.folder.clone()));
         }
         Ok(failed)
+    }
+
+    /// Tries it with a draft, which is removed again.
+    fn is_writable(&self) -> bool {
+        AtomicFile::create(&self.lock_path()).is_ok()
     }
 
     fn lock_path(&self) -> PathBuf {

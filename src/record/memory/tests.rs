@@ -11,6 +11,7 @@ use crate::run::RunInfo;
 use crate::testing::{named_case, result, step};
 
 #[cfg(unix)]
+const NEWER: &str = r#"{"version": 2, "cases": ["another shape"]}"#;
 const DAY: Duration = Duration::from_secs(24 * 3600);
 
 /// One run, in which each of these cases prints `size` bytes.
@@ -122,9 +123,9 @@ fn the_memory_of_a_newer_release_is_left_as_it_is() {
     let memory = Memory::within(state.path(), Path::new("/corpus"));
     remember(&memory, &["001-a"], 1);
     let index = memory.folder.join("index.json");
-    fs::write(&index, r#"{"version": 2}"#).unwrap();
+    fs::write(&index, NEWER).unwrap();
 
     remember(&memory, &["001-a"], 1);
-    assert_eq!(fs::read_to_string(index).unwrap(), r#"{"version": 2}"#);
+    assert_eq!(fs::read_to_string(index).unwrap(), NEWER);
     assert_eq!(count_records(&memory), 1);
 }

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use std::{fs, io};
 
 use super::index::{Index, records_of};
-use super::{Memory, OWNER, Remembered};
+use super::{CORPUS_PATH_FILE, Memory, Remembered};
 use crate::disk::{AtomicFile, lock_file};
 use crate::record::RecordWriter;
 use crate::run::{CaseResult, Completeness, RunInfo};
@@ -52,7 +52,7 @@ impl MemoryWriter {
             memory.evict_other_corpora();
             // If this fails, so will the commit, which reports it.
             let _ = fs::create_dir_all(&memory.folder);
-            let _ = fs::write(memory.folder.join(OWNER), &memory.corpus);
+            let _ = fs::write(memory.folder.join(CORPUS_PATH_FILE), &memory.corpus);
         }
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let record_name = format!("{:024}-{}.record", now.as_nanos(), std::process::id());

@@ -36,21 +36,21 @@ impl v1::End {
         info: &run::RunInfo,
         names: impl Iterator<Item = &'a String>,
     ) -> run::Completeness {
-        let parts = self.parts.into_iter().map(|part| run::Part {
+        let parts = self.parts.into_iter().map(|part| run::ShardCases {
             selection: part.selection,
             shard: part.shard.into(),
             cases: part.cases,
             left_out: part.left_out,
         });
-        let mut parts: Vec<run::Part> = parts.collect();
+        let mut parts: Vec<run::ShardCases> = parts.collect();
         if let Some(shard) = info.shard
             && parts.is_empty()
         {
-            parts.push(run::Part {
+            parts.push(run::ShardCases {
                 selection: info.selection.clone(),
                 shard,
                 cases: names.cloned().collect(),
-                left_out: Default::default(),
+                left_out: None,
             });
         }
         run::Completeness {

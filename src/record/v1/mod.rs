@@ -45,7 +45,7 @@ struct Part {
     selection: String,
     shard: Shard,
     cases: BTreeSet<String>,
-    left_out: BTreeSet<String>,
+    left_out: Option<BTreeSet<String>>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,16 +1,16 @@
 //! Reading a list of known failures.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use super::line::Line;
 use crate::case::CaseErrorKind;
-use crate::corpus::{CaseRef, Corpus};
+
 use crate::disk::read_bounded;
 use crate::format::{TextFile, number_of};
 use crate::observation::Halt;
-use crate::text::{nearest, visible};
+use crate::text::visible;
 
 const LARGEST_LIST: u64 = 16 << 20;
 
@@ -22,9 +22,14 @@ pub struct KnownFailures {
     pub(super) file: TextFile,
     /// For each release that the list is meant for, the words that its `--version` holds.
     releases: Vec<Vec<String>>,
-    entries: BTreeMap<Key, Listed>,
-    /// The lines that could not be read.
-    errors: Vec<(usize, CaseErrorKind)>,
+    pub(super) entries: BTreeMap<Key, Listed>,
+    first_bad_line: Option<BadLine>,
+}
+
+#[derive(Clone, Debug)]
+struct BadLine {
+    line: usize,
+    kind: CaseErrorKind,
 }
 
 /// How a line names its case.
@@ -82,7 +87,8 @@ impl KnownFailures {
         let mut list = Self::default();
         for entry in file.entries() {
             if let Err(kind) = entry.text.and_then(|line| list.add(line, entry.number)) {
-                list.errors.push((entry.number, kind));
+                let line = entry.number;
+                list.first_bad_line.get_or_insert(BadLine { line, kind });
             }
         }
         list.source = Some(path.to_owned());
@@ -92,8 +98,8 @@ impl KnownFailures {
 
     fn or_first_error(self, path: &Path) -> Result<Self, KnownError> {
         let path = path.to_owned();
-        match self.errors.first().cloned() {
-            Some((line, kind)) => Err(KnownError::Line { path, line, kind }),
+        match self.first_bad_line.clone() {
+            Some(BadLine { line, kind }) => Err(KnownError::Line { path, line, kind }),
             None => Ok(self),
         }
     }
@@ -144,67 +150,14 @@ impl KnownFailures {
     pub(super) fn listings(&self, case: &str) -> impl Iterator<Item = &Listed> + use<'_> {
         keys_of(case).filter_map(|key| self.entries.get(&key))
     }
-
-    /// Says which list this is, and then names each entry that is not about exactly one case.
-    pub fn notices(&self, corpus: &Corpus) -> Vec<String> {
-        if let Some(halt) = &self.version_halt {
-            return vec![format!(
-                "no list in known/ is used, because the binary gave no version \
-                 (--version: {halt}); pass --known-failures FILE to use one"
-            )];
-        }
-        let Some(source) = &self.source else {
-            return Vec::new();
-        };
-        let list = source.strip_prefix(&corpus.folder).unwrap_or(source);
-        let list = list.display();
-        let cases = corpus.cases().unwrap_or_default();
-        let mut named: BTreeMap<Key, BTreeSet<&str>> = BTreeMap::new();
-        for case in &cases {
-            for key in keys_of(&case.name) {
-                named.entry(key).or_default().insert(&case.name);
-            }
-        }
-        let mut notices = vec![format!("expecting the known failures in {list}")];
-        for (key, listed) in &self.entries {
-            let trouble = match named.get(key) {
-                Some(names) if names.len() == 1 => continue,
-                Some(names) => {
-                    let names = Vec::from_iter(names.iter().copied()).join(" and ");
-                    format!("which is the number of {names}; write a full name")
-                }
-                None => match likely_name(key, &cases) {
-                    Some(name) => format!("which no longer exists; did you mean {name}?"),
-                    None => "which no longer exists; remove or rename it".to_owned(),
-                },
-            };
-            notices.push(format!("{list}:{} lists {key}, {trouble}", listed.lines[0]));
-        }
-        notices
-    }
 }
 
 /// The ways in which a line can name this case.
-fn keys_of(case: &str) -> impl Iterator<Item = Key> + use<> {
-    // The first release wrote a name as it showed it.
+pub(super) fn keys_of(case: &str) -> impl Iterator<Item = Key> + use<> {
+    // Version 0.1 wrote unprintable characters in a name as escapes, so that form counts too.
     let names = [case.to_owned(), visible(case)].map(Key::Name);
     let number = number_of(case).and_then(|digits| digits.parse().ok());
     names.into_iter().chain(number.map(Key::Number))
-}
-
-/// The case that has the same number, the same words, or nearly the same name.
-fn likely_name<'a>(key: &Key, cases: &'a [CaseRef]) -> Option<&'a str> {
-    let Key::Name(name) = key else { return None };
-    let (number, words) = name.split_once('-')?;
-    let names = cases.iter().map(|case| case.name.as_str());
-    let shares_a_part = |other: &&str| {
-        let parts = other.split_once('-');
-        parts.is_some_and(|(own_number, own_words)| own_number == number || own_words == words)
-    };
-    names
-        .clone()
-        .find(shares_a_part)
-        .or_else(|| nearest(name, names))
 }
 
 impl fmt::Display for Key {

@@ -2,6 +2,7 @@
 
 mod line;
 mod list;
+mod notices;
 mod policy;
 mod writer;
 

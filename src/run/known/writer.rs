@@ -8,8 +8,10 @@ use bstr::ByteSlice;
 use super::KnownFailures;
 use super::line::Line;
 use super::list::KnownError;
+use crate::corpus::Corpus;
 use crate::disk::{lock_folder, resolve_output, write_atomically};
 use crate::run::CaseResult;
+use crate::verdict::Outcome;
 
 const HEADER: &str =
     "# Known failures, one a line, as CASE: reason. Remove a line once its case passes.";
@@ -17,7 +19,7 @@ const HEADER: &str =
 /// Adds the cases that failed and drops those that passed. All else stays as it was written.
 pub struct KnownFailuresWriter {
     path: PathBuf,
-    passed: Vec<String>,
+    passed: HashSet<String>,
     /// The cause of each failure, by the case's name.
     failed: BTreeMap<String, String>,
 }
@@ -30,7 +32,7 @@ impl KnownFailuresWriter {
         }
         Ok(Self {
             path: path.to_owned(),
-            passed: Vec::new(),
+            passed: HashSet::new(),
             failed: BTreeMap::new(),
         })
     }
@@ -40,20 +42,21 @@ impl KnownFailuresWriter {
     }
 
     pub fn add(&mut self, result: &CaseResult) {
-        // A list excuses neither of these, so listing them would change nothing.
-        if result.observation.halt.is_some() || result.flakiness.is_some() {
+        let is_judged = result.outcomes.iter().all(Outcome::is_judged);
+        // A list excuses none of these, so listing them would change nothing.
+        if result.observation.halt.is_some() || result.flakiness.is_some() || !is_judged {
             return;
         }
         let name = result.case.name.clone();
         if let Some(cause) = result.cause() {
             self.failed.insert(name, cause);
         } else {
-            self.passed.push(name);
+            self.passed.insert(name);
         }
     }
 
     /// The list is read again now, since a person or another run may have changed it meanwhile.
-    pub fn write(&self) -> Result<(), KnownError> {
+    pub fn write(&self, corpus: &Corpus) -> Result<(), KnownError> {
         let path = resolve_output(&self.path);
         // The lock only narrows a gap of milliseconds, so its lack is no reason to lose the run.
         let _lock = path
@@ -67,7 +70,7 @@ impl KnownFailuresWriter {
             KnownFailures::default()
         };
         let mut file = list.file.clone();
-        file.text = self.text_without_passed(&list);
+        file.text = self.text_without_passed(&list, corpus);
         if list.source.is_none() {
             file.push_line(HEADER);
         }
@@ -83,12 +86,16 @@ impl KnownFailuresWriter {
         })
     }
 
-    fn text_without_passed(&self, list: &KnownFailures) -> Vec<u8> {
+    fn text_without_passed(&self, list: &KnownFailures, corpus: &Corpus) -> Vec<u8> {
         let lines_of = |name: &String| list.listings(name).flat_map(|listed| &listed.lines);
         let mut dropped: HashSet<&usize> = self.passed.iter().flat_map(lines_of).collect();
         // Two cases may share a number, and so a line.
-        for line in self.failed.keys().flat_map(lines_of) {
-            dropped.remove(line);
+        for case in corpus.cases().unwrap_or_default() {
+            if !self.passed.contains(&case.name) {
+                for line in lines_of(&case.name) {
+                    dropped.remove(line);
+                }
+            }
         }
         let mut text = Vec::new();
         for (line, number) in list.file.text.lines_with_terminator().zip(1..) {

@@ -69,7 +69,7 @@ impl<'a> Supervisor<'a> {
     pub fn run(
         &mut self,
         command: &Command<'_>,
-        report: &mut dyn FnMut(Activity<'_>),
+        listener: &mut dyn FnMut(Activity<'_>),
     ) -> Result<Exit, Halt> {
         if self.cancel.is_cancelled() {
             return Err(Halt::Cancelled);
@@ -82,26 +82,26 @@ impl<'a> Supervisor<'a> {
             .spawn(command)
             .map_err(|error| not_started(command, &error))?;
         self.capture.start_step();
-        let own_ending = self.wait_for_exit(report);
+        let own_ending = self.wait_for_exit(listener);
         let exit = own_ending.clone().ok();
-        let ending = own_ending.and_then(|exit| self.wait_for_pipes(report).map(|()| exit));
+        let ending = own_ending.and_then(|exit| self.wait_for_pipes(listener).map(|()| exit));
         self.steps.push(StepResult {
             exit,
             millis: started.elapsed().as_millis() as u64,
             ..StepResult::default()
         });
         if let Err(Halt::TimedOut { .. } | Halt::Stopped | Halt::Cancelled) = ending {
-            self.terminate(report);
+            self.terminate(listener);
         }
         ending
     }
 
-    fn wait_for_exit(&mut self, report: &mut dyn FnMut(Activity<'_>)) -> Result<Exit, Halt> {
+    fn wait_for_exit(&mut self, listener: &mut dyn FnMut(Activity<'_>)) -> Result<Exit, Halt> {
         // Under a short time limit, a stopped process should still be reported as stopped.
         let stop_grace = STOP_GRACE.min(self.time_limit / 2);
         let mut stopped_for = Duration::ZERO;
         loop {
-            let waited = self.poll(report)?;
+            let waited = self.poll(listener)?;
             match self.processes.state().map_err(lost)? {
                 State::Ended(exit) => return Ok(exit),
                 State::Stopped => stopped_for += waited,
@@ -115,7 +115,7 @@ impl<'a> Supervisor<'a> {
     }
 
     /// Waits a little for the background children of the step that has just exited.
-    fn wait_for_pipes(&mut self, report: &mut dyn FnMut(Activity<'_>)) -> Result<(), Halt> {
+    fn wait_for_pipes(&mut self, listener: &mut dyn FnMut(Activity<'_>)) -> Result<(), Halt> {
         let step = self.steps.len();
         let mut waited = Duration::ZERO;
         while self.processes.has_open_pipes(step) {
@@ -123,7 +123,7 @@ impl<'a> Supervisor<'a> {
             if waited >= PIPE_GRACE {
                 break;
             }
-            waited += self.poll(report)?;
+            waited += self.poll(listener)?;
         }
         Ok(())
     }
@@ -139,7 +139,7 @@ impl<'a> Supervisor<'a> {
 
     /// Asks every process to end, and keeps what they print while they do. How they end changes
     /// nothing, since the case has halted already.
-    fn terminate(&mut self, report: &mut dyn FnMut(Activity<'_>)) {
+    fn terminate(&mut self, listener: &mut dyn FnMut(Activity<'_>)) {
         self.note_leaks();
         self.processes.terminate();
         let started = Instant::now();
@@ -150,7 +150,7 @@ impl<'a> Supervisor<'a> {
                 TERM_GRACE
             };
             let is_overdue = started.elapsed() >= grace;
-            if is_overdue || self.read_output(TERM_POLL_INTERVAL, report).is_err() {
+            if is_overdue || self.read_output(TERM_POLL_INTERVAL, listener).is_err() {
                 return;
             }
         }
@@ -165,10 +165,10 @@ impl<'a> Supervisor<'a> {
 
     /// One round of waiting: reads output, reaps, and checks for a cancellation.
     /// Returns how long it took, which counts towards the time limit.
-    fn poll(&mut self, report: &mut dyn FnMut(Activity<'_>)) -> Result<Duration, Halt> {
+    fn poll(&mut self, listener: &mut dyn FnMut(Activity<'_>)) -> Result<Duration, Halt> {
         let started = Instant::now();
         let time_left = self.time_limit.saturating_sub(self.time_spent);
-        self.read_output(POLL_INTERVAL.min(time_left), report)?;
+        self.read_output(POLL_INTERVAL.min(time_left), listener)?;
         if self.last_reaped.elapsed() >= POLL_INTERVAL {
             self.processes.reap_exited();
             self.last_reaped = Instant::now();
@@ -185,11 +185,11 @@ impl<'a> Supervisor<'a> {
     fn read_output(
         &mut self,
         timeout: Duration,
-        report: &mut dyn FnMut(Activity<'_>),
+        listener: &mut dyn FnMut(Activity<'_>),
     ) -> Result<bool, Halt> {
         let had_event = self.processes.read(timeout, &mut |step, stream, bytes| {
             self.capture.append(step, stream, bytes);
-            report(Activity::Printed {
+            listener(Activity::Printed {
                 step,
                 stream,
                 bytes,
@@ -210,11 +210,11 @@ impl<'a> Supervisor<'a> {
     /// last of that output could not be read.
     pub fn finish(
         &mut self,
-        report: &mut dyn FnMut(Activity<'_>),
+        listener: &mut dyn FnMut(Activity<'_>),
     ) -> (Vec<StepResult>, Option<Halt>) {
         self.note_leaks();
         self.processes.kill();
-        let halt = self.drain_pipes(report).err();
+        let halt = self.drain_pipes(listener).err();
         let mut steps = std::mem::take(&mut self.steps);
         for (index, step) in steps.iter_mut().enumerate() {
             step.output = Streams::from_fn(|stream| self.capture.take(index, stream).into());
@@ -223,10 +223,10 @@ impl<'a> Supervisor<'a> {
     }
 
     /// Reads what the killed processes left in their pipes.
-    fn drain_pipes(&mut self, report: &mut dyn FnMut(Activity<'_>)) -> Result<(), Halt> {
+    fn drain_pipes(&mut self, listener: &mut dyn FnMut(Activity<'_>)) -> Result<(), Halt> {
         let deadline = Instant::now() + PIPE_GRACE;
         while Instant::now() < deadline && self.has_any_open_pipe() {
-            let had_event = self.read_output(POLL_INTERVAL, report)?;
+            let had_event = self.read_output(POLL_INTERVAL, listener)?;
             if !had_event {
                 break;
             }

@@ -18,7 +18,7 @@ use super::{OutOfTime, TimeLimit};
 /// The time is checked after about this many steps of the automaton's states.
 const WORK_BETWEEN_CHECKS: usize = 1 << 20;
 
-pub struct Stepper {
+pub struct InterruptibleSearch {
     /// Skips to the first place where a match could start.
     prefilter: Option<Prefilter>,
     /// Finds where the leftmost match ends.
@@ -27,7 +27,7 @@ pub struct Stepper {
     backward: Automaton,
 }
 
-impl Stepper {
+impl InterruptibleSearch {
     pub fn new(hir: &Hir) -> Option<Self> {
         let anywhere = Hir::concat(vec![search_prefix(), hir.clone()]);
         Some(Self {
@@ -56,7 +56,8 @@ impl Stepper {
         let end = from + length;
         let length = self.backward.scan(text, from..end, time)?;
         // What matched forward matches backward, so this is never an error.
-        Ok(Some(end - length.ok_or(OutOfTime)?..end))
+        let start = end - length.ok_or(OutOfTime)?;
+        Ok(Some(start..end))
     }
 }
 
