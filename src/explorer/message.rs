@@ -29,6 +29,8 @@ pub enum Message {
     },
     BinaryChanged,
     Restored(Vec<RestoredCase>),
+    /// Every stored result has been read once.
+    AllRestored,
     /// The binaries, with their current versions and digests.
     Identified {
         binaries: Vec<Binary>,

@@ -138,6 +138,7 @@ impl Reader {
                 return;
             }
         }
+        self.events.send(Message::AllRestored);
     }
 
     /// The user has moved on from any earlier one.

@@ -5,6 +5,7 @@ use crossterm::event::{KeyCode, KeyModifiers};
 use super::user::User;
 use crate::explorer::keys::{Action, Key, Mode, SECTIONS, Shortcut};
 use crate::explorer::message::Effect;
+use crate::format::FindingKind;
 
 fn markdown<'a>(title: &str, shortcuts: impl IntoIterator<Item = &'a Shortcut>) -> String {
     let mut table = format!("\n## {title}\n\n| Key | Does |\n|---|---|\n");
@@ -27,6 +28,14 @@ fn the_key_reference_is_the_key_table() {
         reference.ends_with(&tables),
         "docs/keys.md should end with:\n{tables}"
     );
+}
+
+/// `casebook check` prints this advice too, so it is worded outside the explorer.
+#[test]
+fn the_fix_for_an_unchecked_file_names_the_key_in_the_table() {
+    let fix = FindingKind::UncheckedChanges(Vec::new()).fix();
+    let key = Mode::Panes.key_name(Action::Expect);
+    assert!(fix.ends_with(&format!("press {key}")), "{fix}");
 }
 
 #[test]

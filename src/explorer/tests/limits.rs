@@ -113,6 +113,14 @@ fn a_stored_result_is_loaded_again_when_it_is_shown() {
 }
 
 #[test]
+fn a_filter_that_is_typed_while_results_are_read_finds_them_in_the_end() {
+    let mut user = User::before_a_run();
+    user.find("known").sees("No case matches");
+    restore(&mut user, examples::known_failure(), 1);
+    user.receive(Message::AllRestored).sees("! 005-known");
+}
+
+#[test]
 fn a_stored_result_never_replaces_that_of_a_run_even_if_its_details_are_gone() {
     let mut user = User::before_a_run();
     user.press(Action::RunAll);

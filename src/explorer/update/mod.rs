@@ -73,6 +73,8 @@ impl Explorer {
             Message::CasesChanged { changed, removed } => self.cases_changed(changed, &removed),
             Message::BinaryChanged => self.binary_changed(),
             Message::Restored(cases) => self.restored(cases),
+            // A filter that was typed meanwhile has not seen all the cases.
+            Message::AllRestored => self.state.list.apply_filters(),
             Message::Identified { binaries, notices } => self.identified(binaries, &notices),
             Message::Resolved(binary) => self.resolved(binary),
             Message::Case { run, name, event } => self.case_event(run, &name, event),
