@@ -50,6 +50,17 @@ pub enum Caveat {
          left out are not checked, and nor is any removal"
     )]
     TooManyFiles,
+    #[error(
+        "the last step exits with {0}, and a case ends at the first step that fails, so a binary \
+         that exits with {0} in an earlier step also passes if it has printed and written the \
+         same by then"
+    )]
+    MayFailEarlier(i64),
+    #[error(
+        "{0} is now expected to be empty, as it is for a binary that does nothing; \
+         `casebook check --run` tells whether such a binary passes the case"
+    )]
+    NowEmpty(Subject),
     #[error("{omission}: {}", listed(paths))]
     Paths {
         omission: Omission,
@@ -206,7 +217,7 @@ impl fmt::Display for Wildcards {
                 "; a value that is repeated is not checked to be the same"
             }
             Cause::LineOrder => "; each line must be there, in any order",
-            Cause::Lines => "; any other lines pass too",
+            Cause::Lines => "; lines may be missing, repeated or different there",
             _ => "",
         };
         let (place, pattern) = (self.place(), &self.pattern);

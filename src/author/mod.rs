@@ -17,7 +17,7 @@ mod template;
 mod tests;
 mod weakness;
 
-pub use caveat::listed;
+pub use caveat::{Caveat, listed};
 pub use editor::replace_pattern;
 pub use file_edit::{FileEdit, apply, undo};
 pub use lint::{corpus_findings, ignored_files, lint, lint_on_disk};

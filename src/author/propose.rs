@@ -59,10 +59,10 @@ pub fn propose(
 pub fn propose_for_steady_program(
     result: &CaseResult,
     request: &Request,
-) -> Result<Vec<FileEdit>, Refusal> {
+) -> Result<Proposal, Refusal> {
     check_trustworthy(result)?;
     let samples = Samples::of(result.clone(), std::path::Path::new("/bin/tool"));
-    Ok(carry_out(&samples, request)?.edits)
+    carry_out(&samples, request)
 }
 
 /// Whether the run is one to take any expectation from.

@@ -32,6 +32,11 @@ pub enum Refusal {
     HoldsSometimes,
     #[error("that line is not there in every run")]
     LineVaries,
+    #[error(
+        "lines come and go or change places from run to run, so a rewrite would let any lines \
+         pass there; edit the pattern by hand, or record the case again with `casebook new`"
+    )]
+    LinesMove,
     #[error("that path is not there in every run")]
     PathVaries,
     #[error(

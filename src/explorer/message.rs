@@ -6,7 +6,7 @@ use crossterm::event::{KeyEvent, MouseEvent};
 use ratatui::layout::Size;
 
 use super::state::{CaseChange, EditRequest, LoadedCase, RunId, Verdict, Warning};
-use crate::author::{FileEdit, Refusal};
+use crate::author::{Proposal, Refusal};
 use crate::binary::{Binary, BinaryError, BinaryRequest};
 use crate::case::{Location, Stream};
 use crate::compare::Difference;
@@ -45,7 +45,7 @@ pub enum Message {
     RunEnded(RunId),
     Proposed {
         request: EditRequest,
-        edits: Result<Vec<FileEdit>, Refusal>,
+        proposal: Result<Proposal, Refusal>,
     },
     Written(CaseChange),
     Undone(CaseChange),

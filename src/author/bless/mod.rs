@@ -13,6 +13,7 @@ use std::collections::{HashMap, HashSet};
 
 use self::patterns::{PatternBlesser, Refitted};
 use super::Refusal;
+use super::caveat::Caveat;
 use super::expect::{ExpectationWriter, is_fixed};
 use super::template::{Hole, Subject, Template};
 use crate::case::{Expectation, Location, Place, Rule, Scope};
@@ -195,6 +196,10 @@ impl<'a> Blesser<'a, '_> {
     }
 
     fn note_caveats(&mut self, template: &Template, blessed: &[Refitted]) {
+        if template.text.is_empty() && !blessed.is_empty() {
+            let caveat = Caveat::NowEmpty(template.subject.clone());
+            self.writer.caveats.push(caveat);
+        }
         let mut holes: Vec<&Hole> = Vec::new();
         for Refitted { source, region } in blessed {
             // A part of the old pattern may have been kept in a hole's place.

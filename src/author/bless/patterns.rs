@@ -128,15 +128,15 @@ impl<'a, 'o> PatternBlesser<'a, 'o> {
         if !outline.is_for_whole_text() {
             return State::NeedsLine(outline);
         }
-        if self.template.holes().iter().any(Hole::spans_lines) {
-            return State::Done(self.for_whole_text(None));
-        }
         let refit = whole::refit(&outline, &self.fitter(&outline));
         successors.extend(refit.successors);
         State::Done(self.for_whole_text(Some(refit.source)))
     }
 
     fn for_whole_text(&self, refitted: Option<String>) -> Result<Refitted, Refusal> {
+        if self.template.holes().iter().any(Hole::spans_lines) {
+            return Err(Refusal::LinesMove);
+        }
         let afresh = self.template.whole_pattern();
         if afresh.cut_at.is_some() {
             return Err(Refusal::TooLong);

@@ -125,6 +125,9 @@ impl NewCase {
         let exit = samples.first().result.observation.last_exit();
         let code = exit.ok_or(Refusal::StepsNeverRan)?.code();
         writer.editor.apply(CaseEdit::SetExitCode(code))?;
+        if code != 0 && samples.first().result.case.steps.len() > 1 {
+            writer.caveats.push(Caveat::MayFailEarlier(code));
+        }
         for stream in Stream::BOTH {
             writer.expect_stream(stream)?;
         }

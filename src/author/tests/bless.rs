@@ -236,8 +236,23 @@ fn nothing_is_taken_from_a_run_whose_last_step_never_ran() {
     };
     for request in [Request::BlessAll, line] {
         assert_eq!(
-            propose_for_steady_program(&run, &request),
-            Err(Refusal::StepsNeverRan)
+            propose_for_steady_program(&run, &request).err(),
+            Some(Refusal::StepsNeverRan)
         );
     }
+}
+
+#[test]
+fn a_pattern_for_shuffled_lines_is_not_widened_to_let_any_new_line_pass() {
+    let patterns = "(?m)^ant$\n(?m)^bee$\n\\A(?:.*\\n){2}\\z\n";
+    let blessed = bless_stdout(patterns, &["ant\nbee\ncat\n", "cat\nant\nbee\n"]);
+    assert_eq!(blessed.refusals, [Refusal::LinesMove]);
+    assert_eq!(text_of(&blessed.case, "expected/stdout"), patterns);
+}
+
+#[test]
+fn blessing_an_output_that_is_gone_warns_of_a_binary_that_does_nothing() {
+    let blessed = bless_stdout(r"\Adone\n\z", &[""]);
+    assert_eq!(text_of(&blessed.case, "expected/stdout"), r"\A\z");
+    assert!(blessed.notes[0].contains("a binary that does nothing"));
 }

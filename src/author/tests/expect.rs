@@ -89,7 +89,7 @@ fn lines_that_change_places_must_all_be_there() {
 #[test]
 fn shuffled_lines_that_repeat_or_are_blank_are_said_to_let_others_pass() {
     for outputs in [["a\na\nb\n", "b\na\na\n"], ["a\n\nb\n", "b\na\n\n"]] {
-        assert!(notes(&new_case(&outputs)).contains("any other lines pass too"));
+        assert!(notes(&new_case(&outputs)).contains("may be missing, repeated or different"));
     }
 }
 
@@ -181,4 +181,16 @@ fn unchecked_lines_and_files_become_expectations_that_hold() {
     assert_eq!(text_of(&after, "expected/files/plain"), "x\n");
     let again = result(after, steps(), &written);
     assert_eq!((again.cause(), again.outcomes.len()), (None, 6));
+}
+
+#[test]
+fn a_failing_last_step_is_said_to_be_like_a_failing_first_one() {
+    let two_steps = case(&[("command", r#"[["init"], ["go"]]"#)]);
+    let notes_for = |code| {
+        let steps = vec![step(0, "", ""), step(code, "", "no\n")];
+        let samples = samples([result(two_steps.clone(), steps, &[])]);
+        notes(&NewCase::from_samples(&samples).unwrap())
+    };
+    assert!(notes_for(3).contains("exits with 3 in an earlier step"));
+    assert_eq!(notes_for(0), "");
 }

@@ -87,8 +87,7 @@ impl Runner {
                 None => Err(Refusal::Halted(Halt::Skipped)),
             };
             if !cancel.is_cancelled() {
-                let edits = proposal.map(|proposal| proposal.edits);
-                context.events.send(Message::Proposed { request, edits });
+                context.events.send(Message::Proposed { request, proposal });
             }
             Ok(())
         });

@@ -41,6 +41,11 @@ fn edit_preview(preview: &Preview) -> Document {
         EditKind::Pattern => "Save this pattern?",
     };
     let mut document = Document::new(question, "");
+    // They come first, so that a long edit does not push them out of sight.
+    for caveat in &preview.caveats {
+        document.push_prose(format!("Note: {caveat}."), theme::NOTABLE);
+        document.push_blank();
+    }
     for edit in &preview.change.edits {
         let heading = match edit.before {
             Some(_) => edit.file.to_string(),

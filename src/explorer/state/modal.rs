@@ -3,7 +3,7 @@
 use tui_input::Input;
 
 use super::Viewport;
-use crate::author::{FileEdit, Request};
+use crate::author::{Caveat, FileEdit, Request};
 use crate::case::Expectation;
 use crate::corpus::CaseRef;
 use crate::explorer::keys::Mode;
@@ -34,6 +34,7 @@ pub struct BinaryPrompt {
 pub struct Preview {
     pub kind: EditKind,
     pub change: CaseChange,
+    pub caveats: Vec<Caveat>,
     pub viewport: Viewport,
     /// Until it has been on the screen, no key can be an answer to it.
     pub is_drawn: bool,

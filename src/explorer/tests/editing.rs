@@ -6,6 +6,7 @@ use super::user::User;
 use crate::explorer::keys::{Action, Motion};
 use crate::explorer::message::Effect;
 use crate::explorer::state::{Pane, ResultSource};
+use crate::testing::{named_case, result, step};
 
 fn at_a_failed_pattern() -> User {
     let mut user = User::after_a_run();
@@ -19,6 +20,15 @@ fn a_blessing_is_previewed_before_it_is_written() {
     user.bless().sees(r"+ took \d+ s").dismiss();
     assert_eq!(user.effects, []);
     assert_eq!(user.bless().confirm().requested_write(), r"took \d+ s");
+}
+
+#[test]
+fn a_preview_says_what_the_edit_leaves_unchecked() {
+    let case = named_case("003-timing", &[("expected/stdout", r"\Adone\n\z")]);
+    let mut user = User::before_a_run();
+    user.run_all_to_the_end(vec![result(case, vec![step(0, "", "")], &[])]);
+    user.select_case("003").next_mismatch().bless();
+    user.sees("Note: stdout is now expected to be empty");
 }
 
 #[test]

@@ -90,10 +90,11 @@ impl User {
             return self;
         };
         let request = request.clone();
-        let edits = propose_for_steady_program(&state.details().unwrap().result, &request.request);
+        let proposal =
+            propose_for_steady_program(&state.details().unwrap().result, &request.request);
         self.effects
             .retain(|one| !matches!(one, Effect::Propose(_)));
-        self.receive(Message::Proposed { request, edits })
+        self.receive(Message::Proposed { request, proposal })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Changing a case from the explorer. Every edit is previewed, and can be undone.
 
 use super::Explorer;
-use crate::author::{FileEdit, Refusal, Request, replace_pattern};
+use crate::author::{Caveat, Proposal, Refusal, Request, replace_pattern};
 use crate::case::Expectation;
 use crate::corpus::{CaseRef, CorpusError};
 use crate::explorer::keys::{self, Action, press_to};
@@ -210,7 +210,7 @@ impl Explorer {
         Ok(())
     }
 
-    pub(super) fn proposed(&mut self, request: EditRequest, edits: Result<Vec<FileEdit>, Refusal>) {
+    pub(super) fn proposed(&mut self, request: EditRequest, proposal: Result<Proposal, Refusal>) {
         if !matches!(&self.state.modal, Some(Modal::Proposing(awaited)) if *awaited == request) {
             return;
         }
@@ -220,8 +220,10 @@ impl Explorer {
             Request::BlessAll | Request::Bless(_) => EditKind::Bless,
             Request::ExpectLine { .. } | Request::ExpectPath(_) => EditKind::Expect,
         };
-        match edits {
-            Ok(edits) => self.preview(kind, CaseChange { case_ref, edits }),
+        match proposal {
+            Ok(Proposal { edits, caveats, .. }) => {
+                self.preview(kind, CaseChange { case_ref, edits }, caveats);
+            }
             Err(refusal) => self.refuse(&EditError::Refused(refusal)),
         }
     }
@@ -235,12 +237,12 @@ impl Explorer {
 
     pub(super) fn preview_pattern(&mut self, expectation: &Expectation, pattern: &str) {
         match pattern_change(&self.state, expectation, pattern) {
-            Ok(change) => self.preview(EditKind::Pattern, change),
+            Ok(change) => self.preview(EditKind::Pattern, change, Vec::new()),
             Err(error) => self.refuse(&error),
         }
     }
 
-    fn preview(&mut self, kind: EditKind, change: CaseChange) {
+    fn preview(&mut self, kind: EditKind, change: CaseChange, caveats: Vec<Caveat>) {
         if change.edits.is_empty() {
             self.refuse(&EditError::NoChange);
             return;
@@ -248,6 +250,7 @@ impl Explorer {
         self.state.modal = Some(Modal::Preview(Preview {
             kind,
             change,
+            caveats,
             viewport: Viewport::default(),
             is_drawn: false,
         }));

@@ -79,7 +79,7 @@ impl Explorer {
             Message::Resolved(binary) => self.resolved(binary),
             Message::Case { run, name, event } => self.case_event(run, &name, event),
             Message::RunEnded(run) => self.run_ended(run),
-            Message::Proposed { request, edits } => self.proposed(request, edits),
+            Message::Proposed { request, proposal } => self.proposed(request, proposal),
             Message::Written(change) => self.written(change),
             Message::Undone(change) => self.undone(change),
             Message::Warning(warning) => self.state.add_warning(warning),
