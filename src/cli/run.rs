@@ -178,7 +178,7 @@ fn execute(plan: &Plan, writers: &mut Writers<'_>, cancel: &CancelToken) {
     let entry_renderer = writers.outputs.entry_renderer();
     let work = |job: &Job<'_>| {
         let result = job.run();
-        // This is the one place where explaining can be cancelled, so it is done before it is needed.
+        // Explaining can be cancelled only here, so it is done before it is needed.
         if entry_renderer.shows_evidence(&result) {
             result.explain(job.cancel);
         }

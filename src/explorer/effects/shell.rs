@@ -60,9 +60,9 @@ fn what_comes_next(commands: &[String], replayed: usize) -> String {
         return format!("The next command, step {}:\n\n{next}\n", replayed + 1);
     }
     let back = keys::name(Action::PreviousStep);
-    let advice = format!("for a shell before the last, press {back} first");
+    let advice = format!("For a shell before the last step, exit and press {back} first.");
     let last = commands.last().map_or("", String::as_str);
-    format!("No step is left; {advice}. It was:\n\n{last}\n")
+    format!("Every step has run. {advice}\nThe last command was:\n\n{last}\n")
 }
 
 fn run_shell(sandbox: &Sandbox<'_>, binary: &Path, foreground: &Foreground) -> Result<()> {
