@@ -10,8 +10,8 @@ use super::*;
 use crate::run::RunInfo;
 use crate::testing::{named_case, result, step};
 
-#[cfg(unix)]
 const NEWER: &str = r#"{"version": 2, "cases": ["another shape"]}"#;
+#[cfg(unix)]
 const DAY: Duration = Duration::from_secs(24 * 3600);
 
 /// One run, in which each of these cases prints `size` bytes.
