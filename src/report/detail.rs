@@ -4,11 +4,13 @@ use super::excerpt::Excerpt;
 use crate::case::Stream;
 use crate::observation::Halt;
 use crate::run::CaseResult;
-use crate::text::{clip, shell_line, visible};
-use crate::verdict::{Detail, Explanation, Hint};
+use crate::text::{clip, count, shell_line, visible};
+use crate::verdict::{Actual, Detail, Explanation, Hint};
 
 const INDENT: usize = 2;
 const SAMPLE_LINES: usize = 4;
+/// How many files of expectations are named, of those that failed only as a consequence.
+const NAMED_FILES: usize = 4;
 const DIFF_ROWS: usize = 6;
 const LONGEST_COMMAND: usize = 160;
 
@@ -17,6 +19,7 @@ pub fn details(result: &CaseResult) -> Vec<String> {
     let mut lines = Vec::new();
     if result.status.has_verdict() && !result.status.held() {
         lines.extend(halt_lines(result));
+        lines.extend(cause_lines(result));
         for failure in result.evidence().failures() {
             lines.extend(failure_lines(result, failure.explanation, failure.hints));
         }
@@ -61,6 +64,58 @@ fn halt_lines(result: &CaseResult) -> Vec<String> {
     }
 }
 
+/// The step that ended the case, and in one line, the expectations that failed because of it.
+pub fn cause_lines(result: &CaseResult) -> Vec<String> {
+    let evidence = result.evidence();
+    let mut lines = Vec::new();
+    let mut folded: Vec<&Explanation> = evidence.consequences().collect();
+    folded.retain(|one| one.outcome.actual != Actual::NoExit);
+    if let Some(cause) = &evidence.cause {
+        let exit = cause
+            .exit_expectation
+            .as_ref()
+            .and_then(|place| evidence.at(place));
+        lines.push(exit.map_or(cause.to_string(), |exit| exit.outcome.to_string()));
+        let stream = evidence.transcript.telling_stream(cause.step);
+        lines.extend(step_excerpt(result, cause.step, &[stream]).lines(INDENT));
+        if let Some(exit) = exit {
+            folded.retain(|one| one.outcome.expectation.place != exit.outcome.expectation.place);
+            lines.extend(exit.hints.iter().map(hint_line));
+        }
+    }
+    if !folded.is_empty() {
+        let amount = count(folded.len(), "expectation");
+        let files = files_of(&folded);
+        lines.push(format!(
+            "{:INDENT$}{amount} failed because of this: {files}",
+            ""
+        ));
+    }
+    lines
+}
+
+fn files_of(explanations: &[&Explanation]) -> String {
+    let mut names = Vec::new();
+    let file_of = |one: &Explanation| one.outcome.expectation.at().file.clone();
+    let groups: Vec<_> = explanations
+        .chunk_by(|one, next| file_of(one) == file_of(next))
+        .collect();
+    for group in groups.iter().take(NAMED_FILES) {
+        names.push(match group {
+            [only] => only.outcome.expectation.at().to_string(),
+            _ => format!("{} in {}", group.len(), file_of(group[0])),
+        });
+    }
+    if groups.len() > NAMED_FILES {
+        names.push("…".to_owned());
+    }
+    names.join(", ")
+}
+
+fn hint_line(hint: &Hint) -> String {
+    format!("{:INDENT$}hint: {hint}", "")
+}
+
 fn step_excerpt(result: &CaseResult, step: usize, streams: &[Stream]) -> Excerpt {
     let mut excerpt = Excerpt::default();
     let command = match result.case.steps.get(step) {
@@ -78,6 +133,8 @@ fn step_excerpt(result: &CaseResult, step: usize, streams: &[Stream]) -> Excerpt
         // A step that was halted says most in what it printed last.
         if result.observation.halt.is_some() {
             excerpt.last_lines(&label, printed, SAMPLE_LINES);
+        } else if stream == Stream::Stderr {
+            excerpt.first_and_last_lines(&label, printed, SAMPLE_LINES);
         } else {
             excerpt.first_lines(&label, printed, SAMPLE_LINES);
         }
@@ -103,8 +160,6 @@ pub fn failure_lines<'a>(
     }
     let mut lines = vec![explanation.outcome.to_string()];
     lines.extend(excerpt.lines(INDENT));
-    for hint in hints {
-        lines.push(format!("{:INDENT$}hint: {hint}", ""));
-    }
+    lines.extend(hints.into_iter().map(hint_line));
     lines
 }

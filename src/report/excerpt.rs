@@ -60,6 +60,18 @@ impl Excerpt {
         self.push_lines(label, text, line_ranges(text).skip(earlier));
     }
 
+    /// A usage error says why in its first line, and a traceback in its last ones.
+    pub fn first_and_last_lines(&mut self, label: &str, text: &[u8], last: usize) {
+        let total = line_ranges(text).count();
+        let left_out = total.saturating_sub(last + 1);
+        if left_out <= 1 {
+            return self.push_lines(label, text, line_ranges(text));
+        }
+        self.push_lines(label, text, line_ranges(text).take(1));
+        self.push("", format!("… {}", count(left_out, "more line")));
+        self.push_lines(label, text, line_ranges(text).skip(total - last));
+    }
+
     fn push_lines(&mut self, label: &str, text: &[u8], lines: impl Iterator<Item = Range<usize>>) {
         for line in lines {
             let start = line.start;

@@ -31,7 +31,12 @@ pub fn annotations(header: &Header<'_>, result: &CaseResult) -> String {
         let steps = format::get(case.format).location(Part::Steps);
         annotate(&steps, &result.reason().unwrap_or_default());
     } else {
-        for failure in result.evidence().failures() {
+        let evidence = result.evidence();
+        if let Some(first) = evidence.consequences().next() {
+            let lines = detail::cause_lines(result);
+            annotate(first.outcome.expectation.at(), &lines.join("\n"));
+        }
+        for failure in evidence.failures() {
             // Each annotation is read alone, so it has all its hints.
             let explanation = failure.explanation;
             let lines = detail::failure_lines(result, explanation, &explanation.hints);

@@ -3,9 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
+use super::cause::follows_from;
 use super::explain::Explainer;
 use super::judge::Judge;
-use super::{Actual, Detail, Explanation, Hint, Outcome, Transcript};
+use super::{Cause, Detail, Explanation, Hint, Outcome, Transcript};
 use crate::case::{Case, Expectation, Place, Scope};
 use crate::observation::Observation;
 use crate::pattern::TimeLimit;
@@ -24,6 +25,8 @@ pub struct Evidence {
     pub transcript: Transcript,
     /// The step that had started last when the case was halted, counted from 0.
     pub halted_step: Option<usize>,
+    /// The step that ended a case which was not halted, if other failures follow from that.
+    pub cause: Option<Cause>,
 
     /// One for each outcome, in the order of the case's expectations.
     pub explanations: Vec<Explanation>,
@@ -70,8 +73,16 @@ impl Evidence {
         }
         let places = outcomes.iter().map(|one| one.expectation.place.clone());
         let last_step = observation.last_step_in(Scope::Run);
+        let halted_step = last_step.filter(|_| observation.halt.is_some());
+        let cause = Cause::of(case, observation, outcomes, &transcript);
+        if let Some(step) = halted_step.or(cause.as_ref().map(|cause| cause.step)) {
+            for explanation in &mut explanations {
+                explanation.is_consequence = follows_from(step, &explanation.outcome, &transcript);
+            }
+        }
         Self {
-            halted_step: last_step.filter(|_| observation.halt.is_some()),
+            halted_step,
+            cause,
 
             by_place: places.zip(0..).collect(),
             explanations,
@@ -84,13 +95,17 @@ impl Evidence {
         self.explanations.get(*self.by_place.get(place)?)
     }
 
-    /// The failed expectations, without one that only says again that the case was halted.
+    /// The expectations that failed because of the halt or the cause.
+    pub fn consequences(&self) -> impl Iterator<Item = &Explanation> {
+        self.explanations.iter().filter(|one| one.is_consequence)
+    }
+
+    /// The expectations that failed in their own right.
     pub fn failures(&self) -> Vec<Failure<'_>> {
         let mut failures = Vec::new();
         let mut given = HashSet::new();
         for explanation in &self.explanations {
-            let outcome = &explanation.outcome;
-            if outcome.holds || outcome.actual == Actual::NoExit {
+            if explanation.outcome.holds || explanation.is_consequence {
                 continue;
             }
             let is_new = |hint: &&Hint| !hint.is_about_the_run() || given.insert(hint.to_string());

@@ -16,6 +16,8 @@ pub struct Explanation {
     pub outcome: Outcome,
     pub detail: Detail,
     pub hints: Vec<Hint>,
+    /// It failed because the case was halted, or because of the evidence's [`Cause`](super::Cause).
+    pub is_consequence: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -51,6 +53,7 @@ impl Explanation {
             outcome,
             detail: Detail::None,
             hints: Vec::new(),
+            is_consequence: false,
         }
     }
 }
@@ -106,6 +109,7 @@ impl Explainer<'_> {
             hints: self.hints(&outcome, &detail),
             outcome,
             detail,
+            is_consequence: false,
         }
     }
 
@@ -143,11 +147,7 @@ impl Explainer<'_> {
 
     fn exit_detail(&self, scope: Scope) -> Option<Detail> {
         let step = self.observation.last_step_in(scope)?;
-        let stream = if self.transcript.part(Stream::Stderr, step).is_empty() {
-            Stream::Stdout
-        } else {
-            Stream::Stderr
-        };
+        let stream = self.transcript.telling_stream(step);
         Some(Detail::Exit { step, stream })
     }
 }

@@ -1,5 +1,6 @@
 //! Pure functions from a case and an observation to outcomes, and to the evidence behind them.
 
+mod cause;
 mod coverage;
 mod diff;
 mod evidence;
@@ -12,6 +13,7 @@ mod outcome;
 mod tests;
 mod transcript;
 
+pub use cause::Cause;
 pub use coverage::{Coverage, Spans};
 pub use diff::{Diff, DiffLine, DiffRow, HEX_ROW, hex_row};
 pub use evidence::Evidence;

@@ -73,6 +73,15 @@ impl Transcript {
         }
     }
 
+    /// The stream that is most likely to say why a step failed.
+    pub fn telling_stream(&self, step: usize) -> Stream {
+        if self.part(Stream::Stderr, step).is_empty() {
+            Stream::Stdout
+        } else {
+            Stream::Stderr
+        }
+    }
+
     /// The step that printed the byte at `offset`.
     pub fn step_at(&self, stream: Stream, offset: usize) -> Option<usize> {
         let Joined { text, ends } = &self.0[stream];
