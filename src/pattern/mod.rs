@@ -14,7 +14,10 @@ mod long;
 mod matcher;
 mod parse;
 mod progress;
+mod quote;
 mod reachability;
+#[allow(dead_code)]
+mod reading;
 mod similarity;
 mod syntax;
 #[cfg(test)]
@@ -30,10 +33,11 @@ use long::Prefix;
 use matcher::Matcher;
 pub use parse::MAX_ITEMS;
 pub use progress::Progress;
+pub use quote::quote;
+#[allow(unused_imports)]
+pub use reading::{Piece, Reading};
 pub use syntax::{Item, Syntax};
 pub use time_limit::{OutOfTime, TimeLimit};
-
-const METACHARACTERS: &str = r"\.+*?()|[]{}^$";
 
 /// A compiled pattern.
 pub struct Pattern {
@@ -114,24 +118,4 @@ impl Pattern {
 /// Where `source` matches `bytes`. An invalid pattern matches nowhere.
 pub fn find(source: &str, bytes: &[u8]) -> Option<Range<usize>> {
     Pattern::new(source).ok()?.find(&Haystack::new(bytes))
-}
-
-/// A pattern that matches exactly these bytes. Invisible characters are written as escapes.
-pub fn quote(bytes: impl AsRef<[u8]>) -> String {
-    let mut quoted = String::new();
-    for character in Haystack::new(bytes.as_ref()).text().chars() {
-        match character {
-            '\t' => quoted.push_str(r"\t"),
-            '\n' => quoted.push_str(r"\n"),
-            '\r' => quoted.push_str(r"\r"),
-            _ if METACHARACTERS.contains(character) => {
-                quoted.push('\\');
-                quoted.push(character);
-            }
-            ' '..='~' => quoted.push(character),
-            _ if character.is_alphanumeric() => quoted.push(character),
-            _ => quoted.push_str(&format!(r"\x{{{:X}}}", u32::from(character))),
-        }
-    }
-    quoted
 }
