@@ -45,8 +45,8 @@ fn first_frame(cases: &Path) -> Result {
 }
 
 fn many_cases(cases: &Path) -> Result {
-    let last_case = "About · 999-9-echo";
-    let up_and_down = [("k", "About · 999-8-echo"), ("j", last_case)];
+    let last_case = "· 999-9-echo";
+    let up_and_down = [("k", "· 999-8-echo"), ("j", last_case)];
     let type_and_delete = [("9", "filter: 999"), (BACKSPACE, "filter: 99 ")];
 
     let mut explorer = Explorer::open(cases, "/bin/echo")?;
@@ -93,7 +93,7 @@ fn large_output(cases: &Path) -> Result {
     explorer.wait_for("Not run yet")?;
     explorer.press("r", "1 failed")?;
     explorer.press("n", "it stops at")?;
-    let down_and_up = [("j", "It matches"), ("k", "it stops at")];
+    let down_and_up = [("j", "As expected"), ("k", "it stops at")];
     report("selecting, 50 MB of output", explorer.time(&down_and_up)?);
 
     explorer.press(ENTER, "W wrap")?;

@@ -68,7 +68,7 @@ fn case_row(state: &State, entry: &Entry) -> Row {
     }
     row.gutter.extend(signs::of_case(state, entry));
     if entry.is_marked {
-        row.gutter.push(span("* ", theme::KEY));
+        row.gutter.push(signs::marked());
     }
     row.tail.extend(note(entry));
     row

@@ -101,9 +101,31 @@ impl Document {
 
     /// How many lines the whole takes, or `limit` if that is less.
     pub fn height_up_to(&self, limit: usize, fit: Fit) -> usize {
-        let rows = 0..self.row_count.min(limit);
-        let height: usize = rows.map(|row| self.row_height(row, fit)).sum();
-        height.min(limit)
+        if self.row_count >= limit {
+            return limit;
+        }
+        let mut height = 0;
+        for row in 0..self.row_count {
+            height += self.row_height(row, fit);
+            if height >= limit {
+                return limit;
+            }
+        }
+        height
+    }
+
+    /// How many columns the widest of `rows` rows around the anchor takes, or `limit` if that is
+    /// less.
+    pub fn width_up_to(&self, limit: usize, rows: usize) -> usize {
+        let first = self.anchor_row.saturating_sub(rows / 2);
+        let mut widest = 0;
+        for row in (first..first + rows).map_while(|index| self.row(index)) {
+            widest = widest.max(row.width());
+            if widest >= limit {
+                return limit;
+            }
+        }
+        widest
     }
 
     pub fn row_of(&self, item: &Item) -> Option<usize> {

@@ -2,19 +2,17 @@
 
 use ratatui::text::Span;
 
-use super::signs::{not_run, tick};
+use super::rule::rule_spans;
+use super::signs::{fold_arrow, not_run, tick};
 use super::{Document, Row, span};
-use crate::case::Rule;
+use crate::case::{Expectation, Rule};
 use crate::compare::letter;
-use crate::explorer::keys::{self, Action};
-use crate::explorer::state::{CurrentCase, Item};
+use crate::explorer::keys::{self, Action, press_to};
+use crate::explorer::state::{CurrentCase, Fold, Item};
 use crate::explorer::theme;
 use crate::observation::Exit;
-use crate::text::clip;
-use crate::verdict::{Actual, Outcome};
-
-/// A row shows no more than this, however wide the pane.
-const LONGEST_PATTERN: usize = 400;
+use crate::text::count;
+use crate::verdict::{Actual, Cause, Outcome};
 
 /// Has a row for each of [`CurrentCase::expectation_items`], in the same order.
 pub fn expectations(current: CurrentCase<'_>) -> Document {
@@ -39,43 +37,114 @@ fn item_row(sign: Span<'static>, text: impl AsRef<[u8]>, item: Item) -> Row {
         .with_item(item)
 }
 
+/// It wraps, so that none of it is lost.
+fn failure_row(text: impl AsRef<[u8]>, item: Item) -> Row {
+    let row = Row::prose(text, theme::PLAIN);
+    row.with_gutter(tick(false)).with_item(item)
+}
+
 fn outcomes(current: CurrentCase<'_>) -> Document {
     let mut document = Document::new("Expectations", "");
     document.subtitle = summary(current);
     for (index, error) in current.case.errors.iter().enumerate() {
         let text = format!("{} {}", error.at, error.kind.cause());
-        document.push(item_row(tick(false), text, Item::Error(index)));
+        document.push(failure_row(text, Item::Error(index)));
     }
     if let Some(halt) = current.halt() {
-        document.push(item_row(tick(false), halt.to_string(), Item::Halt));
+        document.push(failure_row(halt.to_string(), Item::Halt));
     }
-    let mut last_heading = String::new();
-    for expectation in &current.case.expectations {
-        let heading = heading_of(&expectation.rule);
-        if heading != last_heading {
-            document.push(heading_row(&heading));
-            last_heading = heading;
-        }
-        let explanation = current.explanation(&expectation.place);
-        let outcome = explanation.map(|explanation| &explanation.outcome);
-        let sign = outcome.map_or_else(not_run, |outcome| tick(outcome.holds));
-        let text = clip(&text_of(&expectation.rule, outcome), LONGEST_PATTERN);
-        let item = Item::Expectation(expectation.place.clone());
-        document.push(item_row(sign, text, item));
+    if let Some(cause) = current.cause() {
+        document.push(failure_row(cause_text(cause), Item::Cause));
     }
+    push_fold(&mut document, current, Fold::Consequences);
+    push_expectations(&mut document, current, None, "");
+    push_fold(&mut document, current, Fold::Holding);
     document
+}
+
+fn cause_text(cause: &Cause) -> String {
+    let ending = format!("step {} {}", cause.step + 1, cause.exit);
+    match &cause.complaint {
+        Some(complaint) => format!("{ending}: {complaint}"),
+        None => ending,
+    }
 }
 
 fn summary(current: CurrentCase<'_>) -> Span<'static> {
     let explanations = current.explanations();
-    let failed = explanations.iter().filter(|one| !one.outcome.holds).count();
+    let failed = explanations.iter().filter(|one| !one.outcome.holds);
+    let following = failed.clone().filter(|one| one.is_consequence).count();
+    let causes = usize::from(current.cause().is_some() || current.halt().is_some());
+    let own = failed.count() - following + causes;
     if explanations.is_empty() {
         Span::default()
-    } else if failed == 0 {
+    } else if own == 0 {
         span("all hold", theme::GOOD)
     } else {
-        span(format!("{failed} failed"), theme::BAD)
+        span(format!("{own} failed"), theme::BAD)
     }
+}
+
+fn push_fold(document: &mut Document, current: CurrentCase<'_>, fold: Fold) {
+    let members = current.expectations_in(Some(fold)).len();
+    let row = match (fold, members) {
+        (_, 0) => return,
+        (Fold::Consequences, 1) => Row::new("1 fails because of it", theme::PLAIN),
+        (Fold::Consequences, _) => Row::new(format!("{members} fail because of it"), theme::PLAIN),
+        (Fold::Holding, 1) => Row::new("1 holds", theme::GOOD),
+        (Fold::Holding, _) => Row::new(format!("{members} hold"), theme::GOOD),
+    };
+    let item = Item::Fold(fold);
+    let is_folded = current.state.options.is_folded(&item);
+    document.push(row.with_gutter(fold_arrow(is_folded)).with_item(item));
+    if !is_folded {
+        push_expectations(document, current, Some(fold), "  ");
+    }
+}
+
+/// What is under a fold, for the lower pane.
+pub fn fold_contents(current: CurrentCase<'_>, fold: Fold) -> Document {
+    let members = count(current.expectations_in(Some(fold)).len(), "expectation");
+    let title = match fold {
+        Fold::Consequences => "Failed because the case ended there",
+        Fold::Holding => "As expected",
+    };
+    let mut document = Document::new(title, members);
+    document.push_prose(press_to(Action::Open, "fold or unfold them"), theme::FAINT);
+    push_expectations(&mut document, current, Some(fold), "");
+    document
+}
+
+fn push_expectations(
+    document: &mut Document,
+    current: CurrentCase<'_>,
+    fold: Option<Fold>,
+    indent: &'static str,
+) {
+    let mut last_heading = String::new();
+    for expectation in current.expectations_in(fold) {
+        let heading = heading_of(&expectation.rule);
+        if heading != last_heading {
+            document.push(heading_row(&heading).with_gutter(Span::raw(indent)));
+            last_heading = heading;
+        }
+        let mut row = expectation_row(current, expectation);
+        row.gutter.insert(0, Span::raw(indent));
+        document.push(row);
+    }
+}
+
+fn expectation_row(current: CurrentCase<'_>, expectation: &Expectation) -> Row {
+    let explanation = current.explanation(&expectation.place);
+    let outcome = explanation.map(|explanation| &explanation.outcome);
+    let mut row = match &expectation.rule {
+        Rule::ExitCode { code } => Row::new(exit_code_text(*code, outcome), theme::PLAIN),
+        rule => Row::from_spans(rule_spans(rule, current.state.options.is_raw)),
+    };
+    row.is_prose = explanation.is_some_and(|one| !one.outcome.holds && !one.is_consequence);
+    let sign = outcome.map_or_else(not_run, |outcome| tick(outcome.holds));
+    let item = Item::Expectation(expectation.place.clone());
+    row.with_gutter(sign).with_item(item)
 }
 
 /// The exit code comes first, and needs none.
@@ -85,20 +154,7 @@ fn heading_of(rule: &Rule) -> String {
         Rule::Output { stream, .. } => stream.to_string(),
         Rule::FileEquals { .. } => "exact files".to_owned(),
         Rule::FileMatches { path, .. } => format!("in {path}"),
-        Rule::FileExists { .. } => "present".to_owned(),
-        Rule::Absent { .. } => "absent".to_owned(),
-    }
-}
-
-fn text_of(rule: &Rule, outcome: Option<&Outcome>) -> String {
-    match rule {
-        Rule::ExitCode { code } => exit_code_text(*code, outcome),
-        Rule::Output { pattern, .. } if rule.is_negated() => format!("!{pattern}"),
-        Rule::Output { pattern, .. } => pattern.clone(),
-        Rule::FileMatches { pattern, .. } => pattern.replace('\n', r"\n"),
-        Rule::FileEquals { path, .. } | Rule::FileExists { path } | Rule::Absent { path } => {
-            path.to_string()
-        }
+        Rule::FileExists { .. } | Rule::Absent { .. } => "paths".to_owned(),
     }
 }
 
@@ -106,13 +162,12 @@ fn exit_code_text(expected: i64, outcome: Option<&Outcome>) -> String {
     let Some(failure) = outcome.filter(|outcome| !outcome.holds) else {
         return format!("exit code {expected}");
     };
-    let Actual::Exit { exit, .. } = &failure.actual else {
-        return format!("exit code {expected}, got none");
-    };
-    match exit {
-        Exit::Code(code) => format!("exit code {expected}, got {code}"),
-        // Without the word "code", a signal's name still fits in the pane.
-        Exit::Signal(name) => format!("exit {expected}, got {name}"),
+    match &failure.actual {
+        Actual::Exit { exit, .. } => match exit {
+            Exit::Code(code) => format!("exit code {expected}, got {code}"),
+            Exit::Signal(name) => format!("exit code {expected}, got {name}"),
+        },
+        _ => format!("exit code {expected}, got none"),
     }
 }
 
@@ -145,11 +200,11 @@ fn push_findings(document: &mut Document, current: CurrentCase<'_>) {
     }
     for index in listed {
         let kind = &current.entry.findings()[index].kind;
-        let sign = if kind.is_mistake() {
-            span("! ", theme::BAD)
+        let label = if kind.is_mistake() {
+            span("mistake: ", theme::BAD)
         } else {
-            span("i ", theme::NOTABLE)
+            span("note: ", theme::NOTABLE)
         };
-        document.push(item_row(sign, kind.message(), Item::Finding(index)));
+        document.push(item_row(label, kind.message(), Item::Finding(index)));
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use ratatui::text::Span;
 
-use super::signs::{fold_arrow, tick};
+use super::signs::{fold_arrow, missing, tick};
 use super::{Document, Row, span, title_for_binary};
 use crate::case::is_git_internal;
 use crate::disk::{ChangeKind, Node, Tree, TreePath};
@@ -31,6 +31,7 @@ struct Notes {
     /// Whether all the expectations about the path hold, if there are any.
     holds: Option<bool>,
     is_unchecked: bool,
+    /// It was removed, or never made.
     is_gone: bool,
 }
 
@@ -49,6 +50,7 @@ pub fn files(current: CurrentCase<'_>) -> Document {
     };
     let mut document = Document::new(title_for_binary(state, "Files"), subtitle);
     Listing::of_working_directory(current).push_rows(&mut document, state);
+    document.anchor_row = first_failure(current, &document).unwrap_or(0);
     if document.row_count() == 0 {
         document.push_prose("No files.", theme::FAINT);
     }
@@ -69,6 +71,16 @@ pub fn files(current: CurrentCase<'_>) -> Document {
         Listing::new(fixture.files.clone(), Item::FixturePath).push_rows(&mut document, state);
     }
     document
+}
+
+/// The row of the first file that fails for a reason of its own.
+fn first_failure(current: CurrentCase<'_>, document: &Document) -> Option<usize> {
+    let explanations = current.explanations().iter();
+    let mut failures = explanations.filter(|one| !one.outcome.holds && !one.is_consequence);
+    failures.find_map(|failure| {
+        let path = failure.outcome.expectation.rule.path()?;
+        document.row_of(&Item::Path(path.clone()))
+    })
 }
 
 impl Listing {
@@ -119,24 +131,31 @@ impl Listing {
     }
 
     fn note_outcomes(&mut self, explanations: &[Explanation]) {
-        for Explanation { outcome, .. } in explanations {
+        for explanation in explanations {
+            let outcome = &explanation.outcome;
             let path = outcome.expectation.rule.path();
             let Some(path) = path.filter(|path| !path.is_root()) else {
                 continue;
             };
             let notes = self.notes.entry(path.clone()).or_default();
             notes.add_outcome(outcome.holds);
-            if !outcome.holds {
+            // What a case that ended early never got to make would bury what it did make.
+            if !outcome.holds && !explanation.is_consequence {
                 self.add_if_gone(path, Node::file(""));
             }
         }
     }
 
     fn add_if_gone(&mut self, path: &TreePath, node: Node) {
-        if self.tree.get(path).is_none() {
-            self.notes.entry(path.clone()).or_default().is_gone = true;
-            self.tree.insert(path.clone(), node);
+        if self.tree.get(path).is_some() {
+            return;
         }
+        for gone in path.ancestors().chain([path.clone()]) {
+            if self.tree.get(&gone).is_none() {
+                self.notes.entry(gone).or_default().is_gone = true;
+            }
+        }
+        self.tree.insert(path.clone(), node);
     }
 
     fn push_rows(&self, document: &mut Document, state: &State) {
@@ -210,7 +229,11 @@ impl Notes {
             None if self.is_unchecked => Some(span("? ", theme::NOTABLE)),
             None => None,
         };
-        let change = self.change.map(|change| change.sign(shown_step));
+        let change = match self.change {
+            Some(change) => Some(change.sign(shown_step)),
+            None if self.is_gone => Some(missing()),
+            None => None,
+        };
         if outcome.is_none() && change.is_none() {
             return Vec::new();
         }

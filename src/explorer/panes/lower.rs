@@ -2,8 +2,12 @@
 
 use std::ops::Range;
 
+use super::cause::{cause, halt};
+use super::earlier::at_earlier_step;
 use super::excerpt::Mark;
+use super::expectations::fold_contents;
 use super::explanation::{explained, unjudged};
+use super::inputs::inputs;
 use super::missing::why_no_details;
 use super::node::push_node;
 use super::step::step_document;
@@ -19,14 +23,23 @@ use crate::verdict::Diff;
 
 /// `is_wide` says whether a diff has room for its two sides beside each other.
 pub fn lower(current: CurrentCase<'_>, is_wide: bool) -> LowerPanes {
-    let panes = match (&current.state.modal, current.state.selected_item()) {
-        (Some(Modal::Pattern { input, expectation }), _) => {
-            typed_pattern(current, expectation, input.value())
-        }
-        (_, Some(item)) => selected(current, item, is_wide),
-        (_, None) => None,
+    let item = current.state.selected_item();
+    let panes = if let Some(Modal::Pattern { input, expectation }) = &current.state.modal {
+        typed_pattern(current, expectation, input.value())
+    } else if let Some(earlier) = at_earlier_step(current, item) {
+        Some(earlier)
+    } else {
+        item.and_then(|item| selected(current, item, is_wide))
     };
-    panes.unwrap_or_else(|| LowerPanes::Single(overview::overview(current)))
+    panes.unwrap_or_else(|| LowerPanes::Single(whole_case(current)))
+}
+
+/// For when nothing within the case is selected.
+fn whole_case(current: CurrentCase<'_>) -> Document {
+    match current.state.verdict() {
+        Some(_) => overview::overview(current),
+        None => inputs(current),
+    }
 }
 
 fn selected(current: CurrentCase<'_>, item: &Item, is_wide: bool) -> Option<LowerPanes> {
@@ -40,6 +53,8 @@ fn selected(current: CurrentCase<'_>, item: &Item, is_wide: bool) -> Option<Lowe
         Item::Step(step) => Some(LowerPanes::Single(step_document(current, "Command", *step))),
         Item::Line { stream, range } => output_line(current, *stream, range.clone()),
         Item::Halt => halt(current),
+        Item::Cause => cause(current),
+        Item::Fold(fold) => Some(LowerPanes::Single(fold_contents(current, *fold))),
         Item::Error(index) => {
             let error = current.case.errors.get(*index)?;
             Some(overview::finding(current.case, &error.into()))
@@ -55,15 +70,20 @@ fn selected(current: CurrentCase<'_>, item: &Item, is_wide: bool) -> Option<Lowe
             let selected = current.entry.differences.get(*index)?;
             Some(difference(current, selected, is_wide))
         }
-        Item::Overview => None,
+        Item::Overview => Some(LowerPanes::Single(overview::overview(current))),
     }
 }
 
 fn expectation(current: CurrentCase<'_>, place: &Place, is_wide: bool) -> Option<LowerPanes> {
-    match current.explanation(place) {
-        Some(explanation) => Some(explained(current, explanation, is_wide)),
-        None => Some(unjudged(current, current.expectation(place)?)),
+    if let Some(explanation) = current.explanation(place) {
+        return Some(explained(current, explanation, is_wide));
     }
+    let mut panes = unjudged(current, current.expectation(place)?);
+    let is_yet_to_run = current.state.verdict().is_none() && !current.case.is_broken();
+    if is_yet_to_run && let LowerPanes::Pair([_, actual]) = &mut panes {
+        *actual = inputs(current);
+    }
+    Some(panes)
 }
 
 /// The expectation as it would fare with the pattern that is being typed.
@@ -143,22 +163,6 @@ fn output_line(current: CurrentCase<'_>, stream: Stream, line: Range<usize>) -> 
     let text = TextBlock::output(current.state, &details.streams[stream]);
     document.push_text(text.with_marks(vec![Mark::styled(line, theme::STRONG)]));
     Some(LowerPanes::Single(document))
-}
-
-fn halt(current: CurrentCase<'_>) -> Option<LowerPanes> {
-    let result = current.result()?;
-    let mut reason = Document::new("No result", "");
-    reason.push_prose(result.cause()?, theme::BAD);
-    reason.push_blank();
-    let advice = press_to(Action::Run, "run it again");
-    let text = format!("A case that does not run to its end never passes. {advice}");
-    reason.push_prose(text, theme::FAINT);
-    let Some(step) = result.evidence().halted_step else {
-        return Some(LowerPanes::Single(reason));
-    };
-    let mut printed = step_document(current, "Printed so far", step);
-    printed.anchor_row = printed.row_count().saturating_sub(1);
-    Some(LowerPanes::Pair([reason, printed]))
 }
 
 fn difference(current: CurrentCase<'_>, difference: &Difference, is_wide: bool) -> LowerPanes {

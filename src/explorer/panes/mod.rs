@@ -2,12 +2,15 @@
 
 mod banner;
 mod cases;
+mod cause;
 mod diff;
 mod document;
+mod earlier;
 mod excerpt;
 mod expectations;
 mod explanation;
 mod files;
+mod inputs;
 mod lower;
 mod missing;
 mod node;
@@ -16,6 +19,7 @@ mod output;
 mod overlay;
 mod overview;
 mod row;
+mod rule;
 mod signs;
 mod step;
 mod text;
@@ -48,6 +52,8 @@ pub struct Panes {
 pub enum LowerPanes {
     Single(Document),
     Pair([Document; 2]),
+    /// One above the other, however much room there is.
+    Stacked([Document; 2]),
     /// The two sides of a diff, whose rows stay level and scroll together.
     SideBySide([Document; 2]),
 }
@@ -63,7 +69,9 @@ impl Panes {
     pub fn document(&self, pane: Pane) -> Option<&Document> {
         let lower = match &self.lower {
             LowerPanes::Single(only) => std::slice::from_ref(only),
-            LowerPanes::Pair(both) | LowerPanes::SideBySide(both) => both,
+            LowerPanes::Pair(both) | LowerPanes::Stacked(both) | LowerPanes::SideBySide(both) => {
+                both
+            }
         };
         match pane {
             Pane::Cases => None,
@@ -85,7 +93,11 @@ impl Panes {
 
     /// The pane that takes the focus and scrolls on behalf of this one.
     pub fn owner_of(&self, pane: Pane) -> Pane {
-        if pane == Pane::LowerRight && !matches!(self.lower, LowerPanes::Pair(_)) {
+        let are_one = matches!(
+            self.lower,
+            LowerPanes::Single(_) | LowerPanes::SideBySide(_)
+        );
+        if pane == Pane::LowerRight && are_one {
             Pane::LowerLeft
         } else {
             pane

@@ -117,11 +117,13 @@ fn help(state: &State, columns: usize) -> Document {
 
 fn signs() -> Vec<HelpLine> {
     vec![
-        help_line("✓ ✗ ·", "Passed, failed, not run"),
+        help_line("✓ ✗ ▫", "As expected, not as expected, not run"),
+        help_line("○ ● ⊘", "Waiting, running, never finished"),
         help_line("! ‼ ±", "Known failure, known but passed, flaky"),
         help_line("+ ~ -", "Added, changed, removed by the shown step"),
         help_line("+2", "Added earlier, by step 2"),
-        help_line("?", "No expectation checks this"),
+        help_line("? ∅", "Not checked, expected but missing"),
+        help_line("▸ ▾ ◆", "Folded, unfolded, marked"),
         help_line("1> 2>", "stdout, stderr"),
     ]
 }

@@ -9,9 +9,7 @@ use crate::explorer::keys::{self, Action};
 use crate::explorer::state::CurrentCase;
 use crate::explorer::theme;
 use crate::format::{self, Finding};
-use crate::text::{clip, count, duration, line_ranges, shell_line};
-
-const LONGEST_RULE: usize = 200;
+use crate::text::{count, duration, line_ranges, shell_line};
 
 pub fn overview(current: CurrentCase<'_>) -> Document {
     let case = current.case;
@@ -24,9 +22,6 @@ pub fn overview(current: CurrentCase<'_>) -> Document {
         .env
         .iter()
         .map(|one| format!("{}={}", one.name, one.value));
-    let rules = case
-        .rules()
-        .map(|rule| clip(&rule.to_string(), LONGEST_RULE));
     let findings = current.entry.findings().iter();
     let findings = findings.map(|one| format!("{}: {}", one.at, one.kind.message()));
 
@@ -48,7 +43,6 @@ pub fn overview(current: CurrentCase<'_>) -> Document {
     push_section(&mut about, "env", env);
     push_section(&mut about, "fixture", case.fixture.as_ref().map(describe));
     push_section(&mut about, "timeout", case.timeout.map(duration));
-    push_section(&mut about, "expects", rules);
     push_section(&mut about, "check", findings);
     let kept = kept.map(|folder| folder.display().to_string());
     push_section(&mut about, "kept in", kept);

@@ -1,4 +1,4 @@
-//! The signs that stand before a case, a step or an expectation.
+//! The signs that stand beside a case, a step, a file or an expectation. Each has one meaning.
 
 use ratatui::text::Span;
 
@@ -7,16 +7,28 @@ use crate::explorer::state::{Entry, Progress, State};
 use crate::explorer::theme;
 use crate::run::Status;
 
+/// Before the selected row, and before the line that the selection is about.
+pub const POINTER: &str = "❯";
+
 pub fn tick(holds: bool) -> Span<'static> {
     span(if holds { "✓ " } else { "✗ " }, theme::good_or_bad(holds))
 }
 
 pub fn not_run() -> Span<'static> {
-    span("· ", theme::FAINT)
+    span("▫ ", theme::FAINT)
 }
 
 pub fn running() -> Span<'static> {
     span("● ", theme::ACCENT)
+}
+
+pub fn marked() -> Span<'static> {
+    span("◆ ", theme::KEY)
+}
+
+/// For a path that is expected, and is not there.
+pub fn missing() -> Span<'static> {
+    span("∅ ", theme::BAD)
 }
 
 pub fn fold_arrow(is_folded: bool) -> Span<'static> {
@@ -30,7 +42,7 @@ fn of_status(status: Status) -> Span<'static> {
         Status::Xfail => span("! ", theme::NOTABLE),
         Status::Xpass => span("‼ ", theme::BAD),
         Status::Flaky => span("± ", theme::BAD),
-        Status::Skipped | Status::Unfinished => span("- ", theme::FAINT),
+        Status::Skipped | Status::Unfinished => span("⊘ ", theme::FAINT),
     }
 }
 

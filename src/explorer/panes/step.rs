@@ -44,7 +44,7 @@ pub fn step_document(current: CurrentCase<'_>, title: &str, step: usize) -> Docu
     document
 }
 
-fn command_row(current: CurrentCase<'_>, step: usize) -> Row {
+pub fn command_row(current: CurrentCase<'_>, step: usize) -> Row {
     let state = current.state;
     let binary = state.binary().or(state.origin.recorded_with.as_ref());
     let program = binary.map(|binary| binary.file_name());

@@ -7,10 +7,11 @@ use ratatui::text::{Line, Span};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Row;
+use super::signs::POINTER;
 use crate::explorer::theme;
 use crate::text::width;
 
-/// Every row starts with one column for the arrow that points at it.
+/// Every row starts with one column for the pointer.
 const MARGIN: usize = 1;
 
 /// The room that a row has.
@@ -106,6 +107,11 @@ impl Row {
         }
     }
 
+    /// How many columns it takes, if it is neither wrapped nor cut.
+    pub fn width(&self) -> usize {
+        self.indent() + total_width(&self.body) + total_width(&self.tail)
+    }
+
     /// The line that holds the anchor, counted from 0.
     pub fn anchor_line(&self, fit: Fit) -> usize {
         let cells = self.cells(Emphasis::None);
@@ -196,7 +202,7 @@ impl Row {
         let emphasized = |span: &Span<'static>| span.clone().patch_style(emphasis.style());
         let mut spans = vec![match emphasis {
             Emphasis::None => Span::raw(" "),
-            _ => Span::styled("▸", theme::KEY),
+            _ => Span::styled(POINTER, theme::KEY),
         }];
         spans.extend(self.gutter.iter().map(emphasized));
         spans.extend(join(cells));

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Direction, Entry, Item, ResultDetails, State};
+use super::{Entry, Item, ResultDetails, State};
 use crate::case::{Case, Expectation, Place};
 use crate::disk::{Change, Node, Tree, TreePath};
 use crate::format::FindingKind;
 use crate::observation::{Halt, Snapshots};
 use crate::run::CaseResult;
-use crate::verdict::Explanation;
+use crate::verdict::{Cause, Explanation};
 
 #[derive(Clone, Copy)]
 pub struct CurrentCase<'a> {
@@ -75,53 +75,15 @@ impl<'a> CurrentCase<'a> {
         (!is_said).then_some(halt)
     }
 
+    pub fn cause(self) -> Option<&'a Cause> {
+        self.result()?.evidence().cause.as_ref()
+    }
+
     /// The indices of the findings that do not repeat one of the case's errors.
     pub fn listed_findings(self) -> Vec<usize> {
         let findings = self.entry.findings();
         let is_listed = |index: &usize| !matches!(findings[*index].kind, FindingKind::Broken(_));
         (0..findings.len()).filter(is_listed).collect()
-    }
-
-    /// The items of the Expectations pane, in order.
-    pub fn expectation_items(self) -> Vec<Item> {
-        let mut items = Vec::new();
-        if self.entry.is_compared() {
-            items.extend((0..self.entry.differences.len()).map(Item::Difference));
-        } else {
-            items.extend((0..self.case.errors.len()).map(Item::Error));
-            items.extend(self.halt().map(|_| Item::Halt));
-            for expectation in &self.case.expectations {
-                items.push(Item::Expectation(expectation.place.clone()));
-            }
-        }
-        items.extend(self.listed_findings().into_iter().map(Item::Finding));
-        items.push(Item::Overview);
-        items
-    }
-
-    /// Whether this is a reason why the case fails, or why the binaries differ.
-    pub fn is_mismatch(self, item: &Item) -> bool {
-        match item {
-            Item::Halt | Item::Error(_) | Item::Difference(_) => true,
-            Item::Expectation(place) => {
-                let explanation = self.explanation(place);
-                explanation.is_some_and(|explanation| !explanation.outcome.holds)
-            }
-            _ => false,
-        }
-    }
-
-    /// The nearest mismatch beyond `from`, or with no `from` the first in this direction.
-    pub fn next_mismatch(self, from: Option<&Item>, direction: Direction) -> Option<Item> {
-        let items = self.expectation_items();
-        let position = items.iter().position(|item| Some(item) == from);
-        let ahead = match (position, direction) {
-            (None, _) => &items[..],
-            (Some(position), Direction::Forward) => &items[position + 1..],
-            (Some(position), Direction::Backward) => &items[..position],
-        };
-        let mismatches = ahead.iter().filter(|item| self.is_mismatch(item));
-        direction.first_of(mismatches).cloned()
     }
 
     /// The working directory after this many steps, as far as it is known.

@@ -7,7 +7,9 @@ mod filter;
 mod limit;
 mod list;
 mod modal;
+mod outline;
 mod selection;
+mod sizes;
 mod verdict;
 mod viewport;
 
@@ -23,7 +25,8 @@ pub use self::entry::{Entry, LoadedCase, Progress, Staleness, held_bytes};
 pub use self::limit::{MOST_DETAIL_BYTES, append_live_output, limit_details};
 pub use self::list::{CaseList, Group, ListRow};
 pub use self::modal::{BinaryPrompt, CaseChange, EditKind, EditRequest, Modal, Preview};
-pub use self::selection::{Direction, Item, Pane, PerPane};
+pub use self::selection::{Direction, Fold, Item, Pane, PerPane};
+pub use self::sizes::WantedSizes;
 pub use self::verdict::{Details, ResultDetails, ResultSource, Verdict};
 pub use self::viewport::{Extent, RowLine, Viewport};
 use super::keys::Mode;
@@ -49,6 +52,7 @@ pub struct State {
     /// What is selected in Files, Output and Expectations. The list has its own selection.
     pub selection: PerPane<Option<Item>>,
     pub viewports: PerPane<Viewport>,
+    pub sizes: WantedSizes,
     pub options: ViewOptions,
     pub focus: Pane,
     /// The upper pane that had the focus last. The lower panes show its selection.
@@ -87,8 +91,8 @@ pub struct ViewOptions {
     pub binary: usize,
     pub is_raw: bool,
     pub shows_git_internals: bool,
-    /// The folders that are not folded as they are by default.
-    toggled_folders: HashSet<Item>,
+    /// The folders and folds that are not as they are by default.
+    toggled_folds: HashSet<Item>,
 }
 
 /// A search in the focused pane.
@@ -138,18 +142,31 @@ impl Origin {
 }
 
 impl ViewOptions {
-    pub fn is_folded(&self, folder: &Item) -> bool {
-        let by_default = matches!(folder, Item::Path(path) if is_git_internal(path));
-        if self.toggled_folders.contains(folder) {
+    pub fn is_folded(&self, item: &Item) -> bool {
+        let by_default = match item {
+            Item::Path(path) => is_git_internal(path),
+            Item::Fold(_) => true,
+            _ => false,
+        };
+        if self.toggled_folds.contains(item) {
             !by_default
         } else {
             by_default
         }
     }
 
-    pub fn toggle_fold(&mut self, folder: Item) {
-        if !self.toggled_folders.remove(&folder) {
-            self.toggled_folders.insert(folder);
+    pub fn toggle_fold(&mut self, item: Item) {
+        if !self.toggled_folds.remove(&item) {
+            self.toggled_folds.insert(item);
+        }
+    }
+
+    /// Opens or closes all the folds of the Expectations pane.
+    pub fn fold_expectations(&mut self, is_folded: bool) {
+        for item in [Fold::Consequences, Fold::Holding].map(Item::Fold) {
+            if self.is_folded(&item) != is_folded {
+                self.toggle_fold(item);
+            }
         }
     }
 }
@@ -219,6 +236,11 @@ impl State {
     pub fn shown_step(&self) -> usize {
         let last = self.steps_run();
         self.options.step.map_or(last, |step| step.min(last))
+    }
+
+    /// Whether the case is shown as it was before its last step.
+    pub fn is_stepped_back(&self) -> bool {
+        self.shown_step() < self.steps_run()
     }
 
     pub fn wraps(&self, pane: Pane) -> bool {

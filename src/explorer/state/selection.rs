@@ -28,6 +28,9 @@ impl Pane {
         Self::LowerRight,
     ];
 
+    /// The panes above the lower ones, from left to right.
+    pub const UPPER: [Self; 3] = [Self::Files, Self::Output, Self::Expectations];
+
     pub fn is_lower(self) -> bool {
         matches!(self, Self::LowerLeft | Self::LowerRight)
     }
@@ -67,6 +70,10 @@ pub enum Item {
     Expectation(Place),
     /// Why the case did not run to its end.
     Halt,
+    /// The step that ended the case, and so made expectations fail.
+    Cause,
+    /// The row that stands for several expectations.
+    Fold(Fold),
     /// An index into the case's errors.
     Error(usize),
     /// An index into the findings of `casebook check`.
@@ -75,6 +82,14 @@ pub enum Item {
     Difference(usize),
     /// The case as a whole.
     Overview,
+}
+
+/// Expectations that would distract from a failure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fold {
+    /// Those that fail only because the case ended early.
+    Consequences,
+    Holding,
 }
 
 impl Item {

@@ -35,7 +35,7 @@ fn a_preview_says_what_the_edit_leaves_unchecked() {
 fn a_pattern_shows_its_match_as_it_is_typed_and_a_bad_one_is_not_lost() {
     let mut user = at_a_failed_pattern();
     user.press(Action::EditPattern).erase(2).type_text("(");
-    user.sees("never closed").confirm().sees("pattern: ");
+    user.sees("a `(` is never").confirm().sees("pattern: ");
     user.type_text("s|ms)");
     user.sees("It matches what step 1 printed").confirm();
     user.sees("Save this pattern?").confirm();

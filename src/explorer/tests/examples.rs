@@ -18,7 +18,7 @@ pub fn passes() -> CaseResult {
     result(named_case("001-passes", &files), steps, &written)
 }
 
-/// `002`, which has two mismatches.
+/// `002`, whose second step ends it. Two expectations fail because of that.
 pub fn ends_early() -> CaseResult {
     let about = r#"{"description": "Shows one dependency.", "tags": ["offline"]}"#;
     let files = [

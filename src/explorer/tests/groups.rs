@@ -37,10 +37,10 @@ fn grouped_list() {
 fn a_group_folds_and_unfolds_by_keys() {
     let mut user = on_the_first_group();
     user.press(Action::Left).does_not_see("003-timing");
-    user.go(Motion::Down).sees("▸▾   2 wrong files");
+    user.go(Motion::Down).sees("❯▾   2 wrong files");
     user.go(Motion::Up).press(Action::Right).sees("003-timing");
     assert_eq!(user.press(Action::Right).current_case(), Some("003-timing"));
-    user.press(Action::Left).sees("▸▾   2 wrong output");
+    user.press(Action::Left).sees("❯▾   2 wrong output");
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn keys_for_one_case_say_so_on_a_group_and_the_focus_stays_in_the_list() {
 fn the_next_mismatch_unfolds_the_group_that_it_is_in() {
     let mut user = on_the_first_group();
     user.press(Action::Open).next_mismatch();
-    user.sees("▸  ✗ 003-timing").sees("it stops at");
+    user.sees("❯  ✗ 003-timing").sees("it stops at");
 }
 
 #[test]
@@ -107,6 +107,6 @@ fn the_selection_stays_in_its_group_when_an_earlier_case_is_removed() {
         removed: vec![examples::passes().case.name.clone()],
     });
     assert_eq!(user.current_case(), Some("004-file"));
-    user.press(Action::Left).sees("▸▾   2 wrong files");
+    user.press(Action::Left).sees("❯▾   2 wrong files");
     user.does_not_see("passed");
 }

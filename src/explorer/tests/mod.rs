@@ -2,6 +2,7 @@
 
 mod editing;
 mod examples;
+mod expectations;
 mod groups;
 mod keys;
 mod limits;
@@ -9,4 +10,6 @@ mod navigation;
 mod robustness;
 mod running;
 mod screens;
+mod sizes;
+mod steps;
 mod user;

@@ -12,6 +12,7 @@ fn selected_expectation(user: &mut User) -> String {
     user.explorer.refresh();
     match user.state().selected_item() {
         Some(Item::Expectation(place)) => place.at.to_string(),
+        Some(Item::Cause) => "cause".to_owned(),
         other => panic!("{other:?} is selected"),
     }
 }
@@ -23,11 +24,11 @@ fn mismatches_are_visited_in_order_through_the_cases_and_back() {
         let at = selected_expectation(user.press(action));
         format!("{} {at}", &user.current_case().unwrap()[..3])
     };
-    assert_eq!(visit(Action::NextMismatch), "002 expected/exit-code:1");
-    assert_eq!(visit(Action::NextMismatch), "002 expected/stdout:1");
+    assert_eq!(visit(Action::NextMismatch), "002 cause");
     assert_eq!(visit(Action::NextMismatch), "003 expected/stdout:1");
-    assert_eq!(visit(Action::PreviousMismatch), "002 expected/stdout:1");
-    assert_eq!(visit(Action::PreviousMismatch), "002 expected/exit-code:1");
+    assert_eq!(visit(Action::NextMismatch), "004 expected/files/f");
+    assert_eq!(visit(Action::PreviousMismatch), "003 expected/stdout:1");
+    assert_eq!(visit(Action::PreviousMismatch), "002 cause");
 }
 
 #[test]
@@ -35,10 +36,14 @@ fn the_expectations_pane_has_the_items_of_the_state_in_their_order() {
     let mut user = User::after_a_run();
     for case in examples::cases() {
         user.select_case(&case.name).explorer.refresh();
-        let pane = &user.explorer.panes.expectations;
-        let rows = (0..pane.row_count()).filter_map(|row| pane.row(row)?.item);
-        let current = user.explorer.state.current_case().unwrap();
-        assert_eq!(rows.collect::<Vec<_>>(), current.expectation_items());
+        for is_folded in [true, false] {
+            user.state().options.fold_expectations(is_folded);
+            user.explorer.refresh();
+            let pane = &user.explorer.panes.expectations;
+            let rows = (0..pane.row_count()).filter_map(|row| pane.row(row)?.item);
+            let current = user.explorer.state.current_case().unwrap();
+            assert_eq!(rows.collect::<Vec<_>>(), current.expectation_items());
+        }
     }
 }
 
@@ -83,12 +88,12 @@ fn a_lower_pane_is_scrolled_and_searched() {
 #[test]
 fn a_search_goes_past_a_heading_in_both_directions() {
     let mut user = User::after_a_run();
-    user.select_case("002").focus(Pane::Expectations).find("o");
-    user.sees("▸✗ exit code");
-    user.next_mismatch().sees("▸✗ adapter: git");
-    user.next_mismatch().sees("▸✓ !problem");
-    user.press(Action::PreviousMismatch).sees("▸✗ adapter: git");
-    user.press(Action::PreviousMismatch).sees("▸✗ exit code");
+    user.select_case("002").focus(Pane::Expectations).find("de");
+    user.sees("❯  ✗ exit code");
+    user.back().find("stdout").sees("❯  ✗ adapter: git");
+    user.next_mismatch().sees("❯  ✓ never: problem");
+    user.press(Action::PreviousMismatch);
+    user.sees("❯  ✗ adapter: git");
 }
 
 #[test]
@@ -108,10 +113,10 @@ fn a_click_selects_and_a_second_click_opens() {
     user.click_on("005-known");
     user.sees("Known failure: the ref is optional");
     assert_eq!(user.state().focus, Pane::Cases);
-    user.click_on("002-list").click_on("list: no arguments");
+    user.click_on("002-list").click_on("initialized");
     assert_eq!(user.state().focus, Pane::Output);
     user.sees("nothing checks this line");
-    user.click_on("list: no arguments");
+    user.click_on("initialized");
     assert!(user.state().is_zoomed);
 }
 
@@ -126,7 +131,7 @@ fn the_selection_goes_to_the_clipboard_the_shell_and_the_editor() {
     let shell = user.effects.pop();
     assert!(matches!(shell, Some(Effect::Shell { steps: 1, .. })));
 
-    user.next_mismatch().next_mismatch().press(Action::Edit);
+    user.select_case("003").next_mismatch().press(Action::Edit);
     let Some(Effect::Edit { at, .. }) = user.effects.pop() else {
         panic!("no editor was asked for");
     };

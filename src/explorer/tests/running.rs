@@ -5,8 +5,8 @@ use super::user::User;
 use crate::binary::BinaryRequest;
 use crate::case::Stream;
 use crate::explorer::keys::Action;
-use crate::explorer::message::{CaseEvent, Effect, Message};
-use crate::explorer::state::Warning;
+use crate::explorer::message::{CaseEvent, ChangedCase, Effect, Message};
+use crate::explorer::state::{LoadedCase, Warning};
 use crate::testing::{named_case, result, step};
 
 const FAILURES: [&str; 4] = ["002", "003", "004", "006"];
@@ -119,6 +119,38 @@ fn a_warning_outlasts_other_keys_until_it_is_dismissed_or_its_run_is_replaced() 
     user.sees("Caution: skipped.")
         .back()
         .does_not_see("Caution");
+}
+
+#[test]
+fn an_old_notice_goes_when_a_run_starts_by_itself() {
+    let mut user = User::after_a_run();
+    user.press(Action::Watch).sees("Watching: ");
+    user.receive(Message::BinaryChanged);
+    user.does_not_see("Watching: ");
+
+    let mut user = User::before_a_run();
+    user.explorer.start(true);
+    user.sees("Watching: ").sees("Waiting to run.");
+}
+
+#[test]
+fn the_notice_of_an_edit_outlasts_the_run_that_the_watcher_starts_for_it() {
+    let mut user = User::after_a_run();
+    user.select_case("003").next_mismatch().bless().confirm();
+    let Some(Effect::Write(change)) = user.effects.pop() else {
+        panic!("nothing is written");
+    };
+    let edited = ChangedCase {
+        case_ref: change.case_ref.clone(),
+        loaded: LoadedCase::new(named_case("003-timing", &[]).into()),
+    };
+    let first_run = user.receive(Message::Written(change)).run_id();
+    user.receive(Message::CasesChanged {
+        changed: vec![edited],
+        removed: Vec::new(),
+    });
+    assert_ne!(user.run_id(), first_run);
+    user.sees("Wrote 003-timing/expected/stdout.");
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn before_a_run() {
 }
 
 #[test]
-fn wrong_exit_code() {
+fn cause() {
     assert_snapshot!(User::after_a_run().next_mismatch().screen());
 }
 
@@ -51,7 +51,7 @@ fn medium_list() {
 #[test]
 fn narrow_mismatch() {
     let mut user = User::after_a_run();
-    user.resize(60, 20).next_mismatch().next_mismatch();
+    user.resize(60, 20).select_case("003").next_mismatch();
     assert_snapshot!(user.screen());
 }
 

@@ -44,6 +44,13 @@ impl User {
         user
     }
 
+    /// With one case, which has run.
+    pub fn after_running(result: CaseResult) -> Self {
+        let mut user = Self::with_state(examples::state(vec![result.case.clone()]));
+        user.run_all_to_the_end(vec![result]);
+        user
+    }
+
     pub fn run_all_to_the_end(&mut self, results: Vec<CaseResult>) -> &mut Self {
         self.press(Action::RunAll);
         let run = self.run_id();
@@ -260,7 +267,7 @@ impl User {
 
     /// Where the text first starts.
     #[track_caller]
-    fn position_of(&mut self, text: &str) -> Position {
+    pub fn position_of(&mut self, text: &str) -> Position {
         let buffer = self.sees(text).buffer();
         let starts_here = |start: &Position| {
             let cells = (start.x..buffer.area.width).map(|x| buffer[(x, start.y)].symbol());

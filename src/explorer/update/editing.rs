@@ -110,6 +110,13 @@ fn case_with_result(state: &State) -> Result<CurrentCase<'_>, EditError> {
 fn bless_request(current: CurrentCase<'_>) -> Result<Request, EditError> {
     let place = match current.state.selected_item() {
         Some(Item::Halt | Item::Error(_)) => return Ok(Request::BlessAll),
+        Some(Item::Cause) => match current
+            .cause()
+            .and_then(|one| one.exit_expectation.as_ref())
+        {
+            Some(place) => Some(place),
+            None => return Ok(Request::BlessAll),
+        },
         Some(Item::Expectation(place)) => Some(place),
         Some(Item::Path(path)) => {
             let failure = current.failure_about(path);

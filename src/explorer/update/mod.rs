@@ -9,6 +9,7 @@ mod navigation;
 mod refresh;
 mod running;
 mod search;
+mod sizing;
 
 use crossterm::event::KeyEvent;
 use ratatui::layout::{Position, Rect};
@@ -49,7 +50,10 @@ impl Explorer {
             self.toggle_watch();
         }
         if watch || self.state.is_comparing() {
+            // What was said about watching is still news.
+            let notice = self.state.notice.take();
             self.run_all();
+            self.state.notice = self.state.notice.take().or(notice);
         }
         std::mem::take(&mut self.effects)
     }
@@ -150,6 +154,10 @@ impl Explorer {
     }
 
     fn start_typing_filter_or_search(&mut self) {
+        // A search finds only what has a row.
+        if self.state.focus == Pane::Expectations {
+            self.state.options.fold_expectations(false);
+        }
         self.state.modal = Some(match self.state.focus {
             Pane::Cases => Modal::Filter(self.state.list.filter().into()),
             _ => Modal::Search(Input::default()),

@@ -44,6 +44,7 @@ impl Explorer {
         let row = self.selectable_row_at(pane, position);
         let was_focused = self.state.focus == pane;
         self.state.set_focus(self.panes.owner_of(pane));
+        self.keep_sizes_for_new_focus();
         if let Some(search) = &mut self.state.search {
             search.hit = None;
         }

@@ -74,6 +74,7 @@ impl Explorer {
         match pane {
             Pane::Cases => self.move_sideways_in_list(direction),
             Pane::Files => self.move_sideways_in_files(direction),
+            Pane::Expectations if self.move_among_folds(direction) => {}
             _ if self.state.wraps(pane) => {
                 let advice = press_to(Action::Wrap, "scroll sideways instead");
                 self.state.inform(format!("Long lines wrap here. {advice}"));
@@ -101,7 +102,7 @@ impl Explorer {
 
     fn move_sideways_in_files(&mut self, direction: Direction) {
         let wants_folded = direction == Direction::Backward;
-        if let Some(folder) = self.selected_folder()
+        if let Some(folder) = self.selected_foldable()
             && self.state.options.is_folded(&folder) != wants_folded
         {
             self.state.options.toggle_fold(folder);
@@ -115,17 +116,44 @@ impl Explorer {
         }
     }
 
-    fn selected_folder(&self) -> Option<Item> {
-        let item = self.state.selection[Pane::Files].as_ref()?;
-        let is_folder = self.state.current_case()?.is_folder(item);
-        is_folder.then(|| item.clone())
+    /// Returns whether there was a fold to open, to close or to go up to.
+    fn move_among_folds(&mut self, direction: Direction) -> bool {
+        let pane = Pane::Expectations;
+        let Some(selected) = self.state.selection[pane].clone() else {
+            return false;
+        };
+        let wants_folded = direction == Direction::Backward;
+        if wants_folded && self.state.viewports[pane].left > 0 {
+            return false;
+        }
+        if matches!(selected, Item::Fold(_)) {
+            if self.state.options.is_folded(&selected) != wants_folded {
+                self.state.options.toggle_fold(selected);
+            } else if direction == Direction::Forward {
+                self.move_in(pane, Motion::Down);
+            }
+            return true;
+        }
+        let current = self.state.current_case();
+        match current.and_then(|current| current.fold_around(&selected)) {
+            Some(fold) if wants_folded => {
+                self.state.selection[pane] = Some(Item::Fold(fold));
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// The selection in the focused pane, if it can be folded.
+    fn selected_foldable(&self) -> Option<Item> {
+        let item = self.state.selection[self.state.focus].as_ref()?;
+        let can_fold = matches!(item, Item::Fold(_)) || self.state.current_case()?.is_folder(item);
+        can_fold.then(|| item.clone())
     }
 
     pub(super) fn open(&mut self) {
-        if self.state.focus == Pane::Files
-            && let Some(folder) = self.selected_folder()
-        {
-            self.state.options.toggle_fold(folder);
+        if let Some(item) = self.selected_foldable() {
+            self.state.options.toggle_fold(item);
             return;
         }
         let state = &mut self.state;

@@ -1,7 +1,10 @@
 //! Bringing the panes, the selection and the viewports into line with the rest of the state.
 
+use ratatui::layout::Size;
+
 use super::Explorer;
-use crate::explorer::layout::overlay_fit;
+use super::sizing::SizesKey;
+use crate::explorer::layout::{measure, overlay_fit};
 use crate::explorer::panes::{self, Document};
 use crate::explorer::state::{
     CurrentCase, Direction, Item, Modal, Pane, RowLine, State, ViewOptions, Viewport,
@@ -15,7 +18,8 @@ pub struct CacheKeys {
     /// The Output pane marks where this matched.
     expectation: Option<Item>,
     lower: Option<LowerKey>,
-    lower_width: Option<u16>,
+    lower_size: Option<Size>,
+    pub sizes: Option<SizesKey>,
 }
 
 struct CaseKey {
@@ -58,6 +62,7 @@ impl Explorer {
         if self.state.list.current().is_none() {
             self.state.set_focus(Pane::Cases);
         }
+        self.state.sizes.widths[Pane::Cases] = measure::list_width(&self.state);
         let change = self.take_change();
         if change >= Change::Content {
             self.refresh_files(change);
@@ -88,6 +93,9 @@ impl Explorer {
         if change >= Change::Result {
             self.state.options.step = None;
         }
+        if change == Change::Case {
+            self.state.options.fold_expectations(true);
+        }
         self.cache_keys.case = case;
         self.cache_keys.options.clone_from(&self.state.options);
         change
@@ -99,7 +107,8 @@ impl Explorer {
 
     fn refresh_files(&mut self, change: Change) {
         let document = self.build(panes::files);
-        if change == Change::Case {
+        let is_elsewhere = self.state.upper_focus != Pane::Files;
+        if change == Change::Case || (change == Change::Result && is_elsewhere) {
             select_anchor(&mut self.state, Pane::Files, &document);
         } else {
             self.keep_selection(Pane::Files, &document);
@@ -167,16 +176,24 @@ impl Explorer {
         });
         let shows_other_item = self.cache_keys.lower != key;
         self.cache_keys.lower = key;
-        if shows_other_item || change >= Change::Content {
+        let is_new = shows_other_item || change >= Change::Content;
+        if is_new {
             let current = self.state.current_case();
             let lower = current.map(|current| panes::lower(current, is_wide));
             self.panes.lower = lower.unwrap_or_default();
         }
         self.state.focus = self.panes.owner_of(self.state.focus);
 
-        let width = self.layout().frames[Pane::LowerLeft].map(|frame| frame.width);
-        let is_resized = self.cache_keys.lower_width != width;
-        self.cache_keys.lower_width = width;
+        self.refresh_sizes(is_new);
+
+        let size = self.layout().lower_size();
+        let old_size = std::mem::replace(&mut self.cache_keys.lower_size, size);
+        // Lines wrap anew at another width. Another height matters only for where the pane opens.
+        let is_resized = if self.state.focus.is_lower() {
+            old_size.map(|size| size.width) != size.map(|size| size.width)
+        } else {
+            old_size != size
+        };
         // A small change must not undo the scrolling of someone who is reading there.
         let has_changed = if self.state.focus.is_lower() {
             change >= Change::Result

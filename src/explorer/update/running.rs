@@ -60,8 +60,13 @@ impl Explorer {
         let first: HashSet<&String> = cases.iter().map(|case_ref| &case_ref.name).collect();
         let entries = self.state.list.entries().iter();
         let rest = case_refs(entries.filter(|one| !one.is_idle() && !first.contains(&one.name)));
+        // The watcher sees an edit from the explorer too, and must not take its notice away.
+        let mut entries = self.state.list.entries().iter();
+        let is_restart = !entries.any(|one| one.is_idle() && first.contains(&one.name));
+        let notice = self.state.notice.take_if(|_| is_restart);
         cases.extend(rest);
         self.run(cases);
+        self.state.notice = notice;
     }
 
     pub(super) fn run(&mut self, cases: Vec<CaseRef>) {
@@ -74,6 +79,7 @@ impl Explorer {
             self.ask_for_binary();
             return;
         }
+        self.state.notice = None;
         let is_about_run = |warning: &Warning| matches!(warning, Warning::AboutRun(_));
         self.state.warnings.retain(|warning| !is_about_run(warning));
         self.reset_progress();

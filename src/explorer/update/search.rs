@@ -105,6 +105,8 @@ impl Explorer {
         if mismatch.is_some() {
             self.state.selection[Pane::Expectations] = mismatch;
         }
+        // A mismatch is about the end of the case.
+        self.state.options.step = None;
         self.state.upper_focus = Pane::Expectations;
         if !self.state.focus.is_lower() {
             self.state.focus = Pane::Expectations;
@@ -116,14 +118,17 @@ impl Explorer {
     }
 
     fn next_mismatch_in_this_case(&self, direction: Direction) -> Option<Item> {
-        // From another pane, the selected mismatch has not been visited yet.
-        if self.state.upper_focus != Pane::Expectations
-            && let Some(selected) = self.state.selected_mismatch()
-        {
-            return Some(selected.clone());
+        let current = self.state.current_case()?;
+        let selected = self.state.selection[Pane::Expectations].as_ref();
+        // From another pane or an earlier step, the selected mismatch is not in view.
+        let is_away = self.state.upper_focus != Pane::Expectations || self.state.is_stepped_back();
+        if !is_away {
+            current.next_mismatch(selected, direction)
+        } else if selected.is_some_and(|item| current.is_own_mismatch(item)) {
+            selected.cloned()
+        } else {
+            current.next_mismatch(None, direction)
         }
-        let from = self.state.selection[Pane::Expectations].as_ref();
-        self.state.current_case()?.next_mismatch(from, direction)
     }
 
     fn inform_of_no_mismatch(&mut self) {

@@ -66,6 +66,7 @@ fn meaning_here(state: &State, action: Action) -> Option<&'static str> {
         Action::NextMismatch if state.search.is_some() => Some("next hit"),
         Action::NextMismatch if state.is_comparing() => Some("next difference"),
         Action::Open if state.list.selected_group().is_some() => Some("fold"),
+        Action::Open if is_fold_selected(state) => Some("fold"),
         Action::Confirm if is_path_empty => Some("fetch"),
         _ => None,
     }
@@ -108,6 +109,10 @@ fn is_useful(state: &State, action: Action) -> bool {
         Action::EditPattern => can_use_result && is_pattern_selected(state),
         _ => true,
     }
+}
+
+fn is_fold_selected(state: &State) -> bool {
+    matches!(state.selection[state.focus], Some(Item::Fold(_)))
 }
 
 fn is_pattern_selected(state: &State) -> bool {

@@ -1,7 +1,10 @@
 //! Where each pane goes. Drawing, scrolling and the mouse all ask here.
 
-use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Margin, Position, Rect};
+pub mod measure;
+mod share;
+
+use ratatui::layout::Constraint::{Fill, Length, Min};
+use ratatui::layout::{Layout, Margin, Position, Rect, Size};
 
 use super::panes::{Document, Fit, LowerPanes, Panes, notice_lines};
 use super::state::{Extent, Modal, Pane, PerPane, State};
@@ -19,8 +22,9 @@ const WIDTH_FOR_A_PAIR: u16 = 72;
 const WIDTH_FOR_A_DIFF: u16 = 84;
 
 const BANNER_HEIGHT: u16 = 2;
+/// Of the lower panes.
+const LEAST_HEIGHT: u16 = 4;
 const WIDEST_LIST: u16 = 60;
-const NARROWEST_FILES: u16 = 23;
 const WIDEST_QUESTION: u16 = 72;
 const WIDEST_OVERLAY: u16 = 124;
 /// The lines or columns that a pane's border takes.
@@ -74,42 +78,57 @@ impl ScreenLayout {
         if shows_one_pane && !state.focus.is_lower() {
             self.frames[state.focus] = Some(case);
         } else if shows_one_pane || list_takes_half {
-            self.place_lower(panes, case);
+            self.place_lower(state, panes, case);
         } else {
-            let [upper, lower] = Layout::vertical([Fill(11), Fill(10)]).areas(case);
-            self.place_upper(upper);
-            self.place_lower(panes, lower);
+            // A notice takes its lines from the lower panes, so that the upper ones stay put.
+            let without_notice = case.height + self.footer.height.saturating_sub(1);
+            let upper_height = share::upper_height(&state.sizes, without_notice);
+            let [upper, lower] =
+                Layout::vertical([Length(upper_height), Min(LEAST_HEIGHT)]).areas(case);
+            self.place_upper(state, upper);
+            self.place_lower(state, panes, lower);
         }
     }
 
-    fn place_upper(&mut self, area: Rect) {
-        let files_width = (area.width / 4).max(NARROWEST_FILES);
-        let [files, output, expectations] =
-            Layout::horizontal([Length(files_width), Fill(9), Fill(7)]).areas(area);
-        self.frames[Pane::Files] = Some(files);
-        self.frames[Pane::Output] = Some(output);
-        self.frames[Pane::Expectations] = Some(expectations);
+    fn place_upper(&mut self, state: &State, area: Rect) {
+        let widths = share::upper_widths(&state.sizes, area.width);
+        let frames: [Rect; 3] = Layout::horizontal(widths.map(Length)).areas(area);
+        for (pane, frame) in Pane::UPPER.into_iter().zip(frames) {
+            self.frames[pane] = Some(frame);
+        }
     }
 
-    fn place_lower(&mut self, panes: &Panes, area: Rect) {
+    fn place_lower(&mut self, state: &State, panes: &Panes, area: Rect) {
         self.lower = Some(area);
+        let halves = Layout::horizontal([Length(area.width / 2), Fill(1)]);
         let split = match &panes.lower {
             LowerPanes::Single(_) => {
                 self.frames[Pane::LowerLeft] = Some(area);
                 return;
             }
-            LowerPanes::SideBySide(_) => Layout::horizontal([Length(area.width / 2), Fill(1)]),
-            LowerPanes::Pair(_) if area.width >= WIDTH_FOR_A_PAIR => {
-                Layout::horizontal([Fill(9), Fill(11)])
-            }
-            LowerPanes::Pair([first, _]) => {
-                let limit = area.height.saturating_mul(3) / 5;
-                Layout::vertical([Length(frame_height(first, area.width, limit)), Fill(1)])
+            LowerPanes::SideBySide(_) => halves,
+            LowerPanes::Pair(_) if self.fits_a_pair() => halves,
+            LowerPanes::Pair([first, second]) | LowerPanes::Stacked([first, second]) => {
+                let wraps = state.wraps(Pane::LowerLeft);
+                let fit = Fit::new(area.width.saturating_sub(BORDER), wraps);
+                let left_over = area.height - frame_height(second, fit, area.height);
+                let limit = left_over.max(area.height.div_ceil(2));
+                Layout::vertical([Length(frame_height(first, fit, limit)), Fill(1)])
             }
         };
         let [left, right] = split.areas(area);
         self.frames[Pane::LowerLeft] = Some(left);
         self.frames[Pane::LowerRight] = Some(right);
+    }
+
+    /// Of the lower panes together.
+    pub fn lower_size(&self) -> Option<Size> {
+        self.lower.map(Rect::as_size)
+    }
+
+    fn fits_a_pair(&self) -> bool {
+        self.lower
+            .is_some_and(|area| area.width >= WIDTH_FOR_A_PAIR)
     }
 
     pub fn fits_a_diff_side_by_side(&self) -> bool {
@@ -142,21 +161,21 @@ impl ScreenLayout {
 }
 
 fn list_width(state: &State, available: u16, shows_one_pane: bool) -> u16 {
+    let wanted = state.sizes.widths[Pane::Cases].min(WIDEST_LIST);
     if shows_one_pane {
         let is_that_pane = state.focus == Pane::Cases;
         if is_that_pane { available } else { 0 }
     } else if available >= WIDTH_FOR_ALL_PANES {
-        (available / 4 + BORDER).min(WIDEST_LIST)
+        wanted.min(available / 4 + BORDER)
     } else if state.upper_focus == Pane::Cases {
-        available / 2 + BORDER
+        wanted.min(available / 2 + BORDER)
     } else {
         0
     }
 }
 
-/// The height of a frame of this width that holds the whole document, or `limit` if that is less.
-fn frame_height(document: &Document, width: u16, limit: u16) -> u16 {
-    let fit = Fit::new(width.saturating_sub(BORDER), true);
+/// The height of a frame that holds the whole document, or `limit` if that is less.
+fn frame_height(document: &Document, fit: Fit, limit: u16) -> u16 {
     let content = document.height_up_to(limit.into(), fit) as u16;
     content.saturating_add(BORDER).min(limit)
 }
@@ -196,7 +215,7 @@ pub fn overlay_frame(state: &State, document: &Document) -> Rect {
     let screen = state.area;
     let width = overlay_width(state);
     let between_header_and_footer = screen.height.saturating_sub(2);
-    let height = frame_height(document, width, between_header_and_footer);
+    let height = frame_height(document, overlay_fit(state), between_header_and_footer);
     Rect {
         x: (screen.width - width) / 2,
         y: (screen.height - height) / 2,

@@ -1,0 +1,67 @@
+//! Sharing out the room for a case among its panes.
+
+use crate::explorer::state::{Pane, WantedSizes};
+
+/// What a pane gets when room is short, in proportion to the others.
+const FILES_WEIGHT: u16 = 3;
+const OUTPUT_WEIGHT: u16 = 5;
+const EXPECTATIONS_WEIGHT: u16 = 4;
+const FOCUS_WEIGHT: u16 = 2;
+
+/// One pane's claim on the width of the upper row.
+struct Claim {
+    wanted: u16,
+    weight: u16,
+    given: u16,
+}
+
+/// For Files, Output and Expectations, in that order.
+pub fn upper_widths(sizes: &WantedSizes, available: u16) -> [u16; 3] {
+    let mut claims = Pane::UPPER.map(|pane| Claim {
+        wanted: sizes.widths[pane],
+        weight: weight(sizes, pane),
+        given: 0,
+    });
+    let mut spare = available;
+    while spare > 0 {
+        let unmet = claims.iter_mut().filter(|claim| claim.given < claim.wanted);
+        let Some(neediest) = unmet.min_by_key(|claim| claim.given / claim.weight) else {
+            break;
+        };
+        neediest.given += 1;
+        spare -= 1;
+    }
+    // Names in a tree gain nothing from more room, but output that is yet to come does.
+    let [files, output, expectations] = claims.map(|claim| claim.given);
+    [files, output + spare - spare / 2, expectations + spare / 2]
+}
+
+fn weight(sizes: &WantedSizes, pane: Pane) -> u16 {
+    let own = match pane {
+        Pane::Files => FILES_WEIGHT,
+        Pane::Output => OUTPUT_WEIGHT,
+        _ => EXPECTATIONS_WEIGHT,
+    };
+    // A case opens on its expectations, and opening it should move nothing.
+    let favoured = match sizes.upper_focus {
+        Pane::Cases => Pane::Expectations,
+        focused => focused,
+    };
+    if pane == favoured {
+        own + FOCUS_WEIGHT
+    } else {
+        own
+    }
+}
+
+/// The lower panes come first, but leave the upper ones enough to find one's way in. They also
+/// take what the upper ones have no use for.
+pub fn upper_height(sizes: &WantedSizes, available: u16) -> u16 {
+    let least = match sizes.focus {
+        Pane::Files | Pane::Output => available / 2,
+        Pane::Cases | Pane::Expectations => available / 5 * 2,
+        Pane::LowerLeft | Pane::LowerRight => available / 3,
+    };
+    let left_over = available.saturating_sub(sizes.lower_height);
+    left_over.max(least).min(sizes.upper_height)
+}

@@ -1,0 +1,103 @@
+//! The order of the Expectations pane: what failed comes first, and the rest is folded.
+
+use super::{CurrentCase, Direction, Fold, Item};
+use crate::case::Expectation;
+use crate::verdict::Explanation;
+
+impl<'a> CurrentCase<'a> {
+    /// The items of the Expectations pane in order, without those that are folded away.
+    pub fn expectation_items(self) -> Vec<Item> {
+        let mut items = Vec::new();
+        if self.entry.is_compared() {
+            items.extend((0..self.entry.differences.len()).map(Item::Difference));
+        } else {
+            items.extend((0..self.case.errors.len()).map(Item::Error));
+            items.extend(self.halt().map(|_| Item::Halt));
+            items.extend(self.cause().map(|_| Item::Cause));
+            self.push_fold(&mut items, Fold::Consequences);
+            items.extend(self.expectations_in(None).into_iter().map(item_of));
+            self.push_fold(&mut items, Fold::Holding);
+        }
+        items.extend(self.listed_findings().into_iter().map(Item::Finding));
+        items.push(Item::Overview);
+        items
+    }
+
+    fn push_fold(self, items: &mut Vec<Item>, fold: Fold) {
+        let members = self.expectations_in(Some(fold));
+        if members.is_empty() {
+            return;
+        }
+        items.push(Item::Fold(fold));
+        if !self.state.options.is_folded(&Item::Fold(fold)) {
+            items.extend(members.into_iter().map(item_of));
+        }
+    }
+
+    /// Those under this fold, or with `None` those that are under no fold.
+    pub fn expectations_in(self, fold: Option<Fold>) -> Vec<&'a Expectation> {
+        let has_failure = self.has_failure();
+        let belongs = |expectation: &&Expectation| {
+            let explanation = self.explanation(&expectation.place);
+            fold == explanation.filter(|_| has_failure).and_then(fold_of)
+        };
+        self.case.expectations.iter().filter(belongs).collect()
+    }
+
+    /// The fold that this item is under.
+    pub fn fold_around(self, item: &Item) -> Option<Fold> {
+        match item {
+            Item::Expectation(place) if self.has_failure() => fold_of(self.explanation(place)?),
+            _ => None,
+        }
+    }
+
+    fn has_failure(self) -> bool {
+        self.halt().is_some() || self.explanations().iter().any(|one| !one.outcome.holds)
+    }
+
+    /// Whether this is a reason why the case fails, or why the binaries differ.
+    pub fn is_mismatch(self, item: &Item) -> bool {
+        match item {
+            Item::Halt | Item::Cause | Item::Error(_) | Item::Difference(_) => true,
+            Item::Expectation(place) => {
+                let explanation = self.explanation(place);
+                explanation.is_some_and(|explanation| !explanation.outcome.holds)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether this is a mismatch, and not one that only follows from another.
+    pub fn is_own_mismatch(self, item: &Item) -> bool {
+        self.is_mismatch(item) && self.fold_around(item).is_none()
+    }
+
+    /// The nearest such mismatch beyond `from`, or with no `from` the first in this direction.
+    pub fn next_mismatch(self, from: Option<&Item>, direction: Direction) -> Option<Item> {
+        let items = self.expectation_items();
+        let position = items.iter().position(|item| Some(item) == from);
+        let ahead = match (position, direction) {
+            (None, _) => &items[..],
+            (Some(position), Direction::Forward) => &items[position + 1..],
+            (Some(position), Direction::Backward) => &items[..position],
+        };
+        let mismatches = ahead.iter().filter(|item| self.is_own_mismatch(item));
+        direction.first_of(mismatches).cloned()
+    }
+}
+
+/// In a case that has a failure.
+fn fold_of(explanation: &Explanation) -> Option<Fold> {
+    if explanation.outcome.holds {
+        Some(Fold::Holding)
+    } else if explanation.is_consequence {
+        Some(Fold::Consequences)
+    } else {
+        None
+    }
+}
+
+fn item_of(expectation: &Expectation) -> Item {
+    Item::Expectation(expectation.place.clone())
+}
