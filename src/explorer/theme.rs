@@ -18,6 +18,8 @@ pub const GONE: Style = FAINT.add_modifier(Modifier::CROSSED_OUT);
 pub const TITLE: Style = Style::new().fg(Color::Reset);
 /// For text that stands for something that cannot be shown, such as a control character.
 pub const STAND_IN: Style = Style::new().fg(Color::Cyan);
+/// For words that stand for whatever a pattern allows there, such as `‹40 hex digits›`.
+pub const PLACEHOLDER: Style = STAND_IN.add_modifier(Modifier::ITALIC);
 /// For a word of ours before a text from a case, as in `never: `.
 pub const LABEL: Style = ACCENT;
 

@@ -34,8 +34,7 @@ use matcher::Matcher;
 pub use parse::MAX_ITEMS;
 pub use progress::Progress;
 pub use quote::quote;
-#[allow(unused_imports)]
-pub use reading::{Piece, Reading};
+pub use reading::Reading;
 pub use syntax::{Item, Syntax};
 pub use time_limit::{OutOfTime, TimeLimit};
 

@@ -193,7 +193,7 @@ fn watching_follows_saves_by_rename_rebuilds_and_new_cases() {
     terminal.sees("1 passed");
     project.shell("rm -r build").exits(0);
     project.script("build/tool", "exit 1");
-    terminal.sees("got 1");
+    terminal.sees("step 1 exited 1");
     project.case("002-added", &["true"], &[("expected/exit-code", "1")]);
     terminal.sees("✓ 002-added").quit().exits(0);
 }

@@ -101,7 +101,7 @@ pub const SECTIONS: &[Section] = &[
         shortcut(&[&[key('F', OnlyFailures)]], "failures", "Show only failures"),
         shortcut(&[&[key('z', Zoom)]], "zoom", "Zoom this pane"),
         shortcut(&[&[key('W', Wrap)]], "wrap", "Wrap long lines, or not"),
-        shortcut(&[&[key('v', Raw)]], "raw", "Raw view: colour codes, whole files"),
+        shortcut(&[&[key('v', Raw)]], "raw", "Raw view: patterns, colour codes, files"),
         shortcut(&[&[key('.', GitInternals)]], "git files", "Show Git's internal files"),
         shortcut(&[&[key('b', NextBinary)]], "binary", "When comparing, show the next binary"),
     ]},

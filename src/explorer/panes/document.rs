@@ -1,5 +1,6 @@
 //! A pane's content: a list of rows. Those of a long text are built only when they are looked at.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -35,6 +36,7 @@ struct Block {
 
 enum Content {
     Row(Row),
+    LazyRow(LazyCell<Row, Box<dyn FnOnce() -> Row>>),
     Text(TextBlock),
 }
 
@@ -52,6 +54,13 @@ impl Document {
             self.item_rows.insert(item.clone(), self.row_count);
         }
         self.push_block(Content::Row(row), 1);
+    }
+
+    /// For a row that is costly to build, and may never be looked at.
+    pub fn push_lazy(&mut self, item: Item, build: impl FnOnce() -> Row + 'static) {
+        self.item_rows.insert(item.clone(), self.row_count);
+        let build = Box::new(|| build().with_item(item));
+        self.push_block(Content::LazyRow(LazyCell::new(build)), 1);
     }
 
     pub fn push_prose(&mut self, text: impl AsRef<[u8]>, style: Style) {
@@ -90,6 +99,7 @@ impl Document {
         let block = self.blocks[..blocks_up_to_it].last()?;
         match &block.content {
             Content::Row(row) => (block.first_row == index).then(|| row.clone()),
+            Content::LazyRow(row) => (block.first_row == index).then(|| Row::clone(row)),
             Content::Text(text) => text.row(index - block.first_row),
         }
     }
@@ -134,7 +144,7 @@ impl Document {
         };
         self.blocks.iter().find_map(|block| match &block.content {
             Content::Text(text) => Some(block.first_row + text.row_of_line(*stream, range)?),
-            Content::Row(_) => None,
+            Content::Row(_) | Content::LazyRow(_) => None,
         })
     }
 
@@ -153,13 +163,12 @@ impl Document {
 
     /// The first of `rows`, in this direction, in which `regex` finds something.
     pub fn find(&self, regex: &Regex, rows: Range<usize>, direction: Direction) -> Option<usize> {
+        let is_hit = |row: &Row| regex.is_match(row.text().as_bytes());
         let hits = self.blocks.iter().filter_map(|block| {
             let first = block.first_row;
             match &block.content {
-                Content::Row(row) => {
-                    let is_hit = rows.contains(&first) && regex.is_match(row.text().as_bytes());
-                    is_hit.then_some(first)
-                }
+                Content::Row(row) => (rows.contains(&first) && is_hit(row)).then_some(first),
+                Content::LazyRow(row) => (rows.contains(&first) && is_hit(row)).then_some(first),
                 Content::Text(text) => {
                     let own = rows.start.saturating_sub(first)..rows.end.saturating_sub(first);
                     Some(first + text.find(regex, own, direction)?)

@@ -128,23 +128,34 @@ fn push_expectations(
             document.push(heading_row(&heading).with_gutter(Span::raw(indent)));
             last_heading = heading;
         }
-        let mut row = expectation_row(current, expectation);
-        row.gutter.insert(0, Span::raw(indent));
-        document.push(row);
+        let item = Item::Expectation(expectation.place.clone());
+        document.push_lazy(item, expectation_row(current, expectation, indent));
     }
 }
 
-fn expectation_row(current: CurrentCase<'_>, expectation: &Expectation) -> Row {
+/// The row is built later, since a case may have more patterns than there is time to read.
+fn expectation_row(
+    current: CurrentCase<'_>,
+    expectation: &Expectation,
+    indent: &'static str,
+) -> impl FnOnce() -> Row + 'static {
     let explanation = current.explanation(&expectation.place);
     let outcome = explanation.map(|explanation| &explanation.outcome);
-    let mut row = match &expectation.rule {
-        Rule::ExitCode { code } => Row::new(exit_code_text(*code, outcome), theme::PLAIN),
-        rule => Row::from_spans(rule_spans(rule, current.state.options.is_raw)),
-    };
-    row.is_prose = explanation.is_some_and(|one| !one.outcome.holds && !one.is_consequence);
     let sign = outcome.map_or_else(not_run, |outcome| tick(outcome.holds));
-    let item = Item::Expectation(expectation.place.clone());
-    row.with_gutter(sign).with_item(item)
+    let mut row = match expectation.rule {
+        Rule::ExitCode { code } => Row::new(exit_code_text(code, outcome), theme::PLAIN),
+        _ => Row::default(),
+    };
+    row.gutter = vec![Span::raw(indent), sign];
+    row.is_prose = explanation.is_some_and(|one| !one.outcome.holds && !one.is_consequence);
+    let rule = expectation.rule.clone();
+    let shows_source = current.state.options.is_raw;
+    move || {
+        if row.body.is_empty() {
+            row.body = rule_spans(&rule, shows_source);
+        }
+        row
+    }
 }
 
 /// The exit code comes first, and needs none.

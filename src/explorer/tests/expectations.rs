@@ -1,10 +1,12 @@
 //! The Expectations pane: its folds, the cause of a failure, and the words for each expectation.
 
+use super::examples;
 use super::user::User;
 use crate::case::Location;
 use crate::explorer::keys::{Action, Motion};
 use crate::explorer::message::Effect;
 use crate::explorer::state::Pane;
+use crate::explorer::theme;
 use crate::observation::Halt;
 use crate::run::CaseResult;
 use crate::testing::{case, result, step};
@@ -110,4 +112,44 @@ fn an_absent_path_and_a_missing_one_say_which_they_are() {
     let mut user = User::after_running(result(case(&files), vec![step(0, "", "")], &[]));
     user.sees("✗ ∅").focus(Pane::Expectations).find("lock");
     user.sees("✓ absent: lock");
+}
+
+fn before_running_patterns() -> User {
+    let files = [
+        ("expected/stdout", r"\A\z"),
+        ("expected/stderr", "\\Aadded at [0-9a-f]{40} now\n!problem:"),
+        ("expected/file-patterns.json", r#"{"f": ["\\A\\z"]}"#),
+    ];
+    let mut user = User::with_state(examples::state(vec![case(&files).into()]));
+    user.resize(160, 30);
+    user
+}
+
+#[test]
+fn patterns_read_as_text_before_a_run_and_the_raw_view_has_their_source() {
+    let mut user = before_running_patterns();
+    user.sees("▫ no output").sees("▫ an empty file");
+    user.sees("▫ added at ‹40 hex digits› now");
+    user.sees("▫ never: problem:").does_not_see("[0-9a-f]");
+    user.press(Action::Raw).sees(r"▫ \A\z");
+    user.sees(r"▫ \Aadded at [0-9a-f]{40} now");
+}
+
+#[test]
+fn a_placeholder_does_not_look_like_text() {
+    let mut user = before_running_patterns();
+    for placeholder in ["‹40", "hex", "› now"] {
+        let cell = user.cell_at(placeholder);
+        assert_eq!(cell.modifier, theme::PLACEHOLDER.add_modifier);
+    }
+    assert!(user.cell_at(" now").modifier.is_empty());
+}
+
+#[test]
+fn a_reading_is_searched_but_its_source_is_copied() {
+    let mut user = before_running_patterns();
+    user.focus(Pane::Expectations).find("hex digits");
+    user.press(Action::Copy);
+    let source = r"\Aadded at [0-9a-f]{40} now";
+    assert_eq!(user.effects.pop(), Some(Effect::Copy(source.into())));
 }

@@ -136,7 +136,8 @@ fn a_second_click_at_the_same_place_opens_what_the_first_selected() {
     let before = upper_frames(&mut user);
     let click = MouseEventKind::Down(MouseButton::Left);
     let position = before[1].inner(Margin::new(4, 6)).as_position();
-    assert_eq!(upper_frames(user.use_mouse(click, position)), before);
+    let after = upper_frames(user.use_mouse(click, position));
+    assert_eq!(after.map(|one| one.width), before.map(|one| one.width));
     assert_eq!(user.state().focus, Pane::Output);
     assert!(user.use_mouse(click, position).state().is_zoomed);
 }

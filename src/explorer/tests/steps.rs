@@ -33,7 +33,7 @@ fn large_and_countless_input_files_are_only_named() {
     files.extend(names.iter().map(|name| (name.as_str(), "")));
     let mut user = User::with_state(examples::state(vec![case(&files).into()]));
     user.sees("It is a file of ").does_not_see("1 line");
-    user.focus(Pane::LowerLeft).go(Motion::Bottom);
+    user.focus(Pane::LowerRight).go(Motion::Bottom);
     user.sees("11 more files");
 }
 

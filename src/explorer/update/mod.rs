@@ -180,8 +180,8 @@ impl Explorer {
         self.state.options.is_raw = !self.state.options.is_raw;
         if self.state.options.is_raw {
             let advice = press_to(Action::Raw, "leave it");
-            let text = format!("Raw view: colour codes as text, and files without diffs. {advice}");
-            self.state.inform(text);
+            let shown = "patterns as written, colour codes, whole files";
+            self.state.inform(format!("Raw view: {shown}. {advice}"));
         } else {
             self.state.inform("Raw view is off.");
         }

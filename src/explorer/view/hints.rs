@@ -67,6 +67,7 @@ fn meaning_here(state: &State, action: Action) -> Option<&'static str> {
         Action::NextMismatch if state.is_comparing() => Some("next difference"),
         Action::Open if state.list.selected_group().is_some() => Some("fold"),
         Action::Open if is_fold_selected(state) => Some("fold"),
+        Action::Raw if state.focus == Pane::Expectations && !state.options.is_raw => Some("source"),
         Action::Confirm if is_path_empty => Some("fetch"),
         _ => None,
     }
@@ -82,7 +83,7 @@ fn candidates(focus: Pane) -> Vec<Action> {
         Pane::Files => &[Back, NextStep, NextPane, Expect, Shell, Edit, GitInternals, Left, Find],
         Pane::Output => &[Back, NextStep, NextPane, Expect, Shell, Find, Zoom, Raw, Copy],
         Pane::Expectations => {
-            &[Back, Bless, NextStep, Shell, Edit, NextPane, EditPattern, Open, Copy]
+            &[Back, Bless, NextStep, Shell, Edit, NextPane, EditPattern, Raw, Open, Copy]
         }
         Pane::LowerLeft | Pane::LowerRight => &[Back, NextPane, Find, Zoom, Wrap, Raw, Edit, Copy],
     };
