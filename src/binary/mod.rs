@@ -3,8 +3,10 @@
 mod fetch;
 mod identity;
 mod monitor;
+mod reference;
 mod resolve;
 
 pub use identity::Binary;
 pub use monitor::{Monitor, Stamp};
+pub use reference::ReferenceError;
 pub use resolve::{BinaryError, BinaryRequest};

@@ -17,6 +17,7 @@ const CASE_HELP: &str = "A case's name, number or path, or a glob";
 const EXAMPLES: &str = "\
 Examples:
   casebook --bin git-a2a@2.0.0              Fetch that release, and explore the cases
+  casebook --bin new --reference old        Explore, with old's results beside new's on `b`
   casebook run --bin ./git-a2a '5*'         Run the cases from 500 to 599
   casebook run --record ci.record           Save the run, for `casebook open ci.record`
   casebook compare --bin old --bin new      See what changed between two builds
@@ -60,8 +61,9 @@ Examples:
     Open(OpenArgs),
     /// Show where binaries differ over one corpus
     #[command(after_help = "\
-Example:
-  casebook compare --bin git-a2a@2.0.0 --bin git-a2a@2.1.1")]
+Examples:
+  casebook compare --bin git-a2a@2.0.0 --bin git-a2a@2.1.1
+  casebook compare --bin old --bin new --verdicts-only --format markdown")]
     Compare(CompareArgs),
     /// Find mistakes and weak spots in cases
     #[command(after_help = "\
@@ -120,6 +122,16 @@ pub struct BinaryArg {
 }
 
 #[derive(Args)]
+pub struct ReferenceArg {
+    /// A binary that shows what right looks like: a path, or git-a2a@VERSION. It changes no verdict
+    ///
+    /// In the explorer, `b` shows its output and files beside yours. After a run without the
+    /// explorer, stderr says which of the failed cases it fails too.
+    #[arg(long, value_name = "BIN", value_hint = ValueHint::ExecutablePath)]
+    pub reference: Option<OsString>,
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Running")]
 pub struct SandboxArgs {
     /// How many cases run at once [default: the number of cores]
@@ -163,6 +175,8 @@ pub struct RunArgs {
     #[command(flatten)]
     pub binary: BinaryArg,
     #[command(flatten)]
+    pub reference: ReferenceArg,
+    #[command(flatten)]
     pub select: SelectArgs,
     /// Only the cases that failed when they last ran
     #[arg(long)]
@@ -199,6 +213,8 @@ pub struct OpenArgs {
     #[command(flatten)]
     pub binary: BinaryArg,
     #[command(flatten)]
+    pub reference: ReferenceArg,
+    #[command(flatten)]
     pub corpus: CorpusArg,
     #[command(flatten)]
     pub sandbox: SandboxArgs,
@@ -215,6 +231,9 @@ pub struct CompareArgs {
     pub bin: Vec<OsString>,
     #[command(flatten)]
     pub select: SelectArgs,
+    /// List only the cases that one binary passes and another fails; exit 1 if there are any
+    #[arg(long)]
+    pub verdicts_only: bool,
     /// Print a report instead of opening the explorer
     #[arg(long, value_enum)]
     pub format: Option<ComparisonFormat>,

@@ -27,16 +27,19 @@ enum Content {
 #[derive(Default)]
 struct Files(Vec<Named>);
 
-pub fn check_run(args: &RunArgs, binary: &Path) -> Result<()> {
+pub fn check_run(args: &RunArgs, binary: &Path, reference: Option<&Path>) -> Result<()> {
     let mut files = Files::of(&args.report, &args.known);
     let list = args.write_known_failures.as_deref();
     files.add("--write-known-failures", Content::KnownFailures, true, list);
     files.add("the binary", Content::Program, false, Some(binary));
+    files.add("the reference", Content::Program, false, reference);
     files.check()
 }
 
 pub fn check_open(args: &OpenArgs) -> Result<()> {
     let mut files = Files::of(&args.report, &args.known);
+    let reference = args.reference.reference.as_ref().map(Path::new);
+    files.add("the reference", Content::Program, false, reference);
     for record in &args.records {
         files.add("a record to open", Content::Record, false, Some(record));
     }

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use super::args::CompareArgs;
 use super::{ExitStatus, console, settings};
 use crate::binary::BinaryRequest;
-use crate::compare::compare_case;
+use crate::compare::{Criterion, compare_case};
 use crate::explorer::{Launch, Source};
 use crate::report::Comparison;
 use crate::run::{Gap, Job, KnownPolicy, Plan, Target};
@@ -28,6 +28,11 @@ pub fn compare(args: &CompareArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         binaries.push(settings::resolve_binary(&request, cancel)?);
     }
     let options = args.sandbox.options();
+    let criterion = if args.verdicts_only {
+        Criterion::Verdicts
+    } else {
+        Criterion::AnyDifference
+    };
     if super::has_screen() && args.format.is_none() {
         let source = Source::Corpus {
             cases,
@@ -37,6 +42,7 @@ pub fn compare(args: &CompareArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         let launch = Launch {
             corpus: Some(corpus),
             binaries,
+            criterion,
             ..settings::launch(source, options, KnownPolicy::Off)
         };
         return settings::explore(launch, cancel);
@@ -50,8 +56,8 @@ pub fn compare(args: &CompareArgs, cancel: &CancelToken) -> Result<ExitStatus> {
 
     let progress = console::progress(plan.cases.len());
     let format = args.format.unwrap_or_default();
-    let comparison = Mutex::new(Comparison::new(format, binaries));
-    let work = |job: &Job<'_>| format.entry(&job.case.name, &compare_case(job));
+    let comparison = Mutex::new(Comparison::new(format, criterion, binaries));
+    let work = |job: &Job<'_>| format.entry(&job.case.name, &compare_case(job, criterion));
     plan.for_each_case(cancel, work, |_, entry| {
         comparison.lock().add(entry);
         progress.inc(1);

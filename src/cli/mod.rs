@@ -12,6 +12,7 @@ mod manual;
 mod new;
 mod open;
 mod outputs;
+mod reference;
 mod run;
 mod settings;
 

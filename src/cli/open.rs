@@ -51,6 +51,7 @@ fn explore(args: &OpenArgs, merged: Merged, cancel: &CancelToken) -> Result<Exit
     };
     let launch = Launch {
         corpus: corpus.map(Arc::new),
+        reference: args.reference.resolve(cancel)?,
         ..settings::launch(source, args.sandbox.options(), args.known.policy())
     };
     settings::explore(launch, cancel)
@@ -60,6 +61,9 @@ fn report(args: &OpenArgs, merged: &Merged, cancel: &CancelToken) -> Result<Exit
     console::note(format!("recorded with {}", merged.info.binary.describe()));
     for warning in &merged.warnings {
         console::note(warning);
+    }
+    if args.reference.reference.is_some() {
+        console::note("a report of a record runs nothing, so --reference is not used");
     }
     let header = Header {
         info: &merged.info,

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use super::args::RunArgs;
 use super::choose::{Chosen, choose};
 use super::outputs::Outputs;
-use super::{ExitStatus, clash, console, settings};
+use super::{ExitStatus, clash, console, reference, settings};
 use crate::binary::BinaryRequest;
 use crate::corpus::CaseRef;
 use crate::explorer::{Launch, Source};
@@ -53,6 +53,7 @@ pub fn explore(args: &RunArgs, watch: bool, cancel: &CancelToken) -> Result<Exit
     let launch = Launch {
         corpus: Some(corpus),
         binaries: binary.into_iter().collect(),
+        reference: args.reference.resolve(cancel)?,
         watch,
         ..settings::launch(source, args.options(), known)
     };
@@ -62,7 +63,9 @@ pub fn explore(args: &RunArgs, watch: bool, cancel: &CancelToken) -> Result<Exit
 pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     let chosen = choose(args)?;
     let mut target = settings::target(&args.binary, &args.known.policy(), &chosen.corpus, cancel)?;
-    clash::check_run(args, &target.binary.path)?;
+    let reference = args.reference.resolve(cancel)?;
+    let reference_path = reference.as_ref().map(|binary| binary.path.as_path());
+    clash::check_run(args, &target.binary.path, reference_path)?;
     if names_the_binary(args) && target.binary.version.is_none() {
         target.binary.ask_version(cancel);
     }
@@ -92,6 +95,7 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         outputs: Outputs::open(&args.report, header)?,
         known_list,
         memory: MemoryWriter::begin(&plan.corpus.folder, &info),
+        failed: Vec::new(),
     };
     execute(&plan, &mut writers, cancel);
 
@@ -107,9 +111,14 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         gaps.push(Gap::BinaryChanged);
     }
     let exit = writers.outputs.finish(&completeness, &gaps);
-    if let Some(known_list) = writers.known_list {
-        write_known_failures(&known_list, &plan)?;
-    } else if has_failures && super::has_screen() {
+    if let Some(known_list) = &writers.known_list {
+        write_known_failures(known_list, &plan)?;
+    }
+    // Last, so that nothing which the reference does can reach a report.
+    if let Some(binary) = reference {
+        reference::note_verdicts(binary, &plan, writers.failed, cancel);
+    }
+    if has_failures && writers.known_list.is_none() && super::has_screen() {
         suggest_explorer(args);
     }
     exit
@@ -156,6 +165,11 @@ fn suggest_explorer(args: &RunArgs) {
     let flags = settings::verdict_flags(&args.options(), &args.known.policy());
     let mut words = vec!["--failed"];
     words.extend(flags.iter().map(String::as_str));
+    let reference = args.reference.reference.as_ref();
+    let reference = reference.map(|named| named.to_string_lossy());
+    if let Some(named) = &reference {
+        words.extend(["--reference", named]);
+    }
     let command = settings::command_line(&words, &args.binary, &args.select.corpus);
     console::note(format!("to look into the failures: {command}"));
 }
@@ -165,6 +179,8 @@ struct Writers<'a> {
     outputs: Outputs<'a>,
     known_list: Option<KnownFailuresWriter>,
     memory: MemoryWriter,
+    /// The cases that failed, apart from the known failures.
+    failed: Vec<CaseRef>,
 }
 
 struct Finished {
@@ -192,6 +208,9 @@ fn execute(plan: &Plan, writers: &mut Writers<'_>, cancel: &CancelToken) {
             known_list.add(&result);
         }
         writers.memory.add(&result);
+        if result.status.fails_the_run() && !result.status.held() {
+            writers.failed.push(plan.cases[index].clone());
+        }
         if progress.is_hidden() {
             writers.outputs.add(index, &result, entry);
         } else {

@@ -12,7 +12,8 @@ use super::args::{
     SelectArgs,
 };
 use super::{ExitStatus, console};
-use crate::binary::{Binary, BinaryRequest};
+use crate::binary::{Binary, BinaryError, BinaryRequest};
+use crate::compare::Criterion;
 use crate::corpus::{CaseRef, Corpus, Selection};
 use crate::explorer::{self, Launch, Source};
 use crate::format;
@@ -115,12 +116,15 @@ impl RunArgs {
 }
 
 /// Fetches the binary if need be, and shows a spinner meanwhile.
-pub fn resolve_binary(request: &BinaryRequest, cancel: &CancelToken) -> Result<Binary> {
+pub fn resolve_binary(
+    request: &BinaryRequest,
+    cancel: &CancelToken,
+) -> Result<Binary, BinaryError> {
     if request.needs_fetch() {
         let message = format!("fetching {request}; this happens once");
-        Ok(console::with_spinner(message, || request.resolve(cancel))?)
+        console::with_spinner(message, || request.resolve(cancel))
     } else {
-        Ok(request.resolve(cancel)?)
+        request.resolve(cancel)
     }
 }
 
@@ -153,6 +157,8 @@ pub fn launch(source: Source, options: Options, known: KnownPolicy) -> Launch {
         source,
         corpus: None,
         binaries: Vec::new(),
+        criterion: Criterion::default(),
+        reference: None,
         watch: false,
         has_colour: console::is_coloured(),
         verdict_flags: verdict_flags(&options, &known),

@@ -66,23 +66,42 @@ pub(super) fn between(sides: [&Side<'_>; 2], other: usize) -> Vec<Difference> {
     let paths: BTreeSet<&TreePath> = entries.map(|(path, _)| path).collect();
     for path in paths {
         let nodes = sides.map(|side| side.tree.get(path));
-        let contents = nodes.map(|node| node.and_then(Node::content).cloned().unwrap_or_default());
-        let diff = diff_of(contents);
-        let facts = match diff {
-            Some(_) if are_files_of_one_kind(nodes) => None,
-            Some(_) => Some(nodes.map(describe)),
-            None => if_unequal(nodes.map(describe)),
-        };
-        add(Aspect::File { path: path.clone() }, facts, diff);
+        differences.extend(of_file(path, nodes, other, DIFF_TIME_LIMIT));
     }
     differences
+}
+
+/// `None` if both sides have the same at this path.
+pub(super) fn of_file(
+    path: &TreePath,
+    nodes: [Option<&Node>; 2],
+    other: usize,
+    time_limit: Duration,
+) -> Option<Difference> {
+    if !nodes_differ(nodes) {
+        return None;
+    }
+    let [old, new] = nodes.map(|node| node.and_then(Node::content).cloned().unwrap_or_default());
+    let diff = Diff::new(&old, &new, time_limit);
+    let diff_says_all = diff.is_some() && are_files_of_one_kind(nodes);
+    Some(Difference {
+        other,
+        aspect: Aspect::File { path: path.clone() },
+        facts: (!diff_says_all).then(|| nodes.map(describe)),
+        diff,
+    })
+}
+
+pub(super) fn nodes_differ(nodes: [Option<&Node>; 2]) -> bool {
+    let [old, new] = nodes;
+    old.and_then(Node::content) != new.and_then(Node::content) || describe(old) != describe(new)
 }
 
 fn if_unequal(phrases: [String; 2]) -> Option<[String; 2]> {
     (phrases[0] != phrases[1]).then_some(phrases)
 }
 
-fn diff_of([first, other]: [Bytes; 2]) -> Option<Diff> {
+pub(super) fn diff_of([first, other]: [Bytes; 2]) -> Option<Diff> {
     Diff::new(&first, &other, DIFF_TIME_LIMIT)
 }
 

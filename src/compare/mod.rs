@@ -1,9 +1,11 @@
 //! Where binaries behaved differently on one case, whatever its verdict.
 
 mod difference;
+mod pair;
 mod side;
 
 pub use difference::{Aspect, Difference};
+pub use pair::{Pair, PairedFiles};
 
 use self::side::Side;
 use crate::run::{CaseResult, Job};
@@ -12,10 +14,19 @@ use crate::run::{CaseResult, Job};
 /// show that the order varies.
 const MOST_EXTRA_RUNS: usize = 32;
 
+/// What makes a case count as differing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Criterion {
+    #[default]
+    AnyDifference,
+    /// One binary passes it and another fails it.
+    Verdicts,
+}
+
 pub struct ComparedCase {
     /// One for each of the plan's targets.
     pub results: Vec<CaseResult>,
-    /// Between the first target and each of the others.
+    /// Between the first target and each of the others. Empty unless the case counts as differing.
     pub differences: Vec<Difference>,
 }
 
@@ -25,10 +36,15 @@ pub fn letter(binary: usize) -> char {
 }
 
 /// The engine's work on one case: runs it against every target, and compares the results.
-pub fn compare_case(job: &Job<'_>) -> ComparedCase {
+pub fn compare_case(job: &Job<'_>, criterion: Criterion) -> ComparedCase {
     let results = job.run_on_all();
     let mut differences = Vec::new();
-    if results.len() > 1 && results.iter().all(|result| result.status.has_verdict()) {
+    let has_finished = results.iter().all(|result| result.status.has_verdict());
+    let may_differ = match criterion {
+        Criterion::AnyDifference => results.len() > 1,
+        Criterion::Verdicts => verdicts_differ(&results),
+    };
+    if has_finished && may_differ {
         let first = Side::new(job.plan, &results[0]);
         for (other, result) in results.iter().enumerate().skip(1) {
             let side = Side::new(job.plan, result);
@@ -40,6 +56,11 @@ pub fn compare_case(job: &Job<'_>) -> ComparedCase {
         results,
         differences,
     }
+}
+
+fn verdicts_differ(results: &[CaseResult]) -> bool {
+    let passes = results.iter().filter(|one| one.status.held()).count();
+    0 < passes && passes < results.len()
 }
 
 /// A binary that lists things in no fixed order differs from itself, which says nothing of the

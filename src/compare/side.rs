@@ -1,11 +1,11 @@
 //! One binary's result, with everything taken out that is only about where it ran.
 
 use std::cmp::Reverse;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::case::{Stream, Token, Tokens, is_git_internal};
 use crate::disk::{Node, Tree};
-use crate::observation::StepResult;
+use crate::observation::{Snapshots, StepResult};
 use crate::run::{CaseResult, Plan};
 use crate::text::Bytes;
 
@@ -18,13 +18,18 @@ pub struct Side<'a> {
 
 impl<'a> Side<'a> {
     pub fn new(plan: &Plan, result: &'a CaseResult) -> Self {
-        let normalizer = Normalizer::new(plan, &result.observation.tokens);
+        let targets = plan.targets().iter();
+        let programs: Vec<PathBuf> = targets.map(|one| one.binary.path.clone()).collect();
+        let normalizer = Normalizer::new(&programs, &result.observation.tokens);
         let last_tree = result.observation.last_tree();
-        let mut tree = last_tree.filtered(|path| !is_git_internal(path));
+        let tree = last_tree.filtered(|path| !is_git_internal(path));
+        Self::with_tree(result, normalizer, tree)
+    }
+
+    /// `tree` holds the files at the end that are to be compared.
+    pub fn with_tree(result: &'a CaseResult, normalizer: Normalizer, mut tree: Tree) -> Self {
         for (_, node) in tree.iter_mut() {
-            if let Node::File { content: bytes, .. } | Node::Link { target: bytes } = node {
-                *bytes = normalizer.apply(bytes);
-            }
+            normalizer.apply_to_node(node);
         }
         Self {
             result,
@@ -77,10 +82,26 @@ impl<'a> Side<'a> {
             None => Bytes::default(),
         }
     }
+
+    /// What all the steps printed to this stream.
+    pub fn all_output(&self, stream: Stream) -> Bytes {
+        let parts = self.steps().iter().map(|step| &step.output[stream]);
+        self.normalizer.apply(&bstr::concat(parts).into())
+    }
+
+    pub fn snapshots(&self) -> Option<Snapshots> {
+        let mut snapshots = self.result.observation.snapshots.clone()?;
+        let initial = snapshots.initial.iter_mut().map(|(_, node)| node);
+        let changes = snapshots.steps.iter_mut().flatten();
+        for node in initial.chain(changes.filter_map(|change| change.node.as_mut())) {
+            self.normalizer.apply_to_node(node);
+        }
+        Some(snapshots)
+    }
 }
 
 /// Replaces the paths of one run with placeholders, the longest path first.
-struct Normalizer(Vec<Replacement>);
+pub struct Normalizer(Vec<Replacement>);
 
 struct Replacement {
     path: String,
@@ -88,28 +109,35 @@ struct Replacement {
 }
 
 impl Normalizer {
-    fn new(plan: &Plan, tokens: &Tokens) -> Self {
-        let mut replacements = Vec::new();
-        let mut add = |path: &Path, placeholder| {
-            let path = path.to_string_lossy().into_owned();
-            if path.len() > 1 {
-                replacements.push(Replacement { path, placeholder });
-            }
-        };
+    pub fn new(programs: &[PathBuf], tokens: &Tokens) -> Self {
+        let mut normalizer = Self(Vec::new());
         for token in [Token::GitUrl, Token::Root] {
             if let Some(value) = tokens.value(token) {
-                add(Path::new(value), token.text());
+                normalizer.add(value, token.text());
             }
         }
         if let Some(workspace) = Path::new(&tokens.root).parent() {
-            add(workspace, "<ROOT>/..");
+            normalizer.add(workspace, "<ROOT>/..");
         }
         // Every binary's path on every side, since a case may name one of them itself.
-        for target in plan.targets() {
-            add(&target.binary.path, "<BIN>");
+        for program in programs {
+            normalizer.add(program, "<BIN>");
         }
-        replacements.sort_by_key(|replacement| Reverse(replacement.path.len()));
-        Self(replacements)
+        normalizer
+    }
+
+    pub fn add(&mut self, path: impl AsRef<Path>, placeholder: &'static str) {
+        let path = path.as_ref().to_string_lossy().into_owned();
+        if path.len() > 1 {
+            self.0.push(Replacement { path, placeholder });
+            self.0.sort_by_key(|one| Reverse(one.path.len()));
+        }
+    }
+
+    fn apply_to_node(&self, node: &mut Node) {
+        if let Node::File { content: bytes, .. } | Node::Link { target: bytes } = node {
+            *bytes = self.apply(bytes);
+        }
     }
 
     fn apply(&self, bytes: &Bytes) -> Bytes {

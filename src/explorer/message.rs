@@ -5,7 +5,7 @@ use std::time::Duration;
 use crossterm::event::{KeyEvent, MouseEvent};
 use ratatui::layout::Size;
 
-use super::state::{CaseChange, EditRequest, LoadedCase, RunId, Verdict, Warning};
+use super::state::{CaseChange, EditRequest, LoadedCase, ReferenceResult, RunId, Verdict, Warning};
 use crate::author::{Proposal, Refusal};
 use crate::binary::{Binary, BinaryError, BinaryRequest};
 use crate::case::{Location, Stream};
@@ -43,6 +43,12 @@ pub enum Message {
         event: CaseEvent,
     },
     RunEnded(RunId),
+    ReferenceResolved(Result<Binary, BinaryError>),
+    /// The answer to the request with this id, or why the reference cannot run.
+    ReferenceRan {
+        id: u64,
+        result: Box<Result<ReferenceResult, String>>,
+    },
     Proposed {
         request: EditRequest,
         proposal: Result<Proposal, Refusal>,
@@ -101,6 +107,11 @@ pub enum Effect {
     /// Plans an edit from the result that is shown. A run that is under way goes on.
     Propose(EditRequest),
     CancelProposal,
+    ResolveReference(BinaryRequest),
+    /// Works on the request that the state awaits. A run that is under way goes on.
+    RunReference,
+    /// Stops either of those two.
+    CancelReference,
     Write(CaseChange),
     Undo(CaseChange),
     Edit {

@@ -32,6 +32,7 @@ use std::sync::Arc;
 pub use effects::explore;
 
 use crate::binary::{Binary, BinaryRequest};
+use crate::compare::Criterion;
 use crate::corpus::{CaseRef, Corpus};
 use crate::record::Merged;
 use crate::run::{KnownPolicy, Options};
@@ -42,6 +43,9 @@ pub struct Launch {
     pub corpus: Option<Arc<Corpus>>,
     /// None to browse, one to test, several to compare.
     pub binaries: Vec<Binary>,
+    /// When several binaries are compared.
+    pub criterion: Criterion,
+    pub reference: Option<Binary>,
     pub known: KnownPolicy,
     pub options: Options,
     pub watch: bool,

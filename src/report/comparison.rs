@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::excerpt::Excerpt;
 use super::{inert, json, markdown};
 use crate::binary::Binary;
-use crate::compare::{Aspect, ComparedCase, Difference, letter};
+use crate::compare::{Aspect, ComparedCase, Criterion, Difference, letter};
 use crate::disk::{Spool, Spooled};
 use crate::record::v1;
 use crate::run::Status;
@@ -63,8 +63,12 @@ impl ComparisonFormat {
 /// The matrix comes first and needs every case, so the sections are set aside until the end.
 pub struct Comparison {
     format: ComparisonFormat,
+    criterion: Criterion,
     binaries: Vec<Binary>,
+    /// The cases that are listed.
     rows: BTreeMap<String, Row>,
+    compared: usize,
+    unfinished: usize,
     sections: Spool,
     /// The reasons why the comparison is incomplete.
     pub gaps: Vec<String>,
@@ -77,17 +81,27 @@ struct Row {
 }
 
 impl Comparison {
-    pub fn new(format: ComparisonFormat, binaries: Vec<Binary>) -> Self {
+    pub fn new(format: ComparisonFormat, criterion: Criterion, binaries: Vec<Binary>) -> Self {
         Self {
             format,
+            criterion,
             binaries,
             rows: BTreeMap::new(),
+            compared: 0,
+            unfinished: 0,
             sections: Spool::default(),
             gaps: Vec::new(),
         }
     }
 
     pub fn add(&mut self, entry: ComparisonEntry) {
+        self.compared += 1;
+        if entry.statuses.iter().any(|status| !status.has_verdict()) {
+            self.unfinished += 1;
+        }
+        if self.criterion == Criterion::Verdicts && entry.differences == 0 {
+            return;
+        }
         let row = Row {
             statuses: entry.statuses,
             differences: entry.differences,
@@ -101,8 +115,7 @@ impl Comparison {
     }
 
     pub fn unfinished(&self) -> usize {
-        let is_unfinished = |row: &&Row| row.statuses.iter().any(|status| !status.has_verdict());
-        self.rows.values().filter(is_unfinished).count()
+        self.unfinished
     }
 
     /// The report, a case at a time.
@@ -149,14 +162,22 @@ impl Comparison {
             ComparisonFormat::Markdown => gaps.map(|gap| markdown::gap(gap)).collect(),
             ComparisonFormat::Json => {
                 let (differing, gaps) = (self.differing(), json::encode(&self.gaps));
-                format!("],\"differing\":{differing},\"gaps\":{gaps}}}\n")
+                // Where `cases` is not all of them, their number is not known otherwise.
+                let compared = match self.criterion {
+                    Criterion::AnyDifference => String::new(),
+                    Criterion::Verdicts => format!("\"compared\":{},", self.compared),
+                };
+                format!("],{compared}\"differing\":{differing},\"gaps\":{gaps}}}\n")
             }
         }
     }
 
     fn summary(&self) -> String {
-        let cases = count(self.rows.len(), "case");
-        format!("{} of {cases} differ", self.differing())
+        let (differing, cases) = (self.differing(), count(self.compared, "case"));
+        match self.criterion {
+            Criterion::AnyDifference => format!("{differing} of {cases} differ"),
+            Criterion::Verdicts => format!("the verdicts differ in {differing} of {cases}"),
+        }
     }
 
     fn text_matrix(&self) -> String {

@@ -15,7 +15,7 @@ mod transcript;
 
 pub use cause::Cause;
 pub use coverage::{Coverage, Spans};
-pub use diff::{Diff, DiffLine, DiffRow, HEX_ROW, hex_row};
+pub use diff::{Diff, DiffLine, DiffRow, HEX_ROW, Summary, hex_row};
 pub use evidence::Evidence;
 pub use explain::{Detail, Explanation, Search};
 pub use hint::Hint;

@@ -19,6 +19,7 @@ mod new_cases;
 mod processes;
 mod protocol;
 mod records;
+mod reference;
 mod released;
 mod reports;
 mod support;

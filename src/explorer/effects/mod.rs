@@ -6,6 +6,7 @@ mod input;
 mod live;
 mod loader;
 mod queue;
+mod reference;
 mod runner;
 mod shell;
 #[cfg(unix)]
@@ -52,6 +53,8 @@ struct Session {
     runner: Runner,
     /// Apart from the runner, so that planning an edit does not cancel a run.
     proposer: Runner,
+    /// Likewise for the reference.
+    reference_runner: Runner,
     last_tick: Instant,
     last_frame: Instant,
     /// `None` while there is nothing new to draw.
@@ -64,6 +67,7 @@ pub fn explore(launch: Launch, interrupt: &CancelToken) -> io::Result<()> {
     let watch = launch.watch;
     let mut runner = Runner::new(&launch, events.clone());
     let proposer = Runner::new(&launch, events.clone());
+    let reference_runner = Runner::new(&launch, events.clone());
     let stored_results = read_stored_results(&launch, events.clone())?;
     let mut state = startup::initial_state(launch);
     let screen = Screen::take(events.clone(), interrupt)?;
@@ -85,6 +89,7 @@ pub fn explore(launch: Launch, interrupt: &CancelToken) -> io::Result<()> {
         screen,
         runner,
         proposer,
+        reference_runner,
         last_tick: now,
         last_frame: now,
         next_frame: Some(now),
@@ -205,6 +210,9 @@ impl Session {
             Effect::Cancel => self.runner.cancel(),
             Effect::Propose(request) => self.propose(request),
             Effect::CancelProposal => self.proposer.cancel(),
+            Effect::ResolveReference(request) => self.reference_runner.resolve_reference(request),
+            Effect::RunReference => self.reference_runner.run_reference(&self.explorer.state),
+            Effect::CancelReference => self.reference_runner.cancel(),
             Effect::Write(change) => self.write(change),
             Effect::Undo(change) => self.undo(change),
             Effect::Edit { case_ref, at } => self.edit(case_ref, &at)?,

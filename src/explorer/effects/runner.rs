@@ -10,7 +10,7 @@ use super::live::LiveOutput;
 use super::queue::{self, EventSender};
 use crate::author::{Refusal, ignored_files, propose};
 use crate::binary::{Binary, BinaryRequest};
-use crate::compare::{ComparedCase, compare_case};
+use crate::compare::{ComparedCase, Criterion, compare_case};
 use crate::corpus::{CaseRef, Corpus};
 use crate::disk::TreePath;
 use crate::explorer::Launch;
@@ -35,11 +35,12 @@ struct Task {
 
 /// What every task needs.
 #[derive(Clone)]
-struct Context {
-    corpus: Option<Arc<Corpus>>,
+pub struct Context {
+    pub corpus: Option<Arc<Corpus>>,
+    pub options: Options,
+    pub events: EventSender,
     known: KnownPolicy,
-    options: Options,
-    events: EventSender,
+    criterion: Criterion,
     /// What was last said of the known failures, which need not be said again.
     last_notices: Arc<Mutex<Vec<String>>>,
 }
@@ -56,6 +57,7 @@ impl Runner {
         let context = Context {
             corpus: launch.corpus.clone(),
             known: launch.known.clone(),
+            criterion: launch.criterion,
             options: launch.options.clone(),
             events,
             last_notices: Arc::default(),
@@ -127,7 +129,10 @@ impl Runner {
         }
     }
 
-    fn start(&mut self, work: impl FnOnce(&Context, &CancelToken) -> Result<()> + Send + 'static) {
+    pub fn start(
+        &mut self,
+        work: impl FnOnce(&Context, &CancelToken) -> Result<()> + Send + 'static,
+    ) {
         self.cancel();
         let earlier = self.task.take();
         let context = self.context.clone();
@@ -198,7 +203,7 @@ impl Context {
         let memory = Mutex::new(begin_memory(&plan));
         let ignored = ignored_files(&plan.corpus, cancel);
         let work = |job: &Job<'_>| {
-            let compared = compare_case(job);
+            let compared = compare_case(job, self.criterion);
             if !compared.results.iter().all(|one| one.status.has_verdict()) {
                 return None;
             }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::stored::unread_verdict;
+use crate::compare::Criterion;
 use crate::corpus::{self, CaseRef, Corpus};
 use crate::explorer::state::{Entry, Origin, ResultSource, State};
 use crate::explorer::{Launch, Source};
@@ -42,6 +43,11 @@ pub fn initial_state(launch: Launch) -> State {
     state.has_colour = launch.has_colour;
     state.verdict_flags = launch.verdict_flags;
     state.untried_binary = untried_binary;
+    state.reference.binary = launch.reference;
+    state.criterion = launch.criterion;
+    if launch.criterion == Criterion::Verdicts {
+        state.list.set_only_failures(true);
+    }
     state
 }
 

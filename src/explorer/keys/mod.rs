@@ -74,6 +74,8 @@ pub enum Mode {
     Search,
     Pattern,
     BinaryPath,
+    /// The offer of a release as the reference.
+    Offer,
     /// A modal that waits for work in the background.
     Waiting,
 }
@@ -169,6 +171,7 @@ impl Mode {
             Self::Search => table::SEARCH,
             Self::Pattern => table::PATTERN,
             Self::BinaryPath => table::BINARY_PATH,
+            Self::Offer => table::OFFER,
             Self::Waiting => table::WAITING,
         };
         own.iter().chain(table::IN_EVERY_MODAL).collect()

@@ -103,7 +103,7 @@ pub const SECTIONS: &[Section] = &[
         shortcut(&[&[key('W', Wrap)]], "wrap", "Wrap long lines, or not"),
         shortcut(&[&[key('v', Raw)]], "raw", "Raw view: patterns, colour codes, files"),
         shortcut(&[&[key('.', GitInternals)]], "git files", "Show Git's internal files"),
-        shortcut(&[&[key('b', NextBinary)]], "binary", "When comparing, show the next binary"),
+        shortcut(&[&[key('b', NextBinary)]], "reference", "Show the reference, or the next binary"),
     ]},
     Section { title: "Fix", shortcuts: &[
         shortcut(&[&[key('s', Shell)]], "shell", "Open a shell at the shown step"),
@@ -157,5 +157,10 @@ pub const SEARCH: &[Shortcut] = &[
 pub const PATTERN: &[Shortcut] = &[shortcut(&[ENTER], "save", "Preview the edit"), CANCEL];
 
 pub const BINARY_PATH: &[Shortcut] = &[shortcut(&[ENTER], "use it", "Use this binary"), CANCEL];
+
+pub const OFFER: &[Shortcut] = &[
+    shortcut(&[ENTER], "use it", "Use this release").also(&[key('y', Confirm)]),
+    CANCEL.also(&[key('n', Dismiss), key('q', Dismiss)]),
+];
 
 pub const WAITING: &[Shortcut] = &[CANCEL];

@@ -199,7 +199,7 @@ pub fn inside(frame: Rect) -> Rect {
 
 fn overlay_width(state: &State) -> u16 {
     let widest = match state.modal {
-        Some(Modal::Binary(_) | Modal::Proposing(_)) => WIDEST_QUESTION,
+        Some(Modal::Binary(_) | Modal::Offer(_) | Modal::Proposing(_)) => WIDEST_QUESTION,
         _ => WIDEST_OVERLAY,
     };
     state.area.width.min(widest)

@@ -5,6 +5,7 @@ use std::time::Duration;
 use ratatui::text::Span;
 
 use super::{Document, Row, signs, span};
+use crate::compare::Criterion;
 use crate::explorer::keys::{Action, press_to};
 use crate::explorer::state::{Entry, Group, ListRow, State};
 use crate::explorer::theme;
@@ -17,7 +18,9 @@ pub fn case_list(state: &State) -> Document {
     if !list.filter().is_empty() {
         conditions.push(format!("/{}", list.filter()));
     }
-    if list.shows_only_failures() && state.is_comparing() {
+    if list.shows_only_failures() && state.criterion == Criterion::Verdicts {
+        conditions.push("verdicts differ".to_owned());
+    } else if list.shows_only_failures() && state.is_comparing() {
         conditions.push("differing".to_owned());
     } else if list.shows_only_failures() {
         conditions.push("failures".to_owned());
@@ -36,6 +39,10 @@ fn why_empty(state: &State) -> String {
     if state.list.entries().is_empty() {
         let advice = press_to(Action::Quit, "quit, or put them back while watching");
         format!("No cases are left. {advice}")
+    } else if state.list.shows_only_failures() && state.is_comparing() {
+        let advice = press_to(Action::OnlyFailures, "see every case");
+        let so_far = if state.is_running() { " so far" } else { "" };
+        format!("No case differs{so_far}. {advice}")
     } else if state.list.shows_only_failures() {
         let advice = press_to(Action::OnlyFailures, "see every case");
         format!("No failures here. {advice} The filter /known lists the known failures.")

@@ -58,12 +58,17 @@ pub fn panes(diff: &Diff, sides: [Document; 2], mut notes: Vec<Row>, is_wide: bo
     LowerPanes::SideBySide([old, new])
 }
 
-fn sentence(phrase: &str) -> String {
+pub fn sentence(phrase: &str) -> String {
     let mut rest = phrase.chars();
     match rest.next() {
         Some(first) => format!("{}{}.", first.to_uppercase(), rest.as_str()),
         None => String::new(),
     }
+}
+
+pub fn push_sides([old, new]: &mut [Document; 2], diff: &Diff) {
+    push_side(old, diff, OLD);
+    push_side(new, diff, NEW);
 }
 
 fn push_side(document: &mut Document, diff: &Diff, side: Side) {

@@ -38,6 +38,7 @@ enum Content {
     Row(Row),
     LazyRow(LazyCell<Row, Box<dyn FnOnce() -> Row>>),
     Text(TextBlock),
+    Blank,
 }
 
 impl Document {
@@ -71,6 +72,13 @@ impl Document {
         self.push(Row::default());
     }
 
+    /// Adds blank rows until there are this many.
+    pub fn pad_to(&mut self, rows: usize) {
+        if rows > self.row_count {
+            self.push_block(Content::Blank, rows - self.row_count);
+        }
+    }
+
     /// If the text has a mark, the document opens there.
     pub fn push_text(&mut self, text: TextBlock) {
         let rows = text.row_count();
@@ -101,6 +109,7 @@ impl Document {
             Content::Row(row) => (block.first_row == index).then(|| row.clone()),
             Content::LazyRow(row) => (block.first_row == index).then(|| Row::clone(row)),
             Content::Text(text) => text.row(index - block.first_row),
+            Content::Blank => (index < self.row_count).then(Row::default),
         }
     }
 
@@ -144,7 +153,7 @@ impl Document {
         };
         self.blocks.iter().find_map(|block| match &block.content {
             Content::Text(text) => Some(block.first_row + text.row_of_line(*stream, range)?),
-            Content::Row(_) | Content::LazyRow(_) => None,
+            Content::Row(_) | Content::LazyRow(_) | Content::Blank => None,
         })
     }
 
@@ -173,6 +182,7 @@ impl Document {
                     let own = rows.start.saturating_sub(first)..rows.end.saturating_sub(first);
                     Some(first + text.find(regex, own, direction)?)
                 }
+                Content::Blank => None,
             }
         });
         direction.first_of(hits)

@@ -6,7 +6,7 @@ use super::rule::rule_spans;
 use super::signs::{fold_arrow, not_run, tick};
 use super::{Document, Row, span};
 use crate::case::{Expectation, Rule};
-use crate::compare::letter;
+use crate::compare::{Criterion, letter};
 use crate::explorer::keys::{self, Action, press_to};
 use crate::explorer::state::{CurrentCase, Fold, Item};
 use crate::explorer::theme;
@@ -198,7 +198,12 @@ fn differences(current: CurrentCase<'_>) -> Document {
     }
     if differences.is_empty() {
         let next = keys::name(Action::NextMismatch);
-        let text = format!("The binaries agree. Press {next} for the next case where they differ.");
+        let subject = match current.state.criterion {
+            Criterion::AnyDifference => "binaries",
+            Criterion::Verdicts => "verdicts",
+        };
+        let text =
+            format!("The {subject} agree. Press {next} for the next case where they differ.");
         document.push_prose(text, theme::FAINT);
     }
     document

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use ratatui::text::Span;
 
+use super::reference::{Standing, reference_paths};
 use super::signs::{fold_arrow, missing, tick};
 use super::{Document, Row, span, title_for_binary};
 use crate::case::is_git_internal;
@@ -33,6 +34,7 @@ struct Notes {
     is_unchecked: bool,
     /// It was removed, or never made.
     is_gone: bool,
+    against_reference: Option<Standing>,
 }
 
 #[derive(Clone, Copy)]
@@ -105,7 +107,19 @@ impl Listing {
         if shown_step == current.state.steps_run() {
             listing.note_outcomes(current.explanations());
         }
+        listing.note_reference(current);
         listing
+    }
+
+    fn note_reference(&mut self, current: CurrentCase<'_>) {
+        for one in reference_paths(current) {
+            match one.standing {
+                Standing::Differs => self.add_if_gone(&one.path, one.node),
+                Standing::NotCompared if self.tree.get(&one.path).is_some() => continue,
+                Standing::NotCompared => self.tree.insert(one.path.clone(), one.node),
+            }
+            self.notes.entry(one.path).or_default().against_reference = Some(one.standing);
+        }
     }
 
     fn note_changes(&mut self, snapshots: &Snapshots, coverage: &Coverage, shown_step: usize) {
@@ -184,6 +198,8 @@ impl Listing {
             }
             let mut row = path_row(path, node, is_folded, notes.is_gone);
             row.tail = notes.signs(state.shown_step());
+            row.tail
+                .splice(..0, notes.against_reference.map(Standing::sign));
             document.push(row.with_item(item));
         }
     }
@@ -221,6 +237,7 @@ impl Notes {
             self.add_outcome(holds);
         }
         self.is_unchecked |= inner.is_unchecked;
+        self.against_reference = self.against_reference.max(inner.against_reference);
     }
 
     fn signs(self, shown_step: usize) -> Vec<Span<'static>> {

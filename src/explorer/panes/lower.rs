@@ -12,7 +12,7 @@ use super::missing::why_no_details;
 use super::node::push_node;
 use super::step::step_document;
 use super::text::TextBlock;
-use super::{Document, LowerPanes, Row, diff, overview};
+use super::{Document, LowerPanes, Row, diff, overview, reference};
 use crate::case::{Expectation, Place, Stream};
 use crate::compare::{Difference, letter};
 use crate::disk::{Node, TreePath};
@@ -26,6 +26,8 @@ pub fn lower(current: CurrentCase<'_>, is_wide: bool) -> LowerPanes {
     let item = current.state.selected_item();
     let panes = if let Some(Modal::Pattern { input, expectation }) = &current.state.modal {
         typed_pattern(current, expectation, input.value())
+    } else if let Some(compared) = reference::lower(current, is_wide) {
+        Some(compared)
     } else if let Some(earlier) = at_earlier_step(current, item) {
         Some(earlier)
     } else {

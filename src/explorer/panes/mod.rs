@@ -18,6 +18,7 @@ mod notices;
 mod output;
 mod overlay;
 mod overview;
+mod reference;
 mod row;
 mod rule;
 mod signs;

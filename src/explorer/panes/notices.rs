@@ -2,7 +2,7 @@
 
 use ratatui::text::Line;
 
-use super::{Emphasis, Fit, Row};
+use super::{Emphasis, Fit, Row, reference};
 use crate::explorer::keys::{Action, press_to};
 use crate::explorer::state::{State, Warning};
 use crate::explorer::theme;
@@ -11,7 +11,7 @@ const MOST_LINES: usize = 6;
 
 /// A notice wraps rather than being cut, since it often ends in what to do.
 pub fn notice_lines(state: &State) -> Vec<Line<'static>> {
-    let mut rows = Vec::new();
+    let mut rows = reference::status_rows(state);
     for warning in &state.origin.warnings {
         rows.push(Row::prose(format!("Caution: {warning}."), theme::BAD));
     }

@@ -2,7 +2,7 @@
 
 use ratatui::text::Span;
 
-use super::{Document, Row, diff, span, total_width};
+use super::{Document, Row, diff, reference, span, total_width};
 use crate::explorer::keys::{Action, Mode, SECTIONS};
 use crate::explorer::state::{BinaryPrompt, EditKind, Modal, Preview, State};
 use crate::explorer::theme;
@@ -19,6 +19,7 @@ pub fn overlay(state: &State, columns: usize) -> Option<Document> {
         Modal::Help(_) => Some(help(state, columns)),
         Modal::Preview(preview) => Some(edit_preview(preview)),
         Modal::Binary(prompt) => Some(binary_question(state, prompt)),
+        Modal::Offer(offer) => Some(reference::offer(offer)),
         Modal::Proposing(_) => {
             let mut document = Document::new("Running the case again", "");
             let reason = "A second run shows what varies from run to run.";
@@ -111,6 +112,9 @@ fn help(state: &State, columns: usize) -> Document {
     }
     for binary in state.origin.recorded_with.iter().chain(state.binaries()) {
         document.push_prose(format!("Binary: {}", binary.describe()), theme::FAINT);
+    }
+    if let Some(binary) = &state.reference.binary {
+        document.push_prose(format!("Reference: {}", binary.describe()), theme::FAINT);
     }
     document
 }

@@ -8,6 +8,7 @@ mod limit;
 mod list;
 mod modal;
 mod outline;
+mod reference;
 mod selection;
 mod sizes;
 mod verdict;
@@ -25,6 +26,9 @@ pub use self::entry::{Entry, LoadedCase, Progress, Staleness, held_bytes};
 pub use self::limit::{MOST_DETAIL_BYTES, append_live_output, limit_details};
 pub use self::list::{CaseList, Group, ListRow};
 pub use self::modal::{BinaryPrompt, CaseChange, EditKind, EditRequest, Modal, Preview};
+pub use self::reference::{
+    Reference, ReferenceOffer, ReferenceRequest, ReferenceResult, ReferenceRun, ReferenceStatus,
+};
 pub use self::selection::{Direction, Fold, Item, Pane, PerPane};
 pub use self::sizes::WantedSizes;
 pub use self::verdict::{Details, ResultDetails, ResultSource, Verdict};
@@ -32,6 +36,7 @@ pub use self::viewport::{Extent, RowLine, Viewport};
 use super::keys::Mode;
 use crate::binary::{Binary, BinaryRequest};
 use crate::case::is_git_internal;
+use crate::compare::Criterion;
 use crate::corpus::CaseRef;
 use crate::git_a2a::DEFAULT_RELEASE;
 
@@ -44,6 +49,9 @@ pub struct State {
     pub origin: Origin,
     /// Changed through [`set_binaries`](Self::set_binaries).
     binaries: Vec<Binary>,
+    /// When several binaries are compared.
+    pub criterion: Criterion,
+    pub reference: Reference,
     /// Tried before the user is asked for a binary.
     pub untried_binary: Option<BinaryRequest>,
     /// To be run as soon as there is a binary.

@@ -2,7 +2,7 @@
 
 use tui_input::Input;
 
-use super::Viewport;
+use super::{ReferenceOffer, Viewport};
 use crate::author::{Caveat, FileEdit, Request};
 use crate::case::Expectation;
 use crate::corpus::CaseRef;
@@ -13,6 +13,7 @@ pub enum Modal {
     Filter(Input),
     Search(Input),
     Binary(BinaryPrompt),
+    Offer(ReferenceOffer),
     /// The case is running again, to show what varies, before an edit is previewed.
     Proposing(EditRequest),
     Preview(Preview),
@@ -67,6 +68,8 @@ impl Modal {
             Self::Search(_) => Mode::Search,
             Self::Binary(prompt) if prompt.is_busy => Mode::Waiting,
             Self::Binary(_) => Mode::BinaryPath,
+            Self::Offer(offer) if offer.is_busy => Mode::Waiting,
+            Self::Offer(_) => Mode::Offer,
             Self::Proposing(_) => Mode::Waiting,
             Self::Preview(_) => Mode::Preview,
             Self::Pattern { .. } => Mode::Pattern,

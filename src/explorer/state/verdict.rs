@@ -96,7 +96,7 @@ impl Verdict {
 }
 
 impl ResultDetails {
-    fn new(result: CaseResult) -> Self {
+    pub fn new(result: CaseResult) -> Self {
         let transcript = &result.evidence().transcript;
         let all_lines = |stream| Arc::new(Lines::new(transcript.text(stream).clone()));
         let lines_of_step = |step| {

@@ -7,6 +7,7 @@ mod groups;
 mod keys;
 mod limits;
 mod navigation;
+mod reference;
 mod robustness;
 mod running;
 mod screens;

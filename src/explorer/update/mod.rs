@@ -6,6 +6,7 @@ mod loading;
 mod modal;
 mod mouse;
 mod navigation;
+mod reference;
 mod refresh;
 mod running;
 mod search;
@@ -72,6 +73,7 @@ impl Explorer {
             Message::Drawn => {
                 self.note_preview_drawn();
                 self.load_shown_details();
+                self.follow_with_reference();
             }
             Message::CasesLoaded(cases) => self.cases_loaded(cases),
             Message::CasesChanged { changed, removed } => self.cases_changed(changed, &removed),
@@ -83,6 +85,8 @@ impl Explorer {
             Message::Resolved(binary) => self.resolved(binary),
             Message::Case { run, name, event } => self.case_event(run, &name, event),
             Message::RunEnded(run) => self.run_ended(run),
+            Message::ReferenceResolved(binary) => self.reference_resolved(binary),
+            Message::ReferenceRan { id, result } => self.reference_ran(id, *result),
             Message::Proposed { request, proposal } => self.proposed(request, proposal),
             Message::Written(change) => self.written(change),
             Message::Undone(change) => self.undone(change),
@@ -192,7 +196,7 @@ impl Explorer {
         if state.is_comparing() {
             state.options.binary = (state.options.binary + 1) % state.binaries().len();
         } else {
-            state.inform("There is one binary. `casebook compare` sets several side by side.");
+            self.toggle_reference();
         }
     }
 }

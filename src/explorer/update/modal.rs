@@ -76,6 +76,7 @@ impl Explorer {
                     self.effects.push(Effect::Cancel);
                 }
             }
+            Some(Modal::Offer(_)) => self.effects.push(Effect::CancelReference),
             Some(Modal::Proposing(_)) => self.effects.push(Effect::CancelProposal),
             Some(Modal::Help(_) | Modal::Preview(_) | Modal::Pattern { .. }) | None => {}
         }
@@ -94,6 +95,7 @@ impl Explorer {
                 }
             }
             Some(Modal::Binary(prompt)) => self.resolve_typed_binary(prompt),
+            Some(Modal::Offer(_)) => self.accept_offer(),
             Some(Modal::Help(_) | Modal::Filter(_) | Modal::Search(_)) | None => {}
             // The key was typed ahead, before there was anything to say yes to.
             unanswered @ Some(Modal::Preview(_) | Modal::Proposing(_)) => {

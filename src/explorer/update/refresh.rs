@@ -201,10 +201,14 @@ impl Explorer {
             change >= Change::Content
         };
         if shows_other_item || is_resized || has_changed {
-            for pane in [Pane::LowerLeft, Pane::LowerRight] {
-                let anchor = self.panes.document(pane).map_or(0, |one| one.anchor_row);
-                self.reveal(pane, anchor);
-            }
+            self.reveal_lower_anchors();
+        }
+    }
+
+    pub(super) fn reveal_lower_anchors(&mut self) {
+        for pane in [Pane::LowerLeft, Pane::LowerRight] {
+            let anchor = self.panes.document(pane).map_or(0, |one| one.anchor_row);
+            self.reveal(pane, anchor);
         }
     }
 

@@ -14,7 +14,7 @@ pub fn spans(state: &State) -> Vec<Span<'static>> {
         Mode::Help => vec![scroll, Action::Dismiss],
         Mode::Preview => vec![Action::Confirm, Action::Dismiss, scroll],
         Mode::Waiting => vec![Action::Dismiss],
-        Mode::Filter | Mode::Search | Mode::Pattern | Mode::BinaryPath => {
+        Mode::Filter | Mode::Search | Mode::Pattern | Mode::BinaryPath | Mode::Offer => {
             vec![Action::Confirm, Action::Dismiss]
         }
     };
@@ -65,6 +65,8 @@ fn meaning_here(state: &State, action: Action) -> Option<&'static str> {
         Action::Find => Some("search"),
         Action::NextMismatch if state.search.is_some() => Some("next hit"),
         Action::NextMismatch if state.is_comparing() => Some("next difference"),
+        Action::NextBinary if state.is_comparing() => Some("binary"),
+        Action::NextBinary if state.reference.is_shown => Some("hide reference"),
         Action::Open if state.list.selected_group().is_some() => Some("fold"),
         Action::Open if is_fold_selected(state) => Some("fold"),
         Action::Raw if state.focus == Pane::Expectations && !state.options.is_raw => Some("source"),
@@ -100,7 +102,11 @@ fn is_useful(state: &State, action: Action) -> bool {
             has_failures || state.selected_mismatch().is_some() || state.search.is_some()
         }
         Action::Undo => !state.history.is_empty(),
-        Action::NextBinary => state.is_comparing(),
+        Action::NextBinary => {
+            let is_worth_offering =
+                state.can_offer_reference() && state.selected_mismatch().is_some();
+            state.is_comparing() || state.reference.binary.is_some() || is_worth_offering
+        }
         Action::RunFailed | Action::OnlyFailures => has_failures,
         Action::NextStep => has_details,
         Action::Shell => state.list.current().is_some(),
