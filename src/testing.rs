@@ -56,7 +56,7 @@ pub fn step(code: i64, stdout: impl AsRef<[u8]>, stderr: impl AsRef<[u8]>) -> St
         exit: Some(Exit::Code(code)),
         output,
         millis: 4,
-        leaked: false,
+        ..StepResult::default()
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! The sandbox makes an observation, and the verdict reads it. Neither knows the other.
 
+mod arrival;
 mod exit;
 mod halt;
 mod probe;
@@ -11,6 +12,7 @@ mod streams;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+pub use self::arrival::{Arrival, ArrivalRecorder, Turn};
 pub use self::exit::Exit;
 pub use self::halt::Halt;
 pub use self::probe::{MOST_PROBED_BYTES, Probe, ProbeKind};
@@ -76,6 +78,8 @@ pub struct StepResult {
     /// `None` if it was cut short.
     pub exit: Option<Exit>,
     pub output: Streams<Bytes>,
+    /// Only for showing the output. It depends on timing, so no verdict may rest on it.
+    pub arrival: Arrival,
     pub millis: u64,
     /// A background child still held its output when the case ended.
     pub leaked: bool,

@@ -59,7 +59,7 @@ fn halt_lines(result: &CaseResult) -> Vec<String> {
         return errors.map(ToString::to_string).collect();
     }
     match result.evidence().halted_step {
-        Some(step) => step_excerpt(result, step, &Stream::BOTH).lines(0),
+        Some(step) => halted_step_excerpt(result, step).lines(0),
         None => Vec::new(),
     }
 }
@@ -77,7 +77,7 @@ pub fn cause_lines(result: &CaseResult) -> Vec<String> {
             .and_then(|place| evidence.at(place));
         lines.push(exit.map_or(cause.to_string(), |exit| exit.outcome.to_string()));
         let stream = evidence.transcript.telling_stream(cause.step);
-        lines.extend(step_excerpt(result, cause.step, &[stream]).lines(INDENT));
+        lines.extend(step_excerpt(result, cause.step, stream).lines(INDENT));
         if let Some(exit) = exit {
             folded.retain(|one| one.outcome.expectation.place != exit.outcome.expectation.place);
             lines.extend(exit.hints.iter().map(hint_line));
@@ -116,7 +116,7 @@ fn hint_line(hint: &Hint) -> String {
     format!("{:INDENT$}hint: {hint}", "")
 }
 
-fn step_excerpt(result: &CaseResult, step: usize, streams: &[Stream]) -> Excerpt {
+fn command_excerpt(result: &CaseResult, step: usize) -> Excerpt {
     let mut excerpt = Excerpt::default();
     let command = match result.case.steps.get(step) {
         Some(step) => shell_line(&step.arguments),
@@ -126,18 +126,24 @@ fn step_excerpt(result: &CaseResult, step: usize, streams: &[Stream]) -> Excerpt
         format!("step {}", step + 1),
         clip(&command, LONGEST_COMMAND),
     );
+    excerpt
+}
+
+/// A step that was halted says most in what it printed last.
+fn halted_step_excerpt(result: &CaseResult, step: usize) -> Excerpt {
+    let mut excerpt = command_excerpt(result, step);
+    excerpt.last_lines(&result.evidence().transcript, step, SAMPLE_LINES);
+    excerpt
+}
+
+fn step_excerpt(result: &CaseResult, step: usize, stream: Stream) -> Excerpt {
+    let mut excerpt = command_excerpt(result, step);
     let transcript = &result.evidence().transcript;
-    for &stream in streams {
-        let label = stream.to_string();
-        let printed = &transcript.text(stream)[transcript.part(stream, step)];
-        // A step that was halted says most in what it printed last.
-        if result.observation.halt.is_some() {
-            excerpt.last_lines(&label, printed, SAMPLE_LINES);
-        } else if stream == Stream::Stderr {
-            excerpt.first_and_last_lines(&label, printed, SAMPLE_LINES);
-        } else {
-            excerpt.first_lines(&label, printed, SAMPLE_LINES);
-        }
+    let printed = &transcript.text(stream)[transcript.part(stream, step)];
+    let label = stream.to_string();
+    match stream {
+        Stream::Stdout => excerpt.first_lines(&label, printed, SAMPLE_LINES),
+        Stream::Stderr => excerpt.first_and_last_lines(&label, printed, SAMPLE_LINES),
     }
     excerpt
 }
@@ -150,7 +156,7 @@ pub fn failure_lines<'a>(
 ) -> Vec<String> {
     let mut excerpt = Excerpt::default();
     match &explanation.detail {
-        Detail::Exit { step, stream } => excerpt = step_excerpt(result, *step, &[*stream]),
+        Detail::Exit { step, stream } => excerpt = step_excerpt(result, *step, *stream),
         Detail::Search(search) => excerpt.search(search),
         Detail::Diff(diff) => {
             excerpt.push("", format!("{} (- expected, + actual)", diff.summary));

@@ -1,13 +1,15 @@
 //! A few lines of a text or a diff, each behind a label.
 
+use std::iter::once;
 use std::ops::Range;
 use std::time::Duration;
 
 use crate::author::FileEdit;
+use crate::observation::Streams;
 use crate::text::{
     Fidelity, clip, count, glyphs, line_around, line_number, line_ranges, visible, width, window,
 };
-use crate::verdict::{Diff, DiffLine, DiffRow, Search, hex_row};
+use crate::verdict::{Diff, DiffLine, DiffRow, Passage, Search, Transcript, hex_row};
 
 const WIDEST: usize = 120;
 /// Of a text in which no line comes near the pattern.
@@ -52,12 +54,24 @@ impl Excerpt {
         }
     }
 
-    pub fn last_lines(&mut self, label: &str, text: &[u8], most: usize) {
-        let earlier = line_ranges(text).count().saturating_sub(most);
-        if earlier > 0 {
-            self.push("", format!("… {}", count(earlier, "earlier line")));
+    /// The last lines of each of a step's streams, in the order in which they arrived.
+    pub fn last_lines(&mut self, transcript: &Transcript, step: usize, most: usize) {
+        let mut remaining = Streams::from_fn(|stream| {
+            line_ranges(&transcript.text(stream)[transcript.part(stream, step)]).count()
+        });
+        let mut left_out = 0;
+        for Passage { stream, range } in transcript.lines_in_order(step) {
+            remaining[stream] -= 1;
+            if remaining[stream] >= most {
+                left_out += 1;
+                continue;
+            }
+            if left_out > 0 {
+                self.push("", format!("… {}", count(left_out, "earlier line")));
+                left_out = 0;
+            }
+            self.push_lines(&stream.to_string(), transcript.text(stream), once(range));
         }
-        self.push_lines(label, text, line_ranges(text).skip(earlier));
     }
 
     /// A usage error says why in its first line, and a traceback in its last ones.

@@ -22,4 +22,4 @@ pub use hint::Hint;
 pub use judge::{SHORTEST_JUDGING_LIMIT, judge, judge_within};
 pub use never_ran::StepsNeverRan;
 pub use outcome::{Actual, Outcome};
-pub use transcript::Transcript;
+pub use transcript::{Passage, Transcript};

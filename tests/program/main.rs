@@ -16,6 +16,7 @@ mod leftovers;
 #[cfg(target_os = "linux")]
 mod memory_use;
 mod new_cases;
+mod output_order;
 mod processes;
 mod protocol;
 mod records;

@@ -12,7 +12,10 @@ use crate::case::Stream;
 use crate::explorer::message::{CaseEvent, Message};
 use crate::explorer::state::{RunId, append_live_output};
 
-/// What one step has printed to one stream since the loop last took any.
+/// How many messages of one case may wait. After that, the order of its streams is given up.
+const MOST_WAITING: usize = 64;
+
+/// What one step has printed to one stream, and the loop has not yet taken.
 pub struct PendingOutput {
     run: RunId,
     name: String,
@@ -42,6 +45,10 @@ impl PendingOutput {
         })
     }
 
+    fn is_waiting(&self) -> bool {
+        self.bytes.lock().is_some()
+    }
+
     /// Returns false if it is too late for that.
     fn append(&self, more: &[u8]) -> bool {
         let mut bytes = self.bytes.lock();
@@ -69,12 +76,14 @@ impl LiveOutput {
     ) -> Option<Arc<PendingOutput>> {
         let mut pending = self.pending.lock();
         let of_case = pending.entry(name.to_owned()).or_default();
+        of_case.retain(|one| one.is_waiting());
         let is_same = |one: &Arc<PendingOutput>| one.step == step && one.stream == stream;
-        if let Some(index) = of_case.iter().position(is_same) {
-            if of_case[index].append(bytes) {
+        if let Some(index) = of_case.iter().rposition(is_same) {
+            let keeps_order = index + 1 == of_case.len();
+            let may_join = keeps_order || of_case.len() >= MOST_WAITING;
+            if may_join && of_case[index].append(bytes) {
                 return None;
             }
-            of_case.swap_remove(index);
         }
         let output = Arc::new(PendingOutput {
             run: self.run,
@@ -123,6 +132,19 @@ mod tests {
         assert_eq!(bytes.len(), 32 << 10);
         assert!(bytes.ends_with(b"xlast"));
         assert_eq!(bytes_of(&print(b"more").unwrap()).unwrap(), b"more");
+    }
+
+    #[test]
+    fn streams_that_take_turns_keep_their_order_until_too_many_messages_wait() {
+        let live = LiveOutput::new(1);
+        let turns = Stream::BOTH.repeat(MOST_WAITING).into_iter();
+        let queued: Vec<_> = turns
+            .filter_map(|stream| live.add("001", 0, stream, b"x"))
+            .collect();
+        let streams: Vec<Stream> = queued.iter().map(|output| output.stream).collect();
+        assert_eq!(streams, Stream::BOTH.repeat(MOST_WAITING / 2));
+        let bytes = queued.iter().flat_map(|output| bytes_of(output).unwrap());
+        assert_eq!(bytes.count(), 2 * MOST_WAITING);
     }
 
     #[test]

@@ -10,7 +10,7 @@ use super::missing::why_no_output;
 use super::text::{Gutter, TextBlock};
 use super::{Document, Row, signs, span, title_for_binary};
 use crate::case::{Rule, Stream};
-use crate::explorer::state::{CurrentCase, Item, Pane, Progress, ResultDetails};
+use crate::explorer::state::{CurrentCase, Item, LiveStep, Pane, Progress, ResultDetails};
 use crate::explorer::theme;
 use crate::observation::{Exit, StepResult, Streams};
 use crate::text::{Lines, shell_line};
@@ -50,7 +50,7 @@ fn step_row(current: CurrentCase<'_>, step: usize, sign: Span<'static>) -> Row {
         .with_item(Item::Step(step))
 }
 
-fn push_live(document: &mut Document, current: CurrentCase<'_>, steps: &[Streams<Vec<u8>>]) {
+fn push_live(document: &mut Document, current: CurrentCase<'_>, steps: &[LiveStep]) {
     for (step, printed) in steps.iter().enumerate() {
         let sign = if step + 1 == steps.len() {
             signs::running()
@@ -59,10 +59,10 @@ fn push_live(document: &mut Document, current: CurrentCase<'_>, steps: &[Streams
         };
         document.anchor_row = document.row_count();
         document.push(step_row(current, step, sign));
-        for stream in Stream::BOTH {
-            let lines = Arc::new(Lines::new(printed[stream].clone().into()));
+        for passage in &printed.passages {
+            let lines = Arc::new(Lines::new(passage.text.clone().into()));
             let text = TextBlock::output(current.state, &lines);
-            document.push_text(text.with_gutter(Gutter::Live(stream)));
+            document.push_text(text.with_gutter(Gutter::Live(passage.stream)));
         }
     }
 }
@@ -73,6 +73,7 @@ fn push_finished(document: &mut Document, current: CurrentCase<'_>, details: &Ar
         let outcome = &explanation.outcome;
         outcome.holds && matches!(outcome.expectation.rule, Rule::ExitCode { .. })
     });
+    let marks = Streams::from_fn(|stream| Arc::<[Mark]>::from(marks(current, stream)));
     for (step, result) in steps.iter().enumerate() {
         // The pane opens on the shown step, unless a mark has already said where.
         if step + 1 == current.state.shown_step() && document.anchor_row == 0 {
@@ -81,13 +82,14 @@ fn push_finished(document: &mut Document, current: CurrentCase<'_>, details: &Ar
         let ended_well = step + 1 < steps.len() || exit_code_holds;
         let row = step_row(current, step, signs::tick(ended_well));
         document.push(row.with_tail(ending(result, ended_well)));
-        for stream in Stream::BOTH {
+        for passage in &details.passages[step] {
             let gutter = Gutter::Checked {
-                stream,
+                stream: passage.stream,
                 details: Arc::clone(details),
             };
-            let text = TextBlock::output(current.state, &details.steps[step][stream]);
-            document.push_text(text.with_gutter(gutter).with_marks(marks(current, stream)));
+            let text = TextBlock::output(current.state, &passage.lines);
+            let marks = Arc::clone(&marks[passage.stream]);
+            document.push_text(text.with_gutter(gutter).with_marks(marks));
         }
         if result.leaked {
             let text = "It leaked a background process, which was killed.";

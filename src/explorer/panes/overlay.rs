@@ -128,7 +128,7 @@ fn signs() -> Vec<HelpLine> {
         help_line("+2", "Added earlier, by step 2"),
         help_line("? ∅", "Not checked, expected but missing"),
         help_line("▸ ▾ ◆", "Folded, unfolded, marked"),
-        help_line("1> 2>", "stdout, stderr"),
+        help_line("┆ ┃", "A line of stdout, of stderr"),
     ]
 }
 

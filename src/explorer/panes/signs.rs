@@ -3,6 +3,7 @@
 use ratatui::text::Span;
 
 use super::span;
+use crate::case::Stream;
 use crate::explorer::state::{Entry, Progress, State};
 use crate::explorer::theme;
 use crate::run::Status;
@@ -33,6 +34,14 @@ pub fn missing() -> Span<'static> {
 
 pub fn fold_arrow(is_folded: bool) -> Span<'static> {
     span(if is_folded { "▸ " } else { "▾ " }, theme::FAINT)
+}
+
+/// Before a line of output. Neither is the line that borders are drawn with.
+pub fn of_stream(stream: Stream) -> Span<'static> {
+    match stream {
+        Stream::Stdout => span("┆ ", theme::FAINT),
+        Stream::Stderr => span("┃ ", theme::PLAIN),
+    }
 }
 
 fn of_status(status: Status) -> Span<'static> {

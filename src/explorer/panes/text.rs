@@ -6,7 +6,7 @@ use std::sync::Arc;
 use regex::bytes::Regex;
 
 use super::excerpt::{Excerpt, Mark};
-use super::{Row, span};
+use super::{Row, signs, span};
 use crate::case::Stream;
 use crate::explorer::state::{Direction, Item, ResultDetails, State};
 use crate::explorer::theme;
@@ -16,16 +16,16 @@ pub struct TextBlock {
     lines: Arc<Lines>,
     gutter: Gutter,
     /// The last is the place to look at.
-    marks: Vec<Mark>,
+    marks: Arc<[Mark]>,
     shows_colours: bool,
 }
 
 /// What stands before each line.
 pub enum Gutter {
     LineNumbers,
-    /// The stream's number, for a step that is still running.
+    /// The stream's sign, for a step that is still running.
     Live(Stream),
-    /// The stream's number, and whether an expectation checks the line. These can be selected.
+    /// The stream's sign, and whether an expectation checks the line. These can be selected.
     Checked {
         stream: Stream,
         details: Arc<ResultDetails>,
@@ -37,7 +37,7 @@ impl TextBlock {
         Self {
             lines: Arc::new(Lines::new(content.clone())),
             gutter: Gutter::LineNumbers,
-            marks: Vec::new(),
+            marks: Arc::default(),
             shows_colours: false,
         }
     }
@@ -46,12 +46,13 @@ impl TextBlock {
         Self {
             lines: Arc::clone(lines),
             gutter: Gutter::LineNumbers,
-            marks: Vec::new(),
+            marks: Arc::default(),
             shows_colours: !state.options.is_raw,
         }
     }
 
-    pub fn with_marks(self, marks: Vec<Mark>) -> Self {
+    pub fn with_marks(self, marks: impl Into<Arc<[Mark]>>) -> Self {
+        let marks = marks.into();
         Self { marks, ..self }
     }
 
@@ -157,14 +158,8 @@ impl TextBlock {
 }
 
 fn stream_row(stream: Stream, is_checked: bool) -> Row {
-    let number = match stream {
-        Stream::Stdout => 1,
-        Stream::Stderr => 2,
-    };
-    let gutter = if is_checked {
-        span(format!("  {number}> "), theme::FAINT)
-    } else {
-        span(format!("? {number}> "), theme::NOTABLE)
-    };
-    Row::default().with_gutter(gutter)
+    let unchecked = if is_checked { "  " } else { "? " };
+    Row::default()
+        .with_gutter(span(unchecked, theme::NOTABLE))
+        .with_gutter(signs::of_stream(stream))
 }

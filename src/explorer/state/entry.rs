@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{ResultSource, Verdict};
+use super::{LiveStep, ResultSource, Verdict};
 use crate::author::{lint, lint_on_disk};
 use crate::case::Case;
 use crate::compare::Difference;
 use crate::corpus::CaseRef;
 use crate::disk::TreePath;
 use crate::format::Finding;
-use crate::observation::Streams;
 
 #[derive(Default)]
 pub struct Entry {
@@ -45,7 +44,7 @@ pub enum Progress {
     Idle,
     Queued,
     /// The end of what each step has printed so far.
-    Running(Vec<Streams<Vec<u8>>>),
+    Running(Vec<LiveStep>),
 }
 
 /// What has changed since a result.

@@ -9,8 +9,6 @@ use crate::run::Status;
 pub const MOST_DETAIL_BYTES: usize = 256 << 20;
 /// Dropping goes a little further than it must, so that it is not needed after every result.
 const DETAIL_BYTES_AFTER_DROPPING: usize = MOST_DETAIL_BYTES / 8 * 7;
-/// Of each stream of a running step.
-const MOST_LIVE_BYTES: usize = 32 << 10;
 
 /// How much a case's details are missed when they are gone, from least to most.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -50,12 +48,4 @@ pub fn limit_details(list: &mut CaseList) {
         }
         list.change(index, Entry::drop_details);
     }
-}
-
-/// Adds to what a running step has printed, of which only the end is kept.
-pub fn append_live_output(printed: &mut Vec<u8>, more: &[u8]) {
-    let more = &more[more.len().saturating_sub(MOST_LIVE_BYTES)..];
-    let excess = (printed.len() + more.len()).saturating_sub(MOST_LIVE_BYTES);
-    printed.drain(..excess);
-    printed.extend_from_slice(more);
 }

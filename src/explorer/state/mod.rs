@@ -6,6 +6,7 @@ mod entry;
 mod filter;
 mod limit;
 mod list;
+mod live;
 mod modal;
 mod outline;
 mod reference;
@@ -23,8 +24,9 @@ use regex::bytes::Regex;
 
 pub use self::current::CurrentCase;
 pub use self::entry::{Entry, LoadedCase, Progress, Staleness, held_bytes};
-pub use self::limit::{MOST_DETAIL_BYTES, append_live_output, limit_details};
+pub use self::limit::{MOST_DETAIL_BYTES, limit_details};
 pub use self::list::{CaseList, Group, ListRow};
+pub use self::live::{LiveStep, append_live_output};
 pub use self::modal::{BinaryPrompt, CaseChange, EditKind, EditRequest, Modal, Preview};
 pub use self::reference::{
     Reference, ReferenceOffer, ReferenceRequest, ReferenceResult, ReferenceRun, ReferenceStatus,

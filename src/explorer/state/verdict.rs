@@ -6,7 +6,7 @@ use crate::case::Stream;
 use crate::observation::Streams;
 use crate::run::{CaseResult, Status};
 use crate::text::Lines;
-use crate::verdict::{Coverage, StepsNeverRan, Transcript};
+use crate::verdict::{Coverage, Passage, StepsNeverRan, Transcript};
 
 /// About how much memory a path in a snapshot takes, apart from its content.
 const BYTES_PER_PATH: usize = 128;
@@ -51,9 +51,16 @@ pub struct ResultDetails {
     pub streams: Streams<Arc<Lines>>,
     /// The same lines, for each step that started.
     pub steps: Vec<Streams<Arc<Lines>>>,
+    /// The same lines again, for each step in the order in which they arrived.
+    pub passages: Vec<Vec<PassageLines>>,
     pub coverage: Coverage,
     /// About how many bytes of memory it takes.
     pub size: usize,
+}
+
+pub struct PassageLines {
+    pub stream: Stream,
+    pub lines: Arc<Lines>,
 }
 
 impl Verdict {
@@ -106,9 +113,12 @@ impl ResultDetails {
             })
         };
         let steps_run = result.observation.steps.len();
+        let steps: Vec<_> = (0..steps_run).map(lines_of_step).collect();
+        let passages_of_step = |step: usize| passage_lines(transcript, step, &steps[step]);
         Self {
             streams: Streams::from_fn(all_lines),
-            steps: (0..steps_run).map(lines_of_step).collect(),
+            passages: (0..steps_run).map(passages_of_step).collect(),
+            steps,
             coverage: Coverage::new(&result.case, transcript),
             size: memory_size(&result),
             result,
@@ -118,6 +128,24 @@ impl ResultDetails {
     pub fn transcript(&self) -> &Transcript {
         &self.result.evidence().transcript
     }
+}
+
+/// `whole` has all the lines of the step, which most often are a passage already.
+fn passage_lines(
+    transcript: &Transcript,
+    step: usize,
+    whole: &Streams<Arc<Lines>>,
+) -> Vec<PassageLines> {
+    let with_lines = |Passage { stream, range }| {
+        let lines = if range == whole[stream].part() {
+            Arc::clone(&whole[stream])
+        } else {
+            Arc::new(Lines::of_part(transcript.text(stream).clone(), range))
+        };
+        PassageLines { stream, lines }
+    };
+    let passages = transcript.passages(step).into_iter();
+    passages.map(with_lines).collect()
 }
 
 fn memory_size(result: &CaseResult) -> usize {

@@ -7,6 +7,7 @@ mod groups;
 mod keys;
 mod limits;
 mod navigation;
+mod output;
 mod reference;
 mod robustness;
 mod running;

@@ -77,7 +77,7 @@ fn the_end_of_the_output_shows_while_a_step_runs() {
     for event in [CaseEvent::Started, CaseEvent::StepStarted, printed] {
         user.receive_event(run, "001-passes", event);
     }
-    user.sees("2> so far");
+    user.sees("┃ so far");
 }
 
 #[test]

@@ -73,7 +73,7 @@ fn help() {
 fn colour_codes_are_colours_or_raw_and_other_controls_are_text() {
     let mut user = User::after_a_run();
     user.resize(160, 30);
-    user.sees("? 1> two‹ESC›[2J").sees("  1> one");
+    user.sees("? ┆ two‹ESC›[2J").sees("  ┆ one");
     assert_eq!(user.cell_at("two‹ESC›").fg, Color::Indexed(1));
     user.press(Action::Raw).sees("‹ESC›[31mtwo");
 }

@@ -9,7 +9,7 @@ use crate::corpus::CaseRef;
 use crate::explorer::keys::{Action, press_to};
 use crate::explorer::message::{CaseEvent, Effect};
 use crate::explorer::state::{
-    BinaryPrompt, Entry, Modal, Progress, Run, RunId, Warning, append_live_output, limit_details,
+    BinaryPrompt, Entry, Modal, Progress, Run, RunId, Warning, limit_details,
 };
 
 /// Leaves out the recorded cases that are not on this disk.
@@ -231,9 +231,9 @@ fn apply_event(entry: &mut Entry, event: CaseEvent) {
             bytes,
         } => {
             if let Progress::Running(steps) = &mut entry.progress
-                && let Some(streams) = steps.get_mut(step)
+                && let Some(live) = steps.get_mut(step)
             {
-                append_live_output(&mut streams[stream], &bytes);
+                live.append(stream, &bytes);
             }
         }
         CaseEvent::Finished(finished) => {

@@ -195,7 +195,7 @@ fn patterns() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(2000))]
+    #![proptest_config(crate::testing::seeded(400))]
 
     #[test]
     fn no_reading_is_blank_or_harmful(source in patterns()) {

@@ -142,8 +142,18 @@ impl From<v1::Step> for observation::StepResult {
                 stdout: step.output.stdout.0,
                 stderr: step.output.stderr.0,
             },
+            arrival: observation::Arrival::new(list(step.arrival)),
             millis: step.millis,
             leaked: step.leaked,
+        }
+    }
+}
+
+impl From<v1::Turn> for observation::Turn {
+    fn from(turn: v1::Turn) -> Self {
+        Self {
+            stream: turn.stream.into(),
+            lines: turn.lines,
         }
     }
 }

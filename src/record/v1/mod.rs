@@ -132,8 +132,16 @@ struct Tokens {
 struct Step {
     exit: Option<Exit>,
     output: Output,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    arrival: Vec<Turn>,
     millis: u64,
     leaked: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Turn {
+    stream: Stream,
+    lines: usize,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -136,8 +136,18 @@ impl From<&observation::StepResult> for v1::Step {
                 stdout: (&step.output.stdout).into(),
                 stderr: (&step.output.stderr).into(),
             },
+            arrival: step.arrival.turns().iter().map(Into::into).collect(),
             millis: step.millis,
             leaked: step.leaked,
+        }
+    }
+}
+
+impl From<&observation::Turn> for v1::Turn {
+    fn from(turn: &observation::Turn) -> Self {
+        Self {
+            stream: turn.stream.into(),
+            lines: turn.lines,
         }
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::system::ProcessTree;
 use super::{CancelToken, Command, Exit};
 use crate::case::Stream;
-use crate::observation::{Halt, StepResult, Streams};
+use crate::observation::{Arrival, ArrivalRecorder, Halt, StepResult, Streams};
 use crate::sandbox::Activity;
 
 /// For each stream, over all the steps of a case.
@@ -218,6 +218,7 @@ impl<'a> Supervisor<'a> {
         let mut steps = std::mem::take(&mut self.steps);
         for (index, step) in steps.iter_mut().enumerate() {
             step.output = Streams::from_fn(|stream| self.capture.take(index, stream).into());
+            step.arrival = self.capture.take_arrival(index);
         }
         (steps, halt)
     }
@@ -243,6 +244,7 @@ impl<'a> Supervisor<'a> {
 #[derive(Default)]
 struct Capture {
     steps: Vec<Streams<Vec<u8>>>,
+    arrivals: Vec<ArrivalRecorder>,
     /// How many bytes were printed, including those past the limit.
     totals: Streams<usize>,
 }
@@ -250,12 +252,14 @@ struct Capture {
 impl Capture {
     fn start_step(&mut self) {
         self.steps.push(Streams::default());
+        self.arrivals.push(ArrivalRecorder::default());
     }
 
     fn append(&mut self, step: usize, stream: Stream, bytes: &[u8]) {
         let room = OUTPUT_LIMIT.saturating_sub(self.totals[stream]);
         let kept = &bytes[..bytes.len().min(room)];
         self.steps[step][stream].extend_from_slice(kept);
+        self.arrivals[step].note(stream, kept);
         self.totals[stream] += bytes.len();
     }
 
@@ -270,6 +274,10 @@ impl Capture {
             output.shrink_to_fit();
         }
         output
+    }
+
+    fn take_arrival(&mut self, step: usize) -> Arrival {
+        std::mem::take(&mut self.arrivals[step]).finish()
     }
 }
 

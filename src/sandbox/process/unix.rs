@@ -147,9 +147,12 @@ impl ProcessTree {
         let ready_pipes: Vec<usize> = (0..self.pipes.len())
             .filter(|index| !watched[*index].revents().is_empty())
             .collect();
-        // Backwards, because removing a pipe shifts those after it.
-        for index in ready_pipes.into_iter().rev() {
-            self.read_pipe(index, on_output)?;
+        // If both of a step's pipes are ready, nothing tells which was written first. Stdout is
+        // read first, because an error more often follows output than precedes it.
+        let pipes_before = self.pipes.len();
+        for index in ready_pipes {
+            let removed = pipes_before - self.pipes.len();
+            self.read_pipe(index - removed, on_output)?;
         }
         Ok(events > 0)
     }
