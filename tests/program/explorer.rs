@@ -100,7 +100,7 @@ fn a_shell_opens_on_a_replay_and_ctrl_c_in_it_is_its_own() {
         .sees("yes-2");
     terminal
         .enter("stty -echo; kill -INT $PPID; exit")
-        .sees("after step 1");
+        .sees("After step 1");
     project.assert_tidy();
     terminal.quit().exits(0);
 }
@@ -271,7 +271,7 @@ fn a_record_is_explored_and_rerun_where_its_cases_are() {
     terminal
         .sees("it stops at `m`")
         .previous_step()
-        .sees("after step 1")
+        .sees("After step 1")
         .bless()
         .sees("read-only")
         .run_case()

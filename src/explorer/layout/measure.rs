@@ -9,8 +9,10 @@ const NARROWEST_LIST: u16 = 28;
 /// Beside a case's name: the border, the pointer, a mark, and a note such as ` broken`.
 const AROUND_A_NAME: usize = 12;
 const SIGN_WIDTH: usize = 2;
-/// Room for `Files · after step 2`.
-const NARROWEST_PANE: u16 = 24;
+/// Room for the title `Files · step 2`.
+const NARROWEST_FILES: u16 = 18;
+/// Room for the title `Expectations · 10 failed`.
+const NARROWEST_PANE: u16 = 28;
 /// What the Output pane keeps free for a case that has yet to print anything.
 const WIDTH_FOR_LIVE_OUTPUT: u16 = 44;
 const HEIGHT_FOR_LIVE_OUTPUT: u16 = 10;
@@ -29,10 +31,10 @@ pub fn list_width(state: &State) -> u16 {
 
 /// Of one of the upper panes.
 pub fn pane_width(state: &State, panes: &Panes, pane: Pane) -> u16 {
-    let least = if pane == Pane::Output && state.details().is_none() {
-        WIDTH_FOR_LIVE_OUTPUT
-    } else {
-        NARROWEST_PANE
+    let least = match pane {
+        Pane::Files => NARROWEST_FILES,
+        Pane::Output if state.details().is_none() => WIDTH_FOR_LIVE_OUTPUT,
+        _ => NARROWEST_PANE,
     };
     let Some(document) = panes.document(pane) else {
         return least;

@@ -147,7 +147,9 @@ impl ScreenLayout {
     }
 
     pub fn fit(&self, state: &State, pane: Pane) -> Fit {
-        Fit::new(self.content_area(pane).width, state.wraps(pane))
+        // Not from the content area, which is empty until the pane has been given a height.
+        let frame = self.frames[pane].unwrap_or(self.screen);
+        Fit::new(frame.width.saturating_sub(BORDER), state.wraps(pane))
     }
 
     pub fn extent<'a>(&self, state: &State, panes: &'a Panes, pane: Pane) -> Extent<'a> {

@@ -3,10 +3,11 @@
 use crate::explorer::state::{Pane, WantedSizes};
 
 /// What a pane gets when room is short, in proportion to the others.
-const FILES_WEIGHT: u16 = 3;
+const WEIGHT: u16 = 4;
 const OUTPUT_WEIGHT: u16 = 5;
-const EXPECTATIONS_WEIGHT: u16 = 4;
 const FOCUS_WEIGHT: u16 = 2;
+/// Room for the title `Files · after step 2`, which has a shorter form too.
+const WIDTH_FOR_FILES_TITLE: u16 = 24;
 
 /// One pane's claim on the width of the upper row.
 struct Claim {
@@ -31,16 +32,21 @@ pub fn upper_widths(sizes: &WantedSizes, available: u16) -> [u16; 3] {
         neediest.given += 1;
         spare -= 1;
     }
-    // Names in a tree gain nothing from more room, but output that is yet to come does.
     let [files, output, expectations] = claims.map(|claim| claim.given);
-    [files, output + spare - spare / 2, expectations + spare / 2]
+    let for_title = WIDTH_FOR_FILES_TITLE.saturating_sub(files).min(spare);
+    let for_expectations = (spare - for_title) / 2;
+    let for_output = spare - for_title - for_expectations;
+    [
+        files + for_title,
+        output + for_output,
+        expectations + for_expectations,
+    ]
 }
 
 fn weight(sizes: &WantedSizes, pane: Pane) -> u16 {
     let own = match pane {
-        Pane::Files => FILES_WEIGHT,
         Pane::Output => OUTPUT_WEIGHT,
-        _ => EXPECTATIONS_WEIGHT,
+        _ => WEIGHT,
     };
     // A case opens on its expectations, and opening it should move nothing.
     let favoured = match sizes.upper_focus {

@@ -56,7 +56,9 @@ fn not_yet_judged(current: CurrentCase<'_>, expectation: &Expectation) -> Option
 
 /// `step` counts from 1.
 fn judged_later(current: CurrentCase<'_>, step: usize) -> Document {
-    let when = if step == current.state.steps_run() {
+    let when = if current.entry.is_compared() {
+        format!("The binaries are compared at the end, after step {step}.")
+    } else if step == current.state.steps_run() {
         format!("Expectations are judged at the end, after step {step}.")
     } else {
         format!("This is judged after step {step}.")

@@ -278,6 +278,16 @@ impl State {
         self.current_case()?.is_mismatch(item).then_some(item)
     }
 
+    /// Selects the case's first mismatch, unless the one being worked on still fails.
+    pub fn select_a_mismatch(&mut self) {
+        if self.selected_mismatch().is_none()
+            && let Some(current) = self.current_case()
+            && let Some(first) = current.next_mismatch(None, Direction::Forward)
+        {
+            self.selection[Pane::Expectations] = Some(first);
+        }
+    }
+
     pub fn set_focus(&mut self, pane: Pane) {
         if self.focus != pane {
             self.search = None;

@@ -70,7 +70,13 @@ impl<'a> CurrentCase<'a> {
 
     /// Whether this is a mismatch, and not one that only follows from another.
     pub fn is_own_mismatch(self, item: &Item) -> bool {
-        self.is_mismatch(item) && self.fold_around(item).is_none()
+        match item {
+            Item::Expectation(place) => {
+                let explanation = self.explanation(place);
+                explanation.is_some_and(|explanation| fold_of(explanation).is_none())
+            }
+            _ => self.is_mismatch(item),
+        }
     }
 
     /// The nearest such mismatch beyond `from`, or with no `from` the first in this direction.

@@ -36,6 +36,7 @@ fn a_fold_opens_and_closes_with_the_keys_of_a_folder() {
     user.press(Action::Left).sees("❯▾ 3 hold");
     user.press(Action::Left).sees("❯▸ 3 hold");
     user.click_on("3 hold").sees("❯▾ 3 hold");
+    user.back().sees("❯✗ gamma");
 }
 
 #[test]

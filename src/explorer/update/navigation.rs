@@ -181,6 +181,8 @@ impl Explorer {
             state.set_focus(state.upper_focus);
         } else if state.focus != Pane::Cases {
             state.set_focus(Pane::Cases);
+            // From the list, a failed case shows a failure.
+            state.select_a_mismatch();
         } else if state.list.is_filtered() {
             state.list.set_only_failures(false);
             state.list.set_filter(String::new());

@@ -124,13 +124,8 @@ impl Explorer {
             self.keep_selection(Pane::Expectations, &document);
         }
         self.panes.expectations = document;
-        // A new result opens on its first mismatch, unless the one being worked on still fails.
-        if change >= Change::Result
-            && self.state.selected_mismatch().is_none()
-            && let Some(current) = self.state.current_case()
-            && let Some(first) = current.next_mismatch(None, Direction::Forward)
-        {
-            self.state.selection[Pane::Expectations] = Some(first);
+        if change >= Change::Result {
+            self.state.select_a_mismatch();
         }
     }
 
