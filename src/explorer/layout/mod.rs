@@ -80,8 +80,8 @@ impl ScreenLayout {
         } else if shows_one_pane || list_takes_half {
             self.place_lower(state, panes, case);
         } else {
-            // A notice takes its lines from the lower panes, so that the upper ones stay put.
-            let without_notice = case.height + self.footer.height.saturating_sub(1);
+            // A notice soon goes, so it takes its line from the lower panes and moves no others.
+            let without_notice = case.height + u16::from(state.notice.is_some());
             let upper_height = share::upper_height(&state.sizes, without_notice);
             let [upper, lower] =
                 Layout::vertical([Length(upper_height), Min(LEAST_HEIGHT)]).areas(case);

@@ -103,6 +103,14 @@ fn the_lower_panes_grow_for_a_larger_failure_and_then_stay() {
 }
 
 #[test]
+fn a_notice_moves_no_upper_pane() {
+    let mut user = crowded("word");
+    let before = upper_frames(&mut user);
+    user.press(Action::Copy).sees("Copied: ");
+    assert_eq!(upper_frames(&mut user), before);
+}
+
+#[test]
 fn output_that_streams_in_moves_no_pane() {
     let mut user = User::before_a_run();
     let before = upper_frames(&mut user);

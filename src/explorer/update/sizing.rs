@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use super::Explorer;
 use crate::explorer::layout::measure;
-use crate::explorer::state::{Item, Pane, State, ViewOptions};
+use crate::explorer::state::{Item, Pane, ReferenceStatus, State, ViewOptions};
 
 /// The panes keep their sizes until one of these changes. Moving a selection, stepping through a
 /// case and the arrival of output change none of them.
@@ -17,6 +17,7 @@ pub struct SizesKey {
     focus: Pane,
     is_zoomed: bool,
     cuts_long_lines: bool,
+    shows_reference: bool,
     /// Without the shown step.
     options: ViewOptions,
 }
@@ -34,9 +35,14 @@ impl SizesKey {
             focus: state.focus,
             is_zoomed: state.is_zoomed,
             cuts_long_lines: state.cuts_long_lines,
+            shows_reference: shows_reference(state),
             options,
         }
     }
+}
+
+fn shows_reference(state: &State) -> bool {
+    matches!(state.reference_status(), ReferenceStatus::Ready(_))
 }
 
 impl Explorer {
