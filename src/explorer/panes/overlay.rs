@@ -127,6 +127,7 @@ fn signs() -> Vec<HelpLine> {
         help_line("+ ~ -", "Added, changed, removed by the shown step"),
         help_line("+2", "Added earlier, by step 2"),
         help_line("? ∅", "Not checked, expected but missing"),
+        help_line("≠", "Differs between the binaries"),
         help_line("▸ ▾ ◆", "Folded, unfolded, marked"),
         help_line("┆ ┃", "A line of stdout, of stderr"),
     ]

@@ -115,7 +115,8 @@ impl<'a> CurrentCase<'a> {
                 // A folder that was removed is still listed.
                 let shown = self.state.shown_step();
                 let mut steps = [shown, shown.saturating_sub(1), 0].into_iter();
-                steps.find_map(|step| self.tree_after(step).get(path).cloned())
+                let own = steps.find_map(|step| self.tree_after(step).get(path).cloned());
+                own.or_else(|| self.state.reference_node(path))
             }
             Item::FixturePath(path) => self.fixture_node(path).cloned(),
             _ => None,

@@ -9,6 +9,7 @@ use super::{Details, Entry, ResultDetails, State, held_bytes};
 use crate::binary::Binary;
 use crate::compare::Pair;
 use crate::corpus::CaseRef;
+use crate::disk::{Node, TreePath};
 
 /// For the results of all the cases but the one that was looked at last.
 pub const MOST_REFERENCE_BYTES: usize = 64 << 20;
@@ -150,6 +151,15 @@ impl State {
                 Err(error) => ReferenceStatus::CannotRun(error),
             },
         }
+    }
+
+    /// What the reference left at this path, if the reference is shown.
+    pub fn reference_node(&self, path: &TreePath) -> Option<Node> {
+        let ReferenceStatus::Ready(result) = self.reference_status() else {
+            return None;
+        };
+        let observation = &result.run.details.result.observation;
+        observation.last_tree().get(path).cloned()
     }
 
     /// `None` while the current case or its stored result is still being read.

@@ -46,8 +46,7 @@ impl Standing {
 /// The step after which files are compared. At the user's last step that is `None`, which means
 /// the end of each run, since the reference may have gone further.
 fn compared_step(state: &State) -> Option<usize> {
-    let step = state.shown_step();
-    (step < state.steps_run()).then_some(step)
+    state.is_stepped_back().then(|| state.shown_step())
 }
 
 fn tree_after(details: &ResultDetails, steps: Option<usize>) -> Tree {

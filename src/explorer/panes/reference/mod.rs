@@ -9,7 +9,7 @@ pub use self::files::{Standing, reference_paths};
 use self::sides::{Focus, Sides};
 pub use self::words::{offer, status_rows};
 use super::LowerPanes;
-use crate::case::{Expectation, Place, Rule, Scope};
+use crate::case::{Expectation, Place, Scope};
 use crate::compare::{Aspect, Pair};
 use crate::explorer::state::{CurrentCase, Item, ReferenceStatus, ResultDetails};
 use crate::text::line_number;
@@ -40,18 +40,23 @@ pub fn lower(current: CurrentCase<'_>, is_wide: bool) -> Option<LowerPanes> {
         pair: result.pair.as_ref(),
         is_wide,
     };
-    let sides = match current.state.selected_item() {
-        None | Some(Item::Overview | Item::Fold(_)) => compared.whole_case(),
-        Some(Item::Expectation(place)) => compared.expectation(current.expectation(place)?),
-        Some(Item::Halt | Item::Cause) => compared.ending(),
-        Some(Item::Step(step)) => compared.step(*step, None),
-        Some(Item::Line { stream, range }) => compared.line(*stream, range.start)?,
-        Some(Item::Path(path)) => compared.selected_path(path),
-        Some(Item::FixturePath(_) | Item::Error(_) | Item::Finding(_) | Item::Difference(_)) => {
-            return None;
-        }
+    let item = current.state.selected_item();
+    let sides = if current.state.is_stepped_back() && is_about_the_end(item) {
+        compared.at_shown_step(item)?
+    } else {
+        compared.selected(item)?
     };
     Some(sides.into_panes())
+}
+
+/// Whether the item has no way of its own to follow the shown step.
+fn is_about_the_end(item: Option<&Item>) -> bool {
+    item.is_none_or(|item| {
+        matches!(
+            item,
+            Item::Expectation(_) | Item::Halt | Item::Cause | Item::Fold(_) | Item::Overview
+        )
+    })
 }
 
 impl<'a> Compared<'a> {
@@ -70,6 +75,32 @@ impl<'a> Compared<'a> {
         }
     }
 
+    fn selected(self, item: Option<&Item>) -> Option<Sides> {
+        let Some(item) = item else {
+            return Some(self.whole_case());
+        };
+        match item {
+            Item::Overview | Item::Fold(_) => Some(self.whole_case()),
+            Item::Expectation(place) => Some(self.expectation(self.current.expectation(place)?)),
+            Item::Halt | Item::Cause => Some(self.ending()),
+            Item::Step(step) => Some(self.step(*step, None)),
+            Item::Line { stream, range } => self.line(*stream, range.start),
+            Item::Path(path) => Some(self.selected_path(path)),
+            Item::FixturePath(_) | Item::Error(_) | Item::Finding(_) | Item::Difference(_) => None,
+        }
+    }
+
+    /// An expectation's file after that step, or else what the step printed.
+    fn at_shown_step(self, item: Option<&Item>) -> Option<Sides> {
+        if let Some(Item::Expectation(place)) = item
+            && let Some(path) = self.current.expectation(place)?.rule.path()
+        {
+            return Some(self.selected_path(path));
+        }
+        let step = self.current.state.shown_step().checked_sub(1)?;
+        Some(self.step(step, None))
+    }
+
     /// Every difference or, if there is none, all that the steps printed.
     fn whole_case(self) -> Sides {
         let differences = self.pair.map_or(&[][..], |pair| &pair.differences);
@@ -77,15 +108,12 @@ impl<'a> Compared<'a> {
             return self.all_steps();
         }
         let mut sides = self.sides("every difference");
-        let (files, others): (Vec<_>, Vec<_>) = differences
-            .iter()
-            .partition(|one| matches!(one.aspect, Aspect::File { .. }));
-        for difference in others {
-            sides.push_difference(&difference.aspect.to_string(), difference, None);
+        for difference in differences {
+            if !matches!(difference.aspect, Aspect::File { .. }) {
+                sides.push_difference(&difference.aspect.to_string(), difference, None);
+            }
         }
-        if !files.is_empty()
-            && let Some(files) = self.pair.and_then(|pair| pair.files_after(None))
-        {
+        if let Some(files) = self.pair.and_then(|pair| pair.files_after(None)) {
             files::push_differences(&mut sides, &files, &files.differing_paths());
         }
         sides.open_at_top();
@@ -94,21 +122,13 @@ impl<'a> Compared<'a> {
 
     fn expectation(self, expectation: &Expectation) -> Sides {
         let focus = self.focus_on(&expectation.place);
-        match (&expectation.rule, expectation.scope) {
-            (Rule::ExitCode { .. }, Scope::Run) => self.ending(),
-            (Rule::Output { stream, .. }, Scope::Run) => self.stream(*stream, focus),
-            (rule, Scope::Run) => self.path_of(rule, None, focus),
-            (Rule::ExitCode { .. } | Rule::Output { .. }, Scope::Step(step)) => {
-                self.step(step, None)
-            }
-            (rule, Scope::Step(step)) => self.path_of(rule, Some(step + 1), focus),
-        }
-    }
-
-    fn path_of(self, rule: &Rule, steps: Option<usize>, focus: Option<Focus>) -> Sides {
-        match rule.path() {
-            Some(path) => self.path(path, steps, focus),
-            None => self.whole_case(),
+        let rule = &expectation.rule;
+        match (expectation.scope, rule.path(), rule.stream()) {
+            (Scope::Run, Some(path), _) => self.path(path, None, focus),
+            (Scope::Run, None, Some(stream)) => self.stream(stream, focus),
+            (Scope::Run, None, None) => self.ending(),
+            (Scope::Step(step), Some(path), _) => self.path(path, Some(step + 1), focus),
+            (Scope::Step(step), None, _) => self.step(step, None),
         }
     }
 
