@@ -84,6 +84,22 @@ fn the_reference_runs_once_for_the_case_on_the_screen_and_is_not_remembered() {
 }
 
 #[test]
+fn the_reference_runs_again_when_the_case_or_the_reference_has_changed_on_disk() {
+    let project = project();
+    let mut terminal = Terminal::open(&project, r#"exec "$0" --bin ./bad --reference ./good"#);
+    terminal.sees("001-greets").run_case().sees("1 failed");
+    terminal.next_binary().sees("good, passes this case");
+    project.write("cases/001-greets/expected/stdout", "goodbye");
+    terminal.next_binary().next_binary();
+    terminal.sees("good, fails this case");
+    terminal.sees("Your result is from another version of the case.");
+    assert_eq!(project.read("runs"), "ran\nran\n");
+    std::fs::remove_file(project.path("good")).unwrap();
+    terminal.next_binary().next_binary();
+    terminal.sees("cannot find the reference").quit().exits(0);
+}
+
+#[test]
 fn a_record_is_set_beside_the_reference_but_its_own_cases_are_never_run() {
     let project = project();
     project.run("run --bin ./bad --record r").exits(1);
@@ -119,8 +135,10 @@ fn quitting_ends_a_reference_that_hangs() {
 #[test]
 fn the_offered_release_is_fetched_only_after_a_yes_and_a_failure_is_explained() {
     let project = Project::new();
-    let pip =
-        r#"test $1 = --help && exit; echo "$*" >> "$PROJECT/calls"; echo Retrying >&2; exit 1"#;
+    let pip = r#"
+        test $1 = --help && exit
+        echo "$*" >> "$PROJECT/calls"
+        echo Retrying >&2; exit 1"#;
     project.script("bin/pip", pip);
     let mut terminal = Terminal::open(&project, r#"PATH="$PWD/bin:$PATH" exec "$0""#);
     terminal.sees("001-").next_binary();

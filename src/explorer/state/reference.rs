@@ -23,6 +23,8 @@ pub struct Reference {
     pub requests_made: u64,
     /// At most one for each case, the oldest first.
     answers: Vec<Answer>,
+    /// The case that was last checked against the disk. Any other may have changed unnoticed.
+    checked_case: Option<String>,
 }
 
 #[derive(Clone)]
@@ -91,6 +93,7 @@ impl Reference {
     /// Lets the oldest results go if there are too many.
     pub fn add(&mut self, request: ReferenceRequest, result: Result<ReferenceResult, String>) {
         let name = &request.case_ref.name;
+        self.checked_case = Some(name.clone());
         self.answers
             .retain(|one| one.request.case_ref.name != *name);
         let mut held: usize = self.answers.iter().map(|one| one.bytes).sum();
@@ -109,9 +112,9 @@ impl Reference {
         });
     }
 
-    /// So that the cases which could not be run are tried again.
-    pub fn forget_errors(&mut self) {
-        self.answers.retain(|answer| answer.result.is_ok());
+    pub fn show(&mut self) {
+        self.is_shown = true;
+        self.checked_case = None;
     }
 
     /// The case or the reference may have changed since.
@@ -151,6 +154,23 @@ impl State {
                 Err(error) => ReferenceStatus::CannotRun(error),
             },
         }
+    }
+
+    /// Whether the current case needs a result of the reference, or a check that it has the right
+    /// one. A result stays on the screen while it is checked.
+    pub fn needs_reference(&self) -> bool {
+        match self.reference_status() {
+            ReferenceStatus::Hidden | ReferenceStatus::NoCase | ReferenceStatus::NotOnDisk => false,
+            ReferenceStatus::Waiting => true,
+            ReferenceStatus::CannotRun(_) | ReferenceStatus::Ready(_) => {
+                let name = self.list.current().map(|entry| &entry.name);
+                self.reference.checked_case.as_ref() != name
+            }
+        }
+    }
+
+    pub fn is_only_reference_running(&self) -> bool {
+        !self.is_running() && self.reference.is_shown && self.reference.awaited.is_some()
     }
 
     /// What the reference left at this path, if the reference is shown.

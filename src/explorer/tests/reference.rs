@@ -104,9 +104,9 @@ fn the_first_screen_shows_the_step_at_which_the_runs_part() {
         user.sees("Reference: exited 0").sees("Yours: exited 2");
         user.sees("list: no arguments");
     }
+    assert_eq!(user.reference_runs(), 1);
     user.toggle_reference().does_not_see("Reference");
     user.toggle_reference().sees("Reference: exited 0");
-    assert_eq!(user.reference_runs(), 1);
 }
 
 #[test]
@@ -119,7 +119,10 @@ fn the_lower_panes_follow_the_selection_to_what_only_the_reference_did() {
     user.go(Motion::Top).sees("stderr, the same in both");
     user.focus(Pane::Files).find("lib");
     user.sees("Yours: missing").sees("fetched").sees("≠");
+    user.press(Action::Left).press(Action::Left).sees("▸ deps/");
     user.press(Action::PreviousStep).does_not_see("deps/");
+    user.focus(Pane::Expectations)
+        .sees("Reference · step 1 of 3");
 }
 
 #[test]
@@ -186,6 +189,14 @@ fn only_the_case_on_the_screen_is_run_and_a_run_in_progress_goes_on() {
     ];
     assert_eq!(user.effects, asked);
     assert!(user.state().is_running());
+}
+
+#[test]
+fn the_key_that_cancels_a_run_stops_the_reference_when_nothing_else_runs() {
+    let mut user = User::after_a_run().with_reference();
+    user.toggle_reference().sees("is running");
+    user.press(Action::CancelRun).does_not_see("is running");
+    assert_eq!(user.effects.last(), Some(&Effect::CancelReference));
 }
 
 #[test]

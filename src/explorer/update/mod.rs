@@ -126,6 +126,7 @@ impl Explorer {
             Action::Run => self.run_marked_or_selected(),
             Action::RunAll => self.run_all(),
             Action::RunFailed => self.run_failed(),
+            Action::CancelRun if self.state.is_only_reference_running() => self.toggle_reference(),
             Action::CancelRun => self.cancel_run(),
             Action::Watch => self.toggle_watch(),
             Action::Find => self.start_typing_filter_or_search(),

@@ -3,7 +3,7 @@
 use super::Explorer;
 use crate::binary::{Binary, BinaryError, BinaryRequest, ReferenceError};
 use crate::explorer::message::Effect;
-use crate::explorer::state::{Modal, Pane, ReferenceOffer, ReferenceResult, ReferenceStatus};
+use crate::explorer::state::{Modal, Pane, ReferenceOffer, ReferenceResult};
 use crate::git_a2a::DEFAULT_RELEASE;
 
 impl Explorer {
@@ -26,8 +26,7 @@ impl Explorer {
     }
 
     fn show_reference(&mut self) {
-        self.state.reference.is_shown = true;
-        self.state.reference.forget_errors();
+        self.state.reference.show();
         // Where only one pane fits, the one with the reference is the one to show.
         if self.layout().frames[Pane::LowerLeft].is_none() {
             self.state.set_focus(Pane::LowerLeft);
@@ -65,7 +64,7 @@ impl Explorer {
     /// Starts the work that the case on the screen needs, and stops any that it does not need.
     pub(super) fn follow_with_reference(&mut self) {
         let state = &self.state;
-        let is_needed = matches!(state.reference_status(), ReferenceStatus::Waiting);
+        let is_needed = state.needs_reference();
         // A new result of the user's does not cancel a run, since only the comparison is outdated.
         if is_needed
             && let Some(awaited) = &state.reference.awaited
@@ -101,6 +100,8 @@ impl Explorer {
         if let Some(index) = list.current().and_then(|entry| list.index_of(&entry.name)) {
             list.change(index, |_| {});
         }
+        // The reference brings files of its own, and other content for the lower panes.
+        self.cache_keys.sizes = None;
         self.refresh();
         self.reveal_lower_anchors();
     }

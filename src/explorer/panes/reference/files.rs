@@ -152,6 +152,8 @@ impl Compared<'_> {
     fn why_not_compared(self, path: &TreePath) -> String {
         if self.pair.is_none() {
             words::why_yours_is_missing(self.current)
+        } else if self.reference.result.observation.snapshots.is_none() {
+            "The reference did not run, so there is nothing to compare.".to_owned()
         } else if is_git_internal(path) {
             "Git's internal files are not compared.".to_owned()
         } else {

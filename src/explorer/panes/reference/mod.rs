@@ -116,7 +116,7 @@ impl<'a> Compared<'a> {
         if let Some(files) = self.pair.and_then(|pair| pair.files_after(None)) {
             files::push_differences(&mut sides, &files, &files.differing_paths());
         }
-        sides.open_at_top();
+        sides.open_at(0);
         sides
     }
 

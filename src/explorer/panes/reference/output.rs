@@ -68,24 +68,13 @@ impl<'a> Compared<'a> {
     fn push_step(self, sides: &mut Sides, step: usize, selected: Option<StepLine>) {
         let command = Row::new(shell_line(self.current.arguments(step)), theme::STRONG);
         sides.push(&command.with_gutter(span(format!("{} ", step + 1), theme::ACCENT)));
-        let exits = self.difference(&Aspect::Exit { step });
-        match exits {
+        match self.difference(&Aspect::Exit { step }) {
             Some(exits) => sides.push_difference("", exits, None),
             None => sides.push_heading(&self.common_ending(step)),
         }
         for stream in [Stream::Stderr, Stream::Stdout] {
             let line = selected.filter(|line| line.stream == stream);
-            let rows_before = sides.row_count();
             self.push_step_output(sides, step, stream, line.map(|line| line.focus));
-            // The reason for another exit code is usually the last thing on stderr.
-            let rows = sides.row_count();
-            if stream == Stream::Stderr
-                && exits.is_some()
-                && selected.is_none()
-                && rows > rows_before
-            {
-                sides.open_at(rows - 1);
-            }
         }
     }
 

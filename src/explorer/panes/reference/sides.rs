@@ -80,10 +80,6 @@ impl Sides {
         self.anchor_row = Some(row);
     }
 
-    pub fn open_at_top(&mut self) {
-        self.open_at(0);
-    }
-
     /// The same row on both sides.
     pub fn push(&mut self, row: &Row) {
         for document in self.documents() {
@@ -185,8 +181,7 @@ impl Sides {
 }
 
 fn signed(side: usize, text: &str) -> Row {
-    let style = STYLES[side];
-    Row::prose(text, style.patch(theme::STRONG)).with_gutter(span(SIGNS[side], style))
+    Row::prose(text, theme::STRONG).with_gutter(span(SIGNS[side], STYLES[side]))
 }
 
 /// The index of the first change at or after the focus, or else of the first of all.

@@ -55,7 +55,8 @@ fn failure(run: &ReferenceRun) -> Option<String> {
 
 fn other_version(state: &State, run: &ReferenceRun) -> Option<Row> {
     state.details()?;
-    if state.verdict()?.case_sha256 == run.case_sha256 {
+    let is_being_renewed = !state.list.current()?.is_idle();
+    if is_being_renewed || state.verdict()?.case_sha256 == run.case_sha256 {
         return None;
     }
     let advice = press_to(Action::Run, "run it again");
