@@ -16,7 +16,6 @@ mod parse;
 mod progress;
 mod quote;
 mod reachability;
-#[allow(dead_code)]
 mod reading;
 mod similarity;
 mod syntax;

@@ -25,6 +25,8 @@ const LONGEST_SOURCE: usize = 4096;
 const SHORTEST_START: usize = 256;
 /// A pattern that is nested more deeply would be no clearer in words than in its source.
 const MAX_DEPTH: usize = 32;
+/// Under `(?i)`, the parser visits every character of a class, which can take milliseconds.
+const MOST_WIDE_FOLDED_CLASSES: usize = 4;
 
 const LINE_BREAK: char = '⏎';
 
@@ -44,7 +46,7 @@ pub enum Piece {
 }
 
 impl Reading {
-    /// An invalid pattern reads as its source.
+    /// An invalid pattern reads as its source, and so does one that is too costly to read.
     pub fn of(source: &str) -> Self {
         if source.len() <= LONGEST_SOURCE {
             return Self::parsed(source).unwrap_or_else(|| Self::verbatim(source));
@@ -78,6 +80,9 @@ impl Reading {
     }
 
     fn parsed(source: &str) -> Option<Self> {
+        if may_ignore_case(source) && wide_classes(source) > MOST_WIDE_FOLDED_CLASSES {
+            return None;
+        }
         let root = Syntax::parse(source).ok()?.root;
         if root.depth > MAX_DEPTH {
             return None;
@@ -130,6 +135,20 @@ fn start_of(source: &str, limit: usize) -> &str {
         Some(line_end) if line_end > limit / 2 => &start[..line_end],
         _ => start,
     }
+}
+
+fn may_ignore_case(source: &str) -> bool {
+    source.split("(?").skip(1).any(|group| {
+        let mut flags = group.chars().take_while(char::is_ascii_alphabetic);
+        flags.any(|flag| flag == 'i')
+    })
+}
+
+/// At most how many Unicode classes there are, and ranges that reach beyond ASCII.
+fn wide_classes(source: &str) -> usize {
+    let named = source.matches(r"\p").count() + source.matches(r"\P").count();
+    let is_wide = |end: &&str| end.starts_with(r"\x{") || end.starts_with(|c: char| !c.is_ascii());
+    named + source.split('-').skip(1).filter(is_wide).count()
 }
 
 fn is_nothing(root: &Item) -> bool {

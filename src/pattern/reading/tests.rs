@@ -169,7 +169,10 @@ fn only_the_start_of_a_huge_pattern_is_read() {
 }
 
 #[test]
-fn a_deeply_nested_pattern_reads_as_its_source() {
+fn a_costly_pattern_reads_as_its_source() {
+    let folded = format!("(?si){}", r"[\x00-\x{10FFFF}]\pL".repeat(100));
+    assert_eq!(Reading::of(&folded).one_line(), folded);
+
     let deep = format!("{}a{}", "(".repeat(499), ")+".repeat(499));
     assert!(Syntax::parse(&deep).is_ok());
     assert_eq!(Reading::of(&deep).one_line(), deep);
