@@ -123,10 +123,8 @@ pub struct BinaryArg {
 
 #[derive(Args)]
 pub struct ReferenceArg {
-    /// A binary that shows what right looks like: a path, or git-a2a@VERSION. It changes no verdict
-    ///
-    /// In the explorer, `b` shows its output and files beside yours. After a run without the
-    /// explorer, stderr says which of the failed cases it fails too.
+    /// A binary that shows what right looks like: a path, or git-a2a@VERSION. It changes no
+    /// verdict: `b` in the explorer shows its result, and `run` says which failures it shares
     #[arg(long, value_name = "BIN", value_hint = ValueHint::ExecutablePath)]
     pub reference: Option<OsString>,
 }

@@ -17,7 +17,7 @@ type HelpLine = Vec<Span<'static>>;
 pub fn overlay(state: &State, columns: usize) -> Option<Document> {
     match state.modal.as_ref()? {
         Modal::Help(_) => Some(help(state, columns)),
-        Modal::Preview(preview) => Some(edit_preview(preview)),
+        Modal::Preview(preview) => Some(edit_preview(state, preview)),
         Modal::Binary(prompt) => Some(binary_question(state, prompt)),
         Modal::Offer(offer) => Some(reference::offer(offer)),
         Modal::Proposing(_) => {
@@ -35,13 +35,18 @@ fn push_waiting(document: &mut Document, reason: &str) {
     document.push_prose(format!("{reason} {dismiss} cancels."), theme::ACCENT);
 }
 
-fn edit_preview(preview: &Preview) -> Document {
+fn edit_preview(state: &State, preview: &Preview) -> Document {
     let question = match preview.kind {
         EditKind::Bless => "Bless the actual result?",
         EditKind::Expect => "Add this expectation?",
         EditKind::Pattern => "Save this pattern?",
     };
     let mut document = Document::new(question, "");
+    if state.reference.is_shown && preview.kind != EditKind::Pattern {
+        let note = "Note: this comes from your binary's result, and not from the reference's.";
+        document.push_prose(note, theme::NOTABLE);
+        document.push_blank();
+    }
     // They come first, so that a long edit does not push them out of sight.
     for caveat in &preview.caveats {
         document.push_prose(format!("Note: {caveat}."), theme::NOTABLE);

@@ -162,7 +162,7 @@ fn a_reference_that_fails_changes_no_count_and_is_never_blessed() {
     user.receive_reference(instead_of(examples::misses_a_pattern(), steps, &[]));
     user.sees("good 1.0, fails this case: expected/stdout:1");
     assert_eq!(user.state().list.counts(), counts);
-    user.bless().confirm();
+    user.bless().sees("and not from the reference's").confirm();
     assert_eq!(user.requested_write().trim(), r"took \d+ s");
 }
 
