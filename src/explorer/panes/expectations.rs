@@ -3,7 +3,7 @@
 use ratatui::text::Span;
 
 use super::rule::rule_spans;
-use super::signs::{fold_arrow, not_run, tick};
+use super::signs::{LINE_BREAK, fold_arrow, not_run, tick};
 use super::{Document, Row, span};
 use crate::case::{Expectation, Rule};
 use crate::compare::{Criterion, letter};
@@ -11,8 +11,13 @@ use crate::explorer::keys::{self, Action, press_to};
 use crate::explorer::state::{CurrentCase, Fold, Item};
 use crate::explorer::theme;
 use crate::observation::Exit;
-use crate::text::count;
+use crate::text::{clip, count};
 use crate::verdict::{Actual, Cause, Outcome};
+
+/// The lower pane has all of it, and the rows under the cause should stay in view.
+const LONGEST_COMPLAINT: usize = 40;
+/// A pattern of several lines wraps, unless it is wider than this and has not failed.
+const WIDEST_WRAPPED: usize = 100;
 
 /// Has a row for each of [`CurrentCase::expectation_items`], in the same order.
 pub fn expectations(current: CurrentCase<'_>) -> Document {
@@ -65,7 +70,7 @@ fn outcomes(current: CurrentCase<'_>) -> Document {
 fn cause_text(cause: &Cause) -> String {
     let ending = format!("step {} {}", cause.step + 1, cause.exit);
     match &cause.complaint {
-        Some(complaint) => format!("{ending}: {complaint}"),
+        Some(complaint) => format!("{ending}: {}", clip(complaint, LONGEST_COMPLAINT)),
         None => ending,
     }
 }
@@ -154,6 +159,7 @@ fn expectation_row(
         if row.body.is_empty() {
             row.body = rule_spans(&rule, shows_source);
         }
+        row.is_prose |= row.width() <= WIDEST_WRAPPED && row.text().contains(LINE_BREAK);
         row
     }
 }

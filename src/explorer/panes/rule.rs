@@ -2,6 +2,7 @@
 
 use ratatui::text::Span;
 
+use super::signs::LINE_BREAK;
 use super::span;
 use crate::case::Rule;
 use crate::explorer::theme;
@@ -68,7 +69,7 @@ fn push_styled(spans: &mut Vec<Span<'static>>, line: &str) {
         if character == '‹' {
             depth += 1;
         }
-        let is_text = depth == 0 && character != '⏎';
+        let is_text = depth == 0 && !LINE_BREAK.contains(character);
         let style = if is_text {
             theme::PLAIN
         } else {

@@ -11,6 +11,9 @@ use crate::run::Status;
 /// Before the selected row, and before the line that the selection is about.
 pub const POINTER: &str = "❯";
 
+/// In the reading of a pattern.
+pub const LINE_BREAK: &str = "⏎";
+
 pub fn tick(holds: bool) -> Span<'static> {
     span(if holds { "✓ " } else { "✗ " }, theme::good_or_bad(holds))
 }

@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Row;
-use super::signs::POINTER;
+use super::signs::{LINE_BREAK, POINTER};
 use crate::explorer::theme;
 use crate::text::width;
 
@@ -183,13 +183,19 @@ impl Row {
             // Only in prose may the space at a break be left out, so only there need it not fit.
             let searched = if self.is_prose { fitting + 1 } else { fitting };
             let space = rest[..searched].iter().rposition(|cell| cell.text == " ");
-            match space.filter(|space| *space > fitting / 2) {
-                Some(space) => {
+            let is_line_break = |cell: &Cell<'_>| self.is_prose && cell.text == LINE_BREAK;
+            let line_break = rest[..fitting].iter().rposition(is_line_break);
+            match (line_break, space.filter(|space| *space > fitting / 2)) {
+                (Some(line_break), _) => {
+                    parts.push(start..start + line_break + 1);
+                    start += line_break + 1;
+                }
+                (None, Some(space)) => {
                     let kept = if self.is_prose { space } else { space + 1 };
                     parts.push(start..start + kept);
                     start += space + 1;
                 }
-                None => {
+                (None, None) => {
                     parts.push(start..start + fitting);
                     start += fitting;
                 }

@@ -154,3 +154,13 @@ fn a_reading_is_searched_but_its_source_is_copied() {
     let source = r"\Aadded at [0-9a-f]{40} now";
     assert_eq!(user.effects.pop(), Some(Effect::Copy(source.into())));
 }
+
+#[test]
+fn a_pattern_of_two_lines_that_does_not_fit_on_one_breaks_between_them() {
+    let pattern = r"\Ainitialized the manifest\nadded the library\n\z";
+    let example = case(&[("expected/stdout", pattern)]);
+    let mut user = User::with_state(examples::state(vec![example.into()]));
+    let first = user.position_of("initialized the manifest⏎");
+    let second = user.position_of("added the library");
+    assert_eq!((second.x, second.y), (first.x, first.y + 1));
+}

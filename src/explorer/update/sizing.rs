@@ -72,10 +72,15 @@ impl Explorer {
         }
         let layout = self.layout();
         let upper = measure::upper_height(&self.state, &self.panes, &layout);
-        let mut lower = measure::lower_height(&self.state, &self.panes, &layout);
-        if self.is_browsing() {
-            lower = self.height_for_browsing();
-        }
+        let needed = measure::lower_height(&self.state, &self.panes, &layout);
+        let lower = if self.shows_a_failure() || self.state.focus.is_lower() {
+            needed
+        } else if self.state.focus == Pane::Cases {
+            needed.min(self.height_for_browsing())
+        } else {
+            // The next key is likely to put something else there.
+            self.height_for_browsing()
+        };
         self.state.sizes.upper_height = upper;
         self.state.sizes.lower_height = lower;
     }
@@ -93,11 +98,6 @@ impl Explorer {
         } else {
             present.max(self.height_for_browsing())
         };
-    }
-
-    /// Whether the next key is likely to put something else in the lower panes.
-    fn is_browsing(&self) -> bool {
-        Pane::UPPER.contains(&self.state.focus) && !self.shows_a_failure()
     }
 
     fn height_for_browsing(&self) -> u16 {
