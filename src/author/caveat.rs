@@ -8,7 +8,9 @@ use std::ops::{Range, RangeInclusive};
 
 use bstr::ByteSlice;
 
+use super::Refusal;
 use super::template::{Cause, Hole, LONGEST_PATTERN, Subject, Template};
+use crate::case::Location;
 use crate::disk::TreePath;
 use crate::git_a2a::RUNNER;
 use crate::text::{Bytes, clip, size};
@@ -18,6 +20,9 @@ const LONGEST_EXAMPLE: usize = 60;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Caveat {
+    /// Another pattern about the blessed line, which could not be blessed with it.
+    #[error("{at} is about the same line, and still fails: {refusal}")]
+    StillFails { at: Location, refusal: Refusal },
     #[error("{0}")]
     Wildcards(Wildcards),
     #[error(

@@ -18,12 +18,10 @@ use crate::sandbox::CancelToken;
 pub enum Request {
     /// Bless every failed expectation that may be blessed.
     BlessAll,
+    /// Bless one, and with a pattern, the others that find fault with the same line.
     Bless(Place),
     /// Expect a line of the output, counted from 1.
-    ExpectLine {
-        stream: Stream,
-        line: usize,
-    },
+    ExpectLine { stream: Stream, line: usize },
     /// Expect a path to be as it was at the end.
     ExpectPath(TreePath),
 }
@@ -98,8 +96,20 @@ pub(super) fn carry_out(samples: &Samples, request: &Request) -> Result<Proposal
             if !mismatches.any(|outcome| outcome.expectation.place == *place) {
                 return Err(Refusal::Holds);
             }
-            if let Some(only) = bless(&mut writer, |other| other == place)?.pop() {
-                return Err(only.refusal);
+            let evidence = samples.first().result.evidence();
+            let places: Vec<&Place> = evidence.with_same_lines(place).collect();
+            for Refused {
+                place: left,
+                refusal,
+            } in bless(&mut writer, |one| places.contains(&one))?
+            {
+                if left == *place {
+                    return Err(refusal);
+                }
+                writer.caveats.push(Caveat::StillFails {
+                    at: left.at,
+                    refusal,
+                });
             }
         }
         Request::ExpectLine { stream, line } => writer.expect_line(*stream, *line)?,

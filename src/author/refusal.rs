@@ -59,6 +59,11 @@ pub enum Refusal {
          if the line is meant to be gone, remove the pattern by hand"
     )]
     NoLine,
+    #[error(
+        "the nearest line shares too few words with this pattern to be taken for its line; \
+         edit the pattern by hand"
+    )]
+    TooDifferent,
     #[error("several lines of the result resemble this pattern equally; edit it by hand")]
     SeveralLines,
     #[error(

@@ -96,7 +96,7 @@ fn preview(plan: &Plan, case_ref: &CaseRef, proposal: &Proposal) -> String {
     let folder = plan.corpus.relative_folder().join(&case_ref.name);
     let mut lines = Vec::new();
     for refused in &proposal.refused {
-        let (at, refusal) = (&refused.at, &refused.refusal);
+        let (at, refusal) = (&refused.place.at, &refused.refusal);
         lines.push(format!("{name}/{at} is not blessed: {refusal}"));
     }
     for edit in &proposal.edits {

@@ -12,12 +12,14 @@ mod haystack;
 mod interruptible;
 mod long;
 mod matcher;
+mod nearest;
 mod parse;
 mod progress;
 mod quote;
 mod reachability;
 mod reading;
 mod similarity;
+mod source_lines;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -30,10 +32,12 @@ pub use haystack::Haystack;
 pub use long::LONG_SOURCE;
 use long::Prefix;
 use matcher::Matcher;
+pub use nearest::{Claims, EDITED_BYTES, Guide, Placeholder, Repair, Splice, apply_splices};
 pub use parse::MAX_ITEMS;
 pub use progress::Progress;
 pub use quote::quote;
 pub use reading::Reading;
+pub use source_lines::source_lines;
 pub use syntax::{Item, Syntax};
 pub use time_limit::{OutOfTime, TimeLimit};
 
@@ -55,6 +59,10 @@ impl Pattern {
             prefix,
             matcher,
         })
+    }
+
+    pub fn syntax(&self) -> &Syntax {
+        &self.syntax
     }
 
     /// The leftmost match, as offsets into the haystack's bytes.

@@ -77,6 +77,14 @@ impl Syntax {
         (has_assertion || has_empty_class) && reachability::can_match(&hir) == Some(false)
     }
 
+    /// Whether it is anchored to both ends of the text.
+    pub fn is_for_whole_text(&self) -> bool {
+        let is = |item: Option<&Item>, wanted: Look| {
+            item.is_some_and(|item| matches!(item.kind, Kind::Assertion(look) if look == wanted))
+        };
+        is(self.items().first(), Look::Start) && is(self.items().last(), Look::End)
+    }
+
     /// Whether it is anchored to both ends of the text but cannot match a newline, like `^ok$`.
     /// Such a pattern fails on any output that ends its line.
     pub fn spans_one_unended_line(&self) -> bool {
@@ -153,7 +161,7 @@ impl Item {
 }
 
 impl Kind {
-    fn children(&self) -> &[Item] {
+    pub(super) fn children(&self) -> &[Item] {
         match self {
             Self::Sequence(items) | Self::Alternation(items) => items,
             Self::Repeat { item, .. } => std::slice::from_ref(item),

@@ -5,13 +5,15 @@ use crate::case::Stream;
 use crate::observation::Halt;
 use crate::run::CaseResult;
 use crate::text::{clip, count, shell_line, visible};
-use crate::verdict::{Actual, Detail, Explanation, Hint};
+use crate::verdict::{Actual, Detail, Explanation, Failure, Hint, Nearest, Search};
 
 const INDENT: usize = 2;
 const SAMPLE_LINES: usize = 4;
 /// How many files of expectations are named, of those that failed only as a consequence.
 const NAMED_FILES: usize = 4;
 const DIFF_ROWS: usize = 6;
+/// For a diff that several failed patterns share.
+const SHARED_DIFF_ROWS: usize = 12;
 const LONGEST_COMMAND: usize = 160;
 
 /// Every failed expectation with its evidence, and then any notes.
@@ -20,8 +22,8 @@ pub fn details(result: &CaseResult) -> Vec<String> {
     if result.status.has_verdict() && !result.status.held() {
         lines.extend(halt_lines(result));
         lines.extend(cause_lines(result));
-        for failure in result.evidence().failures() {
-            lines.extend(failure_lines(result, failure.explanation, failure.hints));
+        for group in result.evidence().failures_by_diff() {
+            lines.extend(group_lines(result, &group));
         }
     }
     lines.extend(notes(result));
@@ -148,6 +150,47 @@ fn step_excerpt(result: &CaseResult, step: usize, stream: Stream) -> Excerpt {
     excerpt
 }
 
+/// One failure, or several failed patterns and the diff that they share.
+fn group_lines(result: &CaseResult, group: &[Failure<'_>]) -> Vec<String> {
+    if let [only] = group {
+        return failure_lines(result, only.explanation, only.hints.iter().copied());
+    }
+    let mut lines = Vec::new();
+    for (index, Failure { explanation, hints }) in group.iter().enumerate() {
+        let mut excerpt = Excerpt::default();
+        if let Detail::Search(search) = &explanation.detail {
+            excerpt.pattern(search);
+            if let Some(nearest) = search.nearest.as_ref().filter(|_| index + 1 == group.len()) {
+                let summary = format!(
+                    "{} for these {} patterns",
+                    nearest.diff.tally(),
+                    group.len()
+                );
+                excerpt.push("", format!("{summary} (- expected, + actual)"));
+                excerpt.diff(&nearest.diff, ['-', '+'], SHARED_DIFF_ROWS);
+                excerpt.end_of_stderr(search);
+            }
+        }
+        lines.push(explanation.outcome.to_string());
+        lines.extend(excerpt.lines(INDENT));
+        lines.extend(hints.iter().copied().map(hint_line));
+    }
+    lines
+}
+
+fn diff_heading(search: &Search, nearest: &Nearest, summary: String) -> String {
+    let step = match (search.step, search.stream) {
+        (Some(step), Some(_)) => format!(", from step {}", step + 1),
+        _ => String::new(),
+    };
+    let part = if nearest.is_partial {
+        format!("; {}", Nearest::PARTIAL)
+    } else {
+        String::new()
+    };
+    format!("{summary}{step} (- expected, + actual{part})")
+}
+
 /// One failed expectation: what became of it, its evidence, and these hints.
 pub fn failure_lines<'a>(
     result: &CaseResult,
@@ -157,7 +200,22 @@ pub fn failure_lines<'a>(
     let mut excerpt = Excerpt::default();
     match &explanation.detail {
         Detail::Exit { step, stream } => excerpt = step_excerpt(result, *step, *stream),
-        Detail::Search(search) => excerpt.search(search),
+        Detail::Search(search) => {
+            excerpt.pattern(search);
+            match &search.nearest {
+                Some(nearest) => {
+                    let heading = diff_heading(search, nearest, nearest.diff.name_row(nearest.row));
+                    excerpt.push("", heading);
+                    excerpt.diff_from(&nearest.diff, nearest.row, ['-', '+'], DIFF_ROWS);
+                    excerpt.end_of_stderr(search);
+                }
+                None if explanation.outcome.is_miss() => {
+                    excerpt.searched_text(search);
+                    excerpt.push("", format!("({})", Search::NO_DIFF));
+                }
+                None => excerpt.searched_text(search),
+            }
+        }
         Detail::Diff(diff) => {
             excerpt.push("", format!("{} (- expected, + actual)", diff.summary));
             excerpt.diff(diff, ['-', '+'], DIFF_ROWS);

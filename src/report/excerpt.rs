@@ -5,15 +5,18 @@ use std::ops::Range;
 use std::time::Duration;
 
 use crate::author::FileEdit;
+use crate::case::Stream;
 use crate::observation::Streams;
+use crate::pattern::source_lines;
 use crate::text::{
-    Fidelity, clip, count, glyphs, line_around, line_number, line_ranges, visible, width, window,
+    Fidelity, count, line_around, line_excerpt, line_number, line_ranges, visible, width,
 };
 use crate::verdict::{Diff, DiffLine, DiffRow, Passage, Search, Transcript, hex_row};
 
 const WIDEST: usize = 120;
 /// Of a text in which no line comes near the pattern.
 const LINES_OF_UNRELATED_TEXT: usize = 3;
+const PATTERN_LINES: usize = 4;
 
 /// Rows whose labels are set flush right, so that their texts line up.
 #[derive(Default)]
@@ -32,16 +35,23 @@ impl Excerpt {
         });
     }
 
-    /// The line that holds `span`, with carets under it.
-    fn point_at(&mut self, label: &str, text: &[u8], span: Range<usize>, note: &str) {
-        let line = line_around(text, span.start);
-        let shown = window(text, line.clone(), span.start, WIDEST);
+    /// A line, with carets under `span`.
+    fn point_at(
+        &mut self,
+        label: &str,
+        text: &[u8],
+        line: Range<usize>,
+        span: Range<usize>,
+        note: &str,
+    ) {
+        let excerpt = line_excerpt(text, line, span.start, WIDEST);
+        let shown = &excerpt.shown;
         let start = span.start.clamp(shown.start, shown.end);
         let end = span.end.clamp(start, shown.end);
-        let ellipsis = usize::from(shown.start > line.start);
+        let ellipsis = usize::from(excerpt.is_cut_at_start());
         let indent = " ".repeat(ellipsis + width(&visible(&text[shown.start..start])));
         let carets = "^".repeat(width(&visible(&text[start..end])).max(1));
-        self.push(label, line_text(text, line, span.start, Fidelity::Readable));
+        self.push(label, excerpt.show(Fidelity::Readable, &[]));
         self.push("", format!("{indent}{carets} {note}"));
     }
 
@@ -89,20 +99,43 @@ impl Excerpt {
     fn push_lines(&mut self, label: &str, text: &[u8], lines: impl Iterator<Item = Range<usize>>) {
         for line in lines {
             let start = line.start;
-            self.push(label, line_text(text, line, start, Fidelity::Readable));
+            let excerpt = line_excerpt(text, line, start, WIDEST);
+            self.push(label, excerpt.show(Fidelity::Readable, &[]));
         }
     }
 
-    /// The pattern, and then the match or the nearest line.
-    pub fn search(&mut self, search: &Search) {
-        let Search { pattern, text, .. } = search;
-        match &search.progress {
-            Some(progress) if !pattern.contains('\n') => {
-                let stop = progress.stopped_at.clone();
-                self.point_at("pattern", pattern.as_bytes(), stop, "stops here");
+    /// The lines of the pattern around its marker.
+    pub fn pattern(&mut self, search: &Search) {
+        let pattern = search.pattern.as_bytes();
+        let marker = search.marker();
+        let lines = source_lines(&search.pattern);
+        let at = marker.as_ref().map_or(0, |marker| marker.start);
+        let marked = lines.iter().rposition(|line| line.start <= at).unwrap_or(0);
+        let first = marked.saturating_sub(PATTERN_LINES / 2);
+        let first = first.min(lines.len().saturating_sub(PATTERN_LINES));
+        for (index, line) in lines.iter().enumerate().skip(first).take(PATTERN_LINES) {
+            let label = match (index == first, lines.len() > PATTERN_LINES) {
+                (true, false) => "pattern".to_owned(),
+                (true, true) => format!("pattern:{}", index + 1),
+                (false, _) => String::new(),
+            };
+            match marker.clone().filter(|_| index == marked) {
+                Some(marker) => {
+                    let note = if search.nearest.is_some() {
+                        ""
+                    } else {
+                        "stops here"
+                    };
+                    self.point_at(&label, pattern, line.clone(), marker, note);
+                }
+                None => self.push_lines(&label, pattern, std::iter::once(line.clone())),
             }
-            _ => self.push("pattern", clip(&visible(pattern), WIDEST)),
         }
+    }
+
+    /// The match, or for a pattern that has no diff, the nearest line.
+    pub fn searched_text(&mut self, search: &Search) {
+        let text = &search.text;
         let source = match search.stream {
             Some(stream) => stream.to_string(),
             None => "file".to_owned(),
@@ -114,6 +147,9 @@ impl Excerpt {
                 (stop..stop, "the nearest line")
             }
             (None, None) if text.is_empty() => return self.push(source, "(empty)"),
+            (None, None) if search.stream == Some(Stream::Stderr) => {
+                return self.first_and_last_lines(&source, text, LINES_OF_UNRELATED_TEXT);
+            }
             (None, None) => return self.first_lines(&source, text, LINES_OF_UNRELATED_TEXT),
         };
         let label = format!("{source}:{}", line_number(text, span.start));
@@ -121,11 +157,16 @@ impl Excerpt {
             Some(step) => format!("{what}, from step {}", step + 1),
             None => what.to_owned(),
         };
-        self.point_at(&label, text, span, &note);
+        self.point_at(&label, text, line_around(text, span.start), span, &note);
     }
 
     /// A unified diff of up to `most` rows, with `signs` for the two sides.
     pub fn diff(&mut self, diff: &Diff, signs: [char; 2], most: usize) {
+        self.diff_from(diff, 0, signs, most);
+    }
+
+    /// As [`diff`](Self::diff), but it leaves out the changes before the row `first`.
+    pub fn diff_from(&mut self, diff: &Diff, first: usize, signs: [char; 2], most: usize) {
         if diff.rows.is_empty() {
             return self.hex_diff(diff, signs);
         }
@@ -136,18 +177,19 @@ impl Excerpt {
             )
         };
         let is_near_change = |index: &usize| (index.saturating_sub(1)..=index + 1).any(is_change);
-        let mut near_changes = (0..diff.rows.len()).filter(is_near_change);
+        let mut near_changes = (first.saturating_sub(1)..diff.rows.len()).filter(is_near_change);
         let shown = near_changes.by_ref().take(most);
         let shown: Vec<DiffRow> = shown.map(|index| diff.rows[index].clone()).collect();
         for row in Diff::unify(&shown) {
             match row {
                 DiffRow::Same([_, line]) => {
-                    self.diff_line(' ', &diff.sides[1], &line, Fidelity::Readable)
+                    let label = format!("  {}", line.number);
+                    self.push_lines(&label, &diff.sides[1], std::iter::once(line.range));
                 }
                 DiffRow::Changed(pair) => {
                     for (side, line) in pair.iter().enumerate() {
                         if let Some(line) = line {
-                            self.diff_line(signs[side], &diff.sides[side], line, Fidelity::Exact);
+                            self.diff_line(signs[side], &diff.sides[side], line);
                         }
                     }
                 }
@@ -160,6 +202,20 @@ impl Excerpt {
         }
     }
 
+    /// Adds the last line of stderr after its diff, unless that shows it. It often says most.
+    pub fn end_of_stderr(&mut self, search: &Search) {
+        let text = &search.text;
+        let Some(last) = line_ranges(text).last() else {
+            return;
+        };
+        let number = line_number(text, last.start);
+        let labels = [format!("  {number}"), format!("+ {number}")];
+        let is_shown = self.0.iter().any(|row| labels.contains(&row.label));
+        if search.stream == Some(Stream::Stderr) && !is_shown {
+            self.push_lines(&format!("stderr:{number}"), text, std::iter::once(last));
+        }
+    }
+
     fn hex_diff(&mut self, diff: &Diff, signs: [char; 2]) {
         for (sign, bytes) in signs.iter().zip(&diff.sides) {
             for offset in diff.hex_offsets(0, 1) {
@@ -169,11 +225,10 @@ impl Excerpt {
         }
     }
 
-    fn diff_line(&mut self, sign: char, text: &[u8], line: &DiffLine, fidelity: Fidelity) {
-        let focus = line.marks.first().unwrap_or(&line.range).start;
-        let mut shown = line_text(text, line.range.clone(), focus, fidelity);
-        if line.lacks_newline && fidelity == Fidelity::Exact {
-            shown += "‹no newline›";
+    fn diff_line(&mut self, sign: char, text: &[u8], line: &DiffLine) {
+        let mut shown = line.excerpt(text, line.range.clone(), WIDEST);
+        if shown.is_empty() {
+            shown = "‹blank line›".to_owned();
         }
         self.push(format!("{sign} {}", line.number), shown);
     }
@@ -188,16 +243,6 @@ impl Excerpt {
         }
         lines
     }
-}
-
-/// One line of `text`. A long one is cut to the part round `focus`.
-fn line_text(text: &[u8], line: Range<usize>, focus: usize, fidelity: Fidelity) -> String {
-    let shown = window(text, line.clone(), focus, WIDEST);
-    let before = if shown.start > line.start { "…" } else { "" };
-    let after = if shown.end < line.end { "…" } else { "" };
-    let glyphs = glyphs(&text[shown], fidelity);
-    let body: String = glyphs.iter().map(|glyph| &*glyph.text).collect();
-    format!("{before}{body}{after}")
 }
 
 /// An edit as a diff, for approval.

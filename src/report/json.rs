@@ -8,7 +8,8 @@ use crate::case::{CaseError, Step};
 use crate::observation::StepResult;
 use crate::record::v1;
 use crate::run::CaseResult;
-use crate::verdict::Explanation;
+use crate::text::Bytes;
+use crate::verdict::{Explanation, LineEdit, Nearest};
 
 pub const VERSION: u32 = 1;
 
@@ -68,9 +69,10 @@ fn step_json(step: &Step, result: Option<&StepResult>) -> Value {
     })
 }
 
-fn expectation_json(Explanation { outcome, hints, .. }: &Explanation) -> Value {
+fn expectation_json(explanation: &Explanation) -> Value {
+    let Explanation { outcome, hints, .. } = explanation;
     let at = outcome.expectation.at();
-    json!({
+    let mut entry = json!({
         "file": v1::Bytes::from(&at.file),
         "line": at.line,
         "holds": outcome.holds,
@@ -78,7 +80,35 @@ fn expectation_json(Explanation { outcome, hints, .. }: &Explanation) -> Value {
         "actual": v1::Actual::from(&outcome.actual),
         "message": outcome.message(),
         "hints": hints.iter().map(ToString::to_string).collect::<Value>(),
-    })
+    });
+    let rule = &outcome.expectation.rule;
+    if !outcome.holds && rule.pattern().is_some() && !rule.is_negated() {
+        entry["nearest"] = json!(explanation.nearest().map(nearest_json));
+    }
+    if explanation.is_consequence {
+        entry["consequence"] = json!(true);
+    }
+    entry
+}
+
+fn nearest_json(nearest: &Nearest) -> Value {
+    let text = &nearest.diff.sides[1];
+    let bytes = |line: &[u8]| v1::Bytes::from(&Bytes::from(line));
+    let edit_json = |edit: &LineEdit| {
+        let expected = edit.expected.as_ref();
+        let mut entry = json!({
+            "line": edit.line,
+            "actual": edit.actual.clone().map(|line| bytes(&text[line])),
+            "expected": expected.map(|line| bytes(&line.example)),
+        });
+        if let Some(line) = expected.filter(|line| !line.placeholders.is_empty()) {
+            let mut shown = Vec::new();
+            line.show_in(&mut shown);
+            entry["shown"] = json!(bytes(&shown));
+        }
+        entry
+    };
+    nearest.edits.iter().map(edit_json).collect()
 }
 
 pub fn footer(footer: &Footer) -> String {

@@ -180,10 +180,14 @@ impl CaseResult {
         }
     }
 
-    /// One printable line that accounts for the status. `None` for a pass.
+    /// One printable line that accounts for the status. `None` for a pass. For a failure it
+    /// needs the [`evidence`](Self::evidence).
     pub fn reason(&self) -> Option<String> {
         let listed = visible(self.known.as_deref().unwrap_or_default());
-        let cause = self.cause().unwrap_or_default();
+        let cause = || match self.observation.halt {
+            Some(_) => self.cause().unwrap_or_default(),
+            None => self.evidence().headline().unwrap_or_default(),
+        };
         Some(match (self.status, self.flakiness) {
             (Status::Pass, _) => return None,
             (Status::Xfail, _) => listed,
@@ -191,9 +195,9 @@ impl CaseResult {
                 format!("passes, so take it off the list of known failures ({listed})")
             }
             (_, Some(Flakiness { failed, attempts })) => {
-                format!("flaky, failed {failed} of {attempts} attempts: {cause}")
+                format!("flaky, failed {failed} of {attempts} attempts: {}", cause())
             }
-            (_, None) => cause,
+            (_, None) => cause(),
         })
     }
 }

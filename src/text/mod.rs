@@ -2,12 +2,14 @@
 
 mod ansi;
 mod bytes;
+mod excerpt;
 mod lines;
 mod visible;
 mod words;
 
 pub use ansi::{Colour, StyleChange, colour_codes, style_changes, without_colours};
 pub use bytes::{Bytes, Digest, is_binary};
+pub use excerpt::line_excerpt;
 pub use lines::{Lines, is_continuation_byte, line_around, line_number, line_ranges, window};
-pub use visible::{Fidelity, clip, glyphs, visible, width};
+pub use visible::{Fidelity, clip, glyphs_with_placeholders, visible, width};
 pub use words::{count, duration, nearest, shell_line, shell_word, size};

@@ -1,6 +1,7 @@
 //! Turns any bytes into text that a terminal, a report or a parser can only read as text.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -22,6 +23,25 @@ pub struct Glyph<'a> {
     pub text: Cow<'a, str>,
     /// Whether `text` is a stand-in, rather than the character itself.
     pub stands_in: bool,
+}
+
+/// The glyphs for a part of `text`. Its `placeholders` are words of Casebook's own between `‹` and
+/// `›`, and there the first mark stands for itself.
+pub fn glyphs_with_placeholders<'a>(
+    text: &'a [u8],
+    part: Range<usize>,
+    fidelity: Fidelity,
+    placeholders: &[Range<usize>],
+) -> Vec<Glyph<'a>> {
+    let mut glyphs = glyphs(&text[part.clone()], fidelity);
+    for glyph in glyphs.iter_mut().filter(|glyph| glyph.stands_in) {
+        let offset = part.start + glyph.offset;
+        let is_ours = placeholders.iter().any(|range| range.contains(&offset));
+        if is_ours && text[offset..].starts_with("‹".as_bytes()) {
+            glyph.text = "‹".into();
+        }
+    }
+    glyphs
 }
 
 pub fn glyphs(line: &[u8], fidelity: Fidelity) -> Vec<Glyph<'_>> {

@@ -13,9 +13,12 @@ use crate::text::{clip, visible, without_colours};
 const ALARMS: [&str; 5] = ["error", "exception", "panic", "fatal", "fail"];
 /// Only the end of a long output is searched for such a line.
 const SEARCHED_BYTES: usize = 16 << 10;
+/// What Python, Rust, Go and Java print as a program crashes, often with an ordinary exit code.
+const CRASHES: [&str; 4] = ["Traceback", "panicked", "goroutine", "Exception in thread"];
 const LONGEST_COMPLAINT: usize = 100;
 
-/// A step that ended the case early, or that failed where the case wanted it to succeed.
+/// A step that ended the case early, or that failed where the case wanted it to succeed, or that
+/// crashed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cause {
     /// Counted from 0.
@@ -48,7 +51,8 @@ impl Cause {
         let wrong_exit = failed.clone().find(|outcome| outcome.actual == its_exit);
         let wanted_success = wrong_exit
             .is_some_and(|outcome| outcome.expectation.rule == Rule::ExitCode { code: 0 });
-        let has_crashed = wrong_exit.is_some() && matches!(exit, Exit::Signal(_));
+        let was_killed = wrong_exit.is_some() && matches!(exit, Exit::Signal(_));
+        let has_crashed = was_killed || printed_crash(case, transcript, step);
         let never_ran = StepsNeverRan::of(case, observation);
         if never_ran.is_none() && !wanted_success && !has_crashed {
             return None;
@@ -80,11 +84,26 @@ pub(super) fn follows_from(step: usize, outcome: &Outcome, transcript: &Transcri
     }
 }
 
-/// The line in which a step says what went wrong, if it printed any to stderr.
-pub(super) fn complaint(transcript: &Transcript, step: usize) -> Option<String> {
+/// A case that speaks of a crash expects it.
+fn printed_crash(case: &Case, transcript: &Transcript, step: usize) -> bool {
+    let printed = end_of_stderr(transcript, step);
+    let wanted = case.rules().filter(|rule| !rule.is_negated());
+    let patterns: Vec<&str> = wanted.filter_map(Rule::pattern).collect();
+    let is_expected = |sign: &str| patterns.iter().any(|pattern| pattern.contains(sign));
+    CRASHES
+        .iter()
+        .any(|sign| printed.contains_str(sign) && !is_expected(sign))
+}
+
+fn end_of_stderr(transcript: &Transcript, step: usize) -> &[u8] {
     let part = transcript.part(Stream::Stderr, step);
     let start = part.start.max(part.end.saturating_sub(SEARCHED_BYTES));
-    let printed = without_colours(&transcript.text(Stream::Stderr)[start..part.end]);
+    &transcript.text(Stream::Stderr)[start..part.end]
+}
+
+/// The line in which a step says what went wrong, if it printed any to stderr.
+pub(super) fn complaint(transcript: &Transcript, step: usize) -> Option<String> {
+    let printed = without_colours(end_of_stderr(transcript, step));
     let line = most_telling_line(&printed)?;
     Some(clip(&visible(line.trim()), LONGEST_COMPLAINT))
 }
@@ -167,6 +186,23 @@ mod tests {
         assert_eq!(causes("0", ending_with(1)), (cause, vec![true, true]));
         assert_eq!(causes("2", ending_with(1)), (None, vec![false, false]));
         assert_eq!(causes("1", ending_with(0)), (None, vec![false, false]));
+    }
+
+    #[test]
+    fn a_crash_is_the_cause_even_if_its_exit_code_is_the_expected_one() {
+        let traceback = "Traceback (most recent call last):\n  x\nKeyError: 'a'\n";
+        let reason = |pattern| {
+            let files = [("expected/exit-code", "1"), ("expected/stderr", pattern)];
+            result(case(&files), vec![step(1, "", traceback)], &[])
+                .reason()
+                .unwrap()
+        };
+        let because = ", because step 1 exited 1: KeyError: 'a'";
+        assert_eq!(
+            reason("no agent"),
+            format!("expected/stderr:1 matches nothing{because}")
+        );
+        assert!(!reason("Traceback\nKeyError: 'b'").contains("because"));
     }
 
     #[test]

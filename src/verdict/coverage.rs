@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::time::Duration;
 
-use super::Transcript;
+use super::{Detail, Evidence, Search, Transcript};
 use crate::case::{Case, Rule, Stream, is_git_internal};
 use crate::disk::{Change, Node, Tree, TreePath};
 use crate::observation::{Snapshots, Streams};
 use crate::pattern::{Haystack, Pattern, TimeLimit};
+use crate::text::line_around;
 
 /// Past this many matches of one pattern, the rest of the text counts as matched.
 const MOST_MATCHES: usize = 10_000;
@@ -38,6 +39,29 @@ impl Coverage {
         coverage
     }
 
+    /// A line that a failed pattern is about is checked too: the check has found it wrong.
+    pub fn with_failures(mut self, evidence: &Evidence) -> Self {
+        for explanation in evidence
+            .explanations
+            .iter()
+            .filter(|one| !one.outcome.holds)
+        {
+            if let Detail::Search(search) = &explanation.detail
+                && let Some(stream) = search.stream
+            {
+                let scope = explanation.outcome.expectation.scope;
+                let start = evidence.transcript.range_in(scope, stream).start;
+                let shifted =
+                    parts_in_question(search).map(|part| start + part.start..start + part.end);
+                self.matched[stream]
+                    .0
+                    .extend(shifted.filter(|part| !part.is_empty()));
+            }
+        }
+        self.matched = Streams::from_fn(|stream| Spans::merged(self.matched[stream].0.clone()));
+        self
+    }
+
     pub fn covers_line(&self, stream: Stream, line: &Range<usize>) -> bool {
         self.matched[stream].cover(line)
     }
@@ -61,6 +85,18 @@ impl Coverage {
         changes.retain(|change| self.misses(change, &snapshots.initial));
         changes
     }
+}
+
+fn parts_in_question(search: &Search) -> impl Iterator<Item = Range<usize>> {
+    let mut parts = Vec::new();
+    if let Some(nearest) = &search.nearest {
+        parts.extend(nearest.lines_at_fault().cloned());
+        parts.push(nearest.matched.clone());
+    } else if let Some(focus) = search.focus() {
+        parts.push(line_around(&search.text, focus.start));
+        parts.push(focus);
+    }
+    parts.into_iter()
 }
 
 fn matched_in(stream: Stream, case: &Case, transcript: &Transcript) -> Spans {

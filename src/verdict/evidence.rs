@@ -17,6 +17,8 @@ const MOST_SEARCHED_BYTES: usize = 128 << 20;
 
 /// After this long, the remaining failures go unexplained too.
 const TIME_LIMIT: Duration = Duration::from_secs(3);
+/// The part of that which may go into finding diffs for patterns.
+const DIFFS_TIME_LIMIT: Duration = Duration::from_millis(1500);
 /// An expectation is tried while the user types it.
 const TRIAL_TIME_LIMIT: Duration = Duration::from_secs(1);
 
@@ -55,6 +57,8 @@ impl Evidence {
             transcript: &transcript,
             time,
         };
+        let time_for_diffs = TimeLimit::or_cancelled(DIFFS_TIME_LIMIT, is_cancelled);
+        let mut nearest_texts = explainer.nearest_texts(outcomes, &time_for_diffs);
         let mut explanations = Vec::new();
         let mut searched = 0;
         for outcome in outcomes {
@@ -63,7 +67,8 @@ impl Evidence {
                 explanations.push(Explanation::bare(outcome.clone()));
                 continue;
             }
-            let explanation = explainer.explain(outcome.clone());
+            let nearest = nearest_texts.remove(&outcome.expectation.place);
+            let explanation = explainer.explain(outcome.clone(), nearest);
             if let Detail::Search(search) = &explanation.detail
                 && outcome.is_miss()
             {
@@ -115,7 +120,36 @@ impl Evidence {
         failures
     }
 
-    /// How an expectation that is not in the case would have fared.
+    /// As [`failures`](Self::failures), with the patterns that share a diff in one group.
+    pub fn failures_by_diff(&self) -> Vec<Vec<Failure<'_>>> {
+        let mut groups: Vec<Vec<Failure<'_>>> = Vec::new();
+        for failure in self.failures() {
+            let own = failure.explanation.nearest();
+            let shares_diff = |group: &&mut Vec<Failure<'_>>| {
+                let both = own.zip(group[0].explanation.nearest());
+                both.is_some_and(|(own, other)| own.shares_diff_with(other))
+            };
+            match own.and_then(|_| groups.iter_mut().rfind(shares_diff)) {
+                Some(group) => group.push(failure),
+                None => groups.push(vec![failure]),
+            }
+        }
+        groups
+    }
+
+    /// The failed patterns that find fault with a line that this one does, and this one too.
+    pub fn with_same_lines<'a>(&'a self, place: &'a Place) -> impl Iterator<Item = &'a Place> {
+        let own = self.at(place).and_then(Explanation::nearest);
+        let peers = self.explanations.iter().filter(move |other| {
+            let both = own.zip(other.nearest());
+            other.outcome.expectation.place == *place
+                || both.is_some_and(|(own, other)| own.shares_line_with(other))
+        });
+        peers.map(|one| &one.outcome.expectation.place)
+    }
+
+    /// How an expectation that is not in the case would have fared. It is asked while the user
+    /// types, so a pattern that fails gets no diff.
     pub fn try_expectation(
         &self,
         expectation: &Expectation,
@@ -131,6 +165,6 @@ impl Evidence {
             transcript,
             time,
         };
-        explainer.explain(outcome)
+        explainer.explain(outcome, None)
     }
 }

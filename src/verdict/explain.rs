@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use super::{Actual, Diff, Hint, Outcome, Transcript};
-use crate::case::{Case, Rule, Scope, Stream};
+use super::{Diff, Hint, Nearest, Outcome, Transcript};
+use crate::case::{Case, Expectation, Rule, Scope, Stream};
 use crate::observation::Observation;
 use crate::pattern::{Haystack, Pattern, Progress, TimeLimit};
 use crate::text::Bytes;
@@ -41,9 +41,12 @@ pub struct Search {
     pub stream: Option<Stream>,
     pub text: Bytes,
     pub found: Option<Range<usize>>,
-    /// How far the pattern got, if a match was wanted and there is none.
+    /// The change that would make the text match, if a match was wanted and there is none.
+    pub nearest: Option<Nearest>,
+    /// How far the pattern got, if no such change was found.
     pub progress: Option<Progress>,
-    /// The step that printed the match or the nearest line, counted from 0.
+    /// The step that printed the match or the line at fault, or that last wrote the file. It is
+    /// counted from 0.
     pub step: Option<usize>,
 }
 
@@ -56,41 +59,35 @@ impl Explanation {
             is_consequence: false,
         }
     }
+
+    pub fn nearest(&self) -> Option<&Nearest> {
+        match &self.detail {
+            Detail::Search(search) => search.nearest.as_ref(),
+            _ => None,
+        }
+    }
 }
 
 impl Search {
-    fn new(pattern: &str, text: Bytes, outcome: &Outcome, time: &TimeLimit<'_>) -> Self {
-        // JSON can put a real line end in a pattern. Its escape means the same, and reads better.
-        let pattern = if pattern.contains("\\\n") || pattern.contains(r"\Q") {
-            pattern.to_owned()
-        } else {
-            pattern.replace('\n', r"\n")
-        };
-        let found = match &outcome.actual {
-            // The span may come from a record, which is not to be trusted.
-            Actual::Match { span } if text.get(span.clone()).is_some() => Some(span.clone()),
-            _ => None,
-        };
-        let mut progress = None;
-        if outcome.is_miss()
-            && let Ok(compiled) = Pattern::new(&pattern)
-        {
-            progress = compiled.progress_within(&Haystack::new(&text), time);
-        }
-        Self {
-            pattern,
-            stream: outcome.expectation.rule.stream(),
-            text,
-            found,
-            progress,
-            step: None,
-        }
-    }
+    /// What to say of a failed pattern that has no [`nearest`](Self::nearest).
+    pub const NO_DIFF: &str = "no diff was found within the limits on size and time";
 
     /// The part of the text to look at.
     pub fn focus(&self) -> Option<Range<usize>> {
-        let reached = self.progress.as_ref().map(|progress| &progress.reached);
-        self.found.as_ref().or(reached).cloned()
+        if let Some(nearest) = &self.nearest {
+            return nearest.edits.first()?.actual.clone();
+        }
+        let stop = self.progress.as_ref().map(|progress| progress.reached.end);
+        self.found.clone().or(stop.map(|stop| stop..stop))
+    }
+
+    /// The part of the pattern that the text does not meet.
+    pub fn marker(&self) -> Option<Range<usize>> {
+        let stopped_at = self.progress.as_ref().map(|one| one.stopped_at.clone());
+        self.nearest
+            .as_ref()
+            .map(|one| one.marker.clone())
+            .or(stopped_at)
     }
 }
 
@@ -103,8 +100,8 @@ pub(super) struct Explainer<'a> {
 }
 
 impl Explainer<'_> {
-    pub fn explain(&self, outcome: Outcome) -> Explanation {
-        let detail = self.detail(&outcome).unwrap_or(Detail::None);
+    pub fn explain(&self, outcome: Outcome, nearest: Option<Nearest>) -> Explanation {
+        let detail = self.detail(&outcome, nearest).unwrap_or(Detail::None);
         Explanation {
             hints: self.hints(&outcome, &detail),
             outcome,
@@ -113,29 +110,75 @@ impl Explainer<'_> {
         }
     }
 
-    fn detail(&self, outcome: &Outcome) -> Option<Detail> {
+    /// The text that a pattern is searched in.
+    pub fn searched_text(&self, expectation: &Expectation) -> Option<Bytes> {
+        match expectation.rule.stream() {
+            Some(stream) => Some(self.transcript.text_in(expectation.scope, stream)),
+            None => self.observation.content(expectation).cloned(),
+        }
+    }
+
+    /// An expectation's pattern as it is searched for, and shown.
+    pub fn searched_pattern(&self, expectation: &Expectation) -> String {
+        let written = expectation.rule.pattern().unwrap_or_default();
+        let pattern = match expectation.rule.stream() {
+            Some(_) => written.to_owned(),
+            None => self.observation.tokens.fill_pattern(written),
+        };
+        // JSON can put a real line end in a pattern. Its escape means the same, and reads better.
+        if pattern.contains("\\\n") || pattern.contains(r"\Q") {
+            return pattern;
+        }
+        pattern.replace('\n', r"\n")
+    }
+
+    fn search(&self, outcome: &Outcome, nearest: Option<Nearest>) -> Option<Search> {
+        let expectation = &outcome.expectation;
+        let text = self.searched_text(expectation)?;
+        let pattern = self.searched_pattern(expectation);
+        let mut progress = None;
+        if outcome.is_miss()
+            && nearest.is_none()
+            && let Ok(compiled) = Pattern::new(&pattern)
+        {
+            progress = compiled.progress_within(&Haystack::new(&text), self.time);
+        }
+        let mut search = Search {
+            pattern,
+            stream: expectation.rule.stream(),
+            found: outcome.span_in(&text),
+            text,
+            nearest,
+            progress,
+            step: None,
+        };
+        search.step = self.step_behind(expectation, &search);
+        Some(search)
+    }
+
+    fn step_behind(&self, expectation: &Expectation, search: &Search) -> Option<usize> {
+        if let Scope::Step(step) = expectation.scope {
+            return Some(step);
+        }
+        if let Some(stream) = search.stream {
+            return self.transcript.step_at(stream, search.focus()?.start);
+        }
+        let path = expectation.rule.path()?;
+        let snapshots = self
+            .observation
+            .snapshots
+            .as_ref()
+            .filter(|all| !all.partial)?;
+        let mut steps = snapshots.steps.iter();
+        steps.rposition(|changes| changes.iter().any(|change| change.path == *path))
+    }
+
+    fn detail(&self, outcome: &Outcome, nearest: Option<Nearest>) -> Option<Detail> {
         let expectation = &outcome.expectation;
         match &expectation.rule {
             Rule::ExitCode { .. } => self.exit_detail(expectation.scope),
-            Rule::Output {
-                stream, pattern, ..
-            } => {
-                let text = self.transcript.text_in(expectation.scope, *stream);
-                let mut search = Search::new(pattern, text, outcome, self.time);
-                search.step = match expectation.scope {
-                    Scope::Step(step) => Some(step),
-                    Scope::Run => search
-                        .focus()
-                        .and_then(|focus| self.transcript.step_at(*stream, focus.start)),
-                };
-                Some(Detail::Search(search))
-            }
-            Rule::FileMatches { pattern, .. } => {
-                let pattern = self.observation.tokens.fill_pattern(pattern);
-                let text = self.observation.content(expectation)?.clone();
-                Some(Detail::Search(Search::new(
-                    &pattern, text, outcome, self.time,
-                )))
+            Rule::Output { .. } | Rule::FileMatches { .. } => {
+                self.search(outcome, nearest).map(Detail::Search)
             }
             Rule::FileEquals { content, .. } => {
                 let actual = outcome.actual.node()?.content()?;

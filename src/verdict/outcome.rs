@@ -56,6 +56,14 @@ impl Outcome {
         !self.holds && self.actual == Actual::NoMatch
     }
 
+    /// Where a pattern matched. The span may come from a record, which is not to be trusted.
+    pub fn span_in(&self, text: &[u8]) -> Option<Range<usize>> {
+        match &self.actual {
+            Actual::Match { span } => text.get(span.clone()).map(|_| span.clone()),
+            _ => None,
+        }
+    }
+
     /// What became of the expectation, worded to follow its location.
     pub fn message(&self) -> String {
         if self.holds {

@@ -28,7 +28,7 @@ fn a_failure_is_blessed_undone_and_fixed_in_the_editor() {
         .run_all()
         .sees("1 failed")
         .next_mismatch()
-        .sees("it stops at `m`");
+        .sees("Line 1 differs");
     terminal
         .bless()
         .sees("Bless the actual result?")
@@ -248,7 +248,7 @@ fn remembered_results_open_and_go_stale() {
     project.run("run").exits(1);
     Terminal::open(&project, r#"exec "$0""#)
         .sees("1 failed")
-        .sees("it stops at `m`")
+        .sees("Line 1 differs")
         .quit()
         .exits(0);
     Terminal::open(&project, r#"exec "$0" --bin cat"#)
@@ -269,7 +269,7 @@ fn a_record_is_explored_and_rerun_where_its_cases_are() {
     project.write("cases/001-times/expected/stdout", "took");
     let mut terminal = Terminal::open(&project, r#"exec "$0" open r"#);
     terminal
-        .sees("it stops at `m`")
+        .sees("Line 1 differs")
         .previous_step()
         .sees("After step 1")
         .bless()

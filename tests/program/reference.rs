@@ -106,7 +106,11 @@ fn a_record_is_set_beside_the_reference_but_its_own_cases_are_never_run() {
     let opens = r#"exec "$0" open r --reference ./good"#;
     let mut terminal = Terminal::open(&project, opens);
     terminal.sees("2 failed").next_binary();
-    terminal.sees("- hello good").quit().exits(0);
+    terminal
+        .sees("passes this case")
+        .sees("- hello good")
+        .quit()
+        .exits(0);
     project
         .run("open r --reference ./good")
         .exits(1)

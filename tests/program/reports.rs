@@ -15,7 +15,7 @@ fn hostile() -> Project {
     let patterns = "!PASS 009\n!ok 9\n!Bail\n!::error\n!group\n!```\n!\\| a\n!\\]\\]>";
     project.case(
         "002-forges,# TODO",
-        &[&format!("{FORGERY}; {FORGERY} >&2; exit 1"), "true"],
+        &[FORGERY, &format!("{FORGERY} >&2; exit 1"), "true"],
         &[("expected/stdout", patterns)],
     );
     project.case("003-known", &["false"], &[]);
@@ -76,6 +76,29 @@ fn github_annotates_each_mismatch_at_its_line() {
         commands[2]
             .starts_with("::error file=cases/002-forges%2C# TODO/expected/stdout,line=2,title="),
         "{github}"
+    );
+}
+
+#[test]
+fn json_has_the_edits_that_make_a_pattern_match() {
+    let project = Project::new();
+    let pattern = r"\Afirst\nsecond one\ntook \d+ ms\nlast\n\z";
+    let steps = [r"printf '\nfirst\ntook some ms\nlast\n'"];
+    project.case("001-differs", &steps, &[("expected/stdout", pattern)]);
+    let report = project.run("run --format json").stdout;
+    let json: serde_json::Value = serde_json::from_str(&report).unwrap();
+    assert_eq!(
+        json["cases"][0]["expectations"][1]["nearest"],
+        serde_json::json!([
+            { "line": 1, "actual": "\n", "expected": null },
+            { "line": 3, "actual": null, "expected": "second one\n" },
+            {
+                "line": 3,
+                "actual": "took some ms\n",
+                "expected": "took 0 ms\n",
+                "shown": "took ‹digits› ms\n",
+            },
+        ])
     );
 }
 

@@ -8,6 +8,7 @@ mod outline;
 mod patterns;
 mod resemblance;
 mod whole;
+mod words;
 
 use std::collections::{HashMap, HashSet};
 
@@ -16,7 +17,7 @@ use super::Refusal;
 use super::caveat::Caveat;
 use super::expect::{ExpectationWriter, is_fixed};
 use super::template::{Hole, Subject, Template};
-use crate::case::{Expectation, Location, Place, Rule, Scope};
+use crate::case::{Expectation, Place, Rule, Scope};
 use crate::disk::TreePath;
 use crate::format::{CaseEdit, Replacement};
 use crate::text::Bytes;
@@ -24,7 +25,7 @@ use crate::verdict::{Actual, Outcome};
 
 #[derive(Debug)]
 pub struct Refused {
-    pub at: Location,
+    pub place: Place,
     pub refusal: Refusal,
 }
 
@@ -74,7 +75,9 @@ pub fn bless(
     }
     let edit = CaseEdit::ReplacePatterns(&blesser.replacements);
     blesser.writer.editor.apply(edit)?;
-    blesser.refused.sort_by(|one, other| one.at.cmp(&other.at));
+    blesser
+        .refused
+        .sort_by(|one, other| one.place.cmp(&other.place));
     Ok(blesser.refused)
 }
 
@@ -102,8 +105,8 @@ fn patterns_by_text(outcomes: &[Outcome]) -> Vec<(Searched, Vec<&Outcome>)> {
 impl<'a> Blesser<'a, '_> {
     fn refuse(&mut self, expectation: &Expectation, refusal: Refusal) {
         if self.wanted.remove(&expectation.place) {
-            let at = expectation.at().clone();
-            self.refused.push(Refused { at, refusal });
+            let place = expectation.place.clone();
+            self.refused.push(Refused { place, refusal });
         }
     }
 

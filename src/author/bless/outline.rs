@@ -78,8 +78,15 @@ impl<'a> Outline<'a> {
         let mut wildcards = parts.filter(|part| part.kind == PartKind::Wildcard);
         wildcards.any(|part| {
             let alone = format!(r"{}\A(?:{})\z", self.flags, part.source);
-            pattern::find(&alone, b"a\nb\n").is_some()
+            let is_group_of_lines = part.source.starts_with('(') && part.source.contains(r"\n)");
+            is_group_of_lines || pattern::find(&alone, b"a\nb\n").is_some()
         })
+    }
+
+    /// Whether it has a group or skips lines. Fitting would drop such parts too readily.
+    pub fn is_intricate(&self) -> bool {
+        let mut parts = self.lines.iter().flatten();
+        parts.any(|part| part.source.starts_with('(')) || self.skips_lines()
     }
 
     /// The same flags and anchors around another body.

@@ -7,14 +7,14 @@ use super::fit::{Fitter, filled};
 use super::locate::locate;
 use super::outline::{Outline, Part, join};
 use super::resemblance::{LineWords, PatternWords};
-use super::whole;
+use super::{whole, words};
 use crate::author::Refusal;
 use crate::author::samples::Samples;
 use crate::author::template::{Hole, Subject, Template};
 use crate::case::{Expectation, Tokens};
 use crate::pattern::{self, Haystack, Pattern, Syntax};
 use crate::text::{Bytes, line_around};
-use crate::verdict::{Actual, Outcome, Spans};
+use crate::verdict::{Actual, Explanation, Nearest, Outcome, Spans};
 
 /// A pattern for a few lines would no longer be one, if it had to spell out more than this.
 const LONGEST_REGION: usize = 32 << 10;
@@ -79,7 +79,7 @@ impl<'a, 'o> PatternBlesser<'a, 'o> {
             let expectation = &outcome.expectation;
             let is_miss = !outcome.holds && !expectation.rule.is_negated();
             if is_miss && let Some(source) = expectation.rule.pattern() {
-                let state = self.begin(source, &mut successors);
+                let state = self.begin(expectation, source, &mut successors);
                 failed.push(Failed {
                     expectation,
                     source,
@@ -117,20 +117,91 @@ impl<'a, 'o> PatternBlesser<'a, 'o> {
     }
 
     /// A pattern for the whole text is refitted at once, and shows which lines changed in place.
-    fn begin(&self, source: &'o str, successors: &mut HashMap<String, Range<usize>>) -> State<'o> {
+    fn begin(
+        &self,
+        expectation: &Expectation,
+        source: &'o str,
+        successors: &mut HashMap<String, Range<usize>>,
+    ) -> State<'o> {
         let Some(outline) = Outline::of(source) else {
             let is_anchored = source.starts_with(r"\A") && source.ends_with(r"\z");
             if is_anchored {
                 return State::Done(self.for_whole_text(None));
             }
-            return State::Done(Err(Refusal::TooIntricate));
+            return State::Done(self.change_words(expectation));
         };
+        if outline.is_intricate()
+            && let Ok(refitted) = self.change_words(expectation)
+        {
+            return State::Done(Ok(refitted));
+        }
         if !outline.is_for_whole_text() {
             return State::NeedsLine(outline);
         }
         let refit = whole::refit(&outline, &self.fitter(&outline));
         successors.extend(refit.successors);
         State::Done(self.for_whole_text(Some(refit.source)))
+    }
+
+    /// The diff that the user sees for a failed pattern.
+    fn nearest(&self, expectation: &Expectation) -> Option<&'a Nearest> {
+        let evidence = self.samples.first().result.evidence();
+        evidence
+            .at(&expectation.place)
+            .and_then(Explanation::nearest)
+    }
+
+    fn change_words(&self, expectation: &Expectation) -> Result<Refitted, Refusal> {
+        let nearest = self.nearest(expectation).ok_or(Refusal::TooIntricate)?;
+        let source = expectation.rule.pattern().unwrap_or_default();
+        let candidates = words::candidates(source, nearest, self.template, self.runs[0].tokens);
+        let mut lines = nearest.lines_at_fault();
+        let line = lines.next().ok_or(Refusal::TooIntricate)?;
+        let region = line.start..lines.last().unwrap_or(line).end;
+        let refitted = self.first_that_holds(candidates, region);
+        refitted.map_err(|_| Refusal::TooIntricate)
+    }
+
+    /// The line of the diff, as long as its words confirm it. `by_words` is the line that they
+    /// point to, which serves where there is no diff.
+    fn line_for(
+        &self,
+        expectation: &Expectation,
+        outline: &Outline<'_>,
+        by_words: Result<Range<usize>, Refusal>,
+    ) -> Result<Range<usize>, Refusal> {
+        let Some(nearest) = self.nearest(expectation) else {
+            return by_words;
+        };
+        let text = &self.template.text;
+        let first = first_filled(&outline.lines);
+        let line = match nearest.lines_at_fault().next() {
+            None => return Err(Refusal::NoLine),
+            Some(_) if by_words == Err(Refusal::SeveralLines) => return by_words,
+            Some(line)
+                if outline
+                    .lines
+                    .iter()
+                    .filter(|parts| !parts.is_empty())
+                    .count()
+                    == 1 =>
+            {
+                let changed = nearest.edits.iter().find(|edit| edit.expected.is_some());
+                let changed = changed.and_then(|edit| edit.actual.as_ref());
+                line_around(text, changed.unwrap_or(line).start)
+            }
+            Some(_) => {
+                let mut line = line_around(text, nearest.matched.start);
+                for _ in 0..first {
+                    line = line_around(text, line.end + 1);
+                }
+                line
+            }
+        };
+        if !self.is_related(outline, &outline.lines[first], &line) {
+            return Err(Refusal::TooDifferent);
+        }
+        Ok(line)
     }
 
     fn for_whole_text(&self, refitted: Option<String>) -> Result<Refitted, Refusal> {
@@ -198,6 +269,7 @@ impl<'a, 'o> PatternBlesser<'a, 'o> {
         };
         for (one, line) in seeking.into_iter().zip(locate(&words, text, is_free)) {
             if let State::NeedsLine(outline) = &one.state {
+                let line = self.line_for(one.expectation, outline, line);
                 let lines = line.and_then(|line| self.lines_around(outline, line));
                 one.state = State::Done(lines.and_then(|lines| self.refit_lines(outline, lines)));
             }

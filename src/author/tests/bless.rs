@@ -150,7 +150,17 @@ fn a_pattern_whose_line_is_gone_is_neither_removed_nor_moved() {
         ("(?m)^42$", "7\n8\n", Refusal::NoLine),
         ("added foo", "added bar\nadded baz\n", Refusal::SeveralLines),
         ("(?s)first.*second", "first\n", Refusal::TooIntricate),
-        (r"\AUsage: old", "warning\nUsage: new\n", Refusal::NoFit),
+        (r"\AUsage: old", "warning\nUsage: new\n", Refusal::NoLine),
+        (
+            r"\AUsage: tool old",
+            "warning\nUsage: tool new\n",
+            Refusal::NoFit,
+        ),
+        (
+            r"(?m)^a:\n(?: .*\n)* ref: main$",
+            "a:\n name: main\n",
+            Refusal::TooIntricate,
+        ),
         ("warn", "ward\n", Refusal::OnOtherStream(Stream::Stderr)),
     ] {
         let Blessed { case, refusals, .. } = bless_stdout(patterns, &[stdout]);
@@ -195,6 +205,35 @@ fn a_file_pattern_is_blessed_in_place_with_its_tokens() {
     );
     let after = text_of(&bless_all(vec![run]).case, "expected/file-patterns.json");
     assert_eq!(after, before.replace("dir", "path"));
+}
+
+#[test]
+fn an_intricate_pattern_has_only_its_wrong_words_changed() {
+    let block = r"(?m)^lib:\n(?: .*\n)* +ref: main$";
+    let output = "app:\n  ref: main\nlib:\n  name: main\n  ref: v1.2\n";
+    assert_eq!(blessed(block, output), block.replace("main", r"v1\.2"));
+    let any_layout = r#"(?m)[ {,]ref["']?:\s*["']?main["']?\s*(?:[,}]|$)"#;
+    assert_eq!(
+        blessed(any_layout, "a:\n  ref: trunk\n"),
+        any_layout.replace("main", "trunk")
+    );
+}
+
+#[test]
+fn blessing_one_pattern_takes_along_the_others_about_its_line() {
+    let before = "(?m)^size: 10 kB$\nsize: 10\n(?m)^kind: old$\n";
+    let run = result(
+        case(&[("expected/stdout", before)]),
+        vec![step(0, "size: 25 kB\nkind: new\n", "")],
+        &[],
+    );
+    let place = run.outcomes[1].expectation.place.clone();
+    let proposal = propose_for_steady_program(&run, &Request::Bless(place)).unwrap();
+    let after = proposal.edits[0].after.clone().unwrap();
+    assert_eq!(
+        String::from_utf8_lossy(&after),
+        "(?m)^size: 25 kB$\nsize: 25 kB\n(?m)^kind: old$\n"
+    );
 }
 
 #[test]

@@ -72,7 +72,7 @@ pub fn push_sides([old, new]: &mut [Document; 2], diff: &Diff) {
 }
 
 fn push_side(document: &mut Document, diff: &Diff, side: Side) {
-    document.anchor_row = document.row_count() + first_change(diff);
+    document.anchor_row = document.row_count() + diff.first_changed_row();
     for row in &diff.rows {
         document.push(side_row(diff, row, side).unwrap_or_default());
     }
@@ -80,18 +80,26 @@ fn push_side(document: &mut Document, diff: &Diff, side: Side) {
 }
 
 pub fn push_unified(document: &mut Document, diff: &Diff) {
-    document.anchor_row = document.row_count() + first_change(diff);
-    for row in Diff::unify(&diff.rows) {
-        let either = side_row(diff, &row, NEW).or_else(|| side_row(diff, &row, OLD));
-        document.push(either.unwrap_or_default());
-    }
+    document.anchor_row = document.row_count() + diff.first_changed_row();
+    push_rows_unified(document, diff, &diff.rows);
     push_hex(document, diff, OLD);
     push_hex(document, diff, NEW);
 }
 
-fn first_change(diff: &Diff) -> usize {
-    let is_change = |row: &DiffRow| matches!(row, DiffRow::Changed(_));
-    diff.rows.iter().position(is_change).unwrap_or(0)
+/// Some of the rows of a diff, on its two sides.
+pub fn push_rows_on_sides([old, new]: &mut [Document; 2], diff: &Diff, rows: &[DiffRow]) {
+    for row in rows {
+        old.push(side_row(diff, row, OLD).unwrap_or_default());
+        new.push(side_row(diff, row, NEW).unwrap_or_default());
+    }
+}
+
+/// Some of the rows of a diff, with both sides in one document.
+pub fn push_rows_unified(document: &mut Document, diff: &Diff, rows: &[DiffRow]) {
+    for row in Diff::unify(rows) {
+        let either = side_row(diff, &row, NEW).or_else(|| side_row(diff, &row, OLD));
+        document.push(either.unwrap_or_default());
+    }
 }
 
 /// `None` where this side has no line.
@@ -115,7 +123,13 @@ fn changed_row(text: &[u8], line: &DiffLine, side: Side) -> Row {
     for word in line.marks.iter().filter(|word| !word.is_empty()) {
         marks.push(Mark::highlighted(word.clone(), side.style));
     }
+    for placeholder in &line.placeholders {
+        marks.push(Mark::styled(placeholder.clone(), theme::PLACEHOLDER));
+    }
     let mut row = line_row(text, line, &marks, Fidelity::Exact);
+    if line.range.is_empty() {
+        row.body.push(span("‹blank line›", theme::STAND_IN));
+    }
     if line.lacks_newline {
         row.body.push(span("‹no newline›", theme::STAND_IN));
     }
@@ -132,6 +146,7 @@ fn line_row(text: &[u8], line: &DiffLine, marks: &[Mark], fidelity: Fidelity) ->
     }
     let mut excerpt = Excerpt::new(text, shown.clone(), marks);
     excerpt.fidelity = fidelity;
+    excerpt.placeholders = &line.placeholders;
     excerpt.append_to(&mut row);
     if shown.end < line.range.end {
         row.body.push(span("…", theme::FAINT));

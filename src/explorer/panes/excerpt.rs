@@ -7,7 +7,9 @@ use ratatui::text::Span;
 
 use super::{Highlight, Row};
 use crate::explorer::theme;
-use crate::text::{Colour, Fidelity, StyleChange, colour_codes, glyphs, style_changes};
+use crate::text::{
+    Colour, Fidelity, StyleChange, colour_codes, glyphs_with_placeholders, style_changes,
+};
 
 /// How far back to look for a colour that is still on at the start of an excerpt.
 const COLOUR_LOOKBACK: usize = 1024;
@@ -25,6 +27,8 @@ pub struct Excerpt<'a> {
     pub range: Range<usize>,
     /// A later one wins over an earlier one.
     pub marks: &'a [Mark],
+    /// The parts that are words of Casebook's own.
+    pub placeholders: &'a [Range<usize>],
     pub fidelity: Fidelity,
     /// Whether colour codes are obeyed, rather than shown.
     pub shows_colours: bool,
@@ -60,6 +64,7 @@ impl<'a> Excerpt<'a> {
             text,
             range,
             marks,
+            placeholders: &[],
             fidelity: Fidelity::Readable,
             shows_colours: false,
             base_style: theme::PLAIN,
@@ -73,7 +78,8 @@ impl<'a> Excerpt<'a> {
         let mut end_of_code = 0;
         let mut length = row.text_length();
         let mut first_mark = None;
-        for glyph in glyphs(&self.text[self.range.clone()], self.fidelity) {
+        let range = self.range.clone();
+        for glyph in glyphs_with_placeholders(self.text, range, self.fidelity, self.placeholders) {
             let offset = self.range.start + glyph.offset;
             while let Some(code) = codes.next_if(|code| code.start <= offset) {
                 end_of_code = code.end;

@@ -1,27 +1,30 @@
 //! The lower panes for one expectation: expected beside actual, and why they do or do not agree.
 
-use super::excerpt::{Excerpt, Mark};
+use super::excerpt::Mark;
 use super::missing::why_no_details;
 use super::node::push_node;
+use super::pattern::pattern_rows;
 use super::signs::tick;
 use super::step::step_document;
 use super::text::TextBlock;
-use super::{Document, LowerPanes, Row, diff, span};
+use super::{Document, LowerPanes, Row, diff, nearest, span};
 use crate::case::{Expectation, Rule, Stream};
 use crate::disk::Node;
 use crate::explorer::keys::{Action, press_to};
 use crate::explorer::state::CurrentCase;
 use crate::explorer::theme;
-use crate::text::{clip, window};
+use crate::text::clip;
 use crate::verdict::{Actual, Detail, Explanation, Hint, Outcome, Search};
 
-/// Of a longer pattern, this much is shown around the place where it stopped.
-const LONGEST_PATTERN: usize = 2000;
+const MOST_PATTERN_LINES: usize = 40;
 /// Of the part of a pattern that a sentence quotes.
 const LONGEST_QUOTE: usize = 40;
 
 /// What to mark in the text that was searched.
 pub fn marks_in_text(outcome: &Outcome, search: &Search) -> Vec<Mark> {
+    if let Some(nearest) = &search.nearest {
+        return nearest::marks_in_actual(nearest);
+    }
     match (&search.found, &search.progress) {
         (Some(found), _) if outcome.holds => vec![Mark::styled(found.clone(), theme::MATCHED)],
         (Some(found), _) => vec![Mark::highlighted(found.clone(), theme::BAD)],
@@ -59,7 +62,18 @@ pub fn explained(current: CurrentCase<'_>, explanation: &Explanation, is_wide: b
             let sides = [empty_expected(expectation), empty_actual(expectation)];
             return diff::panes(diff, sides, hints, is_wide);
         }
-        Detail::Search(search) => Some(search),
+        Detail::Search(search) => {
+            if let Some(found) = &search.nearest
+                && !current.state.options.is_raw
+            {
+                let sides = [
+                    empty_expected(expectation),
+                    searched_side(expectation, search),
+                ];
+                return nearest::panes(search, found, sides, hints, is_wide);
+            }
+            Some(search)
+        }
         Detail::None | Detail::Exit { .. } => None,
     };
     let mut expected = expected_side(expectation, search);
@@ -72,6 +86,10 @@ pub fn explained(current: CurrentCase<'_>, explanation: &Explanation, is_wide: b
         expected.push(row.with_gutter(tick(outcome.holds)));
         &mut expected
     };
+    let is_typing = current.state.modal.is_some();
+    if outcome.is_miss() && !is_typing && search.is_some_and(|search| search.nearest.is_none()) {
+        with_hints.push_prose(diff::sentence(Search::NO_DIFF), theme::FAINT);
+    }
     for hint in hints {
         with_hints.push(hint);
     }
@@ -91,36 +109,40 @@ fn empty_actual(expectation: &Expectation) -> Document {
     Document::new("Actual", path.unwrap_or_default())
 }
 
+/// Empty, with a title that names the text and the step behind it.
+fn searched_side(expectation: &Expectation, search: &Search) -> Document {
+    let stream = search.stream.map(|stream| stream.to_string());
+    let path = expectation.rule.path().map(ToString::to_string);
+    let name = stream.or(path).unwrap_or_default();
+    match search.step {
+        Some(step) => Document::new("Actual", format!("{name}, step {}", step + 1)),
+        None => Document::new("Actual", name),
+    }
+}
+
 fn expected_side(expectation: &Expectation, search: Option<&Search>) -> Document {
     let mut document = empty_expected(expectation);
     match &expectation.rule {
         Rule::FileEquals { content, .. } => push_node(&mut document, &Node::file(content.clone())),
         Rule::Output { pattern, .. } | Rule::FileMatches { pattern, .. } => {
-            let mut row = pattern_row(pattern, search);
-            if expectation.rule.is_negated() {
-                row.gutter.push(span("not ", theme::KEY));
+            let label = if expectation.rule.is_negated() {
+                "never "
+            } else {
+                "pattern "
+            };
+            let source = search.map_or(pattern, |search| &search.pattern);
+            for row in pattern_rows(
+                label,
+                source,
+                search.and_then(Search::marker),
+                MOST_PATTERN_LINES,
+            ) {
+                document.push(row);
             }
-            document.push(row);
         }
         other => document.push_prose(other.to_string(), theme::PLAIN),
     }
     document
-}
-
-/// The pattern as it was searched for, marked where it stopped matching.
-fn pattern_row(written: &str, search: Option<&Search>) -> Row {
-    let pattern = search.map_or(written, |search| &search.pattern).as_bytes();
-    let mut marks = Vec::new();
-    let mut stop = 0;
-    if let Some(progress) = search.and_then(|search| search.progress.as_ref()) {
-        marks.push(Mark::styled(progress.matched.clone(), theme::MATCHED));
-        marks.push(Mark::highlighted(progress.stopped_at.clone(), theme::BAD));
-        stop = progress.stopped_at.start;
-    }
-    let shown = window(pattern, 0..pattern.len(), stop, LONGEST_PATTERN);
-    let mut row = Row::default();
-    Excerpt::new(pattern, shown, &marks).append_to(&mut row);
-    row
 }
 
 /// One sentence on how the expectation fared.
@@ -136,12 +158,15 @@ fn summary(outcome: &Outcome, search: Option<&Search>) -> String {
 
 fn search_summary(outcome: &Outcome, search: &Search) -> Option<String> {
     if search.found.is_some() {
-        let matches = match search.step {
+        let matches = match search.step.filter(|_| search.stream.is_some()) {
             Some(step) => format!("It matches what step {} printed", step + 1),
             None => "It matches".to_owned(),
         };
         let ending = if outcome.holds { "" } else { ", and must not" };
         return Some(format!("{matches}{ending}."));
+    }
+    if let Some(found) = &search.nearest {
+        return Some(nearest::summary(found));
     }
     if let Some(progress) = &search.progress {
         let stop = clip(&search.pattern[progress.stopped_at.clone()], LONGEST_QUOTE);
@@ -187,11 +212,7 @@ fn searched_output(
     search: &Search,
     stream: Stream,
 ) -> Document {
-    let subtitle = match search.step {
-        Some(step) => format!("{stream}, step {}", step + 1),
-        None => stream.to_string(),
-    };
-    let mut document = Document::new("Actual", subtitle);
+    let mut document = searched_side(&outcome.expectation, search);
     let Some(details) = current.details else {
         return document;
     };

@@ -119,7 +119,7 @@ impl ResultDetails {
             streams: Streams::from_fn(all_lines),
             passages: (0..steps_run).map(passages_of_step).collect(),
             steps,
-            coverage: Coverage::new(&result.case, transcript),
+            coverage: Coverage::new(&result.case, transcript).with_failures(result.evidence()),
             size: memory_size(&result),
             result,
         }

@@ -87,7 +87,7 @@ fn keys_for_one_case_say_so_on_a_group_and_the_focus_stays_in_the_list() {
 fn the_next_mismatch_unfolds_the_group_that_it_is_in() {
     let mut user = on_the_first_group();
     user.press(Action::Open).next_mismatch();
-    user.sees("❯  ✗ 003-timing").sees("it stops at");
+    user.sees("❯  ✗ 003-timing").sees("Line 401 differs");
 }
 
 #[test]

@@ -75,7 +75,7 @@ fn a_case_whose_details_were_dropped_says_why_and_gets_them_back_by_a_run() {
 
     user.press(Action::Run);
     finish(&mut user, finished(examples::misses_a_pattern(), 200));
-    user.sees("it stops at").does_not_see("dropped");
+    user.sees("Line 401 differs").does_not_see("dropped");
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn a_stored_result_is_loaded_again_when_it_is_shown() {
     user.select_case("003").sees("Loading the details").screen();
     assert_eq!(user.effects, [Effect::LoadDetails("003-timing".into())]);
     restore(&mut user, examples::misses_a_pattern(), 60);
-    user.sees("it stops at");
+    user.sees("Line 401 differs");
     assert_eq!(cases_with_details(&mut user), ["003"]);
 }
 

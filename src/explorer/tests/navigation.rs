@@ -77,6 +77,9 @@ fn steps_internals_and_folds_change_the_tree() {
 fn a_lower_pane_is_scrolled_and_searched() {
     let mut user = User::after_a_run();
     user.select_case("003").next_mismatch().press(Action::Open);
+    user.press(Action::Raw)
+        .sees("401 took")
+        .press(Action::NextPane);
     user.go(Motion::Top).does_not_see("401 took");
     user.scroll_down_over("1 took").does_not_see(" 3 took");
     user.press(Action::Find).type_text("12 S");

@@ -32,6 +32,7 @@ struct CaseKey {
 struct LowerKey {
     item: Option<Item>,
     is_wide: bool,
+    is_raw: bool,
     typed_pattern: Option<String>,
 }
 
@@ -164,6 +165,7 @@ impl Explorer {
         let key = Some(LowerKey {
             item: self.state.selected_item().cloned(),
             is_wide,
+            is_raw: self.state.options.is_raw,
             typed_pattern: match &self.state.modal {
                 Some(Modal::Pattern { input, .. }) => Some(input.value().to_owned()),
                 _ => None,

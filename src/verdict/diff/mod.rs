@@ -2,9 +2,11 @@
 //!
 //! Every array of two holds the old side first and the new side second.
 
+mod edited;
+mod phrase;
 mod rows;
 mod summary;
-mod words;
+pub(super) mod words;
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -37,7 +39,7 @@ pub enum DiffRow {
     Cut,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct DiffLine {
     /// Counted from 1.
     pub number: usize,
@@ -45,6 +47,8 @@ pub struct DiffLine {
     pub range: Range<usize>,
     /// The parts that differ from the line that it is paired with.
     pub marks: Vec<Range<usize>>,
+    /// The parts that are words for what a pattern leaves free, such as `‹40 hex digits›`.
+    pub placeholders: Vec<Range<usize>>,
     pub lacks_newline: bool,
 }
 

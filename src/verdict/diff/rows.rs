@@ -159,7 +159,7 @@ impl<'a> Side<'a> {
             number: self.skipped_lines + index + 1,
             lacks_newline: range.end == self.text.len(),
             range,
-            marks: Vec::new(),
+            ..DiffLine::default()
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The comparison of two lines word by word.
 
 use std::ops::Range;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
@@ -9,6 +9,9 @@ use super::common_prefix_length;
 
 /// A longer line is not split into words. Everything from its first difference on is marked.
 const MAX_LINE_BYTES: usize = 4096;
+
+/// For the words of all the lines that a pattern finds fault with.
+pub const TIME_LIMIT: Duration = Duration::from_millis(100);
 
 /// The parts of each line that differ, as offsets into its whole text.
 #[derive(Default)]

@@ -1,0 +1,205 @@
+//! One set of changes to a text, after which as many of its failed patterns as possible match.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use crate::pattern::{
+    Claims, EDITED_BYTES, Guide, Haystack, Pattern, Repair, Splice, TimeLimit, apply_splices,
+};
+use crate::text::line_around;
+
+pub struct Miss {
+    pub pattern: Pattern,
+    /// Where a missing line belongs, if the pattern leaves that open.
+    pub place: usize,
+}
+
+pub struct Joint {
+    /// In the order of the text.
+    pub splices: Vec<Splice>,
+    /// One for each miss.
+    pub repairs: Vec<Option<Repaired>>,
+}
+
+pub struct Repaired {
+    pub repair: Repair,
+    /// False if it contradicts another pattern's, and so is not among the joint splices.
+    pub is_joint: bool,
+}
+
+/// A splice, and the index of the miss that it was made for.
+#[derive(Clone)]
+struct Owned {
+    splice: Splice,
+    miss: usize,
+}
+
+struct Joiner<'a> {
+    text: &'a [u8],
+    misses: &'a [Miss],
+    claims: Claims,
+    time: &'a TimeLimit<'a>,
+    /// In the order of the text.
+    joined: Vec<Owned>,
+}
+
+impl Joint {
+    pub fn find(text: &[u8], misses: &[Miss], claims: Claims, time: &TimeLimit<'_>) -> Self {
+        let mut joiner = Joiner {
+            text,
+            misses,
+            claims,
+            time,
+            joined: Vec::new(),
+        };
+        let mut repairs: Vec<Option<Repair>> =
+            misses.iter().map(|one| joiner.repair(one)).collect();
+        // A pattern for the whole text knows best what each line should be. After that, a line
+        // goes to the pattern that is nearest to it.
+        let mut order: Vec<usize> = (0..misses.len()).collect();
+        order.sort_by_key(|&index| {
+            let is_for_whole_text = misses[index].pattern.syntax().is_for_whole_text();
+            let cost = repairs[index].as_ref().map(|repair| repair.cost);
+            (Reverse(is_for_whole_text), cost)
+        });
+        for index in order {
+            if let Some(repair) = &mut repairs[index] {
+                joiner.join(index, repair);
+            }
+        }
+        let splices = splices_of(&joiner.joined);
+        let checked = misses.iter().zip(repairs).map(|(miss, repair)| {
+            let repair = repair?;
+            let is_joint = repair.splices.iter().all(|own| splices.contains(own))
+                && miss.pattern.matches_after(text, &splices, time);
+            Some(Repaired { repair, is_joint })
+        });
+        Self {
+            repairs: checked.collect(),
+            splices,
+        }
+    }
+}
+
+impl Joiner<'_> {
+    fn repair(&self, miss: &Miss) -> Option<Repair> {
+        self.time.check().ok()?;
+        let mut focus = 0..0;
+        if self.text.len() > EDITED_BYTES {
+            let progress = miss
+                .pattern
+                .progress_within(&Haystack::new(self.text), self.time)?;
+            focus = progress.reached;
+        }
+        let guide = Guide {
+            claims: &self.claims,
+            place: miss.place,
+            focus,
+        };
+        miss.pattern.repair(self.text, &guide, self.time)
+    }
+
+    /// Makes the miss's repair a part of the joint one, changing it if that helps.
+    fn join(&mut self, index: usize, repair: &mut Repair) {
+        let miss = &self.misses[index];
+        if let Some(shared) = self.splices_that_satisfy(&miss.pattern) {
+            repair.splices = shared;
+        } else if !self.add(index, repair)
+            && let Some(elsewhere) = self.repair(miss)
+            && self.add(index, &elsewhere)
+        {
+            *repair = elsewhere;
+        }
+    }
+
+    /// Those of the joint splices that make this pattern match, if they do.
+    fn splices_that_satisfy(&self, pattern: &Pattern) -> Option<Vec<Splice>> {
+        if self.joined.is_empty() {
+            return None;
+        }
+        let all = splices_of(&self.joined);
+        let changed = apply_splices(self.text, &all);
+        let found = pattern
+            .find_within(&Haystack::new(&changed), self.time)
+            .ok()??;
+        let mut within = Vec::new();
+        let (mut added, mut removed) = (0, 0);
+        for splice in &all {
+            let start = splice.range.start + added - removed;
+            let end = start + splice.text.len();
+            let is_within = if splice.is_whole_lines && !splice.text.is_empty() {
+                start < found.end && found.start < end
+            } else {
+                start <= found.end && found.start <= end
+            };
+            if is_within {
+                within.push(splice.clone());
+            }
+            added += splice.text.len();
+            removed += splice.range.len();
+        }
+        let is_enough = pattern.matches_after(self.text, &within, self.time);
+        Some(if is_enough { within } else { all })
+    }
+
+    /// Gives whether the repair agrees with those that are there. If not, it changes nothing.
+    fn add(&mut self, miss: usize, repair: &Repair) -> bool {
+        let mut joined = self.joined.clone();
+        for splice in repair.splices.iter().cloned() {
+            joined.push(Owned { splice, miss });
+        }
+        joined.sort_by_key(|Owned { splice, miss }| {
+            let is_missing_line = splice.is_whole_lines && splice.range.is_empty();
+            (splice.range.start, !is_missing_line, *miss)
+        });
+        let neighbours = joined.iter().zip(joined.iter().skip(1));
+        if neighbours
+            .into_iter()
+            .any(|(one, next)| self.clash(one, next))
+        {
+            return false;
+        }
+        let is_on_same_line = |other: &&Owned| {
+            let mut own = repair.splices.iter();
+            own.any(|own| overlap(&self.lines_of(own), &self.lines_of(&other.splice)))
+        };
+        let affected = self.joined.iter().filter(is_on_same_line);
+        let mut affected = affected.map(|one| one.miss).chain([miss]);
+        let splices = splices_of(&joined);
+        let matches = |index: usize| {
+            let pattern = &self.misses[index].pattern;
+            pattern.matches_after(self.text, &splices, self.time)
+        };
+        if !affected.all(matches) {
+            return false;
+        }
+        self.joined = joined;
+        for splice in &repair.splices {
+            self.claims.add(self.lines_of(splice));
+        }
+        true
+    }
+
+    /// Whether two splices in a row cannot both be made.
+    fn clash(&self, one: &Owned, next: &Owned) -> bool {
+        let (end, start) = (one.splice.range.end, next.splice.range.start);
+        let are_within_line = !one.splice.is_whole_lines && !next.splice.is_whole_lines;
+        end > start || (end == start && are_within_line && one.miss != next.miss)
+    }
+
+    /// The lines that a splice changes or removes.
+    fn lines_of(&self, splice: &Splice) -> Range<usize> {
+        if splice.is_whole_lines {
+            return splice.range.clone();
+        }
+        line_around(self.text, splice.range.start)
+    }
+}
+
+fn splices_of(joined: &[Owned]) -> Vec<Splice> {
+    joined.iter().map(|one| one.splice.clone()).collect()
+}
+
+fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
+    one.start < other.end && other.start < one.end
+}
