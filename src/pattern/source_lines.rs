@@ -25,6 +25,14 @@ pub fn source_lines(source: &str) -> Vec<Range<usize>> {
     starts.zip(ends).map(|(start, end)| start..end).collect()
 }
 
+/// JSON can put a real line end in a pattern. Its escape means the same, and reads better.
+pub fn escape_line_ends(source: &str) -> String {
+    if source.contains("\\\n") || source.contains(r"\Q") {
+        return source.to_owned();
+    }
+    source.replace('\n', r"\n")
+}
+
 fn ends_line(item: &Item) -> bool {
     match &item.kind {
         Kind::Literal { character, .. } => *character == '\n',

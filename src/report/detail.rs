@@ -178,7 +178,11 @@ fn group_lines(result: &CaseResult, group: &[Failure<'_>]) -> Vec<String> {
     lines
 }
 
-fn diff_heading(search: &Search, nearest: &Nearest, summary: String) -> String {
+fn diff_heading(search: &Search, nearest: &Nearest) -> String {
+    let summary = match nearest.edits.len() {
+        1 => nearest.diff.name_row(nearest.row),
+        _ => nearest.diff.tally(),
+    };
     let step = match (search.step, search.stream) {
         (Some(step), Some(_)) => format!(", from step {}", step + 1),
         _ => String::new(),
@@ -204,8 +208,7 @@ pub fn failure_lines<'a>(
             excerpt.pattern(search);
             match &search.nearest {
                 Some(nearest) => {
-                    let heading = diff_heading(search, nearest, nearest.diff.name_row(nearest.row));
-                    excerpt.push("", heading);
+                    excerpt.push("", diff_heading(search, nearest));
                     excerpt.diff_from(&nearest.diff, nearest.row, ['-', '+'], DIFF_ROWS);
                     excerpt.end_of_stderr(search);
                 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Diff, Hint, Nearest, Outcome, Transcript};
 use crate::case::{Case, Expectation, Rule, Scope, Stream};
 use crate::observation::Observation;
-use crate::pattern::{Haystack, Pattern, Progress, TimeLimit};
+use crate::pattern::{Haystack, Pattern, Progress, TimeLimit, escape_line_ends};
 use crate::text::Bytes;
 
 const DIFF_TIME_LIMIT: Duration = Duration::from_millis(500);
@@ -121,15 +121,10 @@ impl Explainer<'_> {
     /// An expectation's pattern as it is searched for, and shown.
     pub fn searched_pattern(&self, expectation: &Expectation) -> String {
         let written = expectation.rule.pattern().unwrap_or_default();
-        let pattern = match expectation.rule.stream() {
-            Some(_) => written.to_owned(),
-            None => self.observation.tokens.fill_pattern(written),
-        };
-        // JSON can put a real line end in a pattern. Its escape means the same, and reads better.
-        if pattern.contains("\\\n") || pattern.contains(r"\Q") {
-            return pattern;
+        match expectation.rule.stream() {
+            Some(_) => escape_line_ends(written),
+            None => escape_line_ends(&self.observation.tokens.fill_pattern(written)),
         }
-        pattern.replace('\n', r"\n")
     }
 
     fn search(&self, outcome: &Outcome, nearest: Option<Nearest>) -> Option<Search> {

@@ -43,7 +43,7 @@ fn search_difference(search: &Search) -> Option<String> {
         let first = nearest.diff.quote_row(nearest.row);
         return Some(match nearest.edits.len() {
             0 | 1 => first,
-            all => format!("{first} (and {})", count(all - 1, "more line")),
+            all => format!("{first} (and {})", count(all - 1, "more difference")),
         });
     }
     let at = search.focus()?.start;

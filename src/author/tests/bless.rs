@@ -210,7 +210,7 @@ fn a_file_pattern_is_blessed_in_place_with_its_tokens() {
 #[test]
 fn an_intricate_pattern_has_only_its_wrong_words_changed() {
     let block = r"(?m)^lib:\n(?: .*\n)* +ref: main$";
-    let output = "app:\n  ref: main\nlib:\n  name: main\n  ref: v1.2\n";
+    let output = "app:\n  ref: dev\nlib:\n  name: main\n  ref: v1.2\n";
     assert_eq!(blessed(block, output), block.replace("main", r"v1\.2"));
     let any_layout = r#"(?m)[ {,]ref["']?:\s*["']?main["']?\s*(?:[,}]|$)"#;
     assert_eq!(

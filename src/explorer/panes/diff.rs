@@ -9,10 +9,12 @@ use super::excerpt::{Excerpt, Mark};
 use super::{Document, LowerPanes, Row, span};
 use crate::explorer::theme;
 use crate::text::{Fidelity, count, window};
-use crate::verdict::{Diff, DiffLine, DiffRow, hex_row};
+use crate::verdict::{Diff, DiffLine, DiffRow, Summary, hex_row};
 
 /// Of a longer line, this much is shown around its first difference.
 const LONGEST_LINE: usize = 2000;
+/// The same for binary content, in which most bytes take a stand-in.
+const LONGEST_BINARY_LINE: usize = 32;
 /// For a diff that is made while a key waits for its frame.
 pub const TIME_LIMIT: Duration = Duration::from_millis(10);
 
@@ -105,12 +107,16 @@ pub fn push_rows_unified(document: &mut Document, diff: &Diff, rows: &[DiffRow])
 /// `None` where this side has no line.
 fn side_row(diff: &Diff, row: &DiffRow, side: Side) -> Option<Row> {
     let text = &diff.sides[side.index];
+    let longest = match diff.summary {
+        Summary::Binary { .. } => LONGEST_BINARY_LINE,
+        _ => LONGEST_LINE,
+    };
     Some(match row {
         DiffRow::Same(lines) => {
-            let row = line_row(text, &lines[side.index], &[], Fidelity::Readable);
+            let row = line_row(text, &lines[side.index], &[], Fidelity::Readable, longest);
             row.with_gutter(Span::raw("  "))
         }
-        DiffRow::Changed(lines) => changed_row(text, lines[side.index].as_ref()?, side),
+        DiffRow::Changed(lines) => changed_row(text, lines[side.index].as_ref()?, side, longest),
         DiffRow::Folded(lines) => {
             Row::new(format!("⋯ {}", count(*lines, "equal line")), theme::FAINT)
         }
@@ -118,7 +124,7 @@ fn side_row(diff: &Diff, row: &DiffRow, side: Side) -> Option<Row> {
     })
 }
 
-fn changed_row(text: &[u8], line: &DiffLine, side: Side) -> Row {
+fn changed_row(text: &[u8], line: &DiffLine, side: Side, longest: usize) -> Row {
     let mut marks = vec![Mark::styled(line.range.clone(), side.style)];
     for word in line.marks.iter().filter(|word| !word.is_empty()) {
         marks.push(Mark::highlighted(word.clone(), side.style));
@@ -126,7 +132,7 @@ fn changed_row(text: &[u8], line: &DiffLine, side: Side) -> Row {
     for placeholder in &line.placeholders {
         marks.push(Mark::styled(placeholder.clone(), theme::PLACEHOLDER));
     }
-    let mut row = line_row(text, line, &marks, Fidelity::Exact);
+    let mut row = line_row(text, line, &marks, Fidelity::Exact, longest);
     if line.range.is_empty() {
         row.body.push(span("‹blank line›", theme::STAND_IN));
     }
@@ -136,9 +142,15 @@ fn changed_row(text: &[u8], line: &DiffLine, side: Side) -> Row {
     row.with_gutter(span(side.sign, side.style))
 }
 
-fn line_row(text: &[u8], line: &DiffLine, marks: &[Mark], fidelity: Fidelity) -> Row {
+fn line_row(
+    text: &[u8],
+    line: &DiffLine,
+    marks: &[Mark],
+    fidelity: Fidelity,
+    longest: usize,
+) -> Row {
     let first_difference = line.marks.first().unwrap_or(&line.range).start;
-    let shown = window(text, line.range.clone(), first_difference, LONGEST_LINE);
+    let shown = window(text, line.range.clone(), first_difference, longest);
     let number = span(format!("{:>3} ", line.number), theme::FAINT);
     let mut row = Row::default().with_gutter(number);
     if shown.start > line.range.start {

@@ -13,6 +13,7 @@ use crate::disk::Node;
 use crate::explorer::keys::{Action, press_to};
 use crate::explorer::state::CurrentCase;
 use crate::explorer::theme;
+use crate::pattern::escape_line_ends;
 use crate::text::clip;
 use crate::verdict::{Actual, Detail, Explanation, Hint, Outcome, Search};
 
@@ -130,7 +131,8 @@ fn expected_side(expectation: &Expectation, search: Option<&Search>) -> Document
             } else {
                 "pattern "
             };
-            let source = search.map_or(pattern, |search| &search.pattern);
+            let written = escape_line_ends(pattern);
+            let source = search.map_or(&written, |search| &search.pattern);
             for row in pattern_rows(
                 label,
                 source,

@@ -25,7 +25,11 @@ pub fn panes(
 ) -> LowerPanes {
     let diff = &nearest.diff;
     let (lead_in, rest) = diff.rows.split_at(nearest.row.min(diff.rows.len()));
-    let (own, later) = rest.split_at(length_of_hunk(rest));
+    let (own, later) = rest.split_at(if is_wide {
+        length_of_hunk(rest)
+    } else {
+        length_of_change(rest)
+    });
     let lead_in = &lead_in[lead_in.len().saturating_sub(ROWS_AROUND)..];
     let mut later = later[..later.len().min(ROWS_AROUND)].to_vec();
     if own.len() + later.len() < rest.len() {
@@ -63,6 +67,14 @@ pub fn panes(
     }
     push_rows_on_sides(&mut sides, diff, &later);
     LowerPanes::SideBySide(sides)
+}
+
+/// Where there is little room, the pattern comes before the context that follows its change.
+fn length_of_change(rows: &[DiffRow]) -> usize {
+    let changed = rows
+        .iter()
+        .take_while(|row| matches!(row, DiffRow::Changed(_)));
+    changed.count().min(MOST_ROWS_BEFORE_PATTERN)
 }
 
 /// How many of these rows come before the pattern: up to the next fold, or all if they are few.

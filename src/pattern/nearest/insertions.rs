@@ -99,6 +99,10 @@ impl Moves<'_> {
             .at(self.from.offset)
             .is_some_and(|place| place.starts_id);
         match insertion.mode {
+            // The line's own cost covers its end.
+            Mode::MissingLine if insertion.character == '\n' => 0,
+            // A line that would match only by what is made up for a wildcard is a poor guess.
+            Mode::MissingLine if state.wildcard.is_some() => cost,
             Mode::MissingLine => costs::in_missing_line(cost),
             _ if state.is_in_id && is_at_id => costs::REPLACE_ID,
             _ => cost,

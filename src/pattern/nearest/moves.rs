@@ -212,7 +212,8 @@ impl<'a> Moves<'a> {
                     skipped: transition.skipped,
                 };
                 let mode = Mode::MissingLine;
-                self.push(action, Node { mode, ..from }, opening);
+                let cost = opening + costs::TIE_BREAK * u32::from(!adds_line_end);
+                self.push(action, Node { mode, ..from }, cost);
             }
         }
     }

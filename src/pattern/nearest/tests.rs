@@ -35,6 +35,7 @@ fn a_wrong_word_is_replaced_whole() {
         ),
         (r"took \d+ ms", "took 12 s\n", "took 12 ms\n"),
         ("(?m)^dependencies:$", "edpendencies:\n", "dependencies:\n"),
+        (r"\Aremove: \S", "needs a name\n", "remove: needs a name\n"),
         ("called", "caleld\n", "called\n"),
         ("(?m)^schema: 2$", "schema: \"2\"\n", "schema: 2\n"),
         ("größe: groß", "größe: klein\n", "größe: groß\n"),

@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use super::{Diff, DiffLine, DiffRow, Summary};
-use crate::text::{Fidelity, count, line_excerpt};
+use crate::text::{Fidelity, clip, count, line_excerpt};
 
 /// About how many bytes of a line are quoted.
-const LONGEST_QUOTE: usize = 60;
+const LONGEST_QUOTE: usize = 90;
+/// Stand-ins make a binary line many times longer.
+const WIDEST_QUOTE: usize = 120;
 
 impl Diff {
     pub fn first_changed_row(&self) -> usize {
@@ -25,7 +27,7 @@ impl Diff {
             let text = &self.sides[side];
             let shown = line.range.start + indentation..line.range.end;
             let quoted = line.excerpt(text, shown, LONGEST_QUOTE);
-            format!("`{quoted}`")
+            format!("`{}`", clip(&quoted, WIDEST_QUOTE))
         };
         match lines {
             [Some(expected), Some(actual)] => {
@@ -51,6 +53,7 @@ impl Diff {
             ([Some(_), Some(actual)], Summary::Text { .. } | Summary::Binary { .. }) => {
                 format!("line {} differs", actual.number)
             }
+            ([Some(_), None], _) if self.sides[1].is_empty() => "the text is empty".to_owned(),
             ([Some(line), None], _) if line.range.is_empty() => {
                 format!("a blank line is missing {}", self.position_of_missing(row))
             }
@@ -97,7 +100,7 @@ impl Diff {
         });
         match before {
             Some(number) => format!("after line {number}"),
-            None if self.sides[1].is_empty() => "from an empty text".to_owned(),
+
             None => "at the start".to_owned(),
         }
     }

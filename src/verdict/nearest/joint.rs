@@ -1,8 +1,8 @@
 //! One set of changes to a text, after which as many of its failed patterns as possible match.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::line_edit;
 use crate::pattern::{
     Claims, EDITED_BYTES, Guide, Haystack, Pattern, Repair, Splice, TimeLimit, apply_splices,
 };
@@ -34,6 +34,7 @@ struct Owned {
     miss: usize,
 }
 
+#[derive(Clone)]
 struct Joiner<'a> {
     text: &'a [u8],
     misses: &'a [Miss],
@@ -45,43 +46,58 @@ struct Joiner<'a> {
 
 impl Joint {
     pub fn find(text: &[u8], misses: &[Miss], claims: Claims, time: &TimeLimit<'_>) -> Self {
-        let mut joiner = Joiner {
+        let joiner = Joiner {
             text,
             misses,
             claims,
             time,
             joined: Vec::new(),
         };
-        let mut repairs: Vec<Option<Repair>> =
-            misses.iter().map(|one| joiner.repair(one)).collect();
-        // A pattern for the whole text knows best what each line should be. After that, a line
-        // goes to the pattern that is nearest to it.
+        let repairs: Vec<Option<Repair>> = misses.iter().map(|one| joiner.repair(one)).collect();
+        // A line goes to the pattern that is nearest to it.
         let mut order: Vec<usize> = (0..misses.len()).collect();
-        order.sort_by_key(|&index| {
-            let is_for_whole_text = misses[index].pattern.syntax().is_for_whole_text();
-            let cost = repairs[index].as_ref().map(|repair| repair.cost);
-            (Reverse(is_for_whole_text), cost)
-        });
-        for index in order {
-            if let Some(repair) = &mut repairs[index] {
-                joiner.join(index, repair);
-            }
+        order.sort_by_key(|&index| repairs[index].as_ref().map(|repair| repair.cost));
+        let is_for_whole_text = |index: &usize| misses[*index].pattern.syntax().is_for_whole_text();
+        let (whole, partial): (Vec<usize>, Vec<usize>) =
+            order.into_iter().partition(is_for_whole_text);
+        if whole.is_empty() || partial.is_empty() {
+            return joiner.join_all(&[whole, partial].concat(), repairs);
         }
-        let splices = splices_of(&joiner.joined);
-        let checked = misses.iter().zip(repairs).map(|(miss, repair)| {
-            let repair = repair?;
-            let is_joint = repair.splices.iter().all(|own| splices.contains(own))
-                && miss.pattern.matches_after(text, &splices, time);
-            Some(Repaired { repair, is_joint })
-        });
-        Self {
-            repairs: checked.collect(),
-            splices,
-        }
+        // A pattern for the whole text may know best what each line should be, or it may say only
+        // which lines are allowed. So it is tried both first and last.
+        let first = joiner
+            .clone()
+            .join_all(&[&whole[..], &partial].concat(), repairs.clone());
+        let last = joiner.join_all(&[partial, whole].concat(), repairs);
+        std::cmp::min_by_key(first, last, |joint| {
+            let repairs = joint.repairs.iter().flatten();
+            let left_out = repairs.filter(|one| !one.is_joint).count();
+            (left_out, line_edit::of(text, &joint.splices).len())
+        })
     }
 }
 
 impl Joiner<'_> {
+    /// `repairs` has what each miss would need by itself.
+    fn join_all(mut self, order: &[usize], mut repairs: Vec<Option<Repair>>) -> Joint {
+        for &index in order {
+            if let Some(repair) = &mut repairs[index] {
+                self.join(index, repair);
+            }
+        }
+        let splices = splices_of(&self.joined);
+        let checked = self.misses.iter().zip(repairs).map(|(miss, repair)| {
+            let repair = repair?;
+            let is_joint = repair.splices.iter().all(|own| splices.contains(own))
+                && miss.pattern.matches_after(self.text, &splices, self.time);
+            Some(Repaired { repair, is_joint })
+        });
+        Joint {
+            repairs: checked.collect(),
+            splices,
+        }
+    }
+
     fn repair(&self, miss: &Miss) -> Option<Repair> {
         self.time.check().ok()?;
         let mut focus = 0..0;
@@ -184,7 +200,9 @@ impl Joiner<'_> {
     fn clash(&self, one: &Owned, next: &Owned) -> bool {
         let (end, start) = (one.splice.range.end, next.splice.range.start);
         let are_within_line = !one.splice.is_whole_lines && !next.splice.is_whole_lines;
-        end > start || (end == start && are_within_line && one.miss != next.miss)
+        let leaves_line_open = one.splice.text.last().is_some_and(|last| *last != b'\n');
+        let run_together = are_within_line || (one.splice.is_whole_lines && leaves_line_open);
+        end > start || (end == start && run_together && one.miss != next.miss)
     }
 
     /// The lines that a splice changes or removes.

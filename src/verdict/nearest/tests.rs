@@ -84,6 +84,22 @@ fn patterns_about_one_text_share_one_diff() {
 }
 
 #[test]
+fn a_loose_pattern_for_the_whole_text_gives_way_to_an_exact_one_for_a_line() {
+    assert_eq!(
+        changes(
+            "(?m)^lib\\tmain\\tclean$\n\\Alib\\t.*\\n\\z",
+            "lib main clean\n"
+        ),
+        ["-1 lib→main→clean", "+1 lib main clean"]
+    );
+    let any_two_keys = r"\A(?:\W*(?:id\W+app|about\W+it)){2}\W*\z";
+    assert_eq!(
+        changes(&format!("{any_two_keys}\n(?m)^about: it$"), "id: app\n"),
+        ["-2 about: it"]
+    );
+}
+
+#[test]
 fn patterns_that_contradict_each_other_have_a_diff_each() {
     let result = run("\\Aone\\n\\z\n\\Atwo\\n\\z", "three\n");
     let all = nearest(&result);
@@ -113,7 +129,7 @@ fn the_reason_says_what_differs() {
         (
             r"\A\z",
             "oops\nagain\n",
-            "line 1 is extra: `oops` (and 1 more line)",
+            "line 1 is extra: `oops` (and 1 more difference)",
         ),
         ("wrote 3 files", "", "`wrote 3 files` is missing"),
         (r"\Aok\n\z", "ok", "only the final newline differs"),
