@@ -13,6 +13,8 @@ use super::{Haystack, Progress, Syntax, TimeLimit};
 
 /// A source of more bytes than this is long.
 pub const LONG_SOURCE: usize = 128 << 10;
+/// A source of more bytes than this is too slow to compile again for each start of it.
+const SLOW_TO_COMPILE: usize = 16 << 10;
 /// How many items are compiled together when looking for the place where a match stops.
 const BATCH: usize = 2000;
 
@@ -95,8 +97,10 @@ fn anchored(items: &[Item]) -> Hir {
     Hir::concat(sequence)
 }
 
-pub fn is_long(syntax: &Syntax) -> bool {
-    syntax.root.span.len() > LONG_SOURCE
+/// Whether [`progress`] is the way to find where the pattern stops.
+pub fn is_worth_following(syntax: &Syntax) -> bool {
+    let length = syntax.root.span.len();
+    length > LONG_SOURCE || (length > SLOW_TO_COMPILE && syntax.is_for_whole_text())
 }
 
 /// Follows a pattern that starts with `\A` through the text, and gives where it stops.

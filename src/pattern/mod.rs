@@ -111,7 +111,7 @@ impl Pattern {
         haystack: &Haystack<'_>,
         time: &TimeLimit<'_>,
     ) -> Option<Progress> {
-        let progress = if long::is_long(&self.syntax) {
+        let progress = if long::is_worth_following(&self.syntax) {
             long::progress(&self.syntax, haystack, time)?
         } else {
             progress::measure(&self.syntax, haystack, time)?

@@ -14,6 +14,8 @@ const NAMED_FILES: usize = 4;
 const DIFF_ROWS: usize = 6;
 /// For a diff that several failed patterns share.
 const SHARED_DIFF_ROWS: usize = 12;
+/// Of those patterns, the others are only named.
+const QUOTED_PATTERNS: usize = 3;
 const LONGEST_COMMAND: usize = 160;
 
 /// Every failed expectation with its evidence, and then any notes.
@@ -159,7 +161,9 @@ fn group_lines(result: &CaseResult, group: &[Failure<'_>]) -> Vec<String> {
     for (index, Failure { explanation, hints }) in group.iter().enumerate() {
         let mut excerpt = Excerpt::default();
         if let Detail::Search(search) = &explanation.detail {
-            excerpt.pattern(search);
+            if index < QUOTED_PATTERNS {
+                excerpt.pattern(search);
+            }
             if let Some(nearest) = search.nearest.as_ref().filter(|_| index + 1 == group.len()) {
                 let summary = format!(
                     "{} for these {} patterns",

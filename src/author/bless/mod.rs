@@ -2,6 +2,7 @@
 //!
 //! No expectation is ever removed. Where that is the only edit left, it is the author's to make.
 
+mod by_diff;
 mod fit;
 mod locate;
 mod outline;

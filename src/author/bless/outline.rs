@@ -83,6 +83,11 @@ impl<'a> Outline<'a> {
         })
     }
 
+    pub fn wildcard_count(&self) -> usize {
+        let parts = self.lines.iter().flatten();
+        parts.filter(|part| part.kind == PartKind::Wildcard).count()
+    }
+
     /// Whether it has a group or skips lines. Fitting would drop such parts too readily.
     pub fn is_intricate(&self) -> bool {
         let mut parts = self.lines.iter().flatten();

@@ -7,14 +7,14 @@ use super::fit::{Fitter, filled};
 use super::locate::locate;
 use super::outline::{Outline, Part, join};
 use super::resemblance::{LineWords, PatternWords};
-use super::{whole, words};
+use super::whole;
 use crate::author::Refusal;
 use crate::author::samples::Samples;
 use crate::author::template::{Hole, Subject, Template};
 use crate::case::{Expectation, Tokens};
 use crate::pattern::{self, Haystack, Pattern, Syntax};
 use crate::text::{Bytes, line_around};
-use crate::verdict::{Actual, Explanation, Nearest, Outcome, Spans};
+use crate::verdict::{Actual, Outcome, Spans};
 
 /// A pattern for a few lines would no longer be one, if it had to spell out more than this.
 const LONGEST_REGION: usize = 32 << 10;
@@ -26,8 +26,8 @@ pub struct Refitted {
 }
 
 pub struct PatternBlesser<'a, 'o> {
-    samples: &'a Samples,
-    template: &'a Template,
+    pub(super) samples: &'a Samples,
+    pub(super) template: &'a Template,
     runs: Vec<Run<'a>>,
     /// Those of all the patterns for this text.
     outcomes: &'a [&'o Outcome],
@@ -143,67 +143,6 @@ impl<'a, 'o> PatternBlesser<'a, 'o> {
         State::Done(self.for_whole_text(Some(refit.source)))
     }
 
-    /// The diff that the user sees for a failed pattern.
-    fn nearest(&self, expectation: &Expectation) -> Option<&'a Nearest> {
-        let evidence = self.samples.first().result.evidence();
-        evidence
-            .at(&expectation.place)
-            .and_then(Explanation::nearest)
-    }
-
-    fn change_words(&self, expectation: &Expectation) -> Result<Refitted, Refusal> {
-        let nearest = self.nearest(expectation).ok_or(Refusal::TooIntricate)?;
-        let source = expectation.rule.pattern().unwrap_or_default();
-        let candidates = words::candidates(source, nearest, self.template, self.runs[0].tokens);
-        let mut lines = nearest.lines_at_fault();
-        let line = lines.next().ok_or(Refusal::TooIntricate)?;
-        let region = line.start..lines.last().unwrap_or(line).end;
-        let refitted = self.first_that_holds(candidates, region);
-        refitted.map_err(|_| Refusal::TooIntricate)
-    }
-
-    /// The line of the diff, as long as its words confirm it. `by_words` is the line that they
-    /// point to, which serves where there is no diff.
-    fn line_for(
-        &self,
-        expectation: &Expectation,
-        outline: &Outline<'_>,
-        by_words: Result<Range<usize>, Refusal>,
-    ) -> Result<Range<usize>, Refusal> {
-        let Some(nearest) = self.nearest(expectation) else {
-            return by_words;
-        };
-        let text = &self.template.text;
-        let first = first_filled(&outline.lines);
-        let line = match nearest.lines_at_fault().next() {
-            None => return Err(Refusal::NoLine),
-            Some(_) if by_words == Err(Refusal::SeveralLines) => return by_words,
-            Some(line)
-                if outline
-                    .lines
-                    .iter()
-                    .filter(|parts| !parts.is_empty())
-                    .count()
-                    == 1 =>
-            {
-                let changed = nearest.edits.iter().find(|edit| edit.expected.is_some());
-                let changed = changed.and_then(|edit| edit.actual.as_ref());
-                line_around(text, changed.unwrap_or(line).start)
-            }
-            Some(_) => {
-                let mut line = line_around(text, nearest.matched.start);
-                for _ in 0..first {
-                    line = line_around(text, line.end + 1);
-                }
-                line
-            }
-        };
-        if !self.is_related(outline, &outline.lines[first], &line) {
-            return Err(Refusal::TooDifferent);
-        }
-        Ok(line)
-    }
-
     fn for_whole_text(&self, refitted: Option<String>) -> Result<Refitted, Refusal> {
         if self.template.holes().iter().any(Hole::spans_lines) {
             return Err(Refusal::LinesMove);
@@ -230,7 +169,8 @@ impl<'a, 'o> PatternBlesser<'a, 'o> {
                 && !line.is_empty()
             {
                 taken.insert(line.start);
-                one.state = State::Done(self.refit_lines(outline, vec![line.clone()]));
+                let refitted = self.refit_lines(one.expectation, outline, vec![line.clone()]);
+                one.state = State::Done(refitted);
             }
         }
         taken
@@ -271,7 +211,11 @@ impl<'a, 'o> PatternBlesser<'a, 'o> {
             if let State::NeedsLine(outline) = &one.state {
                 let line = self.line_for(one.expectation, outline, line);
                 let lines = line.and_then(|line| self.lines_around(outline, line));
-                one.state = State::Done(lines.and_then(|lines| self.refit_lines(outline, lines)));
+                let refitted =
+                    lines.and_then(|lines| self.refit_lines(one.expectation, outline, lines));
+                one.state = State::Done(
+                    refitted.or_else(|refusal| self.last_resort(one.expectation, refusal)),
+                );
             }
         }
     }
@@ -321,7 +265,12 @@ impl<'a, 'o> PatternBlesser<'a, 'o> {
         Ok(lines)
     }
 
-    fn is_related(&self, outline: &Outline<'_>, parts: &[Part<'_>], line: &Range<usize>) -> bool {
+    pub(super) fn is_related(
+        &self,
+        outline: &Outline<'_>,
+        parts: &[Part<'_>],
+        line: &Range<usize>,
+    ) -> bool {
         let text = &self.template.text;
         let whole = self.fitter(outline).compile_whole(parts);
         let haystack = Haystack::new(&text[line.clone()]);
@@ -332,6 +281,7 @@ impl<'a, 'o> PatternBlesser<'a, 'o> {
 
     fn refit_lines(
         &self,
+        expectation: &Expectation,
         outline: &Outline<'_>,
         mut lines: Vec<Range<usize>>,
     ) -> Result<Refitted, Refusal> {
@@ -355,10 +305,12 @@ impl<'a, 'o> PatternBlesser<'a, 'o> {
             afresh.push(fitter.fit(&[], line));
         }
         let bodies = [fitted, afresh].map(|lines| lines.join(r"\n"));
-        self.first_that_holds(bodies.map(|body| anchored(outline, &body)), region)
+        let [fitted, afresh] = bodies.map(|body| anchored(outline, &body));
+        let fitted = Some(fitted).filter(|source| !self.is_looser(expectation, source));
+        self.first_that_holds(fitted.into_iter().chain([afresh]), region)
     }
 
-    fn first_that_holds(
+    pub(super) fn first_that_holds(
         &self,
         candidates: impl IntoIterator<Item = String>,
         region: Range<usize>,
@@ -386,23 +338,26 @@ impl<'a, 'o> PatternBlesser<'a, 'o> {
     fn matched_by(&self, is_picked: impl Fn(&Outcome) -> bool) -> Spans {
         let picked = self.outcomes.iter().filter(|outcome| is_picked(outcome));
         let sources = picked.filter_map(|outcome| outcome.expectation.rule.pattern());
-        let sources: Vec<String> = sources
-            .map(|one| filled(one, self.runs[0].tokens))
-            .collect();
+        let sources: Vec<String> = sources.map(|one| filled(one, self.tokens())).collect();
         Spans::matched_by(sources.iter().map(String::as_str), &self.template.text)
+    }
+
+    /// Those of the first run, if the patterns may use tokens.
+    pub(super) fn tokens(&self) -> Option<&'a Tokens> {
+        self.runs[0].tokens
     }
 
     fn fitter<'f>(&'f self, outline: &Outline<'f>) -> Fitter<'f> {
         Fitter {
             flags: outline.flags,
             template: self.template,
-            tokens: self.runs[0].tokens,
+            tokens: self.tokens(),
         }
     }
 }
 
 /// The index of the first line that has any parts.
-fn first_filled(lines: &[Vec<Part<'_>>]) -> usize {
+pub fn first_filled(lines: &[Vec<Part<'_>>]) -> usize {
     lines
         .iter()
         .position(|parts| !parts.is_empty())

@@ -50,6 +50,18 @@ pub fn candidates(
     sources
 }
 
+/// Whether all that differs is one word on each side.
+pub fn is_one_word(nearest: &Nearest, text: &[u8]) -> bool {
+    let is_word = |bytes: &[u8]| bytes.chars().all(char::is_alphanumeric);
+    let [edit] = &nearest.edits[..] else {
+        return false;
+    };
+    match edit.changed_words(text).as_deref() {
+        Some([only]) => is_word(only.expected) && is_word(&text[only.actual.clone()]),
+        _ => false,
+    }
+}
+
 /// `source` with the words replaced in one of the places that have them.
 fn replacing(source: &str, change: &ChangedWords<'_>, template: &Template) -> Vec<String> {
     let cuts_hole = |offset: usize| {

@@ -86,6 +86,26 @@ fn a_blessed_pattern_keeps_the_regex_parts_that_hold() {
 fn a_blessed_pattern_does_not_pass_the_old_output_by_checking_less() {
     for (before, stdout, after) in [
         ("count: 12", "count: 1\n", "(?m)^count: 1$"),
+        (
+            r"(?m)^exit status: [1-9]\d*$",
+            "exit status: 0\n",
+            "(?m)^exit status: 0$",
+        ),
+        (
+            r"(?m)^name is [A-Z]\w*$",
+            "name is bob\n",
+            "(?m)^name is bob$",
+        ),
+        (
+            r"(?m)^Copying \S+ to \S+$",
+            "Copying to b\n",
+            "(?m)^Copying to b$",
+        ),
+        (
+            r#""age": 3\b"#,
+            r#"{"name": "bob", "age": 4, "id": 77}"#,
+            r#""age": 4\b"#,
+        ),
         ("wrote .* files", "wrote 3 links\n", "wrote .* links"),
         (r"\Ahello\z", "noise\nhello\n", r"\Anoise\nhello\n\z"),
     ] {
@@ -159,6 +179,11 @@ fn a_pattern_whose_line_is_gone_is_neither_removed_nor_moved() {
         (
             r"(?m)^a:\n(?: .*\n)* ref: main$",
             "a:\n name: main\n",
+            Refusal::TooIntricate,
+        ),
+        (
+            r"(?m)^build ok\ntests ok$",
+            "build ok\nwarning: x\ntests ok\n",
             Refusal::TooIntricate,
         ),
         ("warn", "ward\n", Refusal::OnOtherStream(Stream::Stderr)),

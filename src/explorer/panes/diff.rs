@@ -76,40 +76,46 @@ pub fn push_sides([old, new]: &mut [Document; 2], diff: &Diff) {
 fn push_side(document: &mut Document, diff: &Diff, side: Side) {
     document.anchor_row = document.row_count() + diff.first_changed_row();
     for row in &diff.rows {
-        document.push(side_row(diff, row, side).unwrap_or_default());
+        document.push(side_row(diff, row, side, LONGEST_LINE).unwrap_or_default());
     }
     push_hex(document, diff, side);
 }
 
 pub fn push_unified(document: &mut Document, diff: &Diff) {
     document.anchor_row = document.row_count() + diff.first_changed_row();
-    push_rows_unified(document, diff, &diff.rows);
+    push_rows_unified(document, diff, &diff.rows, LONGEST_LINE);
     push_hex(document, diff, OLD);
     push_hex(document, diff, NEW);
 }
 
-/// Some of the rows of a diff, on its two sides.
-pub fn push_rows_on_sides([old, new]: &mut [Document; 2], diff: &Diff, rows: &[DiffRow]) {
+/// Some of the rows of a diff, on its two sides. Of each line, `longest` bytes are shown.
+pub fn push_rows_on_sides(
+    [old, new]: &mut [Document; 2],
+    diff: &Diff,
+    rows: &[DiffRow],
+    longest: usize,
+) {
     for row in rows {
-        old.push(side_row(diff, row, OLD).unwrap_or_default());
-        new.push(side_row(diff, row, NEW).unwrap_or_default());
+        old.push(side_row(diff, row, OLD, longest).unwrap_or_default());
+        new.push(side_row(diff, row, NEW, longest).unwrap_or_default());
     }
 }
 
 /// Some of the rows of a diff, with both sides in one document.
-pub fn push_rows_unified(document: &mut Document, diff: &Diff, rows: &[DiffRow]) {
+pub fn push_rows_unified(document: &mut Document, diff: &Diff, rows: &[DiffRow], longest: usize) {
     for row in Diff::unify(rows) {
-        let either = side_row(diff, &row, NEW).or_else(|| side_row(diff, &row, OLD));
+        let either =
+            side_row(diff, &row, NEW, longest).or_else(|| side_row(diff, &row, OLD, longest));
         document.push(either.unwrap_or_default());
     }
 }
 
 /// `None` where this side has no line.
-fn side_row(diff: &Diff, row: &DiffRow, side: Side) -> Option<Row> {
+fn side_row(diff: &Diff, row: &DiffRow, side: Side, longest: usize) -> Option<Row> {
     let text = &diff.sides[side.index];
     let longest = match diff.summary {
         Summary::Binary { .. } => LONGEST_BINARY_LINE,
-        _ => LONGEST_LINE,
+        _ => longest,
     };
     Some(match row {
         DiffRow::Same(lines) => {

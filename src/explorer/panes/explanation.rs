@@ -3,7 +3,7 @@
 use super::excerpt::Mark;
 use super::missing::why_no_details;
 use super::node::push_node;
-use super::pattern::pattern_rows;
+use super::pattern::{Amount, pattern_rows};
 use super::signs::tick;
 use super::step::step_document;
 use super::text::TextBlock;
@@ -17,7 +17,6 @@ use crate::pattern::escape_line_ends;
 use crate::text::clip;
 use crate::verdict::{Actual, Detail, Explanation, Hint, Outcome, Search};
 
-const MOST_PATTERN_LINES: usize = 40;
 /// Of the part of a pattern that a sentence quotes.
 const LONGEST_QUOTE: usize = 40;
 
@@ -131,14 +130,14 @@ fn expected_side(expectation: &Expectation, search: Option<&Search>) -> Document
             } else {
                 "pattern "
             };
+            let marker = search.and_then(Search::marker);
+            let amount = match search.and_then(|search| search.progress.as_ref()) {
+                Some(_) => Amount::Brief,
+                None => Amount::Ample,
+            };
             let written = escape_line_ends(pattern);
             let source = search.map_or(&written, |search| &search.pattern);
-            for row in pattern_rows(
-                label,
-                source,
-                search.and_then(Search::marker),
-                MOST_PATTERN_LINES,
-            ) {
+            for row in pattern_rows(label, source, marker, amount) {
                 document.push(row);
             }
         }

@@ -2,13 +2,14 @@
 
 use super::diff::{push_rows_on_sides, push_rows_unified, sentence};
 use super::excerpt::Mark;
-use super::pattern::pattern_rows;
+use super::pattern::{Amount, pattern_rows};
 use super::signs::tick;
 use super::{Document, LowerPanes, Row};
 use crate::explorer::theme;
 use crate::verdict::{DiffRow, Nearest, Search};
 
-const PATTERN_LINES: usize = 3;
+/// Both sides of a change must be in view together. The raw view has the whole of each line.
+const LONGEST_LINE: usize = 160;
 /// Rows are built while a key waits for its frame, so only this many on each side of the change.
 const ROWS_AROUND: usize = 200;
 /// In a long run of changes, the pattern interrupts the diff this many rows after its own change.
@@ -36,7 +37,7 @@ pub fn panes(
         later.push(DiffRow::Cut);
     }
     let marker = Some(nearest.marker.clone());
-    let pattern = pattern_rows("pattern ", &search.pattern, marker, PATTERN_LINES);
+    let pattern = pattern_rows("pattern ", &search.pattern, marker, Amount::Brief);
     let mut notes = vec![Row::prose(summary(nearest), theme::BAD).with_gutter(tick(false))];
     notes.extend(hints);
     if nearest.is_partial {
@@ -47,25 +48,25 @@ pub fn panes(
         let [expected, actual] = sides;
         let title = format!("- {}  + {}", expected.title, actual.title);
         let mut unified = Document::new(title, actual.subtitle.content.as_bytes());
-        push_rows_unified(&mut unified, diff, lead_in);
+        push_rows_unified(&mut unified, diff, lead_in, LONGEST_LINE);
         unified.anchor_row = unified.row_count();
-        push_rows_unified(&mut unified, diff, own);
+        push_rows_unified(&mut unified, diff, own, LONGEST_LINE);
         notes
             .into_iter()
             .chain(pattern)
             .for_each(|row| unified.push(row));
-        push_rows_unified(&mut unified, diff, &later);
+        push_rows_unified(&mut unified, diff, &later, LONGEST_LINE);
         return LowerPanes::Single(unified);
     }
-    push_rows_on_sides(&mut sides, diff, lead_in);
-    push_rows_on_sides(&mut sides, diff, own);
+    push_rows_on_sides(&mut sides, diff, lead_in, LONGEST_LINE);
+    push_rows_on_sides(&mut sides, diff, own, LONGEST_LINE);
     let level = lead_in.len() + own.len() + pattern.len().max(notes.len());
     for (side, rows) in sides.iter_mut().zip([pattern, notes]) {
         side.anchor_row = lead_in.len();
         rows.into_iter().for_each(|row| side.push(row));
         side.pad_to(level);
     }
-    push_rows_on_sides(&mut sides, diff, &later);
+    push_rows_on_sides(&mut sides, diff, &later, LONGEST_LINE);
     LowerPanes::SideBySide(sides)
 }
 

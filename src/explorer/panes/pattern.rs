@@ -8,16 +8,25 @@ use crate::explorer::theme;
 use crate::pattern::source_lines;
 use crate::text::{count, window};
 
-/// Of a longer line, this much is shown around the marker.
-const LONGEST_LINE: usize = 2000;
+/// How much of a long pattern is shown, from around its marker.
+#[derive(Clone, Copy)]
+pub enum Amount {
+    /// It must leave room for what is said about it.
+    Brief,
+    Ample,
+}
 
-/// At most `most` lines, from around the marker. `label` stands before the first.
+/// `label` stands before the first row.
 pub fn pattern_rows(
     label: &str,
     source: &str,
     marker: Option<Range<usize>>,
-    most: usize,
+    amount: Amount,
 ) -> Vec<Row> {
+    let (most, longest_line) = match amount {
+        Amount::Brief => (3, 240),
+        Amount::Ample => (200, 2000),
+    };
     let lines = source_lines(source);
     let at = marker.as_ref().map_or(0, |marker| marker.start);
     let marked = lines.iter().rposition(|line| line.start <= at).unwrap_or(0);
@@ -32,7 +41,7 @@ pub fn pattern_rows(
 
     let mut rows = Vec::new();
     for line in &lines[first..end] {
-        let shown = window(source.as_bytes(), line.clone(), at, LONGEST_LINE);
+        let shown = window(source.as_bytes(), line.clone(), at, longest_line);
         let mut row = Row::default();
         Excerpt::new(source.as_bytes(), shown, &marks).append_to(&mut row);
         rows.push(row);

@@ -2,7 +2,7 @@
 
 use memchr::memchr;
 
-use super::automaton::{START, Transition};
+use super::automaton::{START, StateId, Transition};
 use super::characters::{Decoded, Neighbour, character_at, hold_between};
 use super::costs::{self, Place};
 use super::graph::{Action, Graph, Mode, Move, Node, Unit};
@@ -93,6 +93,7 @@ impl<'a> Moves<'a> {
             let characters = &self.graph.automaton.state(state).characters;
             if let Some(next) = self.next
                 && characters.contains(next.character)
+                && !self.gives_fragment_to_wildcard(state)
             {
                 let to = Node {
                     offset: from.offset + next.length,
@@ -105,8 +106,26 @@ impl<'a> Moves<'a> {
         }
     }
 
+    /// Whether an edit would end with a wildcard taking up the rest of a word, as in `okFAILED`.
+    fn gives_fragment_to_wildcard(&self, next: StateId) -> bool {
+        let wildcard_of = |state| self.graph.automaton.state(state).wildcard;
+        let enters_wildcard =
+            wildcard_of(next).is_some_and(|one| Some(one) != wildcard_of(self.from.state));
+        if !self.from.mode.edits_line() || !enters_wildcard || !self.after.is_word() {
+            return false;
+        }
+        self.from.before.is_word() || Neighbour::before(self.graph.text, self.from.offset).is_word()
+    }
+
     fn accept(&mut self, transition: &Transition) {
-        let mut cost = self.cost_of_splitting_word();
+        // A wildcard at the end, as in `error: \S`, often stands for the start of a word.
+        let is_wildcard = self
+            .graph
+            .automaton
+            .state(self.from.state)
+            .wildcard
+            .is_some();
+        let mut cost = self.cost_of_splitting_word() * u32::from(!is_wildcard);
         if self.from.mode.edits_line() {
             // `main` would run into the word that it should replace, as in `maintrunk`.
             if self.is_inside_word() {
@@ -157,6 +176,11 @@ impl<'a> Moves<'a> {
         if (next.character == '\n' && !is_last) || from.offset == self.graph.costs.editable.end {
             return;
         }
+        // A word replaces a word, and a sign a sign. Anything else is an insertion and a deletion.
+        let replaces_alike =
+            from.before.is_word() == self.after.is_word() && next.character != '\n';
+        let is_unlike = from.mode == Mode::Inserting && !replaces_alike;
+        let opening = opening + costs::ONLY_INSERT * u32::from(is_unlike);
         // One letter is enough for a typo, and allowing more would multiply the nodes.
         if let Some(cost) = place.delete_letter
             && from.mode != Mode::Deleting

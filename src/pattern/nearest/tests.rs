@@ -36,6 +36,27 @@ fn a_wrong_word_is_replaced_whole() {
         (r"took \d+ ms", "took 12 s\n", "took 12 ms\n"),
         ("(?m)^dependencies:$", "edpendencies:\n", "dependencies:\n"),
         (r"\Aremove: \S", "needs a name\n", "remove: needs a name\n"),
+        (
+            r"(?m)^Usage: \S+ \[flags\]$",
+            "Usage: [flags]\n",
+            "Usage: x [flags]\n",
+        ),
+        (
+            "(?m)^result: ok.*$",
+            "result: FAILED badly\n",
+            "result: ok badly\n",
+        ),
+        (
+            r"wrote \d+ files",
+            "wrote 3 file in /x\n",
+            "wrote 3 files in /x\n",
+        ),
+        (
+            r"(?m)^version \d+\.\d+\.\d+$",
+            "version 1.2\n",
+            "version 1.2.0\n",
+        ),
+        ("(?m)^id [0-9a-f]{8}$", "id abcdef1\n", "id abcdef10\n"),
         ("called", "caleld\n", "called\n"),
         ("(?m)^schema: 2$", "schema: \"2\"\n", "schema: 2\n"),
         ("größe: groß", "größe: klein\n", "größe: groß\n"),

@@ -18,10 +18,10 @@ impl Diff {
 
     /// What differs in one row, with the lines quoted. The old side is the expected one.
     pub fn quote_row(&self, row: usize) -> String {
-        let has_words = matches!(self.summary, Summary::Text { .. } | Summary::Binary { .. });
-        let (Some(DiffRow::Changed(lines)), true) = (self.rows.get(row), has_words) else {
+        let Some(DiffRow::Changed(lines)) = self.rows.get(row) else {
             return self.summary.to_string();
         };
+        let is_visible = matches!(self.summary, Summary::Text { .. } | Summary::Binary { .. });
         let indentation = self.common_indentation(lines);
         let quote = |side: usize, line: &DiffLine| {
             let text = &self.sides[side];
@@ -30,7 +30,7 @@ impl Diff {
             format!("`{}`", clip(&quoted, WIDEST_QUOTE))
         };
         match lines {
-            [Some(expected), Some(actual)] => {
+            [Some(expected), Some(actual)] if is_visible => {
                 let (number, is, wanted) = (actual.number, quote(1, actual), quote(0, expected));
                 format!("line {number} is {is}, expected {wanted}")
             }

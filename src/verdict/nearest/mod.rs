@@ -21,7 +21,7 @@ use crate::text::{Bytes, line_around};
 /// Each check of a repair copies and searches the whole text.
 const LONGEST_TEXT: usize = 4 << 20;
 /// Of the failed patterns about one text, only this many get a diff.
-const MOST_MISSES: usize = 100;
+const MOST_MISSES: usize = 250;
 
 #[derive(Clone, Debug)]
 pub struct Nearest {

@@ -131,6 +131,7 @@ fn the_reason_says_what_differs() {
             "oops\nagain\n",
             "line 1 is extra: `oops` (and 1 more difference)",
         ),
+        (r"\A\z", "\n", "line 1 is an extra blank line"),
         ("wrote 3 files", "", "`wrote 3 files` is missing"),
         (r"\Aok\n\z", "ok", "only the final newline differs"),
         (
