@@ -111,10 +111,15 @@ impl<'a> Moves<'a> {
         let wildcard_of = |state| self.graph.automaton.state(state).wildcard;
         let enters_wildcard =
             wildcard_of(next).is_some_and(|one| Some(one) != wildcard_of(self.from.state));
-        if !self.from.mode.edits_line() || !enters_wildcard || !self.after.is_word() {
+        if !self.from.mode.edits_line() || !enters_wildcard {
             return false;
         }
-        self.from.before.is_word() || Neighbour::before(self.graph.text, self.from.offset).is_word()
+        let follows_word = Neighbour::before(self.graph.text, self.from.offset).is_word();
+        if self.after.is_word() {
+            return follows_word || self.from.before.is_word();
+        }
+        // The sign after a word belongs to it too, as in `Usage:`.
+        follows_word && self.from.mode == Mode::Inserting && !self.from.before.is_word()
     }
 
     fn accept(&mut self, transition: &Transition) {

@@ -195,13 +195,14 @@ fn widen_edits_in_wildcards(steps: &mut [Step]) {
     let mut start = 0;
     while start < steps.len() {
         let wildcard = steps[start].wildcard;
-        let is_deletion = |step: &Step| step.effect == Effect::EditsLine && step.span.is_none();
-        let belongs = |step: &&Step| step.wildcard == wildcard || is_deletion(step);
-        let length = steps[start..].iter().take_while(belongs).count();
         if wildcard.is_none() {
             start += 1;
             continue;
         }
+        let is_deletion = |step: &Step| step.effect == Effect::EditsLine && step.span.is_none();
+        let belongs = |step: &&Step| step.wildcard == wildcard || is_deletion(step);
+        let length = steps[start..].iter().take_while(belongs).count();
+
         let run = &mut steps[start..start + length];
         let is_edited = run.iter().any(|step| step.effect == Effect::EditsLine);
         // Free text before a wrong word is not itself in question.
