@@ -121,7 +121,7 @@ fn json_holds_every_step_and_outcome() {
     insta::assert_snapshot!(serde_json::to_string_pretty(&passed).unwrap());
     let forged = &json["cases"][1];
     assert!(forged["steps"][0]["stdout"]["base64"].is_string());
-    assert_eq!(forged["steps"][1]["ran"], false);
+    assert_eq!(forged["steps"][2]["ran"], false);
     assert_eq!(forged["expectations"].as_array().unwrap().len(), 9);
 }
 

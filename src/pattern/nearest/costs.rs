@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::Guide;
 use super::characters::{Neighbour, character_at, words};
-use crate::text::line_ranges;
+use crate::text::{colour_codes, line_ranges};
 
 /// To begin an edit within a line. This keeps signs that match by chance from counting.
 const OPEN_EDIT: u32 = 350;
@@ -145,6 +145,10 @@ impl LinePricer<'_> {
         self.fill_spaces(places);
         for word in &words {
             self.fill_word(word, places);
+        }
+        // A colour code is deleted as one sign, though its `m` runs into the next word.
+        for code in colour_codes(self.line) {
+            places[code.start].word_end = self.start + code.end;
         }
         if let Some(first) = words.first() {
             let first_half = first.start..first.start + first.len().div_ceil(2);

@@ -57,6 +57,7 @@ fn a_wrong_word_is_replaced_whole() {
             "version 1.2.0\n",
         ),
         ("(?m)^id [0-9a-f]{8}$", "id abcdef1\n", "id 00000000\n"),
+        ("(?m)^ok test$", "\x1b[32mok\x1b[0m test\n", "ok test\n"),
         ("called", "caleld\n", "called\n"),
         ("(?m)^schema: 2$", "schema: \"2\"\n", "schema: 2\n"),
         ("größe: groß", "größe: klein\n", "größe: groß\n"),
