@@ -29,7 +29,8 @@ pub fn latency(scratch: &Path) -> Result {
     let cases = corpus::for_casebook(scratch, 10_000, false)?;
     first_frame(&cases)?;
     many_cases(&cases)?;
-    large_output(&scratch.join("large"))
+    large_output(&scratch.join("large"))?;
+    long_diff(&scratch.join("diff"))
 }
 
 fn first_frame(cases: &Path) -> Result {
@@ -99,6 +100,29 @@ fn large_output(cases: &Path) -> Result {
     explorer.press(ENTER, "W wrap")?;
     let top_and_end = [("g", "1 first"), ("G", "took 12 s")];
     report("scrolling, 50 MB of output", explorer.time(&top_and_end)?);
+    Ok(())
+}
+
+fn long_diff(cases: &Path) -> Result {
+    let line = |number: usize| match number % 10 {
+        0 => format!("{number} is old\\n"),
+        _ => format!("{number}\\n"),
+    };
+    let pattern: String = (1..=1000).map(line).collect();
+    let case = cases.join("001-diff");
+    corpus::write(&case.join("command"), r#"[["1000"]]"#)?;
+    corpus::write(&case.join("expected/exit-code"), "0")?;
+    corpus::write(
+        &case.join("expected/stdout"),
+        &format!("\\A{pattern}\\z\n500"),
+    )?;
+
+    let mut explorer = Explorer::open(cases, "seq")?;
+    explorer.wait_for("Not run yet")?;
+    explorer.press("r", "1 failed")?;
+    explorer.press("n", "100 changed lines")?;
+    let down_and_up = [("j", "As expected"), ("k", "100 changed lines")];
+    report("selecting, 100 changes", explorer.time(&down_and_up)?);
     Ok(())
 }
 
