@@ -37,7 +37,7 @@ pub use parse::MAX_ITEMS;
 pub use progress::Progress;
 pub use quote::quote;
 pub use reading::Reading;
-pub use source_lines::{escape_line_ends, source_lines};
+pub use source_lines::{SourceExcerpt, escape_line_ends};
 pub use syntax::{Item, Syntax};
 pub use time_limit::{OutOfTime, TimeLimit};
 

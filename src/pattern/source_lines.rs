@@ -8,8 +8,38 @@ use super::syntax::{Item, Kind};
 /// A longer source is not parsed, since this is asked while drawing.
 const LONGEST_PARSED: usize = 8 << 10;
 
+/// A few lines of a source, and where they are among all of its lines.
+pub struct SourceExcerpt {
+    pub lines: Vec<Range<usize>>,
+    /// An index into `lines`, of the one that holds the offset.
+    pub marked: usize,
+    pub lines_before: usize,
+    /// Before and after them together.
+    pub left_out: usize,
+}
+
+impl SourceExcerpt {
+    /// At most `most` lines, from around `offset`.
+    pub fn around(source: &str, offset: usize, most: usize) -> Self {
+        let all = source_lines(source);
+        let marked = all
+            .iter()
+            .rposition(|line| line.start <= offset)
+            .unwrap_or(0);
+        let first = marked.saturating_sub(most / 2);
+        let first = first.min(all.len().saturating_sub(most));
+        let lines = all[first..all.len().min(first + most)].to_vec();
+        Self {
+            marked: marked - first,
+            lines_before: first,
+            left_out: all.len() - lines.len(),
+            lines,
+        }
+    }
+}
+
 /// The parts of `source` that each match one line, or a run of lines. Never empty.
-pub fn source_lines(source: &str) -> Vec<Range<usize>> {
+fn source_lines(source: &str) -> Vec<Range<usize>> {
     let mut ends: Vec<usize> = if source.len() > LONGEST_PARSED {
         escaped_line_ends(source)
     } else if let Ok(syntax) = Syntax::parse(source) {

@@ -79,10 +79,9 @@ impl Syntax {
 
     /// Whether it is anchored to both ends of the text.
     pub fn is_for_whole_text(&self) -> bool {
-        let is = |item: Option<&Item>, wanted: Look| {
-            item.is_some_and(|item| matches!(item.kind, Kind::Assertion(look) if look == wanted))
-        };
-        is(self.items().first(), Look::Start) && is(self.items().last(), Look::End)
+        let items = self.items();
+        items.first().and_then(Item::look) == Some(Look::Start)
+            && items.last().and_then(Item::look) == Some(Look::End)
     }
 
     /// Whether it is anchored to both ends of the text but cannot match a newline, like `^ok$`.
@@ -121,6 +120,13 @@ impl Item {
 
     pub fn is_assertion(&self) -> bool {
         matches!(self.kind, Kind::Assertion(_))
+    }
+
+    pub(super) fn look(&self) -> Option<Look> {
+        match self.kind {
+            Kind::Assertion(look) => Some(look),
+            _ => None,
+        }
     }
 
     /// The items of a sequence. Anything else is a sequence of one.

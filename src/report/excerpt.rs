@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::author::FileEdit;
 use crate::case::Stream;
 use crate::observation::Streams;
-use crate::pattern::source_lines;
+use crate::pattern::SourceExcerpt;
 use crate::text::{
     Fidelity, count, line_around, line_excerpt, line_number, line_ranges, visible, width,
 };
@@ -108,18 +108,15 @@ impl Excerpt {
     pub fn pattern(&mut self, search: &Search) {
         let pattern = search.pattern.as_bytes();
         let marker = search.marker();
-        let lines = source_lines(&search.pattern);
         let at = marker.as_ref().map_or(0, |marker| marker.start);
-        let marked = lines.iter().rposition(|line| line.start <= at).unwrap_or(0);
-        let first = marked.saturating_sub(PATTERN_LINES / 2);
-        let first = first.min(lines.len().saturating_sub(PATTERN_LINES));
-        for (index, line) in lines.iter().enumerate().skip(first).take(PATTERN_LINES) {
-            let label = match (index == first, lines.len() > PATTERN_LINES) {
+        let shown = SourceExcerpt::around(&search.pattern, at, PATTERN_LINES);
+        for (index, line) in shown.lines.iter().enumerate() {
+            let label = match (index == 0, shown.left_out > 0) {
                 (true, false) => "pattern".to_owned(),
-                (true, true) => format!("pattern:{}", index + 1),
+                (true, true) => format!("pattern:{}", shown.lines_before + 1),
                 (false, _) => String::new(),
             };
-            match marker.clone().filter(|_| index == marked) {
+            match marker.clone().filter(|_| index == shown.marked) {
                 Some(marker) => {
                     let note = if search.nearest.is_some() {
                         ""
@@ -204,6 +201,9 @@ impl Excerpt {
 
     /// Adds the last line of stderr after its diff, unless that shows it. It often says most.
     pub fn end_of_stderr(&mut self, search: &Search) {
+        if search.stream != Some(Stream::Stderr) {
+            return;
+        }
         let text = &search.text;
         let Some(last) = line_ranges(text).last() else {
             return;
@@ -211,7 +211,7 @@ impl Excerpt {
         let number = line_number(text, last.start);
         let labels = [format!("  {number}"), format!("+ {number}")];
         let is_shown = self.0.iter().any(|row| labels.contains(&row.label));
-        if search.stream == Some(Stream::Stderr) && !is_shown {
+        if !is_shown {
             self.push_lines(&format!("stderr:{number}"), text, std::iter::once(last));
         }
     }

@@ -1,5 +1,6 @@
 //! Small phrases: amounts, suggestions and shell commands.
 
+use std::borrow::Borrow;
 use std::time::Duration;
 
 use super::visible;
@@ -17,6 +18,16 @@ const MIN_CONTAINED_LENGTH: usize = 4;
 pub fn count(amount: usize, noun: &str) -> String {
     let plural = if amount == 1 { "" } else { "s" };
     format!("{amount} {noun}{plural}")
+}
+
+/// "a", "a or b", "a, b or c".
+pub fn series<S: Borrow<str>>(items: &[S], conjunction: &str) -> String {
+    match items {
+        [first @ .., last] if !first.is_empty() => {
+            format!("{} {conjunction} {}", first.join(", "), last.borrow())
+        }
+        _ => items.concat(),
+    }
 }
 
 /// "1 byte", "1.5 KiB", "64 MiB".

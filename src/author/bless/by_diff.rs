@@ -45,28 +45,21 @@ impl<'a> PatternBlesser<'a, '_> {
         };
         let text = &self.template.text;
         let first = first_filled(&outline.lines);
-        let line = match nearest.lines_at_fault().next() {
-            None => return Err(Refusal::NoLine),
-            Some(_) if by_words == Err(Refusal::SeveralLines) => return by_words,
-            Some(line)
-                if outline
-                    .lines
-                    .iter()
-                    .filter(|parts| !parts.is_empty())
-                    .count()
-                    == 1 =>
-            {
-                let changed = nearest.edits.iter().find(|edit| edit.expected.is_some());
-                let changed = changed.and_then(|edit| edit.actual.as_ref());
-                line_around(text, changed.unwrap_or(line).start)
+        let at_fault = nearest.lines_at_fault().next().ok_or(Refusal::NoLine)?;
+        if by_words == Err(Refusal::SeveralLines) {
+            return by_words;
+        }
+        let filled_lines = outline.lines.iter().filter(|parts| !parts.is_empty());
+        let line = if filled_lines.count() == 1 {
+            let changed = nearest.edits.iter().find(|edit| edit.expected.is_some());
+            let changed = changed.and_then(|edit| edit.actual.as_ref());
+            line_around(text, changed.unwrap_or(at_fault).start)
+        } else {
+            let mut line = line_around(text, nearest.matched.start);
+            for _ in 0..first {
+                line = line_around(text, line.end + 1);
             }
-            Some(_) => {
-                let mut line = line_around(text, nearest.matched.start);
-                for _ in 0..first {
-                    line = line_around(text, line.end + 1);
-                }
-                line
-            }
+            line
         };
         if !self.is_related(outline, &outline.lines[first], &line) {
             return Err(Refusal::TooDifferent);

@@ -1,10 +1,11 @@
 //! The lower panes for a step that ended its case: its command, its ending and its last words.
 
+use super::diff::sentence;
 use super::signs::tick;
-use super::step::command_row;
+use super::step::step_heading;
 use super::text::TextBlock;
 use super::{Document, LowerPanes, Row};
-use crate::case::Stream;
+
 use crate::explorer::keys::{Action, press_to};
 use crate::explorer::state::CurrentCase;
 use crate::explorer::theme;
@@ -12,15 +13,11 @@ use crate::text::count;
 
 pub fn cause(current: CurrentCase<'_>) -> Option<LowerPanes> {
     let cause = current.cause()?;
-    let mut ending = format!("Step {} {}", cause.step + 1, cause.exit);
-    if let Some(never_ran) = &cause.never_ran {
-        ending = never_ran.to_string().replacen("step", "Step", 1);
-    }
+    let mut ending = sentence(&cause.to_string());
     let failed = cause.exit_expectation.as_ref();
-    let ending = match failed.and_then(|place| current.expectation(place)) {
-        Some(expectation) => format!("{ending}. The case wants {}.", expectation.rule),
-        None => format!("{ending}."),
-    };
+    if let Some(expectation) = failed.and_then(|place| current.expectation(place)) {
+        ending += &format!(" The case wants {}.", expectation.rule);
+    }
     let mut document = step_heading(current, "Cause", cause.step);
     document.push(Row::prose(ending, theme::BAD).with_gutter(tick(false)));
     Some(above_last_output(current, document, cause.step))
@@ -43,21 +40,15 @@ pub fn halt(current: CurrentCase<'_>) -> Option<LowerPanes> {
     })
 }
 
-fn step_heading(current: CurrentCase<'_>, title: &str, step: usize) -> Document {
-    let subtitle = format!("step {} of {}", step + 1, current.case.steps.len());
-    let mut document = Document::new(title, subtitle);
-    document.push(command_row(current, step));
-    document
-}
-
 /// The output has a pane of its own, so that the command stays in view however long it is. It
 /// opens at its end, where a traceback has its exception.
 fn above_last_output(current: CurrentCase<'_>, mut summary: Document, step: usize) -> LowerPanes {
-    let streams = current.details.and_then(|details| details.steps.get(step));
-    for stream in [Stream::Stderr, Stream::Stdout] {
-        if let Some(lines) = streams.map(|streams| &streams[stream])
-            && lines.len() > 0
-        {
+    if let Some(details) = current.details
+        && let Some(streams) = details.steps.get(step)
+    {
+        let stream = details.transcript().telling_stream(step);
+        let lines = &streams[stream];
+        if lines.len() > 0 {
             let mut output = Document::new(stream.to_string(), count(lines.len(), "line"));
             output.push_text(TextBlock::output(current.state, lines));
             output.anchor_row = output.row_count();

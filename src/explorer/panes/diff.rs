@@ -38,26 +38,35 @@ const NEW: Side = Side {
 };
 
 /// `sides` are empty but for their titles. `notes` go above the diff, after its summary.
-pub fn panes(diff: &Diff, sides: [Document; 2], mut notes: Vec<Row>, is_wide: bool) -> LowerPanes {
+pub fn panes(
+    diff: &Diff,
+    mut sides: [Document; 2],
+    mut notes: Vec<Row>,
+    is_wide: bool,
+) -> LowerPanes {
     let summary = sentence(&diff.summary.to_string());
     notes.insert(0, Row::prose(summary, theme::NOTABLE));
-    let [mut old, mut new] = sides;
     if !is_wide {
-        let title = format!("- {}  + {}", old.title, new.title);
-        let mut unified = Document::new(title, new.subtitle.content.as_bytes());
+        let mut unified = unified_document(&sides);
         for note in notes {
             unified.push(note);
         }
         push_unified(&mut unified, diff);
         return LowerPanes::Single(unified);
     }
+    let [old, new] = &mut sides;
     for note in notes {
         old.push_blank();
         new.push(note);
     }
-    push_side(&mut old, diff, OLD);
-    push_side(&mut new, diff, NEW);
-    LowerPanes::SideBySide([old, new])
+    push_sides(&mut sides, diff);
+    LowerPanes::SideBySide(sides)
+}
+
+/// Empty, with a title that names both sides.
+pub fn unified_document([old, new]: &[Document; 2]) -> Document {
+    let title = format!("- {}  + {}", old.title, new.title);
+    Document::new(title, new.subtitle.content.as_bytes())
 }
 
 pub fn sentence(phrase: &str) -> String {
@@ -68,17 +77,13 @@ pub fn sentence(phrase: &str) -> String {
     }
 }
 
-pub fn push_sides([old, new]: &mut [Document; 2], diff: &Diff) {
-    push_side(old, diff, OLD);
-    push_side(new, diff, NEW);
-}
-
-fn push_side(document: &mut Document, diff: &Diff, side: Side) {
-    document.anchor_row = document.row_count() + diff.first_changed_row();
-    for row in &diff.rows {
-        document.push(side_row(diff, row, side, LONGEST_LINE).unwrap_or_default());
+pub fn push_sides(sides: &mut [Document; 2], diff: &Diff) {
+    for document in sides.iter_mut() {
+        document.anchor_row = document.row_count() + diff.first_changed_row();
     }
-    push_hex(document, diff, side);
+    push_rows_on_sides(sides, diff, &diff.rows, LONGEST_LINE);
+    push_hex(&mut sides[OLD.index], diff, OLD);
+    push_hex(&mut sides[NEW.index], diff, NEW);
 }
 
 pub fn push_unified(document: &mut Document, diff: &Diff) {

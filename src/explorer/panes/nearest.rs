@@ -1,6 +1,6 @@
 //! A failed pattern as a diff: the nearest text that it would match, beside the actual one.
 
-use super::diff::{push_rows_on_sides, push_rows_unified, sentence};
+use super::diff::{push_rows_on_sides, push_rows_unified, sentence, unified_document};
 use super::excerpt::Mark;
 use super::pattern::{Amount, pattern_rows};
 use super::signs::tick;
@@ -45,9 +45,7 @@ pub fn panes(
     }
 
     if !is_wide {
-        let [expected, actual] = sides;
-        let title = format!("- {}  + {}", expected.title, actual.title);
-        let mut unified = Document::new(title, actual.subtitle.content.as_bytes());
+        let mut unified = unified_document(&sides);
         push_rows_unified(&mut unified, diff, lead_in, LONGEST_LINE);
         unified.anchor_row = unified.row_count();
         push_rows_unified(&mut unified, diff, own, LONGEST_LINE);

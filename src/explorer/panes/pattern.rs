@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::excerpt::{Excerpt, Mark};
 use super::{Row, span};
 use crate::explorer::theme;
-use crate::pattern::source_lines;
+use crate::pattern::SourceExcerpt;
 use crate::text::{count, window};
 
 /// How much of a long pattern is shown, from around its marker.
@@ -27,26 +27,23 @@ pub fn pattern_rows(
         Amount::Brief => (3, 240),
         Amount::Ample => (200, 2000),
     };
-    let lines = source_lines(source);
     let at = marker.as_ref().map_or(0, |marker| marker.start);
-    let marked = lines.iter().rposition(|line| line.start <= at).unwrap_or(0);
-    let first = marked
-        .saturating_sub(most / 2)
-        .min(lines.len().saturating_sub(most));
-    let end = lines.len().min(first + most);
+    let SourceExcerpt {
+        lines, left_out, ..
+    } = SourceExcerpt::around(source, at, most);
     let marks: Vec<Mark> = marker
         .map(|one| Mark::highlighted(one, theme::BAD))
         .into_iter()
         .collect();
 
     let mut rows = Vec::new();
-    for line in &lines[first..end] {
-        let shown = window(source.as_bytes(), line.clone(), at, longest_line);
+    for line in lines {
+        let shown = window(source.as_bytes(), line, at, longest_line);
         let mut row = Row::default();
         Excerpt::new(source.as_bytes(), shown, &marks).append_to(&mut row);
         rows.push(row);
     }
-    let left_out = lines.len() - rows.len();
+
     if left_out > 0 {
         rows.push(Row::new(
             format!("⋯ {}", count(left_out, "other line")),

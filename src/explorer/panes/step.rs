@@ -12,9 +12,7 @@ use crate::text::{count, duration, shell_line};
 
 /// `step` counts from 0.
 pub fn step_document(current: CurrentCase<'_>, title: &str, step: usize) -> Document {
-    let subtitle = format!("step {} of {}", step + 1, current.case.steps.len());
-    let mut document = Document::new(title, subtitle);
-    document.push(command_row(current, step));
+    let mut document = step_heading(current, title, step);
     let Some(details) = current.details else {
         document.push_prose(why_no_output(current.state), theme::FAINT);
         return document;
@@ -44,7 +42,15 @@ pub fn step_document(current: CurrentCase<'_>, title: &str, step: usize) -> Docu
     document
 }
 
-pub fn command_row(current: CurrentCase<'_>, step: usize) -> Row {
+/// A document that so far has only the step's command.
+pub fn step_heading(current: CurrentCase<'_>, title: &str, step: usize) -> Document {
+    let subtitle = format!("step {} of {}", step + 1, current.case.steps.len());
+    let mut document = Document::new(title, subtitle);
+    document.push(command_row(current, step));
+    document
+}
+
+fn command_row(current: CurrentCase<'_>, step: usize) -> Row {
     let state = current.state;
     let binary = state.binary().or(state.origin.recorded_with.as_ref());
     let program = binary.map(|binary| binary.file_name());

@@ -16,7 +16,7 @@ mod tests;
 use regex_syntax::hir::Look;
 
 use super::Syntax;
-use super::syntax::{Item, Kind};
+use super::syntax::Item;
 use crate::text::visible;
 
 /// Readings are made while drawing, so only this many bytes of a pattern are read.
@@ -153,10 +153,7 @@ fn wide_classes(source: &str) -> usize {
 
 fn is_nothing(root: &Item) -> bool {
     let items = root.sequence();
-    let has = |wanted: Look| {
-        let is_wanted = |item: &Item| matches!(item.kind, Kind::Assertion(look) if look == wanted);
-        items.iter().any(is_wanted)
-    };
+    let has = |wanted: Look| items.iter().any(|item| item.look() == Some(wanted));
     items.iter().all(Item::is_assertion) && has(Look::Start) && has(Look::End)
 }
 

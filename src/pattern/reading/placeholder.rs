@@ -5,6 +5,7 @@ use regex_syntax::hir::Hir;
 use super::characters::{Characters, Members};
 use super::harmless;
 use crate::pattern::syntax::Bounds;
+use crate::text::series;
 
 pub const ANY_TEXT: &str = "any text";
 
@@ -133,8 +134,5 @@ fn either<'a>(names: impl Iterator<Item = &'a str>, signs: &'a str) -> String {
     if !signs.is_empty() {
         words.push(signs);
     }
-    match words.split_last() {
-        Some((last, first)) if !first.is_empty() => format!("{} or {last}", first.join(", ")),
-        _ => words.concat(),
-    }
+    series(&words, "or")
 }

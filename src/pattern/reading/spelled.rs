@@ -12,7 +12,7 @@ pub fn words(item: &Item) -> String {
     let [first, inner @ .., last] = items else {
         return sequence(items);
     };
-    match (look(first), look(last)) {
+    match (first.look(), last.look()) {
         (Some(Look::StartLF), Some(Look::EndLF)) if inner.is_empty() => "an empty line".to_owned(),
         (Some(Look::StartLF), Some(Look::EndLF)) => format!("a line of {}", sequence(inner)),
         (Some(Look::Start), Some(Look::End)) if inner.is_empty() => "nothing".to_owned(),
@@ -21,13 +21,6 @@ pub fn words(item: &Item) -> String {
             words => format!("only {words}"),
         },
         _ => sequence(items),
-    }
-}
-
-fn look(item: &Item) -> Option<Look> {
-    match item.kind {
-        Kind::Assertion(look) => Some(look),
-        _ => None,
     }
 }
 

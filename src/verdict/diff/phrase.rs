@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Diff, DiffLine, DiffRow, Summary};
-use crate::text::{Fidelity, clip, count, line_excerpt};
+use crate::text::{Fidelity, clip, count, line_excerpt, series};
 
 /// About how many bytes of a line are quoted.
 const LONGEST_QUOTE: usize = 90;
@@ -82,10 +82,7 @@ impl Diff {
         ];
         let present = kinds.into_iter().filter(|(amount, _)| *amount > 0);
         let phrases: Vec<String> = present.map(|(amount, noun)| count(amount, noun)).collect();
-        match phrases.split_last() {
-            Some((last, first)) if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-            _ => phrases.concat(),
-        }
+        series(&phrases, "and")
     }
 
     pub fn changed_row_count(&self) -> usize {

@@ -168,11 +168,8 @@ impl Joiner<'_> {
             let is_missing_line = splice.is_whole_lines && splice.range.is_empty();
             (splice.range.start, !is_missing_line, *miss)
         });
-        let neighbours = joined.iter().zip(joined.iter().skip(1));
-        if neighbours
-            .into_iter()
-            .any(|(one, next)| self.clash(one, next))
-        {
+        let mut neighbours = joined.windows(2);
+        if neighbours.any(|pair| self.clash(&pair[0], &pair[1])) {
             return false;
         }
         let is_on_same_line = |other: &&Owned| {
