@@ -6,17 +6,24 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 MANIFEST = "a2amodule.y*ml"
 LOCK = "a2amodule.lock"
 
+Action = Callable[["Call"], None]
+
 
 class Call:
-    """The arguments and, once run or answered, the result."""
+    """The arguments and, once run or answered, the result.
 
-    def __init__(self, real: str, arguments: list[str]) -> None:
+    `faults` lie between this call and the real binary, the outermost first.
+    """
+
+    def __init__(self, real: str, arguments: list[str], faults: Sequence[Action] = ()) -> None:
         self.real = real
+        self.faults = faults
         self.arguments = arguments
         self.command = arguments[0] if arguments else ""
         self.code: int | None = None
@@ -24,7 +31,14 @@ class Call:
         self.stderr = ""
 
     def run(self) -> bool:
-        """Run the real binary, and say whether it succeeded."""
+        """Run the real binary through the faults, and say whether it succeeded."""
+        if self.faults:
+            inner = Call(self.real, list(self.arguments), self.faults[1:])
+            self.faults[0](inner)
+            if inner.code is None:
+                inner.run()
+            self.answer(inner.code or 0, inner.stdout, inner.stderr)
+            return self.code == 0
         done = subprocess.run([self.real, *self.arguments], capture_output=True, check=False)
         # Latin-1 takes any bytes to text and back unchanged.
         self.answer(done.returncode, done.stdout.decode("latin-1"), done.stderr.decode("latin-1"))

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 
-from .call import Call, declared, delete, edit, matching, restore, snapshot, substitute
-
-Action = Callable[[Call], None]
+from .call import Action, Call, declared, delete, edit, matching, restore, snapshot, substitute
 
 
 def rewrites_arguments(old: str, new: str) -> Action:

@@ -1,4 +1,7 @@
-"""Act as git-a2a with a fault or a style: wrapper.py NAME REAL CRASH-FILE [ARGUMENT]..."""
+"""Act as git-a2a with a fault or a style: wrapper.py NAME REAL CRASH-FILE [ARGUMENT]...
+
+Several faults are named as ONE+ANOTHER.
+"""
 
 import os
 import sys
@@ -17,8 +20,9 @@ def main() -> int:
             from faulty.styles import STYLES, restyle
 
             restyle(call, STYLES[name.removeprefix("style-")])
-        elif name != "none" and FAULTS[name].command in ("*", call.command):
-            FAULTS[name].act(call)
+        elif name != "none":
+            faults = [FAULTS[one] for one in name.split("+")]
+            call.faults = [fault.act for fault in faults if fault.command in ("*", call.command)]
         return call.finish()
     except Exception:
         import traceback

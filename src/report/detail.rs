@@ -23,7 +23,7 @@ pub fn details(result: &CaseResult) -> Vec<String> {
     let mut lines = Vec::new();
     if result.status.has_verdict() && !result.status.held() {
         lines.extend(halt_lines(result));
-        lines.extend(cause_lines(result));
+        lines.extend(failed_step_lines(result));
         for group in result.evidence().failures_by_diff() {
             lines.extend(group_lines(result, &group));
         }
@@ -69,19 +69,19 @@ fn halt_lines(result: &CaseResult) -> Vec<String> {
 }
 
 /// The step that ended the case, and in one line, the expectations that failed because of it.
-pub fn cause_lines(result: &CaseResult) -> Vec<String> {
+pub fn failed_step_lines(result: &CaseResult) -> Vec<String> {
     let evidence = result.evidence();
     let mut lines = Vec::new();
     let mut folded: Vec<&Explanation> = evidence.consequences().collect();
     folded.retain(|one| one.outcome.actual != Actual::NoExit);
-    if let Some(cause) = &evidence.cause {
-        let exit = cause
+    if let Some(failed_step) = &evidence.failed_step {
+        let exit = failed_step
             .exit_expectation
             .as_ref()
             .and_then(|place| evidence.at(place));
-        lines.push(exit.map_or(cause.to_string(), |exit| exit.outcome.to_string()));
-        let stream = evidence.transcript.telling_stream(cause.step);
-        lines.extend(step_excerpt(result, cause.step, stream).lines(INDENT));
+        lines.push(exit.map_or(failed_step.to_string(), |exit| exit.outcome.to_string()));
+        let stream = evidence.transcript.telling_stream(failed_step.step);
+        lines.extend(step_excerpt(result, failed_step.step, stream).lines(INDENT));
         if let Some(exit) = exit {
             folded.retain(|one| one.outcome.expectation.place != exit.outcome.expectation.place);
             lines.extend(exit.hints.iter().map(hint_line));

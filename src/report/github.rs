@@ -33,7 +33,7 @@ pub fn annotations(header: &Header<'_>, result: &CaseResult) -> String {
     } else {
         let evidence = result.evidence();
         if let Some(first) = evidence.consequences().next() {
-            let lines = detail::cause_lines(result);
+            let lines = detail::failed_step_lines(result);
             annotate(first.outcome.expectation.at(), &lines.join("\n"));
         }
         for failure in evidence.failures() {

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use super::cause::follows_from;
 use super::explain::Explainer;
+use super::failed_step::follows_from;
 use super::judge::Judge;
-use super::{Cause, Detail, Explanation, Hint, Outcome, Transcript};
+use super::{Detail, Explanation, FailedStep, Hint, Outcome, Transcript};
 use crate::case::{Case, Expectation, Place, Scope};
 use crate::observation::Observation;
 use crate::pattern::TimeLimit;
@@ -28,8 +28,7 @@ pub struct Evidence {
     /// The step that had started last when the case was halted, counted from 0.
     pub halted_step: Option<usize>,
     /// The step that ended a case which was not halted, if other failures follow from that.
-    pub cause: Option<Cause>,
-
+    pub failed_step: Option<FailedStep>,
     /// One for each outcome, in the order of the case's expectations.
     pub explanations: Vec<Explanation>,
     by_place: HashMap<Place, usize>,
@@ -79,16 +78,16 @@ impl Evidence {
         let places = outcomes.iter().map(|one| one.expectation.place.clone());
         let last_step = observation.last_step_in(Scope::Run);
         let halted_step = last_step.filter(|_| observation.halt.is_some());
-        let cause = Cause::of(case, observation, outcomes, &transcript);
-        if let Some(step) = halted_step.or(cause.as_ref().map(|cause| cause.step)) {
+        let failed_step = FailedStep::of(case, observation, outcomes, &transcript);
+        if let Some(step) = halted_step.or(failed_step.as_ref().map(|failed_step| failed_step.step))
+        {
             for explanation in &mut explanations {
                 explanation.is_consequence = follows_from(step, &explanation.outcome, &transcript);
             }
         }
         Self {
             halted_step,
-            cause,
-
+            failed_step,
             by_place: places.zip(0..).collect(),
             explanations,
             transcript,
@@ -100,7 +99,7 @@ impl Evidence {
         self.explanations.get(*self.by_place.get(place)?)
     }
 
-    /// The expectations that failed because of the halt or the cause.
+    /// The expectations that failed because of the halt or the failed step.
     pub fn consequences(&self) -> impl Iterator<Item = &Explanation> {
         self.explanations.iter().filter(|one| one.is_consequence)
     }

@@ -16,7 +16,7 @@ pub struct Explanation {
     pub outcome: Outcome,
     pub detail: Detail,
     pub hints: Vec<Hint>,
-    /// It failed because the case was halted, or because of the evidence's [`Cause`](super::Cause).
+    /// It failed because the case was halted, or because of a [`FailedStep`](super::FailedStep).
     pub is_consequence: bool,
 }
 

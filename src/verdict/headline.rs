@@ -1,6 +1,6 @@
 //! What is wrong with a case, in one line.
 
-use super::cause::complaint;
+use super::failed_step::complaint;
 use super::{Detail, Evidence, Explanation, Search};
 use crate::text::{Fidelity, count, line_around, line_excerpt, line_number};
 
@@ -13,11 +13,14 @@ impl Evidence {
         let first = self.explanations.iter().find(|one| !one.outcome.holds)?;
         let outcome = &first.outcome;
         let is_exit_code = matches!(first.detail, Detail::Exit { .. });
-        let difference = match &self.cause {
-            Some(cause) if first.is_consequence && !is_exit_code => {
-                let said = cause.complaint.as_ref().map(|line| format!(": {line}"));
+        let difference = match &self.failed_step {
+            Some(failed_step) if first.is_consequence && !is_exit_code => {
+                let said = failed_step
+                    .complaint
+                    .as_ref()
+                    .map(|line| format!(": {line}"));
                 let said = said.unwrap_or_default();
-                return Some(format!("{outcome}, because {cause}{said}"));
+                return Some(format!("{outcome}, because {failed_step}{said}"));
             }
             _ => self.difference(first),
         };

@@ -1,10 +1,10 @@
 //! Pure functions from a case and an observation to outcomes, and to the evidence behind them.
 
-mod cause;
 mod coverage;
 mod diff;
 mod evidence;
 mod explain;
+mod failed_step;
 mod headline;
 mod hint;
 mod judge;
@@ -15,11 +15,11 @@ mod outcome;
 mod tests;
 mod transcript;
 
-pub use cause::Cause;
 pub use coverage::{Coverage, Spans};
 pub use diff::{Diff, DiffLine, DiffRow, HEX_ROW, Summary, hex_row};
 pub use evidence::{Evidence, Failure};
 pub use explain::{Detail, Explanation, Search};
+pub use failed_step::FailedStep;
 pub use hint::Hint;
 pub use judge::{SHORTEST_JUDGING_LIMIT, judge, judge_within};
 pub use nearest::{ChangedWords, LineEdit, Nearest};

@@ -20,7 +20,7 @@ pub fn at_earlier_step(current: CurrentCase<'_>, item: Option<&Item>) -> Option<
     }
     match item {
         Some(Item::Expectation(place)) => not_yet_judged(current, current.expectation(place)?),
-        Some(Item::Cause | Item::Halt | Item::Fold(_) | Item::Difference(_)) => {
+        Some(Item::FailedStep | Item::Halt | Item::Fold(_) | Item::Difference(_)) => {
             let note = judged_later(current, state.steps_run());
             Some(LowerPanes::Pair([note, shown_step(current)]))
         }

@@ -12,7 +12,7 @@ use crate::explorer::state::{CurrentCase, Fold, Item};
 use crate::explorer::theme;
 use crate::observation::Exit;
 use crate::text::{clip, count};
-use crate::verdict::{Actual, Cause, Outcome};
+use crate::verdict::{Actual, FailedStep, Outcome};
 
 /// The lower pane has all of it, and the rows under the cause should stay in view.
 const LONGEST_COMPLAINT: usize = 40;
@@ -58,8 +58,8 @@ fn outcomes(current: CurrentCase<'_>) -> Document {
     if let Some(halt) = current.halt() {
         document.push(failure_row(halt.to_string(), Item::Halt));
     }
-    if let Some(cause) = current.cause() {
-        document.push(failure_row(cause_text(cause), Item::Cause));
+    if let Some(failed_step) = current.failed_step() {
+        document.push(failure_row(failed_step_text(failed_step), Item::FailedStep));
     }
     push_fold(&mut document, current, Fold::Consequences);
     push_expectations(&mut document, current, None, "");
@@ -67,9 +67,9 @@ fn outcomes(current: CurrentCase<'_>) -> Document {
     document
 }
 
-fn cause_text(cause: &Cause) -> String {
-    let ending = format!("step {} {}", cause.step + 1, cause.exit);
-    match &cause.complaint {
+fn failed_step_text(failed_step: &FailedStep) -> String {
+    let ending = format!("step {} {}", failed_step.step + 1, failed_step.exit);
+    match &failed_step.complaint {
         Some(complaint) => format!("{ending}: {}", clip(complaint, LONGEST_COMPLAINT)),
         None => ending,
     }
@@ -79,7 +79,7 @@ fn summary(current: CurrentCase<'_>) -> Span<'static> {
     let explanations = current.explanations();
     let failed = explanations.iter().filter(|one| !one.outcome.holds);
     let following = failed.clone().filter(|one| one.is_consequence).count();
-    let causes = usize::from(current.cause().is_some() || current.halt().is_some());
+    let causes = usize::from(current.failed_step().is_some() || current.halt().is_some());
     let own = failed.count() - following + causes;
     if explanations.is_empty() {
         Span::default()

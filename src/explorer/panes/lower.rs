@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::cause::{cause, halt};
 use super::earlier::at_earlier_step;
 use super::excerpt::Mark;
 use super::expectations::fold_contents;
 use super::explanation::{explained, unjudged};
+use super::failed_step::{failed_step, halt};
 use super::inputs::inputs;
 use super::missing::why_no_details;
 use super::node::push_node;
@@ -55,7 +55,7 @@ fn selected(current: CurrentCase<'_>, item: &Item, is_wide: bool) -> Option<Lowe
         Item::Step(step) => Some(LowerPanes::Single(step_document(current, "Command", *step))),
         Item::Line { stream, range } => output_line(current, *stream, range.clone()),
         Item::Halt => halt(current),
-        Item::Cause => cause(current),
+        Item::FailedStep => failed_step(current),
         Item::Fold(fold) => Some(LowerPanes::Single(fold_contents(current, *fold))),
         Item::Error(index) => {
             let error = current.case.errors.get(*index)?;

@@ -2,13 +2,13 @@
 
 mod banner;
 mod cases;
-mod cause;
 mod diff;
 mod document;
 mod earlier;
 mod excerpt;
 mod expectations;
 mod explanation;
+mod failed_step;
 mod files;
 mod inputs;
 mod lower;

@@ -8,7 +8,7 @@ use crate::disk::{Change, Node, Tree, TreePath};
 use crate::format::FindingKind;
 use crate::observation::{Halt, Snapshots};
 use crate::run::CaseResult;
-use crate::verdict::{Cause, Explanation};
+use crate::verdict::{Explanation, FailedStep};
 
 #[derive(Clone, Copy)]
 pub struct CurrentCase<'a> {
@@ -75,8 +75,8 @@ impl<'a> CurrentCase<'a> {
         (!is_said).then_some(halt)
     }
 
-    pub fn cause(self) -> Option<&'a Cause> {
-        self.result()?.evidence().cause.as_ref()
+    pub fn failed_step(self) -> Option<&'a FailedStep> {
+        self.result()?.evidence().failed_step.as_ref()
     }
 
     /// The indices of the findings that do not repeat one of the case's errors.

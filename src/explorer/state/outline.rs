@@ -13,7 +13,7 @@ impl<'a> CurrentCase<'a> {
         } else {
             items.extend((0..self.case.errors.len()).map(Item::Error));
             items.extend(self.halt().map(|_| Item::Halt));
-            items.extend(self.cause().map(|_| Item::Cause));
+            items.extend(self.failed_step().map(|_| Item::FailedStep));
             self.push_fold(&mut items, Fold::Consequences);
             items.extend(self.expectations_in(None).into_iter().map(item_of));
             self.push_fold(&mut items, Fold::Holding);
@@ -59,7 +59,7 @@ impl<'a> CurrentCase<'a> {
     /// Whether this is a reason why the case fails, or why the binaries differ.
     pub fn is_mismatch(self, item: &Item) -> bool {
         match item {
-            Item::Halt | Item::Cause | Item::Error(_) | Item::Difference(_) => true,
+            Item::Halt | Item::FailedStep | Item::Error(_) | Item::Difference(_) => true,
             Item::Expectation(place) => {
                 let explanation = self.explanation(place);
                 explanation.is_some_and(|explanation| !explanation.outcome.holds)

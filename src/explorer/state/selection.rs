@@ -71,7 +71,7 @@ pub enum Item {
     /// Why the case did not run to its end.
     Halt,
     /// The step that ended the case, and so made expectations fail.
-    Cause,
+    FailedStep,
     /// The row that stands for several expectations.
     Fold(Fold),
     /// An index into the case's errors.

@@ -12,7 +12,7 @@ fn selected_expectation(user: &mut User) -> String {
     user.explorer.refresh();
     match user.state().selected_item() {
         Some(Item::Expectation(place)) => place.at.to_string(),
-        Some(Item::Cause) => "cause".to_owned(),
+        Some(Item::FailedStep) => "cause".to_owned(),
         other => panic!("{other:?} is selected"),
     }
 }

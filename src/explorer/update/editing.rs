@@ -110,8 +110,8 @@ fn case_with_result(state: &State) -> Result<CurrentCase<'_>, EditError> {
 fn bless_request(current: CurrentCase<'_>) -> Result<Request, EditError> {
     let place = match current.state.selected_item() {
         Some(Item::Halt | Item::Error(_)) => return Ok(Request::BlessAll),
-        Some(Item::Cause) => match current
-            .cause()
+        Some(Item::FailedStep) => match current
+            .failed_step()
             .and_then(|one| one.exit_expectation.as_ref())
         {
             Some(place) => Some(place),

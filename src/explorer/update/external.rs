@@ -96,7 +96,7 @@ fn location_of(current: CurrentCase<'_>, item: &Item) -> Option<Location> {
         Item::FixturePath(_) => Some(format.location(Part::Fixture)),
         Item::Line { stream, .. } => Some(format.location(Part::Patterns(*stream))),
         Item::Overview => existing_location(current, Part::Description),
-        Item::Cause => Some(current.cause()?.exit_expectation.as_ref()?.at.clone()),
+        Item::FailedStep => Some(current.failed_step()?.exit_expectation.as_ref()?.at.clone()),
         Item::Path(_) | Item::Step(_) | Item::Halt | Item::Fold(_) | Item::Difference(_) => None,
     }
 }

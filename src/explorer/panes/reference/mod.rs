@@ -54,7 +54,7 @@ fn is_about_the_end(item: Option<&Item>) -> bool {
     item.is_none_or(|item| {
         matches!(
             item,
-            Item::Expectation(_) | Item::Halt | Item::Cause | Item::Fold(_) | Item::Overview
+            Item::Expectation(_) | Item::Halt | Item::FailedStep | Item::Fold(_) | Item::Overview
         )
     })
 }
@@ -82,7 +82,7 @@ impl<'a> Compared<'a> {
         match item {
             Item::Overview | Item::Fold(_) => Some(self.whole_case()),
             Item::Expectation(place) => Some(self.expectation(self.current.expectation(place)?)),
-            Item::Halt | Item::Cause => Some(self.ending()),
+            Item::Halt | Item::FailedStep => Some(self.ending()),
             Item::Step(step) => Some(self.step(*step, None)),
             Item::Line { stream, range } => self.line(*stream, range.start),
             Item::Path(path) => Some(self.selected_path(path)),

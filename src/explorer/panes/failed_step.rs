@@ -11,16 +11,16 @@ use crate::explorer::state::CurrentCase;
 use crate::explorer::theme;
 use crate::text::count;
 
-pub fn cause(current: CurrentCase<'_>) -> Option<LowerPanes> {
-    let cause = current.cause()?;
-    let mut ending = sentence(&cause.to_string());
-    let failed = cause.exit_expectation.as_ref();
+pub fn failed_step(current: CurrentCase<'_>) -> Option<LowerPanes> {
+    let failed_step = current.failed_step()?;
+    let mut ending = sentence(&failed_step.to_string());
+    let failed = failed_step.exit_expectation.as_ref();
     if let Some(expectation) = failed.and_then(|place| current.expectation(place)) {
         ending += &format!(" The case wants {}.", expectation.rule);
     }
-    let mut document = step_heading(current, "Cause", cause.step);
+    let mut document = step_heading(current, "Cause", failed_step.step);
     document.push(Row::prose(ending, theme::BAD).with_gutter(tick(false)));
-    Some(above_last_output(current, document, cause.step))
+    Some(above_last_output(current, document, failed_step.step))
 }
 
 pub fn halt(current: CurrentCase<'_>) -> Option<LowerPanes> {

@@ -20,7 +20,7 @@ const LONGEST_COMPLAINT: usize = 100;
 /// A step that ended the case early, or that failed where the case wanted it to succeed, or that
 /// crashed.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Cause {
+pub struct FailedStep {
     /// Counted from 0.
     pub step: usize,
     pub exit: Exit,
@@ -31,7 +31,7 @@ pub struct Cause {
     pub complaint: Option<String>,
 }
 
-impl Cause {
+impl FailedStep {
     pub(super) fn of(
         case: &Case,
         observation: &Observation,
@@ -128,7 +128,7 @@ fn most_telling_line(text: &[u8]) -> Option<&[u8]> {
 }
 
 /// Without the complaint.
-impl fmt::Display for Cause {
+impl fmt::Display for FailedStep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.never_ran {
             Some(steps) => steps.fmt(f),
@@ -157,7 +157,7 @@ mod tests {
             .iter()
             .filter(|one| !one.outcome.holds);
         (
-            evidence.cause.as_ref().map(ToString::to_string),
+            evidence.failed_step.as_ref().map(ToString::to_string),
             failed.map(|one| one.is_consequence).collect(),
         )
     }
