@@ -11,6 +11,7 @@ mod json;
 mod junit;
 mod markdown;
 mod ordered;
+mod rule_words;
 mod tap;
 mod text;
 
@@ -20,6 +21,7 @@ pub use excerpt::edit_lines;
 pub use findings::finding_lines;
 pub use junit::Junit;
 pub use ordered::InOrder;
+pub use rule_words::{RuleWords, Subject, rule_heading};
 
 use crate::run::{CaseResult, RunInfo, Tally};
 

@@ -11,6 +11,7 @@ use crate::explorer::keys::{self, Action, press_to};
 use crate::explorer::state::{CurrentCase, Fold, Item};
 use crate::explorer::theme;
 use crate::observation::Exit;
+use crate::report::rule_heading;
 use crate::text::{clip, count};
 use crate::verdict::{Actual, FailedStep, Outcome};
 
@@ -128,7 +129,7 @@ fn push_expectations(
 ) {
     let mut last_heading = String::new();
     for expectation in current.expectations_in(fold) {
-        let heading = heading_of(&expectation.rule);
+        let heading = rule_heading(&expectation.rule);
         if heading != last_heading {
             document.push(heading_row(&heading).with_gutter(Span::raw(indent)));
             last_heading = heading;
@@ -161,17 +162,6 @@ fn expectation_row(
         }
         row.is_prose |= row.width() <= WIDEST_WRAPPED && row.text().contains(LINE_BREAK);
         row
-    }
-}
-
-/// The exit code comes first, and needs none.
-fn heading_of(rule: &Rule) -> String {
-    match rule {
-        Rule::ExitCode { .. } => String::new(),
-        Rule::Output { stream, .. } => stream.to_string(),
-        Rule::FileEquals { .. } => "exact files".to_owned(),
-        Rule::FileMatches { path, .. } => format!("in {path}"),
-        Rule::FileExists { .. } | Rule::Absent { .. } => "paths".to_owned(),
     }
 }
 

@@ -6,59 +6,26 @@ use super::signs::LINE_BREAK;
 use super::span;
 use crate::case::Rule;
 use crate::explorer::theme;
-use crate::pattern::Reading;
+use crate::report::{RuleWords, Subject};
 use crate::text::clip;
 
 /// A row shows no more than this, however wide the pane.
-const LONGEST_PATTERN: usize = 400;
+const LONGEST_SUBJECT: usize = 400;
 
 /// It does not say which stream or file a pattern is about.
 pub fn rule_spans(rule: &Rule, shows_source: bool) -> Vec<Span<'static>> {
-    match rule {
-        Rule::ExitCode { .. } => vec![span(rule.to_string(), theme::PLAIN)],
-        Rule::Output { pattern, .. } | Rule::FileMatches { pattern, .. } => {
-            if shows_source {
-                source_spans(rule, pattern)
-            } else {
-                reading_spans(rule, &Reading::of(pattern))
-            }
+    let words = RuleWords::of(rule, shows_source);
+    let mut spans = Vec::new();
+    if !words.label.is_empty() {
+        spans.push(span(words.label, theme::LABEL));
+    }
+    match &words.subject {
+        Subject::Text(text) if text.is_empty() => {}
+        Subject::Text(text) => spans.push(span(clip(text, LONGEST_SUBJECT), theme::PLAIN)),
+        Subject::Reading(reading) => {
+            push_styled(&mut spans, &clip(&reading.one_line(), LONGEST_SUBJECT));
         }
-        Rule::FileEquals { path, .. } => vec![span(path, theme::PLAIN)],
-        Rule::FileExists { path } => vec![label("exists: "), span(path, theme::PLAIN)],
-        Rule::Absent { path } => vec![label("absent: "), span(path, theme::PLAIN)],
     }
-}
-
-fn label(text: &str) -> Span<'static> {
-    span(text, theme::LABEL)
-}
-
-fn negation(rule: &Rule) -> Vec<Span<'static>> {
-    if rule.is_negated() {
-        vec![label("never: ")]
-    } else {
-        Vec::new()
-    }
-}
-
-fn source_spans(rule: &Rule, pattern: &str) -> Vec<Span<'static>> {
-    let source = clip(&pattern.replace('\n', r"\n"), LONGEST_PATTERN);
-    let mut spans = negation(rule);
-    spans.push(span(source, theme::PLAIN));
-    spans
-}
-
-fn reading_spans(rule: &Rule, reading: &Reading) -> Vec<Span<'static>> {
-    if reading.is_nothing() {
-        let words = match rule.stream() {
-            Some(_) if rule.is_negated() => "some output",
-            Some(_) => "no output",
-            None => "an empty file",
-        };
-        return vec![label(words)];
-    }
-    let mut spans = negation(rule);
-    push_styled(&mut spans, &clip(&reading.one_line(), LONGEST_PATTERN));
     spans
 }
 
