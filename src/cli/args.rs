@@ -12,13 +12,13 @@ use crate::report::{ComparisonFormat, ReportFormat};
 
 pub const DEFAULT_TIMEOUT: &str = "60";
 
-const CASE_HELP: &str = "A case's name, number or path, or a glob";
+const CASE_HELP: &str = "A case's name, number or path, a range such as 020-099, or a glob";
 
 const EXAMPLES: &str = "\
 Examples:
   casebook --bin git-a2a@2.0.0              Fetch that release, and explore the cases
   casebook --bin new --reference old        Explore, with old's results beside new's on `b`
-  casebook run --bin ./git-a2a '5*'         Run the cases from 500 to 599
+  casebook run --bin ./git-a2a 500-599      Run the cases from 500 to 599
   casebook run --record ci.record           Save the run, for `casebook open ci.record`
   casebook compare --bin old --bin new      See what changed between two builds
   casebook new sorts --bin sort -- in.txt   Write a case from what a program does
@@ -35,11 +35,9 @@ Exit status: 0 all as expected, 1 something failed or was found, 2 could not run
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// Print the selected names, and run nothing
-    #[arg(long, conflicts_with = "watch")]
-    pub list: bool,
     /// In the explorer, rerun when the binary or a case changes
     #[arg(long, conflicts_with_all = ["format", "junit", "record", "write_known_failures"])]
+    #[arg(conflicts_with = "list")]
     pub watch: bool,
     #[command(flatten)]
     pub run: RunArgs,
@@ -53,6 +51,8 @@ Examples:
   casebook run --bin git-a2a@2.0.0 --tag '!posix'
   casebook run --shard 1/4 --record 1.record --junit junit.xml")]
     Run(RunArgs),
+    /// List the tags, each with the number of cases that have it
+    Tags(SelectArgs),
     /// Explore saved runs; with no terminal, report them as one run
     #[command(after_help = "\
 Examples:
@@ -103,12 +103,13 @@ pub struct CorpusArg {
 
 #[derive(Args)]
 pub struct SelectArgs {
-    /// A case's name, number or path, or a glob [default: all]
+    /// A case's name, number or path, a range such as 020-099, or a glob [default: all]
     #[arg(value_name = "CASE", value_hint = ValueHint::DirPath)]
     pub names: Vec<String>,
     #[command(flatten)]
     pub corpus: CorpusArg,
-    /// Only cases with this tag, or without it if it starts with `!`; may be repeated
+    /// Only cases with this tag; `a,b` means either, and `!` first means without. If repeated, a
+    /// case must meet them all
     #[arg(long = "tag", value_name = "TAG")]
     pub tags: Vec<String>,
 }
@@ -182,6 +183,9 @@ pub struct RunArgs {
     /// Only part I of N of the selection
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
+    /// Print the names of the cases that would run, and run nothing
+    #[arg(long)]
+    pub list: bool,
     #[command(flatten)]
     pub sandbox: SandboxArgs,
     /// Start no further case after a failure

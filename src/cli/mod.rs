@@ -15,6 +15,7 @@ mod outputs;
 mod reference;
 mod run;
 mod settings;
+mod tags;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
@@ -66,12 +67,14 @@ pub fn main() -> ExitCode {
 
 fn dispatch(cli: Cli, cancel: &CancelToken) -> Result<ExitStatus> {
     match cli.command {
-        None if cli.list => run::list(&cli.run),
+        None if cli.run.list => run::list(&cli.run),
         None if cli.watch || (has_screen() && !cli.run.wants_report()) => {
             run::explore(&cli.run, cli.watch, cancel)
         }
         None => run::run(&cli.run, cancel),
+        Some(Command::Run(args)) if args.list => run::list(&args),
         Some(Command::Run(args)) => run::run(&args, cancel),
+        Some(Command::Tags(args)) => tags::tags(&args),
         Some(Command::Open(args)) => open::open(&args, cancel),
         Some(Command::Compare(args)) => compare::compare(&args, cancel),
         Some(Command::Check(args)) => check::check(&args, cancel),

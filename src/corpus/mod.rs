@@ -3,12 +3,16 @@
 mod bundle;
 mod case_ref;
 mod locate;
+mod name_pattern;
 mod select;
 mod shard;
 mod skipped;
+mod tags;
 
 pub use bundle::bundled_tree;
 pub use case_ref::CaseRef;
 pub use locate::{Corpus, CorpusError, Origin};
+pub use name_pattern::{NamePattern, RangeError};
 pub use select::Selection;
 pub use shard::Shard;
+pub use tags::{TagCounts, readable_tags};

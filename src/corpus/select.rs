@@ -1,20 +1,17 @@
-//! Choosing cases by name, number, path, glob and tag.
+//! Choosing cases by name, number, range, path, glob and tag.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, is_separator};
 
-use globset::{Glob, GlobSet};
-
-use super::{CaseRef, Corpus, CorpusError};
-use crate::case::Case;
-use crate::format::{self, Part, number_of};
+use super::tags::{NegationInList, TagCondition, TagCounts, readable_tags};
+use super::{CaseRef, Corpus, CorpusError, NamePattern, RangeError};
 use crate::text::nearest;
 
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
-    /// Names, numbers, paths and globs. With none, every case is selected.
+    /// Names, numbers, ranges, paths and globs. With none, every case is selected.
     pub selectors: Vec<String>,
-    /// A case must have each, or lack it if it starts with `!`.
+    /// A case must meet each of these, read as a [`TagCondition`].
     pub tags: Vec<String>,
 }
 
@@ -31,8 +28,10 @@ pub enum SelectError {
          and `casebook new` writes one"
     )]
     NoCases(String),
-    #[error("no selected case has the tags `{0}`; tags are listed in each case.json")]
+    #[error("no selected case has the tags `{0}`; `casebook tags` lists the tags")]
     NoneTagged(String),
+    #[error(transparent)]
+    Tags(#[from] NegationInList),
 }
 
 /// A selector that stands for no case.
@@ -45,6 +44,8 @@ pub enum Unmatched {
     },
     #[error("`{path}` is not among the cases in {corpus}; pass --cases the folder that holds it")]
     Path { path: String, corpus: String },
+    #[error(transparent)]
+    Range(RangeError),
 }
 
 fn suggestion(likely: Option<&str>) -> String {
@@ -80,7 +81,7 @@ impl Selection {
             let chosen: HashSet<&String> = named.iter().flatten().map(|case| &case.name).collect();
             cases.retain(|case| chosen.contains(&case.name));
         }
-        let mut notices = self.keep_tagged(&mut cases);
+        let mut notices = self.keep_tagged(&mut cases)?;
         if cases.is_empty() {
             return Err(SelectError::NoneTagged(self.tags.join(" ")));
         }
@@ -119,46 +120,39 @@ impl Selection {
     }
 
     /// Drops the cases that do not fit the tags, and gives a notice for each tag that none has.
-    fn keep_tagged(&self, cases: &mut Vec<CaseRef>) -> Vec<String> {
+    fn keep_tagged(&self, cases: &mut Vec<CaseRef>) -> Result<Vec<String>, NegationInList> {
         if self.tags.is_empty() {
-            return Vec::new();
+            return Ok(Vec::new());
         }
-        let mut seen = BTreeSet::new();
-        cases.retain(|case| {
-            let case = case.load();
-            seen.extend(case.tags.iter().cloned());
-            self.fits_tags(&case)
-        });
-        let mut notices = Vec::new();
-        for tag in &self.tags {
-            let tag = tag.strip_prefix('!').unwrap_or(tag);
-            if !seen.contains(tag) {
-                let mut notice = format!("no selected case has the tag `{tag}`");
-                if let Some(likely) = nearest(tag, seen.iter().map(String::as_str)) {
-                    notice += &format!("; did you mean {likely}?");
-                }
-                notices.push(notice);
-            }
+        let read_tags = |case: &CaseRef| readable_tags(&case.load()).map(<[String]>::to_vec);
+        let tags_by_case: Vec<Option<Vec<String>>> = cases.iter().map(read_tags).collect();
+        let mut in_use = TagCounts::default();
+        for tags in tags_by_case.iter().flatten() {
+            in_use.add(tags);
         }
-        notices
-    }
+        let parse = |text: &String| TagCondition::parse(text, &in_use);
+        let conditions = self.tags.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
 
-    /// A case whose tags cannot be read fits, so that it fails instead of being skipped.
-    fn fits_tags(&self, case: &Case) -> bool {
-        let tags_file = format::get(case.format).location(Part::Description).file;
-        let mut broken_files = case.errors.iter().map(|error| &error.at.file);
-        if broken_files.any(|file| file.is_root() || *file == tags_file) {
-            return true;
-        }
-        let has = |tag: &str| case.tags.iter().any(|own| own == tag);
-        self.tags.iter().all(|tag| match tag.strip_prefix('!') {
-            Some(unwanted) => !has(unwanted),
-            None => has(tag),
-        })
+        let fits = |tags: &Vec<String>| conditions.iter().all(|one| one.holds_for(tags));
+        let mut tags_by_case = tags_by_case.into_iter();
+        // A case whose tags cannot be read stays, so that it fails instead of being skipped.
+        cases.retain(|_| tags_by_case.next().flatten().as_ref().is_none_or(fits));
+
+        let named = conditions.iter().flat_map(|condition| &condition.tags);
+        let unknown = named.filter(|tag| !in_use.contains(tag));
+        Ok(unknown.map(|tag| unknown_tag(tag, &in_use)).collect())
     }
 }
 
-/// The cases that one selector stands for.
+fn unknown_tag(tag: &str, in_use: &TagCounts) -> String {
+    let notice = format!("no selected case has the tag `{tag}`");
+    match nearest(tag, in_use.names()) {
+        Some(likely) => format!("{notice}; did you mean {likely}?"),
+        None => notice,
+    }
+}
+
+/// The cases that one selector stands for. A case's name wins over any other meaning.
 fn select<'a>(
     selector: &str,
     cases: &'a [CaseRef],
@@ -176,12 +170,12 @@ fn select<'a>(
         })?;
         return Ok(vec![case]);
     }
-    let found = match selector.parse() {
-        Ok(number) => by_number(number, cases),
-        Err(_) => by_glob(selector, cases),
-    };
+    let found = by_pattern(selector, cases);
     if found.is_empty() {
         let names = cases.iter().map(|case| case.name.as_str());
+        if let Some(error) = RangeError::explain(selector, names.clone()) {
+            return Err(Unmatched::Range(error));
+        }
         return Err(Unmatched::Name {
             name: selector.to_owned(),
             likely: nearest(selector, names).map(str::to_owned),
@@ -203,17 +197,10 @@ fn by_path<'a>(path: &Path, target: &Path, cases: &'a [CaseRef]) -> Option<&'a C
     is_same_folder.then_some(case)
 }
 
-fn by_number(number: u64, cases: &[CaseRef]) -> Vec<&CaseRef> {
-    let has_number =
-        |case: &&CaseRef| number_of(&case.name).is_some_and(|digits| digits.parse() == Ok(number));
-    cases.iter().filter(has_number).collect()
-}
-
-fn by_glob<'a>(glob: &str, cases: &'a [CaseRef]) -> Vec<&'a CaseRef> {
-    // Unlike a single glob, a set gives an error and does not panic if it is too large.
-    let Ok(matcher) = Glob::new(glob).and_then(|glob| GlobSet::new([glob])) else {
+fn by_pattern<'a>(selector: &str, cases: &'a [CaseRef]) -> Vec<&'a CaseRef> {
+    let Some(pattern) = NamePattern::parse(selector) else {
         return Vec::new();
     };
-    let is_match = |case: &&CaseRef| matcher.is_match(&case.name);
+    let is_match = |case: &&CaseRef| pattern.matches(&case.name);
     cases.iter().filter(is_match).collect()
 }

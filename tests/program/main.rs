@@ -23,6 +23,7 @@ mod records;
 mod reference;
 mod released;
 mod reports;
+mod selecting;
 mod support;
 mod terminal;
 mod trees;
