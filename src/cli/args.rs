@@ -131,6 +131,13 @@ pub struct ReferenceArg {
 }
 
 #[derive(Args)]
+pub struct SinceArg {
+    /// Count fixed and broken cases from this saved run; repeat it for a run's shards
+    #[arg(long, value_name = "RECORD")]
+    pub since: Vec<PathBuf>,
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Running")]
 pub struct SandboxArgs {
     /// How many cases run at once [default: the number of cores]
@@ -176,6 +183,8 @@ pub struct RunArgs {
     #[command(flatten)]
     pub reference: ReferenceArg,
     #[command(flatten)]
+    pub since: SinceArg,
+    #[command(flatten)]
     pub select: SelectArgs,
     /// Only the cases that failed when they last ran
     #[arg(long)]
@@ -216,6 +225,8 @@ pub struct OpenArgs {
     pub binary: BinaryArg,
     #[command(flatten)]
     pub reference: ReferenceArg,
+    #[command(flatten)]
+    pub since: SinceArg,
     #[command(flatten)]
     pub corpus: CorpusArg,
     #[command(flatten)]

@@ -2,6 +2,7 @@
 
 mod args;
 mod bless;
+mod changes;
 mod check;
 mod choose;
 mod clash;

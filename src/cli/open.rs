@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::args::OpenArgs;
 use super::outputs::Outputs;
-use super::{ExitStatus, clash, console, settings};
+use super::{ExitStatus, changes, clash, console, settings};
 use crate::corpus::Corpus;
 use crate::explorer::{Launch, Source};
 use crate::record::{Merged, Record, ResultStore, merge};
@@ -52,6 +52,7 @@ fn explore(args: &OpenArgs, merged: Merged, cancel: &CancelToken) -> Result<Exit
     let launch = Launch {
         corpus: corpus.map(Arc::new),
         reference: args.reference.resolve(cancel)?,
+        since: args.since.open(None)?,
         ..settings::launch(source, args.sandbox.options(), args.known.policy())
     };
     settings::explore(launch, cancel)
@@ -69,6 +70,8 @@ fn report(args: &OpenArgs, merged: &Merged, cancel: &CancelToken) -> Result<Exit
         info: &merged.info,
         cases: merged.results.len(),
     };
+    let since = args.since.open(args.report.record.as_deref())?;
+    let mut counter = changes::counter(since.as_ref(), None);
     let mut outputs = Outputs::open(&args.report, header)?;
     for (index, stored) in merged.results.iter().enumerate() {
         if cancel.is_cancelled() {
@@ -78,6 +81,9 @@ fn report(args: &OpenArgs, merged: &Merged, cancel: &CancelToken) -> Result<Exit
         result.explain(cancel);
         let entry = outputs.entry_renderer().render(index, &result);
         outputs.add(index, &result, entry);
+        counter.add(&result);
     }
-    outputs.finish(&merged.completeness, &merged.gaps())
+    let exit = outputs.finish(&merged.completeness, &merged.gaps(), counter.changes());
+    changes::note(&counter, since.as_ref());
+    exit
 }

@@ -10,7 +10,7 @@ use super::{ExitStatus, console};
 use crate::disk::AtomicFile;
 use crate::record::RecordWriter;
 use crate::report::{Footer, Header, InOrder, Junit, ReportFormat};
-use crate::run::{CaseResult, Completeness, Gap, RunInfo, Tally};
+use crate::run::{CaseResult, Changes, Completeness, Gap, RunInfo, Tally};
 use crate::text::count;
 
 pub struct Outputs<'a> {
@@ -87,7 +87,12 @@ impl<'a> Outputs<'a> {
         }
     }
 
-    pub fn finish(mut self, completeness: &Completeness, gaps: &[Gap]) -> Result<ExitStatus> {
+    pub fn finish(
+        mut self,
+        completeness: &Completeness,
+        gaps: &[Gap],
+        changes: Option<&Changes>,
+    ) -> Result<ExitStatus> {
         let EntryRenderer { format, header, .. } = self.entry_renderer;
         let tally = self.tally;
         if tally.unfinished > 0 {
@@ -95,7 +100,11 @@ impl<'a> Outputs<'a> {
             console::note(format!("{cases} did not finish"));
         }
         let gaps = gaps.iter().map(ToString::to_string).collect();
-        let footer = Footer { tally, gaps };
+        let footer = Footer {
+            tally,
+            gaps,
+            changes: changes.cloned(),
+        };
         self.print(&format.footer(&footer));
         // Each output is finished before the error of any is reported.
         let junit = self.junit.map(|junit| junit.finish(header.info, &footer));

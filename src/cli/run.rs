@@ -6,14 +6,15 @@ use parking_lot::Mutex;
 use super::args::RunArgs;
 use super::choose::{Chosen, choose};
 use super::outputs::Outputs;
-use super::{ExitStatus, clash, console, reference, settings};
+use super::{ExitStatus, changes, clash, console, reference, settings};
 use crate::binary::BinaryRequest;
 use crate::corpus::CaseRef;
 use crate::explorer::{Launch, Source};
-use crate::record::MemoryWriter;
+use crate::record::{Memory, MemoryWriter};
 use crate::report::{Header, ReportFormat};
 use crate::run::{
-    CaseResult, Completeness, Gap, Job, KnownFailuresWriter, Options, Plan, RunInfo, ShardCases,
+    CaseResult, ChangeCounter, Completeness, Gap, Job, KnownFailuresWriter, Options, Plan, RunInfo,
+    ShardCases,
 };
 use crate::sandbox::CancelToken;
 use crate::text::{count, visible};
@@ -54,6 +55,7 @@ pub fn explore(args: &RunArgs, watch: bool, cancel: &CancelToken) -> Result<Exit
         corpus: Some(corpus),
         binaries: binary.into_iter().collect(),
         reference: args.reference.resolve(cancel)?,
+        since: args.since.open(None)?,
         watch,
         ..settings::launch(source, args.options(), known)
     };
@@ -66,6 +68,7 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     let reference = args.reference.resolve(cancel)?;
     let reference_path = reference.as_ref().map(|binary| binary.path.as_path());
     clash::check_run(args, &target.binary.path, reference_path)?;
+    let since = args.since.open(args.report.record.as_deref())?;
     if names_the_binary(args) && target.binary.version.is_none() {
         target.binary.ask_version(cancel);
     }
@@ -91,10 +94,12 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         info: &info,
         cases: plan.cases.len(),
     };
+    let memory = Memory::of(&plan.corpus.folder);
     let mut writers = Writers {
         outputs: Outputs::open(&args.report, header)?,
         known_list,
         memory: MemoryWriter::begin(&plan.corpus.folder, &info),
+        changes: changes::counter(since.as_ref(), memory.as_ref()),
         failed: Vec::new(),
     };
     execute(&plan, &mut writers, cancel);
@@ -110,7 +115,10 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         console::note(Gap::BinaryChanged);
         gaps.push(Gap::BinaryChanged);
     }
-    let exit = writers.outputs.finish(&completeness, &gaps);
+    let exit = writers
+        .outputs
+        .finish(&completeness, &gaps, writers.changes.changes());
+    changes::note(&writers.changes, since.as_ref());
     if let Some(known_list) = &writers.known_list {
         write_known_failures(known_list, &plan)?;
     }
@@ -179,6 +187,7 @@ struct Writers<'a> {
     outputs: Outputs<'a>,
     known_list: Option<KnownFailuresWriter>,
     memory: MemoryWriter,
+    changes: ChangeCounter,
     /// The cases that failed, apart from the known failures.
     failed: Vec<CaseRef>,
 }
@@ -208,6 +217,7 @@ fn execute(plan: &Plan, writers: &mut Writers<'_>, cancel: &CancelToken) {
             known_list.add(&result);
         }
         writers.memory.add(&result);
+        writers.changes.add(&result);
         if result.status.fails_the_run() && !result.status.held() {
             writers.failed.push(plan.cases[index].clone());
         }

@@ -159,6 +159,7 @@ pub fn launch(source: Source, options: Options, known: KnownPolicy) -> Launch {
         binaries: Vec::new(),
         criterion: Criterion::default(),
         reference: None,
+        since: None,
         watch: false,
         has_colour: console::is_coloured(),
         verdict_flags: verdict_flags(&options, &known),

@@ -34,7 +34,7 @@ pub use effects::explore;
 use crate::binary::{Binary, BinaryRequest};
 use crate::compare::Criterion;
 use crate::corpus::{CaseRef, Corpus};
-use crate::record::Merged;
+use crate::record::{Merged, Since};
 use crate::run::{KnownPolicy, Options};
 
 pub struct Launch {
@@ -46,6 +46,8 @@ pub struct Launch {
     /// When several binaries are compared.
     pub criterion: Criterion,
     pub reference: Option<Binary>,
+    /// Without it, changes are counted from each case's last result.
+    pub since: Option<Since>,
     pub known: KnownPolicy,
     pub options: Options,
     pub watch: bool,

@@ -6,6 +6,7 @@ mod error;
 mod memory;
 mod merge;
 mod reader;
+mod since;
 mod stored;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ mod writer;
 pub use memory::{Memory, MemoryWriter, Remembered};
 pub use merge::{Merged, merge};
 pub use reader::Record;
+pub use since::Since;
 pub use stored::{ResultStore, StoredResult};
 pub use writer::RecordWriter;
 

@@ -21,6 +21,7 @@ pub struct ResultStore {
 pub struct StoredResult {
     pub name: String,
     pub status: Status,
+    pub case_sha256: String,
     /// As in [`CaseResult`].
     pub binary: Option<Binary>,
     store: Arc<ResultStore>,
@@ -43,6 +44,7 @@ impl ResultStore {
         Ok(StoredResult {
             name: result.case.name.clone(),
             status: result.status,
+            case_sha256: result.case.files.digest(),
             binary: result.binary,
             store: Arc::clone(self),
             line: self.spool.push(line)?,

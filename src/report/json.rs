@@ -119,8 +119,11 @@ pub fn footer(footer: &Footer) -> String {
         "unfinished": footer.tally.unfinished,
     }));
     let gaps = encode(&footer.gaps);
+    let changes = footer.changes.as_ref();
+    let changes = encode(&changes.map(|all| json!({ "fixed": all.fixed, "broke": all.broke })));
     let success = footer.is_success();
-    format!("\n],\"summary\":{summary},\"gaps\":{gaps},\"success\":{success}}}\n")
+    let ending = format!("\"changes\":{changes},\"gaps\":{gaps},\"success\":{success}");
+    format!("\n],\"summary\":{summary},{ending}}}\n")
 }
 
 /// Also escapes what JSON allows but a terminal or a CI runner would act on.

@@ -23,7 +23,7 @@ pub use junit::Junit;
 pub use ordered::InOrder;
 pub use rule_words::{RuleWords, Subject, rule_heading};
 
-use crate::run::{CaseResult, RunInfo, Tally};
+use crate::run::{CaseResult, Changes, RunInfo, Tally};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub enum ReportFormat {
@@ -47,6 +47,8 @@ pub struct Footer {
     pub tally: Tally,
     /// Reasons why results may be missing, which keep the run from counting as passed.
     pub gaps: Vec<String>,
+    /// `None` if there is no earlier run to compare with.
+    pub changes: Option<Changes>,
 }
 
 impl Footer {

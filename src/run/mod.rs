@@ -1,5 +1,6 @@
 //! Scheduling cases, and telling of them in one stream of events. Nothing here prints.
 
+mod changes;
 mod completeness;
 mod engine;
 mod info;
@@ -9,6 +10,7 @@ mod plan;
 mod result;
 mod tally;
 
+pub use changes::{Change, ChangeCounter, Changes, EarlierStatus};
 pub use completeness::{Completeness, Gap, ShardCases};
 pub use engine::{Event, spawn_thread};
 pub use info::RunInfo;

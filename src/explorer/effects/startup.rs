@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use super::stored::unread_verdict;
 use crate::compare::Criterion;
 use crate::corpus::{self, CaseRef, Corpus};
-use crate::explorer::state::{Entry, Origin, ResultSource, State};
+use crate::explorer::state::{Baseline, Earlier, Entry, Origin, ResultSource, State, Warning};
 use crate::explorer::{Launch, Source};
-use crate::record::Merged;
+use crate::record::{Merged, Since};
 
 pub fn initial_state(launch: Launch) -> State {
     let corpus = launch.corpus.as_deref();
@@ -44,11 +44,28 @@ pub fn initial_state(launch: Launch) -> State {
     state.verdict_flags = launch.verdict_flags;
     state.untried_binary = untried_binary;
     state.reference.binary = launch.reference;
+    if let Some(since) = &launch.since {
+        count_from(since, &mut state);
+    }
     state.criterion = launch.criterion;
     if launch.criterion == Criterion::Verdicts {
         state.list.set_only_failures(true);
     }
     state
+}
+
+fn count_from(since: &Since, state: &mut State) {
+    state.baseline = Baseline::Record;
+    let is_in_record = |entry: &Entry| since.result(&entry.name).is_some();
+    if !state.list.entries().iter().any(is_in_record) {
+        state.add_warning(Warning::AboutCorpus(since.unrelated_notice()));
+    }
+    state.list.change_where(is_in_record, |entry| {
+        entry.earlier = since.result(&entry.name).map(|result| Earlier {
+            verdict: unread_verdict(result, ResultSource::Since),
+            is_counted: false,
+        });
+    });
 }
 
 fn recorded_entries(merged: &Merged, corpus: Option<&Corpus>) -> Vec<Entry> {

@@ -117,7 +117,7 @@ pub fn unread_verdict(result: &StoredResult, source: ResultSource) -> Verdict {
     Verdict {
         status: result.status,
         millis: None,
-        case_sha256: String::new(),
+        case_sha256: result.case_sha256.clone(),
         binary_sha256: None,
         passed_early: None,
         source,

@@ -64,7 +64,7 @@ fn warning(current: CurrentCase<'_>) -> Option<Row> {
     let reason = result.reason()?;
     match result.status {
         Status::Xfail => Some(Row::new(format!("Known failure: {reason}"), theme::NOTABLE)),
-        Status::Xpass => Some(Row::new(format!("It {reason}"), theme::BAD)),
+        Status::Xpass => Some(Row::new(format!("It {reason}"), theme::GOOD)),
         Status::Flaky => Some(Row::new(format!("It is {reason}"), theme::BAD)),
         _ => None,
     }

@@ -128,7 +128,7 @@ fn signs() -> Vec<HelpLine> {
     vec![
         help_line("✓ ✗ ▫", "As expected, not as expected, not run"),
         help_line("○ ● ⊘", "Waiting, running, never finished"),
-        help_line("! ‼ ±", "Known failure, known but passed, flaky"),
+        help_line("! ★ ±", "Known failure, listed but now passes, flaky"),
         help_line("+ ~ -", "Added, changed, removed by the shown step"),
         help_line("+2", "Added earlier, by step 2"),
         help_line("? ∅", "Not checked, expected but missing"),

@@ -52,7 +52,7 @@ fn of_status(status: Status) -> Span<'static> {
         Status::Pass => tick(true),
         Status::Fail => tick(false),
         Status::Xfail => span("! ", theme::NOTABLE),
-        Status::Xpass => span("‼ ", theme::BAD),
+        Status::Xpass => span("★ ", theme::GOOD),
         Status::Flaky => span("± ", theme::BAD),
         Status::Skipped | Status::Unfinished => span("⊘ ", theme::FAINT),
     }

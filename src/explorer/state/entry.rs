@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{LiveStep, ResultSource, Verdict};
+use super::{Earlier, LiveStep, ResultSource, Verdict};
 use crate::author::{lint, lint_on_disk};
 use crate::case::Case;
 use crate::compare::Difference;
 use crate::corpus::CaseRef;
 use crate::disk::TreePath;
 use crate::format::Finding;
+use crate::run::Status;
 
 #[derive(Default)]
 pub struct Entry {
@@ -19,6 +20,7 @@ pub struct Entry {
     /// One for each binary, once it has run.
     pub verdicts: Vec<Verdict>,
     pub differences: Vec<Difference>,
+    pub earlier: Option<Earlier>,
     pub progress: Progress,
     pub is_marked: bool,
     /// The list keeps this up to date.
@@ -104,13 +106,20 @@ impl Entry {
 
     /// About how much memory the details of its result take.
     pub fn held_bytes(&self) -> usize {
-        held_bytes(&self.verdicts, &self.differences)
+        let earlier = self
+            .earlier
+            .as_ref()
+            .map_or(0, |one| one.verdict.held_bytes());
+        held_bytes(&self.verdicts, &self.differences) + earlier
     }
 
     /// Keeps the statuses, and the list of what differs.
     pub fn drop_details(&mut self) {
         for verdict in &mut self.verdicts {
             verdict.drop_details();
+        }
+        if let Some(earlier) = &mut self.earlier {
+            earlier.verdict.drop_details();
         }
         for difference in &mut self.differences {
             difference.diff = None;
@@ -145,11 +154,16 @@ impl Entry {
         matches!(self.progress, Progress::Running(_))
     }
 
+    /// Whether it is listed as a known failure, and passed.
+    pub fn now_passes(&self) -> bool {
+        matches!(&self.verdicts[..], [only] if only.status == Status::Xpass)
+    }
+
     /// When binaries are compared, that means that they differ.
     pub fn has_failed(&self) -> bool {
         match &self.verdicts[..] {
             [] => self.is_broken(),
-            [only] => only.status.fails_the_run(),
+            [only] => only.status.fails_the_run() && !self.now_passes(),
             _ => !self.differences.is_empty(),
         }
     }

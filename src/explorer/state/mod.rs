@@ -1,5 +1,6 @@
 //! Everything that the explorer knows, and what the user has selected in it.
 
+mod changes;
 mod counts;
 mod current;
 mod entry;
@@ -22,6 +23,7 @@ use std::time::Duration;
 use ratatui::layout::Rect;
 use regex::bytes::Regex;
 
+pub use self::changes::{Baseline, Earlier};
 pub use self::current::CurrentCase;
 pub use self::entry::{Entry, LoadedCase, Progress, Staleness, held_bytes};
 pub use self::limit::{MOST_DETAIL_BYTES, limit_details};
@@ -59,6 +61,7 @@ pub struct State {
     /// To be run as soon as there is a binary.
     pub waiting_cases: Vec<CaseRef>,
     pub list: CaseList,
+    pub baseline: Baseline,
     /// What is selected in Files, Output and Expectations. The list has its own selection.
     pub selection: PerPane<Option<Item>>,
     pub viewports: PerPane<Viewport>,

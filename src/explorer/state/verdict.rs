@@ -11,6 +11,7 @@ use crate::verdict::{Coverage, Passage, StepsNeverRan, Transcript};
 /// About how much memory a path in a snapshot takes, apart from its content.
 const BYTES_PER_PATH: usize = 128;
 
+#[derive(Clone)]
 pub struct Verdict {
     pub status: Status,
     /// `None` until a recorded result has been read.
@@ -31,9 +32,12 @@ pub enum ResultSource {
     Memory,
     /// A record that the user opened.
     Record,
+    /// The record that `--since` names.
+    Since,
 }
 
 /// The output and files behind a verdict, or why they are not here.
+#[derive(Clone)]
 pub enum Details {
     Held(Arc<ResultDetails>),
     /// They are on disk, and are loaded when the case is shown.
@@ -97,7 +101,7 @@ impl Verdict {
     pub fn drop_details(&mut self) {
         self.details = match self.source {
             ResultSource::Run => Details::Dropped,
-            ResultSource::Memory | ResultSource::Record => Details::Stored,
+            ResultSource::Memory | ResultSource::Record | ResultSource::Since => Details::Stored,
         };
     }
 }

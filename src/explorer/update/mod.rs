@@ -1,5 +1,6 @@
 //! From a message to a new state, and to the effects that should follow. It does no I/O.
 
+mod changes;
 mod editing;
 mod external;
 mod loading;

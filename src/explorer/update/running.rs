@@ -97,6 +97,7 @@ impl Explorer {
             elapsed: Duration::ZERO,
             is_active: true,
         });
+        self.start_counting_changes();
         self.effects.push(Effect::Run {
             run: id,
             cases,
@@ -185,6 +186,7 @@ impl Explorer {
     pub(super) fn run_ended(&mut self, id: RunId) {
         if let Some(run) = self.active_run().filter(|run| run.id == id) {
             run.is_active = false;
+            self.finish_counting_changes();
             self.reset_progress();
         }
     }
@@ -205,10 +207,18 @@ impl Explorer {
         if is_result {
             run.done += 1;
         }
+        let standing = |entry: &Entry| (entry.has_failed(), entry.change());
+        let entry = &self.state.list.entries()[index];
+        let standing_before = standing(entry);
+        let replaced = entry.verdicts.first().filter(|_| is_result).cloned();
+        self.state
+            .list
+            .change(index, |entry| apply_event(entry, event));
+        if let Some(replaced) = replaced {
+            self.count_change(index, replaced);
+        }
         let list = &mut self.state.list;
-        let had_failed = list.entries()[index].has_failed();
-        list.change(index, |entry| apply_event(entry, event));
-        if list.entries()[index].has_failed() != had_failed {
+        if standing(&list.entries()[index]) != standing_before {
             list.follow_results();
         }
         if is_result {

@@ -8,8 +8,9 @@ use ratatui::text::Span;
 use super::draw_row;
 use crate::compare::letter;
 use crate::explorer::panes::{Row, span, total_width};
-use crate::explorer::state::{Run, State};
+use crate::explorer::state::{Baseline, Run, State};
 use crate::explorer::theme;
+use crate::run::Tally;
 use crate::text::{count, duration, width};
 
 const WIDTH_FOR_THE_NAME: usize = 100;
@@ -27,7 +28,7 @@ pub fn draw(state: &State, area: Rect, buffer: &mut Buffer) {
     let has_name = columns >= WIDTH_FOR_THE_NAME;
     let name = if has_name { "casebook  " } else { "" };
     let binaries = binary_labels(state);
-    let counts = counts(state);
+    let counts = [changes(state), counts(state)].concat();
     let taken = width(name) + width(&binaries) + total_width(&counts) + GAPS;
     let mut room = columns.saturating_sub(taken);
 
@@ -98,6 +99,26 @@ fn binary_labels(state: &State) -> String {
     labels.join("  ")
 }
 
+/// Empty until there is something to compare.
+fn changes(state: &State) -> Vec<Span<'static>> {
+    let counts = state.list.counts();
+    let is_all_unknown = counts.tally == Tally::default() && counts.now_passing == 0;
+    if state.baseline == Baseline::None || is_all_unknown {
+        return Vec::new();
+    }
+    let style = |amount: usize, style: Style| if amount > 0 { style } else { theme::FAINT };
+    vec![
+        span(
+            format!("  +{} fixed", counts.fixed),
+            style(counts.fixed, theme::GOOD),
+        ),
+        span(
+            format!("  -{} broke  ", counts.broke),
+            style(counts.broke, theme::BAD),
+        ),
+    ]
+}
+
 fn counts(state: &State) -> Vec<Span<'static>> {
     let counts = state.list.counts();
     let mut spans = Vec::new();
@@ -111,6 +132,7 @@ fn counts(state: &State) -> Vec<Span<'static>> {
         add(counts.differing, "differ", theme::BAD);
     } else {
         add(counts.tally.passed, "passed", theme::GOOD);
+        add(counts.now_passing, "now pass", theme::GOOD);
         add(counts.tally.failed, "failed", theme::BAD);
         add(counts.tally.known, "known", theme::NOTABLE);
         add(counts.tally.unfinished, "unfinished", theme::FAINT);

@@ -1,0 +1,101 @@
+//! What a run is compared with, and what is said of the cases that it fixed and broke.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+
+use super::args::SinceArg;
+use super::console;
+use crate::disk::resolve_output;
+use crate::record::{Memory, Record, ResultStore, Since, merge};
+use crate::run::{ChangeCounter, EarlierStatus};
+use crate::text::count;
+
+/// How many of the cases that broke are named.
+const MOST_NAMES: usize = 10;
+
+impl SinceArg {
+    /// Reads the records whole, so the run may replace one. `saved_as` is where it will be saved.
+    pub fn open(&self, saved_as: Option<&Path>) -> Result<Option<Since>> {
+        if let [only] = &self.since[..]
+            && !only.exists()
+            && saved_as.map(resolve_output) == Some(resolve_output(only))
+        {
+            let path = only.display();
+            console::note(format!(
+                "{path} does not exist yet, so this run is its first"
+            ));
+            let merged = merge(Vec::new());
+            let label = self.label();
+            return Ok(Some(Since { label, merged }));
+        }
+        let store = ResultStore::new(None);
+        let open = |path: &PathBuf| Record::open(path, &store);
+        let records: Result<Vec<Record>, _> = self.since.iter().map(open).collect();
+        let records = records.map_err(|error| anyhow!("--since {error}"))?;
+        Ok((!records.is_empty()).then(|| Since {
+            label: self.label(),
+            merged: merge(records),
+        }))
+    }
+
+    fn label(&self) -> String {
+        match &self.since[..] {
+            [only] => only.display().to_string(),
+            several => count(several.len(), "record"),
+        }
+    }
+}
+
+/// Counts from the records of `--since`, or else from each case's remembered result.
+pub fn counter(since: Option<&Since>, memory: Option<&Memory>) -> ChangeCounter {
+    let earlier = |name, status, case_sha256| {
+        let earlier = EarlierStatus {
+            status,
+            case_sha256,
+        };
+        (name, earlier)
+    };
+    ChangeCounter::new(match since {
+        Some(since) => {
+            let results = since.merged.results.iter().cloned();
+            let results = results.map(|one| earlier(one.name, one.status, one.case_sha256));
+            results.collect()
+        }
+        None => {
+            let statuses = memory.into_iter().flat_map(Memory::statuses);
+            let statuses = statuses.map(|(name, one)| earlier(name, one.status, one.case_sha256));
+            statuses.collect()
+        }
+    })
+}
+
+pub fn note(counter: &ChangeCounter, since: Option<&Since>) {
+    let Some(changes) = counter.changes() else {
+        if let Some(since) = since
+            && !since.merged.results.is_empty()
+            && counter.new > 0
+        {
+            console::note(since.unrelated_notice());
+        }
+        return;
+    };
+    let mut line = match since {
+        Some(since) => format!("{changes} since {}", since.label),
+        None => changes.to_string(),
+    };
+    if counter.edited > 0 {
+        line += &format!("; {} of them had been edited", counter.edited);
+    }
+    if counter.new > 0 {
+        line += &format!("; {} had no earlier result", count(counter.new, "case"));
+    }
+    console::note(line);
+
+    let (named, rest) = changes.broke.split_at(changes.broke.len().min(MOST_NAMES));
+    match (named.join(", "), rest.len()) {
+        (names, _) if names.is_empty() => {}
+        (names, 0) => console::note(format!("broke: {names}")),
+        (names, more) => console::note(format!("broke: {names}, and {more} more")),
+    }
+}
