@@ -23,6 +23,8 @@ pub enum Caveat {
     /// Another pattern about the blessed line, which could not be blessed with it.
     #[error("{at} is about the same line, and still fails: {refusal}")]
     StillFails { at: Location, refusal: Refusal },
+    #[error("other expectations fail for another cause, and are left as they are")]
+    OtherFailures,
     #[error("{0}")]
     Wildcards(Wildcards),
     #[error(

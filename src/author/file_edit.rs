@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::case::FormatId;
+use crate::corpus::CaseRef;
 use crate::disk::{AtomicFile, TreePath, read_bounded};
 use crate::format;
 use crate::text::Bytes;
@@ -103,9 +104,21 @@ fn replace_file(case: &Path, file: &Path, content: &[u8]) -> io::Result<()> {
     write_from(corpus).or_else(|_| write_from(case))
 }
 
-/// Writes all the edits, or none.
-pub fn apply(case: &Path, edits: &[FileEdit]) -> Result<(), EditError> {
-    for edit in edits {
+/// The edits of one case.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CaseChange {
+    pub case_ref: CaseRef,
+    pub edits: Vec<FileEdit>,
+}
+
+/// Writes all the edits of all the cases, or none.
+pub fn apply(changes: &[CaseChange]) -> Result<(), EditError> {
+    let mut edits = Vec::new();
+    for change in changes {
+        let case = change.case_ref.folder.as_path();
+        edits.extend(change.edits.iter().map(|edit| (case, edit)));
+    }
+    for (case, edit) in &edits {
         let path = edit.file.under(case);
         if !edit.is_current(case) {
             return Err(EditError::Stale(path));
@@ -114,9 +127,9 @@ pub fn apply(case: &Path, edits: &[FileEdit]) -> Result<(), EditError> {
             return Err(EditError::Linked { path, target });
         }
     }
-    for (done, edit) in edits.iter().enumerate() {
+    for (done, (case, edit)) in edits.iter().enumerate() {
         if let Err(error) = edit.write(case) {
-            roll_back(case, &edits[..done]);
+            roll_back(&edits[..done]);
             let path = edit.file.under(case);
             return Err(EditError::Write { path, error });
         }
@@ -124,16 +137,19 @@ pub fn apply(case: &Path, edits: &[FileEdit]) -> Result<(), EditError> {
     Ok(())
 }
 
-fn roll_back(case: &Path, written: &[FileEdit]) {
-    for edit in written.iter().rev() {
+fn roll_back(written: &[(&Path, &FileEdit)]) {
+    for (case, edit) in written.iter().rev() {
         // The error that started the rollback is the one to report.
         let _ = edit.reversed().write(case);
     }
 }
 
-pub fn undo(case: &Path, edits: &[FileEdit]) -> Result<(), EditError> {
-    let reversed: Vec<FileEdit> = edits.iter().map(FileEdit::reversed).collect();
-    apply(case, &reversed)
+pub fn undo(changes: &[CaseChange]) -> Result<(), EditError> {
+    let reversed = |change: &CaseChange| CaseChange {
+        case_ref: change.case_ref.clone(),
+        edits: change.edits.iter().map(FileEdit::reversed).collect(),
+    };
+    apply(&Vec::from_iter(changes.iter().map(reversed)))
 }
 
 #[cfg(test)]
@@ -158,6 +174,36 @@ mod tests {
         }
     }
 
+    fn change(case: &TempDir, edits: &[FileEdit]) -> CaseChange {
+        let case_ref = CaseRef {
+            name: "001-case".into(),
+            folder: case.path().into(),
+            format: FormatId::Protocol2,
+        };
+        CaseChange {
+            case_ref,
+            edits: edits.to_vec(),
+        }
+    }
+
+    #[test]
+    fn a_file_that_changed_in_one_case_stops_the_edits_and_the_undoing_of_all() {
+        let cases = [case_with_one_file(), case_with_one_file()];
+        let changes = cases
+            .each_ref()
+            .map(|case| change(case, &[edit("a", Some("old"))]));
+        let file = |case: usize| cases[case].path().join("a");
+        fs::write(file(1), "mine").unwrap();
+        assert!(matches!(apply(&changes), Err(EditError::Stale(_))));
+        assert_eq!(fs::read(file(0)).unwrap(), b"old");
+
+        fs::write(file(1), "old").unwrap();
+        apply(&changes).unwrap();
+        fs::write(file(1), "mine").unwrap();
+        assert!(matches!(undo(&changes), Err(EditError::Stale(_))));
+        assert_eq!(fs::read(file(0)).unwrap(), b"new");
+    }
+
     fn on_disk(case: &TempDir) -> Tree {
         TreeReader::WHOLE.read(case.path()).unwrap().tree
     }
@@ -168,7 +214,7 @@ mod tests {
         let original = on_disk(&case);
         let edits = [edit("d/f", None), edit("a", Some("older"))];
         assert!(matches!(
-            apply(case.path(), &edits),
+            apply(&[change(&case, &edits)]),
             Err(EditError::Stale(_))
         ));
         assert_eq!(on_disk(&case), original);
@@ -179,9 +225,9 @@ mod tests {
         let case = case_with_one_file();
         let original = on_disk(&case);
         let edits = [edit("d/f", None), edit("a", Some("old"))];
-        apply(case.path(), &edits).unwrap();
+        apply(&[change(&case, &edits)]).unwrap();
         assert_eq!(fs::read(case.path().join("a")).unwrap(), b"new");
-        undo(case.path(), &edits).unwrap();
+        undo(&[change(&case, &edits)]).unwrap();
         assert_eq!(on_disk(&case), original);
     }
 
@@ -195,7 +241,7 @@ mod tests {
             edit("d/e/f", None),
             edit("d/e/f/g", None),
         ];
-        let error = apply(case.path(), &edits).unwrap_err();
+        let error = apply(&[change(&case, &edits)]).unwrap_err();
         assert!(
             matches!(&error, EditError::Write { path, .. } if path.ends_with("g")),
             "{error}"

@@ -19,7 +19,7 @@ mod weakness;
 
 pub use caveat::{Caveat, listed};
 pub use editor::replace_pattern;
-pub use file_edit::{FileEdit, apply, undo};
+pub use file_edit::{CaseChange, FileEdit, apply, undo};
 pub use lint::{corpus_findings, ignored_files, lint, lint_on_disk};
 pub use new_case::{NewCase, SilentSuccess, free_name, links_in};
 #[cfg(test)]

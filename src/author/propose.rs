@@ -12,6 +12,7 @@ use crate::disk::TreePath;
 use crate::observation::{Exit, Halt};
 use crate::run::{CaseResult, Plan, Status};
 use crate::sandbox::CancelToken;
+use crate::verdict::CauseId;
 
 /// What the user wants taken from a result into its case.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +21,8 @@ pub enum Request {
     BlessAll,
     /// Bless one, and with a pattern, the others that find fault with the same line.
     Bless(Place),
+    /// Bless those that show this cause, and leave the case's other failures.
+    BlessCause(CauseId),
     /// Expect a line of the output, counted from 1.
     ExpectLine { stream: Stream, line: usize },
     /// Expect a path to be as it was at the end.
@@ -29,7 +32,7 @@ pub enum Request {
 #[derive(Debug, Default)]
 pub struct Proposal {
     pub edits: Vec<FileEdit>,
-    /// The expectations that [`Request::BlessAll`] left as they are.
+    /// The expectations that were to be blessed, but are left as they are.
     pub refused: Vec<Refused>,
     /// What the edits leave unchecked, such as each new wildcard.
     pub caveats: Vec<Caveat>,
@@ -112,6 +115,7 @@ pub(super) fn carry_out(samples: &Samples, request: &Request) -> Result<Proposal
                 });
             }
         }
+        Request::BlessCause(cause) => refused = bless_cause(&mut writer, *cause)?,
         Request::ExpectLine { stream, line } => writer.expect_line(*stream, *line)?,
         Request::ExpectPath(path) => writer.expect_path(path)?,
     }
@@ -121,4 +125,28 @@ pub(super) fn carry_out(samples: &Samples, request: &Request) -> Result<Proposal
         refused,
         caveats: written.caveats,
     })
+}
+
+fn bless_cause(
+    writer: &mut ExpectationWriter<'_>,
+    cause: CauseId,
+) -> Result<Vec<Refused>, Refusal> {
+    let result = &writer.samples.first().result;
+    let evidence = result.evidence();
+    let shown_by = evidence
+        .symptoms
+        .places_of(cause)
+        .ok_or(Refusal::OtherCause)?;
+    let with_peers = shown_by
+        .iter()
+        .flat_map(|one| evidence.with_same_lines(one));
+    let places: Vec<&Place> = with_peers.collect();
+    let is_wanted = |place: &Place| places.is_empty() || places.contains(&place);
+    if result
+        .mismatches()
+        .any(|one| !is_wanted(&one.expectation.place))
+    {
+        writer.caveats.push(Caveat::OtherFailures);
+    }
+    bless(writer, is_wanted)
 }

@@ -83,6 +83,8 @@ pub enum Refusal {
     OnOtherStream(Stream),
     #[error("the expectation holds, so there is nothing to bless")]
     Holds,
+    #[error("the case no longer fails for this cause")]
+    OtherCause,
     #[error("the protocol has no way to expect that")]
     Inexpressible,
     #[error("the pattern is not valid: {0}")]

@@ -4,10 +4,10 @@ use anyhow::Result;
 
 use super::args::BlessArgs;
 use super::{ExitStatus, console, settings};
-use crate::author::{Proposal, Request, apply, propose};
+use crate::author::{CaseChange, Proposal, Request, apply, propose};
 use crate::corpus::CaseRef;
 use crate::record::MemoryWriter;
-use crate::report::{Header, ReportFormat, edit_lines, inert};
+use crate::report::{ReportFormat, edit_lines, inert};
 use crate::run::{CaseResult, Plan, RunInfo, Status};
 use crate::sandbox::CancelToken;
 use crate::text::visible;
@@ -19,10 +19,6 @@ pub fn bless(args: &BlessArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     let info = RunInfo::new(&corpus, &target.binary, &cases, None);
     let plan = Plan::new(corpus, cases, target, args.sandbox.options());
     settings::announce(&plan)?;
-    let header = Header {
-        info: &info,
-        cases: 1,
-    };
     let mut memory = MemoryWriter::begin(&plan.corpus.folder, &info);
     let mut still_failing = false;
     let mut changed_in_vain = Vec::new();
@@ -34,7 +30,7 @@ pub fn bless(args: &BlessArgs, cancel: &CancelToken) -> Result<ExitStatus> {
             result = plan.run_once(case_ref.load(), cancel);
         }
         if was_edited || result.status == Status::Pass {
-            let entry = ReportFormat::Text.entry(&header, 0, &result, console::is_coloured());
+            let entry = ReportFormat::Text.entry(0, &result, console::is_coloured());
             console::print(&entry)?;
         }
         still_failing |= result.status != Status::Pass;
@@ -71,7 +67,7 @@ fn bless_case(
     let proposal = match propose(plan, result, &Request::BlessAll, cancel) {
         Ok(proposal) => proposal,
         Err(refusal) => {
-            let cause = result.cause().unwrap_or_default();
+            let cause = result.first_failure().unwrap_or_default();
             let text = format!("{name} is not blessed: {refusal}\n    {cause}\n");
             console::print(&inert(&text))?;
             return Ok(false);
@@ -84,7 +80,11 @@ fn bless_case(
     if proposal.edits.is_empty() || cancel.is_cancelled() || !(yes || is_approved(cancel)?) {
         return Ok(false);
     }
-    if let Err(error) = apply(&case_ref.folder, &proposal.edits) {
+    let change = CaseChange {
+        case_ref: case_ref.clone(),
+        edits: proposal.edits,
+    };
+    if let Err(error) = apply(&[change]) {
         console::note(error);
         return Ok(false);
     }

@@ -66,9 +66,13 @@ fn write_stdout(bytes: &[u8]) -> io::Result<()> {
 /// Prints one line to stderr.
 pub fn note(message: impl Display) {
     let message = visible(message.to_string());
-    let line = format!("casebook: {}\n", crate::report::inert(&message));
+    print_to_stderr(&format!("casebook: {}\n", crate::report::inert(&message)));
+}
+
+/// For text that is harmless already.
+pub fn print_to_stderr(text: &str) {
     // If stderr is gone, there is nowhere left to say so.
-    let _ = io::stderr().write_all(line.as_bytes());
+    let _ = io::stderr().write_all(text.as_bytes());
 }
 
 pub fn is_coloured() -> bool {

@@ -9,18 +9,27 @@ use super::args::ReportArgs;
 use super::{ExitStatus, console};
 use crate::disk::AtomicFile;
 use crate::record::RecordWriter;
-use crate::report::{Footer, Header, InOrder, Junit, ReportFormat};
+use crate::report::{
+    Footer, Header, HeldCase, HeldCases, InOrder, Junit, ReportFormat, largest_causes,
+};
 use crate::run::{CaseResult, Changes, Completeness, Gap, RunInfo, Tally};
 use crate::text::count;
 
 pub struct Outputs<'a> {
     entry_renderer: EntryRenderer<'a>,
-    entries: InOrder<String>,
+    entries: InOrder<Entry>,
+    held: Vec<HeldCase>,
     junit: Option<JunitFile>,
     record: Option<RecordWriter>,
     pub tally: Tally,
     /// An error on stdout is kept for the end, so that the files are still written.
     printed: Result<()>,
+}
+
+/// What one result adds to the report.
+pub struct Entry {
+    text: String,
+    held: Option<HeldCase>,
 }
 
 /// Turns a result into its entry in the report. That can take a while, and needs no lock.
@@ -36,9 +45,11 @@ impl EntryRenderer<'_> {
         !result.status.held() || self.format == ReportFormat::Json
     }
 
-    pub fn render(self, index: usize, result: &CaseResult) -> String {
-        self.format
-            .entry(&self.header, index, result, self.coloured)
+    pub fn render(self, index: usize, result: &CaseResult) -> Entry {
+        Entry {
+            text: self.format.entry(index, result, self.coloured),
+            held: self.format.hold(&self.header, result),
+        }
     }
 }
 
@@ -59,6 +70,7 @@ impl<'a> Outputs<'a> {
                 coloured: console::is_coloured(),
             },
             entries: InOrder::new(),
+            held: Vec::new(),
             junit,
             record,
             tally: Tally::default(),
@@ -69,7 +81,7 @@ impl<'a> Outputs<'a> {
         self.entry_renderer
     }
 
-    pub fn add(&mut self, index: usize, result: &CaseResult, entry: String) {
+    pub fn add(&mut self, index: usize, result: &CaseResult, entry: Entry) {
         self.tally.add(result.status);
         if let Some(junit) = &mut self.junit {
             junit.report.add(index, result);
@@ -77,7 +89,11 @@ impl<'a> Outputs<'a> {
         if let Some(record) = &mut self.record {
             record.add(result);
         }
-        let due = self.entries.push(index, entry).concat();
+        let mut due = String::new();
+        for entry in self.entries.push(index, entry) {
+            due += &entry.text;
+            self.held.extend(entry.held);
+        }
         self.print(&due);
     }
 
@@ -102,10 +118,14 @@ impl<'a> Outputs<'a> {
         let gaps = gaps.iter().map(ToString::to_string).collect();
         let footer = Footer {
             tally,
+            held: HeldCases::new(std::mem::take(&mut self.held)),
             gaps,
             changes: changes.cloned(),
         };
         self.print(&format.footer(&footer));
+        if !format.has_causes() {
+            console::print_to_stderr(&largest_causes(&footer.held));
+        }
         // Each output is finished before the error of any is reported.
         let junit = self.junit.map(|junit| junit.finish(header.info, &footer));
         let record = self.record.map(|record| record.finish(completeness));

@@ -5,7 +5,7 @@ use parking_lot::Mutex;
 
 use super::args::RunArgs;
 use super::choose::{Chosen, choose};
-use super::outputs::Outputs;
+use super::outputs::{Entry, Outputs};
 use super::{ExitStatus, changes, clash, console, reference, settings};
 use crate::binary::BinaryRequest;
 use crate::corpus::CaseRef;
@@ -195,7 +195,7 @@ struct Writers<'a> {
 struct Finished {
     result: CaseResult,
     /// Its entry in the report.
-    entry: String,
+    entry: Entry,
 }
 
 fn execute(plan: &Plan, writers: &mut Writers<'_>, cancel: &CancelToken) {

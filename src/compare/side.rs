@@ -54,7 +54,7 @@ impl<'a> Side<'a> {
     pub fn blind_spot(&self) -> Option<String> {
         let observation = &self.result.observation;
         if observation.halt.is_some() {
-            return self.result.cause();
+            return self.result.first_failure();
         }
         if let Some(snapshots) = &observation.snapshots
             && snapshots.partial

@@ -5,8 +5,8 @@ use std::time::Duration;
 use crossterm::event::{KeyEvent, MouseEvent};
 use ratatui::layout::Size;
 
-use super::state::{CaseChange, EditRequest, LoadedCase, ReferenceResult, RunId, Verdict, Warning};
-use crate::author::{Proposal, Refusal};
+use super::state::{EditRequest, LoadedCase, ReferenceResult, RunId, Verdict, Warning};
+use crate::author::{CaseChange, Proposal, Refusal};
 use crate::binary::{Binary, BinaryError, BinaryRequest};
 use crate::case::{Location, Stream};
 use crate::compare::Difference;
@@ -49,12 +49,15 @@ pub enum Message {
         id: u64,
         result: Box<Result<ReferenceResult, String>>,
     },
+    /// One more case of the request has run.
+    ProposedOne,
     Proposed {
         request: EditRequest,
-        proposal: Result<Proposal, Refusal>,
+        /// One for each case of the request.
+        proposals: Vec<Result<Proposal, Refusal>>,
     },
-    Written(CaseChange),
-    Undone(CaseChange),
+    Written(Vec<CaseChange>),
+    Undone(Vec<CaseChange>),
     Warning(Warning),
     Error(String),
 }
@@ -104,7 +107,7 @@ pub enum Effect {
     Resolve(BinaryRequest),
     /// Stops a run, or the search for a binary.
     Cancel,
-    /// Plans an edit from the result that is shown. A run that is under way goes on.
+    /// Plans an edit of each case from its result. A run that is under way goes on.
     Propose(EditRequest),
     CancelProposal,
     ResolveReference(BinaryRequest),
@@ -112,8 +115,8 @@ pub enum Effect {
     RunReference,
     /// Stops either of those two.
     CancelReference,
-    Write(CaseChange),
-    Undo(CaseChange),
+    Write(Vec<CaseChange>),
+    Undo(Vec<CaseChange>),
     Edit {
         case_ref: CaseRef,
         at: Location,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Exit {
     Code(i64),
     /// By name, since the numbers differ between systems.
@@ -23,6 +23,14 @@ impl Exit {
         match self {
             Self::Code(code) => *code,
             Self::Signal(_) => -1,
+        }
+    }
+
+    /// For what is true of many runs, such as `exits 1`.
+    pub fn in_the_present(&self) -> String {
+        match self {
+            Self::Code(code) => format!("exits {code}"),
+            Self::Signal(name) => format!("is killed by {}", crate::text::visible(name)),
         }
     }
 }

@@ -1,13 +1,36 @@
 //! Workflow commands that put a failure on the line of its expectation.
 
-use super::{Footer, Header, detail};
-use crate::case::Location;
+use super::causes::split_largest;
+use super::{Footer, Header, HeldCases, detail};
+use crate::case::{Location, Place};
 use crate::format::{self, Part};
 use crate::run::CaseResult;
 use crate::text::{count, visible};
+use crate::verdict::Cause;
 
-pub fn annotations(header: &Header<'_>, result: &CaseResult) -> String {
-    let mut annotations = String::new();
+/// GitHub drops a step's errors after these.
+const MOST_ERRORS: usize = 10;
+
+pub struct Annotation {
+    /// Of the expectation, if it is about one.
+    place: Option<Place>,
+    file: String,
+    line: usize,
+    text: String,
+}
+
+impl Annotation {
+    fn command(&self, title: &str, introduction: &str) -> String {
+        let (file, line) = (escape_property(&self.file), self.line);
+        let title = escape_property(&visible(title));
+        let message = escape_message(&format!("{introduction}{}", self.text));
+        format!("::error file={file},line={line},title={title}::{message}\n")
+    }
+}
+
+/// At least one for a case that fails the run.
+pub fn annotations(header: &Header<'_>, result: &CaseResult) -> Vec<Annotation> {
+    let mut annotations = Vec::new();
     if !result.status.fails_the_run() {
         return annotations;
     }
@@ -16,44 +39,81 @@ pub fn annotations(header: &Header<'_>, result: &CaseResult) -> String {
     let folder = folder
         .to_string_lossy()
         .replace(std::path::MAIN_SEPARATOR, "/");
-    let title = escape_property(&visible(&case.name));
-    let mut annotate = |at: &Location, text: &str| {
-        let file = escape_property(&visible(format!("{folder}/{}", at.file)));
-        let line = at.line.unwrap_or(1);
-        let message = escape_message(text);
-        annotations += &format!("::error file={file},line={line},title={title}::{message}\n");
+    let annotation = |at: &Location, place: Option<&Place>, text: String| Annotation {
+        place: place.cloned(),
+        file: visible(format!("{folder}/{}", at.file)),
+        line: at.line.unwrap_or(1),
+        text,
     };
     if case.is_broken() {
         for error in &case.errors {
-            annotate(&error.at, &error.to_string());
+            annotations.push(annotation(&error.at, None, error.to_string()));
         }
-    } else if result.observation.halt.is_some() || result.status.held() {
-        let steps = format::get(case.format).location(Part::Steps);
-        annotate(&steps, &result.reason().unwrap_or_default());
-    } else {
+    } else if result.observation.halt.is_none() && !result.status.held() {
         let evidence = result.evidence();
         if let Some(first) = evidence.consequences().next() {
             let lines = detail::failed_step_lines(result);
-            annotate(first.outcome.expectation.at(), &lines.join("\n"));
+            let at = first.outcome.expectation.at();
+            annotations.push(annotation(at, None, lines.join("\n")));
         }
         for failure in evidence.failures() {
             // Each annotation is read alone, so it has all its hints.
             let explanation = failure.explanation;
             let lines = detail::failure_lines(result, explanation, &explanation.hints);
-            annotate(explanation.outcome.expectation.at(), &lines.join("\n"));
+            let place = &explanation.outcome.expectation.place;
+            annotations.push(annotation(&place.at, Some(place), lines.join("\n")));
         }
+    }
+    if annotations.is_empty() {
+        let steps = format::get(case.format).location(Part::Steps);
+        let reason = result.reason().unwrap_or_default();
+        annotations.push(annotation(&steps, None, reason));
     }
     annotations
 }
 
+/// All the annotations if they fit, and otherwise one for each of the largest causes.
 pub fn footer(footer: &Footer) -> String {
-    let mut errors = footer.gaps.clone();
+    let mut about_the_run = Vec::new();
     if footer.tally.unfinished > 0 {
         let cases = count(footer.tally.unfinished, "case");
-        errors.push(format!("{cases} did not finish"));
+        about_the_run.push(error(&format!("{cases} did not finish")));
     }
-    let command = |error: &String| format!("::error::{}\n", escape_message(error));
-    errors.iter().map(command).collect()
+    if !footer.gaps.is_empty() {
+        about_the_run.push(error(&footer.gaps.join("\n")));
+    }
+    let room = MOST_ERRORS - about_the_run.len();
+    let held = &footer.held;
+    let all = held.cases.iter().flat_map(|case| {
+        let annotations = case.annotations.iter();
+        annotations.map(|annotation| annotation.command(&case.name, ""))
+    });
+    let mut errors: Vec<String> = all.take(room + 1).collect();
+    if errors.len() > room {
+        let (shown, rest) = split_largest(&held.causes, room);
+        errors = shown.iter().filter_map(|one| of_cause(held, one)).collect();
+        errors.extend(rest.map(|rest| error(&format!("… {rest}; the log has them all"))));
+    }
+    about_the_run.concat() + &errors.concat()
+}
+
+/// On the expectation that shows it in its simplest case.
+fn of_cause(held: &HeldCases, cause: &Cause) -> Option<String> {
+    let case = held.simplest(cause);
+    let place = case.symptoms.as_ref()?.first_place_of(cause.id);
+    let shows_it = |one: &&Annotation| one.place.as_ref() == place;
+    let annotation = case.annotations.iter().find(shows_it);
+    let annotation = annotation.or(case.annotations.first())?;
+    let title = match cause.cases.len() - 1 {
+        0 => case.name.clone(),
+        others => format!("{} and {}", case.name, count(others, "more case")),
+    };
+    let cases = count(cause.cases.len(), "case");
+    Some(annotation.command(&title, &format!("In {cases}, {}\n\n", cause.summary)))
+}
+
+fn error(message: &str) -> String {
+    format!("::error::{}\n", escape_message(message))
 }
 
 fn escape_message(text: &str) -> String {

@@ -3,13 +3,13 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Footer, Header};
+use super::{Footer, Header, HeldCases};
 use crate::case::{CaseError, Step};
 use crate::observation::StepResult;
 use crate::record::v1;
 use crate::run::CaseResult;
 use crate::text::Bytes;
-use crate::verdict::{Explanation, LineEdit, Nearest};
+use crate::verdict::{Cause, Explanation, LineEdit, Nearest};
 
 pub const VERSION: u32 = 1;
 
@@ -111,6 +111,17 @@ fn nearest_json(nearest: &Nearest) -> Value {
     nearest.edits.iter().map(edit_json).collect()
 }
 
+fn causes_json(held: &HeldCases) -> Value {
+    let cause_json = |cause: &Cause| {
+        let names = cause
+            .cases
+            .iter()
+            .map(|case| held.cases[*case].name.as_str());
+        json!({ "summary": cause.summary, "cases": names.collect::<Value>() })
+    };
+    held.causes.iter().map(cause_json).collect()
+}
+
 pub fn footer(footer: &Footer) -> String {
     let summary = encode(&json!({
         "passed": footer.tally.passed,
@@ -118,12 +129,13 @@ pub fn footer(footer: &Footer) -> String {
         "known": footer.tally.known,
         "unfinished": footer.tally.unfinished,
     }));
+    let causes = encode(&causes_json(&footer.held));
     let gaps = encode(&footer.gaps);
     let changes = footer.changes.as_ref();
     let changes = encode(&changes.map(|all| json!({ "fixed": all.fixed, "broke": all.broke })));
     let success = footer.is_success();
     let ending = format!("\"changes\":{changes},\"gaps\":{gaps},\"success\":{success}");
-    format!("\n],\"summary\":{summary},{ending}}}\n")
+    format!("\n],\"summary\":{summary},\"causes\":{causes},{ending}}}\n")
 }
 
 /// Also escapes what JSON allows but a terminal or a CI runner would act on.

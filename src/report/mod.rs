@@ -2,11 +2,13 @@
 //!
 //! Whatever came from a case or a child passes through `text::visible`, and never starts a line.
 
+mod causes;
 mod comparison;
 mod detail;
 mod excerpt;
 mod findings;
 mod github;
+mod held;
 mod json;
 mod junit;
 mod markdown;
@@ -15,10 +17,12 @@ mod rule_words;
 mod tap;
 mod text;
 
+pub use causes::largest_causes;
 pub use comparison::{Comparison, ComparisonFormat};
 pub use detail::details;
 pub use excerpt::edit_lines;
 pub use findings::finding_lines;
+pub use held::{HeldCase, HeldCases};
 pub use junit::Junit;
 pub use ordered::InOrder;
 pub use rule_words::{RuleWords, Subject, rule_heading};
@@ -45,6 +49,7 @@ pub struct Header<'a> {
 /// What a report says after its last.
 pub struct Footer {
     pub tally: Tally,
+    pub held: HeldCases,
     /// Reasons why results may be missing, which keep the run from counting as passed.
     pub gaps: Vec<String>,
     /// `None` if there is no earlier run to compare with.
@@ -69,28 +74,41 @@ impl ReportFormat {
         }
     }
 
-    pub fn entry(
-        self,
-        header: &Header<'_>,
-        index: usize,
-        result: &CaseResult,
-        coloured: bool,
-    ) -> String {
+    pub fn entry(self, index: usize, result: &CaseResult, coloured: bool) -> String {
         match self {
             Self::Text => inert(&text::entry(result, coloured)),
-            Self::Github => {
-                inert(&(text::entry(result, false) + &github::annotations(header, result)))
-            }
+            Self::Github => inert(&text::entry(result, false)),
             Self::Json => json::entry(index, result),
             Self::Tap => inert(&tap::entry(index, result)),
-            Self::Markdown => inert(&markdown::entry(result)),
+            Self::Markdown => String::new(),
         }
+    }
+
+    /// What the footer needs to know of this case, if anything.
+    pub fn hold(self, header: &Header<'_>, result: &CaseResult) -> Option<HeldCase> {
+        let mut held = HeldCase {
+            name: result.case.name.clone(),
+            symptoms: result.status.fails_the_run().then(|| result.symptoms()),
+            annotations: Vec::new(),
+            section: None,
+        };
+        match self {
+            Self::Github => held.annotations = github::annotations(header, result),
+            Self::Markdown => held.section = markdown::section(result),
+            Self::Text | Self::Json | Self::Tap => {}
+        }
+        (held.symptoms.is_some() || held.section.is_some()).then_some(held)
+    }
+
+    /// Whether the report itself has the causes.
+    pub fn has_causes(self) -> bool {
+        matches!(self, Self::Json | Self::Markdown)
     }
 
     pub fn footer(self, footer: &Footer) -> String {
         match self {
             Self::Text => text::footer(footer),
-            Self::Github => github::footer(footer) + &text::footer(footer),
+            Self::Github => inert(&github::footer(footer)) + &text::footer(footer),
             Self::Json => json::footer(footer),
             Self::Tap => tap::footer(footer),
             Self::Markdown => markdown::footer(footer),

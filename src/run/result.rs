@@ -9,7 +9,7 @@ use crate::disk::Node;
 use crate::observation::{Halt, Observation};
 use crate::sandbox::CancelToken;
 use crate::text::visible;
-use crate::verdict::{Evidence, Outcome, StepsNeverRan};
+use crate::verdict::{Evidence, Outcome, StepsNeverRan, Symptoms};
 
 /// Ordered from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -162,8 +162,26 @@ impl CaseResult {
         !matches!(self.status, Status::Pass | Status::Xfail) || self.status == judged
     }
 
-    /// The first thing that went wrong, whether or not that was expected.
+    /// What it can share with other results. For a failure it needs the evidence.
+    pub fn symptoms(&self) -> Arc<Symptoms> {
+        match self.status {
+            Status::Pass | Status::Skipped | Status::Unfinished => Arc::default(),
+            Status::Xpass => Arc::new(Symptoms::of_unexpected_pass()),
+            // Only a record that was edited can say that such a result failed.
+            _ if self.observation.halt.is_none() && all_hold(&self.outcomes) => {
+                Arc::new(Symptoms::unknown())
+            }
+            Status::Xfail | Status::Flaky | Status::Fail => Arc::clone(&self.evidence().symptoms),
+        }
+    }
+
+    /// Why it failed, as a sentence without ids or anything else that varies between runs.
     pub fn cause(&self) -> Option<String> {
+        self.symptoms().summary().filter(|_| !self.status.held())
+    }
+
+    /// What halted it or else its first failed expectation, whether or not that was expected.
+    pub fn first_failure(&self) -> Option<String> {
         let Some(halt) = &self.observation.halt else {
             return self.mismatches().next().map(ToString::to_string);
         };
@@ -185,7 +203,7 @@ impl CaseResult {
     pub fn reason(&self) -> Option<String> {
         let listed = visible(self.known.as_deref().unwrap_or_default());
         let cause = || match self.observation.halt {
-            Some(_) => self.cause().unwrap_or_default(),
+            Some(_) => self.first_failure().unwrap_or_default(),
             None => self.evidence().headline().unwrap_or_default(),
         };
         Some(match (self.status, self.flakiness) {

@@ -1,12 +1,14 @@
 //! All the evidence for one result. It is worked out once; reports and the explorer lay it out.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::cause::diagnose;
 use super::explain::Explainer;
 use super::failed_step::follows_from;
 use super::judge::Judge;
-use super::{Detail, Explanation, FailedStep, Hint, Outcome, Transcript};
+use super::{Detail, Explanation, FailedStep, Hint, Outcome, Symptoms, Transcript};
 use crate::case::{Case, Expectation, Place, Scope};
 use crate::observation::Observation;
 use crate::pattern::TimeLimit;
@@ -31,6 +33,8 @@ pub struct Evidence {
     pub failed_step: Option<FailedStep>,
     /// One for each outcome, in the order of the case's expectations.
     pub explanations: Vec<Explanation>,
+    /// What went wrong first, in terms that other cases can share.
+    pub symptoms: Arc<Symptoms>,
     by_place: HashMap<Place, usize>,
 }
 
@@ -85,13 +89,19 @@ impl Evidence {
                 explanation.is_consequence = follows_from(step, &explanation.outcome, &transcript);
             }
         }
-        Self {
+        let mut evidence = Self {
             halted_step,
+            symptoms: Arc::default(),
             failed_step,
             by_place: places.zip(0..).collect(),
             explanations,
             transcript,
+        };
+        let all_hold = !outcomes.is_empty() && outcomes.iter().all(|outcome| outcome.holds);
+        if observation.halt.is_some() || !all_hold {
+            evidence.symptoms = Arc::new(diagnose(case, observation, &evidence));
         }
+        evidence
     }
 
     /// The explanation of the expectation at this place, if it was judged.

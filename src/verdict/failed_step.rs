@@ -102,10 +102,15 @@ fn end_of_stderr(transcript: &Transcript, step: usize) -> &[u8] {
 }
 
 /// The line in which a step says what went wrong, if it printed any to stderr.
-pub(super) fn complaint(transcript: &Transcript, step: usize) -> Option<String> {
+pub(super) fn telling_line(transcript: &Transcript, step: usize) -> Option<Vec<u8>> {
     let printed = without_colours(end_of_stderr(transcript, step));
-    let line = most_telling_line(&printed)?;
-    Some(clip(&visible(line.trim()), LONGEST_COMPLAINT))
+    Some(most_telling_line(&printed)?.trim().to_vec())
+}
+
+/// That line, ready to print.
+pub(super) fn complaint(transcript: &Transcript, step: usize) -> Option<String> {
+    let line = telling_line(transcript, step)?;
+    Some(clip(&visible(line), LONGEST_COMPLAINT))
 }
 
 fn most_telling_line(text: &[u8]) -> Option<&[u8]> {

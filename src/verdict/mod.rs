@@ -1,5 +1,6 @@
 //! Pure functions from a case and an observation to outcomes, and to the evidence behind them.
 
+mod cause;
 mod coverage;
 mod diff;
 mod evidence;
@@ -15,6 +16,7 @@ mod outcome;
 mod tests;
 mod transcript;
 
+pub use cause::{Cause, CauseId, Symptoms, group_by_cause};
 pub use coverage::{Coverage, Spans};
 pub use diff::{Diff, DiffLine, DiffRow, HEX_ROW, Summary, hex_row};
 pub use evidence::{Evidence, Failure};
@@ -22,7 +24,7 @@ pub use explain::{Detail, Explanation, Search};
 pub use failed_step::FailedStep;
 pub use hint::Hint;
 pub use judge::{SHORTEST_JUDGING_LIMIT, judge, judge_within};
-pub use nearest::{ChangedWords, LineEdit, Nearest};
+pub use nearest::{ChangedWords, ExpectedLine, LineEdit, Nearest};
 pub use never_ran::StepsNeverRan;
 pub use outcome::{Actual, Outcome};
 pub use transcript::{Passage, Transcript};

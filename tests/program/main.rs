@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod authoring;
+mod causes;
 mod compare;
 mod completeness;
 mod explorer;

@@ -107,7 +107,7 @@ fn markdown_keeps_output_inside_its_fence() {
     let markdown = report("markdown");
     assert_eq!(starting_with(&markdown, &["```"]), ["  ````text", "  ````"]);
     assert!(markdown.contains(r"003-known: a \| b"), "{markdown}");
-    assert!(markdown.ends_with("| 1 | 1 | 1 | 0 |\n"), "{markdown}");
+    assert!(markdown.contains("| 1 | 1 | 1 | 0 |\n"), "{markdown}");
 }
 
 #[test]

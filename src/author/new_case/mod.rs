@@ -112,7 +112,9 @@ impl NewCase {
             };
             check_ran_to_end(&failed)?;
             if rewrites == MOST_REWRITES {
-                return Err(NewCaseError::Erratic(failed.cause().unwrap_or_default()));
+                return Err(NewCaseError::Erratic(
+                    failed.first_failure().unwrap_or_default(),
+                ));
             }
             samples.add(failed)?;
             rewrites += 1;
@@ -157,7 +159,9 @@ impl NewCase {
 fn check_ran_to_end(result: &CaseResult) -> Result<(), NewCaseError> {
     let observation = &result.observation;
     let (None, Some(exit)) = (&observation.halt, observation.last_exit()) else {
-        return Err(NewCaseError::Run(result.cause().unwrap_or_default()));
+        return Err(NewCaseError::Run(
+            result.first_failure().unwrap_or_default(),
+        ));
     };
     if let Exit::Signal(_) = exit {
         return Err(Refusal::Signal.into());

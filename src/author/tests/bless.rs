@@ -43,7 +43,10 @@ fn blessed(patterns: &str, stdout: &str) -> String {
     let Blessed { case, refusals, .. } = bless_stdout(patterns, &[stdout]);
     assert_eq!(refusals, [], "{patterns}");
     let text = text_of(&case, "expected/stdout");
-    assert_eq!(result(case, vec![step(0, stdout, "")], &[]).cause(), None);
+    assert_eq!(
+        result(case, vec![step(0, stdout, "")], &[]).first_failure(),
+        None
+    );
     text
 }
 

@@ -180,7 +180,7 @@ fn unchecked_lines_and_files_become_expectations_that_hold() {
     );
     assert_eq!(text_of(&after, "expected/files/plain"), "x\n");
     let again = result(after, steps(), &written);
-    assert_eq!((again.cause(), again.outcomes.len()), (None, 6));
+    assert_eq!((again.first_failure(), again.outcomes.len()), (None, 6));
 }
 
 #[test]

@@ -215,7 +215,7 @@ proptest! {
         let new_case = NewCase::from_samples(&samples(runs)).unwrap();
         for run in 0..RUNS {
             let result = program.run(new_case.case.clone(), &program.lines_of(run));
-            prop_assert_eq!(result.cause(), None);
+            prop_assert_eq!(result.first_failure(), None);
         }
         let right = program.text(&program.lines_of(0));
         for mutation in mutations {

@@ -27,10 +27,10 @@ use self::stored::StoredResults;
 use self::terminal::Screen;
 use self::watch::Watcher;
 use super::message::{Effect, Message};
-use super::state::{CaseChange, EditRequest};
+use super::state::EditRequest;
 use super::update::Explorer;
 use super::{Launch, Source, view};
-use crate::author;
+use crate::author::{self, CaseChange};
 use crate::binary::Binary;
 use crate::case::Location;
 use crate::corpus::{CaseRef, Corpus};
@@ -213,8 +213,8 @@ impl Session {
             Effect::ResolveReference(request) => self.reference_runner.resolve_reference(request),
             Effect::RunReference => self.reference_runner.run_reference(&self.explorer.state),
             Effect::CancelReference => self.reference_runner.cancel(),
-            Effect::Write(change) => self.write(change),
-            Effect::Undo(change) => self.undo(change),
+            Effect::Write(changes) => self.write(changes),
+            Effect::Undo(changes) => self.undo(changes),
             Effect::Edit { case_ref, at } => self.edit(case_ref, &at)?,
             Effect::Shell {
                 case_ref,
@@ -235,23 +235,25 @@ impl Session {
 
     fn propose(&mut self, request: EditRequest) {
         let state = &self.explorer.state;
-        if let Some(details) = state.details() {
-            let binaries = state.binaries().to_vec();
-            self.proposer
-                .propose(request, Arc::clone(details), binaries);
-        }
+        let is_current = state
+            .list
+            .current()
+            .is_some_and(|one| one.staleness.is_none());
+        let shown = state.details().filter(|_| is_current).cloned();
+        self.proposer
+            .propose(request, shown, state.binaries().to_vec());
     }
 
-    fn write(&self, change: CaseChange) {
-        match author::apply(&change.case_ref.folder, &change.edits) {
-            Ok(()) => _ = self.events.send(Message::Written(change)),
+    fn write(&self, changes: Vec<CaseChange>) {
+        match author::apply(&changes) {
+            Ok(()) => _ = self.events.send(Message::Written(changes)),
             Err(error) => self.events.send_error(error),
         }
     }
 
-    fn undo(&self, change: CaseChange) {
-        match author::undo(&change.case_ref.folder, &change.edits) {
-            Ok(()) => _ = self.events.send(Message::Undone(change)),
+    fn undo(&self, changes: Vec<CaseChange>) {
+        match author::undo(&changes) {
+            Ok(()) => _ = self.events.send(Message::Undone(changes)),
             Err(error) => {
                 let error = format!("That edit can no longer be undone: {error}");
                 self.events.send_error(error);

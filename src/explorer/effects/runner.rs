@@ -1,5 +1,6 @@
 //! One background task at a time, such as a run. A new one cancels the last, and waits for it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
@@ -8,7 +9,7 @@ use parking_lot::Mutex;
 
 use super::live::LiveOutput;
 use super::queue::{self, EventSender};
-use crate::author::{Refusal, ignored_files, propose};
+use crate::author::{ignored_files, propose};
 use crate::binary::{Binary, BinaryRequest};
 use crate::compare::{ComparedCase, Criterion, compare_case};
 use crate::corpus::{CaseRef, Corpus};
@@ -18,7 +19,6 @@ use crate::explorer::message::{CaseEvent, FinishedCase, Message};
 use crate::explorer::state::{
     EditRequest, LoadedCase, ResultDetails, ResultSource, RunId, Verdict, Warning, held_bytes,
 };
-use crate::observation::Halt;
 use crate::record::MemoryWriter;
 use crate::run::{Event, Gap, Job, KnownPolicy, Options, Plan, RunInfo, Target, spawn_thread};
 use crate::sandbox::{Activity, CancelToken};
@@ -76,20 +76,36 @@ impl Runner {
         Some(Plan::new(corpus, cases, targets.next()?, options).with_targets(targets))
     }
 
+    /// Works from the result that is `shown` for its case, and from a new result for any other.
     pub fn propose(
         &mut self,
         request: EditRequest,
-        details: Arc<ResultDetails>,
+        shown: Option<Arc<ResultDetails>>,
         binaries: Vec<Binary>,
     ) {
-        let plan = self.plan(Vec::new(), binaries);
+        let Some(plan) = self.plan(request.cases.clone(), binaries) else {
+            return;
+        };
         self.start(move |context, cancel| {
-            let proposal = match &plan {
-                Some(plan) => propose(plan, &details.result, &request.request, cancel),
-                None => Err(Refusal::Halted(Halt::Skipped)),
+            let work = |job: &Job<'_>| {
+                let result = match shown.as_ref().map(|details| &details.result) {
+                    Some(shown) if shown.case.name == job.case.name => shown.clone(),
+                    _ => job.run_again(),
+                };
+                propose(&plan, &result, &request.request, cancel)
             };
+            let proposals = Mutex::new(BTreeMap::new());
+            plan.for_each_case(cancel, work, |index, proposal| {
+                proposals.lock().insert(index, proposal);
+                if !cancel.is_cancelled() {
+                    context.events.send(Message::ProposedOne);
+                }
+            });
             if !cancel.is_cancelled() {
-                context.events.send(Message::Proposed { request, proposal });
+                let proposals = proposals.into_inner().into_values().collect();
+                context
+                    .events
+                    .send(Message::Proposed { request, proposals });
             }
             Ok(())
         });

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use super::stored::unread_verdict;
 use crate::compare::Criterion;
 use crate::corpus::{self, CaseRef, Corpus};
-use crate::explorer::state::{Baseline, Earlier, Entry, Origin, ResultSource, State, Warning};
+use crate::explorer::state::{
+    Baseline, Earlier, Entry, Origin, ResultSource, Shown, State, Warning,
+};
 use crate::explorer::{Launch, Source};
 use crate::record::{Merged, Since};
 
@@ -49,7 +51,7 @@ pub fn initial_state(launch: Launch) -> State {
     }
     state.criterion = launch.criterion;
     if launch.criterion == Criterion::Verdicts {
-        state.list.set_only_failures(true);
+        state.list.show(Shown::Failures);
     }
     state
 }

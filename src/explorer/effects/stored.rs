@@ -107,6 +107,7 @@ fn remembered_verdict(remembered: &Remembered) -> Verdict {
         case_sha256: remembered.case_sha256.clone(),
         binary_sha256: remembered.binary_sha256.clone(),
         passed_early: None,
+        symptoms: None,
         source: ResultSource::Memory,
         details: Details::NotKept,
     }
@@ -120,6 +121,7 @@ pub fn unread_verdict(result: &StoredResult, source: ResultSource) -> Verdict {
         case_sha256: result.case_sha256.clone(),
         binary_sha256: None,
         passed_early: None,
+        symptoms: None,
         source,
         details: Details::Stored,
     }

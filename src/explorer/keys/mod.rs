@@ -43,6 +43,8 @@ pub enum Action {
     Watch,
     Find,
     OnlyFailures,
+    OnlyChanges,
+    NextOrder,
     Wrap,
     Raw,
     GitInternals,

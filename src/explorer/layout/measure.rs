@@ -2,7 +2,7 @@
 
 use super::{BORDER, ScreenLayout, frame_height};
 use crate::explorer::panes::{Document, Fit, LowerPanes, Panes};
-use crate::explorer::state::{Pane, State};
+use crate::explorer::state::{Order, Pane, State};
 
 /// Room for a title with a filter in it.
 const NARROWEST_LIST: u16 = 28;
@@ -19,7 +19,7 @@ const HEIGHT_FOR_LIVE_OUTPUT: u16 = 10;
 
 /// By all the names, so that the list keeps its width while it is scrolled or filtered.
 pub fn list_width(state: &State) -> u16 {
-    if state.list.is_grouped() {
+    if state.list.order() == Order::Cause {
         return u16::MAX;
     }
     // Bytes are quick to count, and never fewer than columns.

@@ -6,8 +6,8 @@ mod share;
 use ratatui::layout::Constraint::{Fill, Length, Min};
 use ratatui::layout::{Layout, Margin, Position, Rect, Size};
 
-use super::panes::{Document, Fit, LowerPanes, Panes, notice_lines};
-use super::state::{Extent, Modal, Pane, PerPane, State};
+use super::panes::{Document, Fit, LowerPanes, Panes, header_heights, notice_lines};
+use super::state::{Extent, Modal, Order, Pane, PerPane, State};
 
 /// From this width, the list stays beside an open case.
 const WIDTH_FOR_ALL_PANES: u16 = 120;
@@ -156,7 +156,9 @@ impl ScreenLayout {
         let lines = self.content_area(pane).height;
         let mut extent = extent_of(panes.documents_with(pane), self.fit(state, pane), lines);
         if pane == Pane::Cases {
+            let heights = header_heights(state, self.fit(state, pane));
             extent.rows = state.list.row_count();
+            extent.height_of = Box::new(move |row| heights.get(&row).copied().unwrap_or(1));
         }
         extent
     }
@@ -167,6 +169,8 @@ fn list_width(state: &State, available: u16, shows_one_pane: bool) -> u16 {
     if shows_one_pane {
         let is_that_pane = state.focus == Pane::Cases;
         if is_that_pane { available } else { 0 }
+    } else if available >= WIDTH_FOR_ALL_PANES && state.list.order() == Order::Cause {
+        wanted.min(available / 3)
     } else if available >= WIDTH_FOR_ALL_PANES {
         wanted.min(available / 4 + BORDER)
     } else if state.upper_focus == Pane::Cases {

@@ -1,22 +1,23 @@
 //! Two lines above a case's panes: which case it is, and the most important thing about it.
 
-use super::{Row, signs, span};
+use super::{Row, groups, signs, span};
 use crate::explorer::keys::{Action, press_to};
-use crate::explorer::state::{CurrentCase, Group, Staleness, State};
+use crate::explorer::state::{CurrentCase, Staleness, State};
 use crate::explorer::theme;
 use crate::run::Status;
-use crate::text::count;
 use crate::verdict::StepsNeverRan;
 
 pub fn banner(state: &State) -> Vec<Row> {
-    if let Some(group) = state.list.selected_group() {
-        return group_banner(group);
-    }
     let Some(current) = state.current_case() else {
         return Vec::new();
     };
     let mut heading = Row::new(&current.entry.name, theme::STRONG);
     heading.gutter = signs::of_case(state, current.entry);
+    if let Some(which) = state.list.selected_group().and_then(groups::which_case) {
+        heading
+            .body
+            .push(span(format!(" · {which}"), theme::ACCENT));
+    }
     let description = &current.case.description;
     let second = if let Some(warning) = warning(current) {
         let displaced = span(format!("  {description}"), theme::FAINT);
@@ -28,15 +29,6 @@ pub fn banner(state: &State) -> Vec<Row> {
         Row::new(description, theme::PLAIN)
     };
     vec![heading, second]
-}
-
-fn group_banner(group: &Group) -> Vec<Row> {
-    let cases = count(group.case_count(), "case");
-    let advice = press_to(Action::Open, "fold or unfold it");
-    vec![
-        Row::new(&group.title, theme::STRONG),
-        Row::new(format!("This group has {cases}. {advice}"), theme::FAINT),
-    ]
 }
 
 fn warning(current: CurrentCase<'_>) -> Option<Row> {

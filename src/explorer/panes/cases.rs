@@ -4,27 +4,34 @@ use std::time::Duration;
 
 use ratatui::text::Span;
 
-use super::{Document, Row, signs, span};
+use super::{Document, Row, groups, signs, span};
 use crate::compare::Criterion;
 use crate::explorer::keys::{Action, press_to};
-use crate::explorer::state::{Entry, Group, ListRow, State};
+use crate::explorer::state::{Entry, ListRow, Order, Shown, State};
 use crate::explorer::theme;
+use crate::run::Change;
 use crate::text::duration;
 
 /// The list's title and, if it has no rows, the reason.
 pub fn case_list(state: &State) -> Document {
     let list = &state.list;
     let mut conditions = Vec::new();
+    match list.order() {
+        Order::Name => {}
+        Order::Cause => conditions.push("by cause".to_owned()),
+        Order::Tag => conditions.push("by tag".to_owned()),
+    }
     if !list.filter().is_empty() {
         conditions.push(format!("/{}", list.filter()));
     }
-    if list.shows_only_failures() && state.criterion == Criterion::Verdicts {
-        conditions.push("verdicts differ".to_owned());
-    } else if list.shows_only_failures() && state.is_comparing() {
-        conditions.push("differing".to_owned());
-    } else if list.shows_only_failures() {
-        conditions.push("failures".to_owned());
-    }
+    let shown = match list.shown() {
+        Shown::All => None,
+        Shown::Failures if state.criterion == Criterion::Verdicts => Some("verdicts differ"),
+        Shown::Failures if state.is_comparing() => Some("differing"),
+        Shown::Failures => Some("failures"),
+        Shown::Changes => Some("changes"),
+    };
+    conditions.extend(shown.map(str::to_owned));
     if list.counts().marked > 0 {
         conditions.push(format!("{} marked", list.counts().marked));
     }
@@ -39,13 +46,16 @@ fn why_empty(state: &State) -> String {
     if state.list.entries().is_empty() {
         let advice = press_to(Action::Quit, "quit, or put them back while watching");
         format!("No cases are left. {advice}")
-    } else if state.list.shows_only_failures() && state.is_comparing() {
+    } else if state.list.shown() == Shown::Failures && state.is_comparing() {
         let advice = press_to(Action::OnlyFailures, "see every case");
         let so_far = if state.is_running() { " so far" } else { "" };
         format!("No case differs{so_far}. {advice}")
-    } else if state.list.shows_only_failures() {
+    } else if state.list.shown() == Shown::Failures {
         let advice = press_to(Action::OnlyFailures, "see every case");
         format!("No failures here. {advice} The filter /known lists the known failures.")
+    } else if state.list.shown() == Shown::Changes {
+        let advice = press_to(Action::OnlyChanges, "see every case");
+        format!("No case here has been fixed or broken. {advice}")
     } else {
         let advice = press_to(Action::Back, "clear the filter");
         format!("No case matches. {advice}")
@@ -54,15 +64,9 @@ fn why_empty(state: &State) -> String {
 
 pub fn list_row(state: &State, row: usize) -> Option<Row> {
     Some(match state.list.row(row)? {
-        ListRow::Group(group) => group_row(group),
+        ListRow::Group(group) => groups::header(state, group),
         ListRow::Case(entry) => case_row(state, entry),
     })
-}
-
-fn group_row(group: &Group) -> Row {
-    Row::new(&group.title, theme::STRONG)
-        .with_gutter(signs::fold_arrow(group.is_folded))
-        .with_gutter(span(format!("{:>3} ", group.case_count()), theme::ACCENT))
 }
 
 fn case_row(state: &State, entry: &Entry) -> Row {
@@ -70,7 +74,7 @@ fn case_row(state: &State, entry: &Entry) -> Row {
         Some(_) => Row::new(&entry.name, theme::FAINT),
         None => Row::new(&entry.name, theme::PLAIN),
     };
-    if state.list.is_grouped() {
+    if state.list.order() != Order::Name {
         row.gutter.push(Span::raw("  "));
     }
     row.gutter.extend(signs::of_case(state, entry));
@@ -88,6 +92,10 @@ fn note(entry: &Entry) -> Option<Span<'static>> {
         span(" broken", theme::BAD)
     } else if entry.staleness.is_some() {
         span(" stale", theme::NOTABLE)
+    } else if entry.change() == Some(Change::Broke) {
+        span(" broke", theme::BAD)
+    } else if entry.change() == Some(Change::Fixed) {
+        span(" fixed", theme::GOOD)
     } else if !entry.differences.is_empty() {
         span(format!(" ≠ {}", entry.differences.len()), theme::BAD)
     } else if entry.verdicts.iter().any(|one| one.passed_early.is_some()) {

@@ -30,7 +30,7 @@ pub fn halt(current: CurrentCase<'_>) -> Option<LowerPanes> {
         Some(step) => step_heading(current, "No result", step),
         None => Document::new("No result", ""),
     };
-    document.push(Row::prose(result.cause()?, theme::BAD).with_gutter(tick(false)));
+    document.push(Row::prose(result.first_failure()?, theme::BAD).with_gutter(tick(false)));
     let advice = press_to(Action::Run, "run it again");
     let text = format!("A case that does not run to its end never passes. {advice}");
     document.push_prose(text, theme::FAINT);

@@ -188,7 +188,7 @@ fn difference(current: CurrentCase<'_>, difference: &Difference, is_wide: bool) 
         document.push_prose(fact, theme::STRONG);
         if let Some(verdict) = current.entry.verdicts.get(binary)
             && let Some(details) = verdict.held_details()
-            && let Some(cause) = details.result.cause()
+            && let Some(cause) = details.result.first_failure()
         {
             document.push_prose(cause, theme::FAINT);
         }

@@ -2,9 +2,9 @@
 
 use ratatui::text::Span;
 
-use super::{Document, Row, diff, reference, span, total_width};
+use super::{Document, Row, preview, reference, span, total_width};
 use crate::explorer::keys::{Action, Mode, SECTIONS};
-use crate::explorer::state::{BinaryPrompt, EditKind, Modal, Preview, State};
+use crate::explorer::state::{BinaryPrompt, Modal, Proposing, State};
 use crate::explorer::theme;
 
 const KEY_WIDTH: usize = 15;
@@ -17,52 +17,32 @@ type HelpLine = Vec<Span<'static>>;
 pub fn overlay(state: &State, columns: usize) -> Option<Document> {
     match state.modal.as_ref()? {
         Modal::Help(_) => Some(help(state, columns)),
-        Modal::Preview(preview) => Some(edit_preview(state, preview)),
+        Modal::Preview(preview) => Some(preview::edit_preview(state, preview)),
         Modal::Binary(prompt) => Some(binary_question(state, prompt)),
         Modal::Offer(offer) => Some(reference::offer(offer)),
-        Modal::Proposing(_) => {
-            let mut document = Document::new("Running the case again", "");
-            let reason = "A second run shows what varies from run to run.";
-            push_waiting(&mut document, reason);
-            Some(document)
-        }
+        Modal::Proposing(proposing) => Some(running_again(proposing)),
         Modal::Filter(_) | Modal::Search(_) | Modal::Pattern { .. } => None,
     }
+}
+
+fn running_again(proposing: &Proposing) -> Document {
+    let mut document = match proposing.request.cases.len() {
+        1 => Document::new("Running the case again", ""),
+        all => Document::new(
+            "Running the cases again",
+            format!("{}/{all}", proposing.done),
+        ),
+    };
+    push_waiting(
+        &mut document,
+        "A second run shows what varies from run to run.",
+    );
+    document
 }
 
 fn push_waiting(document: &mut Document, reason: &str) {
     let dismiss = Mode::Waiting.key_name(Action::Dismiss);
     document.push_prose(format!("{reason} {dismiss} cancels."), theme::ACCENT);
-}
-
-fn edit_preview(state: &State, preview: &Preview) -> Document {
-    let question = match preview.kind {
-        EditKind::Bless => "Bless the actual result?",
-        EditKind::Expect => "Add this expectation?",
-        EditKind::Pattern => "Save this pattern?",
-    };
-    let mut document = Document::new(question, "");
-    if state.reference.is_shown && preview.kind != EditKind::Pattern {
-        let note = "Note: this comes from your binary's result, and not from the reference's.";
-        document.push_prose(note, theme::NOTABLE);
-        document.push_blank();
-    }
-    // They come first, so that a long edit does not push them out of sight.
-    for caveat in &preview.caveats {
-        document.push_prose(format!("Note: {caveat}."), theme::NOTABLE);
-        document.push_blank();
-    }
-    for edit in &preview.change.edits {
-        let heading = match edit.before {
-            Some(_) => edit.file.to_string(),
-            None => format!("{} (new)", edit.file),
-        };
-        document.push_prose(heading, theme::STRONG);
-        if let Some(diff) = edit.diff(diff::TIME_LIMIT) {
-            diff::push_unified(&mut document, &diff);
-        }
-    }
-    document
 }
 
 fn binary_question(state: &State, prompt: &BinaryPrompt) -> Document {

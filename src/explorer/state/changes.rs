@@ -58,6 +58,5 @@ impl CaseList {
     pub fn forget_counted_changes(&mut self) {
         let is_counted = |entry: &Entry| entry.earlier.as_ref().is_some_and(|one| one.is_counted);
         self.change_where(is_counted, |entry| entry.earlier = None);
-        self.follow_results();
     }
 }

@@ -1,11 +1,12 @@
-//! The list of cases: which of them are listed, in which groups, and which row is selected.
-
-use std::collections::HashSet;
+//! The list of cases: which of them are listed, in which order, and which is selected.
 
 use super::counts::Counts;
+use super::groups::{self, Group, GroupKey, Order};
+use super::rows::{Node, Rows, Selected};
 use super::{Direction, Entry, filter};
 use crate::binary::Binary;
 use crate::corpus::CaseRef;
+use crate::run::{Change, Status};
 
 #[derive(Default)]
 pub struct CaseList {
@@ -15,31 +16,25 @@ pub struct CaseList {
     /// A result from a binary with another digest is stale.
     binary_digests: Vec<Option<String>>,
     filter: String,
-    only_failures: bool,
+    shown: Shown,
     /// The entries that the filter finds. Kept, because results arrive more often than keys.
     found: Vec<usize>,
-    groups: Vec<Group>,
-    /// Every header and every listed case, in order, as if nothing were folded.
-    outline: Vec<Node>,
-    /// For each row, its position in `outline`.
-    rows: Vec<usize>,
-    selected_row: usize,
+    order: Order,
+    /// Of all the entries. `None` if one has changed since they were worked out.
+    groups: Option<Vec<Group>>,
+    rows: Rows,
+    /// The case that the user last moved to, which another order may have folded away.
+    chosen: Option<String>,
 }
 
-/// Cases that are listed under one header. A case may be in several groups, or in none.
-pub struct Group {
-    pub title: String,
-    pub is_folded: bool,
-    names: HashSet<String>,
-    /// Its entries that the filters let through.
-    listed: Vec<usize>,
-}
-
-/// By indices into the list's groups and entries.
-#[derive(Clone, Copy, PartialEq)]
-enum Node {
-    Header(usize),
-    Case { entry: usize, group: Option<usize> },
+/// Which of the cases that the filter finds are listed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Shown {
+    #[default]
+    All,
+    Failures,
+    /// Those that broke, and then those that were fixed.
+    Changes,
 }
 
 #[derive(Clone, Copy)]
@@ -48,34 +43,32 @@ pub enum ListRow<'a> {
     Case(&'a Entry),
 }
 
-impl Group {
-    #[cfg_attr(not(test), expect(dead_code, reason = "no key groups the list yet"))]
-    pub fn new(title: String, names: HashSet<String>) -> Self {
-        Self {
-            title,
-            is_folded: false,
-            names,
-            listed: Vec::new(),
-        }
-    }
+/// While this stays the same, an entry keeps its place in the list.
+#[derive(PartialEq)]
+struct Standing {
+    result_revision: u64,
+    status: Option<Status>,
+    change: Option<Change>,
+    case_sha256: Option<String>,
+}
 
-    pub fn case_count(&self) -> usize {
-        self.listed.len()
+impl Standing {
+    fn of(entry: &Entry) -> Self {
+        Self {
+            result_revision: entry.result_revision,
+            status: entry.verdicts.first().map(|verdict| verdict.status),
+            change: entry.change(),
+            case_sha256: entry.loaded.as_ref().map(|loaded| loaded.sha256.clone()),
+        }
     }
 }
 
-impl Node {
-    fn entry(self) -> Option<usize> {
+impl Shown {
+    fn includes(self, entry: &Entry) -> bool {
         match self {
-            Self::Header(_) => None,
-            Self::Case { entry, .. } => Some(entry),
-        }
-    }
-
-    fn group(self) -> Option<usize> {
-        match self {
-            Self::Header(group) => Some(group),
-            Self::Case { group, .. } => group,
+            Self::All => true,
+            Self::Failures => entry.has_failed(),
+            Self::Changes => entry.change().is_some(),
         }
     }
 }
@@ -91,7 +84,7 @@ impl CaseList {
         for entry in &list.entries {
             list.counts.add(entry);
         }
-        list.arrange(None, None);
+        list.arrange(&Selected::default(), None);
         list
     }
 
@@ -116,7 +109,11 @@ impl CaseList {
     pub fn change(&mut self, index: usize, change: impl FnOnce(&mut Entry)) {
         let entry = &mut self.entries[index];
         self.counts.remove(entry);
+        let before = Standing::of(entry);
         change(entry);
+        if Standing::of(entry) != before {
+            self.groups = None;
+        }
         entry.staleness = entry.find_staleness(&self.binary_digests);
         entry.revision += 1;
         self.counts.add(entry);
@@ -141,8 +138,8 @@ impl CaseList {
 
     /// Keeps the selection on the same case. A recorded case is never removed.
     pub fn add_and_remove(&mut self, added: Vec<CaseRef>, removed: &[String]) {
-        let mut selected = self.selected_node();
-        let current_name = self.current().map(|entry| entry.name.clone());
+        let mut selected = self.rows.selected();
+        let selected_name = selected.entry.map(|index| self.entries[index].name.clone());
         let is_gone = |entry: &mut Entry| removed.contains(&entry.name) && !entry.is_recorded();
         for entry in self.entries.extract_if(.., is_gone) {
             self.counts.remove(&entry);
@@ -154,13 +151,10 @@ impl CaseList {
                 self.entries.insert(index, entry);
             }
         }
-        if let Some(name) = current_name {
-            let group = selected.and_then(Node::group);
-            let index = self.index_of(&name);
-            selected = index.map(|entry| Node::Case { entry, group });
-        }
+        selected.entry = selected_name.and_then(|name| self.index_of(&name));
+        self.groups = None;
         self.found = filter::find(&self.entries, &self.filter);
-        self.arrange(selected, None);
+        self.arrange(&selected, None);
     }
 }
 
@@ -170,12 +164,12 @@ impl CaseList {
         &self.filter
     }
 
-    pub fn shows_only_failures(&self) -> bool {
-        self.only_failures
+    pub fn shown(&self) -> Shown {
+        self.shown
     }
 
     pub fn is_filtered(&self) -> bool {
-        !self.filter.is_empty() || self.only_failures
+        !self.filter.is_empty() || self.shown != Shown::All
     }
 
     pub fn set_filter(&mut self, filter: String) {
@@ -183,19 +177,19 @@ impl CaseList {
         self.apply_filters();
     }
 
-    pub fn set_only_failures(&mut self, only_failures: bool) {
-        self.only_failures = only_failures;
+    pub fn show(&mut self, shown: Shown) {
+        self.shown = shown;
         self.apply_filters();
     }
 
     pub fn apply_filters(&mut self) {
         self.found = filter::find(&self.entries, &self.filter);
-        self.arrange(self.selected_node(), None);
+        self.arrange(&self.rows.selected(), None);
     }
 
-    /// Lists the failures as they are now. A case that no longer fails stays while it is selected.
+    /// Lists the cases as their results now have it. The selected case stays while it is selected.
     pub fn follow_results(&mut self) {
-        if self.only_failures {
+        if self.groups.is_none() {
             self.rearrange();
         }
     }
@@ -207,174 +201,144 @@ impl CaseList {
 
     /// What both filters let through, whether or not its group is folded.
     pub fn listed(&self) -> impl Iterator<Item = &Entry> {
-        let passes = |entry: &&Entry| !self.only_failures || entry.has_failed();
+        let passes = |entry: &&Entry| self.shown.includes(entry);
         let current = self.current().filter(|entry| !passes(entry));
         self.found().filter(passes).chain(current)
     }
 
-    /// The cases that are in no group are listed after the groups.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no key groups the list yet"))]
-    pub fn set_groups(&mut self, groups: Vec<Group>) {
-        let current = self.selected_node().and_then(Node::entry);
-        self.groups = groups;
-        let selected = current.map(|entry| Node::Case { entry, group: None });
-        self.arrange(selected, current);
+    pub fn order(&self) -> Order {
+        self.order
+    }
+
+    /// Groups start at the top. By name, the list returns to the case that the user last chose.
+    pub fn set_order(&mut self, order: Order) {
+        if self.order == Order::Name {
+            self.note_choice();
+        }
+        (self.order, self.groups, self.rows) = (order, None, Rows::default());
+        let chosen = self.chosen.as_ref().filter(|_| order == Order::Name);
+        let entry = chosen.and_then(|name| self.index_of(name));
+        self.arrange(&Selected { entry, group: None }, None);
     }
 
     fn rearrange(&mut self) {
-        let selected = self.selected_node();
-        self.arrange(selected, selected.and_then(Node::entry));
+        let selected = self.rows.selected();
+        self.arrange(&selected, selected.entry);
     }
 
-    /// Works out the rows, and selects `selected` again. The entry `kept` need not be a failure.
-    fn arrange(&mut self, selected: Option<Node>, kept: Option<usize>) {
-        let passes = |index: &usize| {
-            !self.only_failures || self.entries[*index].has_failed() || Some(*index) == kept
-        };
-        let listed: Vec<usize> = self.found.iter().copied().filter(passes).collect();
-        self.outline.clear();
-        let mut is_grouped = vec![false; self.entries.len()];
-        for (index, group) in self.groups.iter_mut().enumerate() {
-            let is_member = |entry: &usize| group.names.contains(&self.entries[*entry].name);
-            group.listed = listed.iter().copied().filter(is_member).collect();
-            if !group.listed.is_empty() {
-                self.outline.push(Node::Header(index));
+    /// Works out the rows, and selects `selected` again. The entry `kept` is listed in any case.
+    fn arrange(&mut self, selected: &Selected, kept: Option<usize>) {
+        let entries = &self.entries;
+        let passes = |index: &usize| self.shown.includes(&entries[*index]) || Some(*index) == kept;
+        let mut listed: Vec<usize> = self.found.iter().copied().filter(passes).collect();
+        let all_groups = self
+            .groups
+            .get_or_insert_with(|| self.order.groups(entries));
+        if self.order == Order::Name {
+            if self.shown == Shown::Changes {
+                listed.sort_by_key(|index| entries[*index].change());
             }
-            for &entry in &group.listed {
-                is_grouped[entry] = true;
-                let group = Some(index);
-                self.outline.push(Node::Case { entry, group });
-            }
+            return self.rows.set_cases(listed, selected);
         }
-        for entry in listed.into_iter().filter(|entry| !is_grouped[*entry]) {
-            self.outline.push(Node::Case { entry, group: None });
+        let mut groups = groups::narrow(all_groups, &listed);
+        // Someone who has just fixed a case wants to go on with its cause, not with the passes.
+        let is_in_cause = selected.group.as_ref().and_then(GroupKey::cause).is_some();
+        if is_in_cause && kept.is_some_and(|kept| groups::has_passed(&entries[kept])) {
+            self.rows.keep_selected_in(&mut groups);
         }
-        let position = selected.and_then(|node| self.position_of(node));
-        self.fold_and_select(position.unwrap_or(0));
-    }
-
-    /// A case that has left its group is found wherever it is now.
-    fn position_of(&self, wanted: Node) -> Option<usize> {
-        let exact = self.outline.iter().position(|node| *node == wanted);
-        let is_same_case = |node: &Node| wanted.entry().is_some() && node.entry() == wanted.entry();
-        exact.or_else(|| self.outline.iter().position(is_same_case))
-    }
-
-    /// Selects this position in the outline or, if it is folded away, its header.
-    fn fold_and_select(&mut self, position: usize) {
-        let positions = 0..self.outline.len();
-        let has_row = |position: &usize| !self.is_folded_away(self.outline[*position]);
-        self.rows = positions.filter(has_row).collect();
-        self.select_position(position);
-    }
-
-    fn is_folded_away(&self, node: Node) -> bool {
-        node.entry().is_some() && node.group().is_some_and(|one| self.groups[one].is_folded)
+        self.rows.set_groups(groups, selected);
     }
 }
 
 /// The rows, and the selection.
 impl CaseList {
     pub fn row_count(&self) -> usize {
-        self.rows.len()
+        self.rows.count()
     }
 
-    pub fn is_grouped(&self) -> bool {
-        !self.groups.is_empty()
+    pub fn group_count(&self) -> usize {
+        self.groups.as_ref().map_or(0, Vec::len)
     }
 
     pub fn row(&self, row: usize) -> Option<ListRow<'_>> {
-        Some(match self.outline[*self.rows.get(row)?] {
-            Node::Header(group) => ListRow::Group(&self.groups[group]),
+        Some(match self.rows.node(row)? {
+            Node::Header(group) => ListRow::Group(self.rows.group(group)),
             Node::Case { entry, .. } => ListRow::Case(&self.entries[entry]),
         })
     }
 
+    pub fn is_folded(&self, group: &Group) -> bool {
+        self.rows.is_folded(group)
+    }
+
     pub fn selected_row(&self) -> usize {
-        self.selected_row
+        self.rows.selected_row()
     }
 
-    fn selected_node(&self) -> Option<Node> {
-        Some(self.outline[*self.rows.get(self.selected_row)?])
-    }
-
-    /// The selected case. `None` if a group's header is selected, or nothing is listed.
+    /// The case that the panes show: the selected one, or the first of the selected group.
     pub fn current(&self) -> Option<&Entry> {
-        Some(&self.entries[self.selected_node()?.entry()?])
+        Some(&self.entries[self.rows.current()?])
     }
 
+    /// The group whose header is selected.
     pub fn selected_group(&self) -> Option<&Group> {
-        match self.row(self.selected_row)? {
-            ListRow::Group(group) => Some(group),
-            ListRow::Case(_) => None,
-        }
+        self.rows.selected_group()
+    }
+
+    /// The group under which the current case is listed.
+    pub fn current_group(&self) -> Option<&Group> {
+        self.rows.current_group()
     }
 
     /// The indices of the selected case, or of the listed cases in the selected group.
     pub fn selected_indices(&self) -> Vec<usize> {
-        match self.selected_node() {
-            Some(Node::Header(group)) => self.groups[group].listed.clone(),
-            Some(Node::Case { entry, .. }) => vec![entry],
-            None => Vec::new(),
+        match self.selected_group() {
+            Some(group) => group.cases.clone(),
+            None => Vec::from_iter(self.rows.current()),
         }
     }
 
     pub fn select_row(&mut self, row: usize) {
-        if let Some(position) = self.rows.get(row) {
-            self.move_to(*position);
-        }
-    }
-
-    fn move_to(&mut self, position: usize) {
-        let was_only_kept = self.current().is_some_and(|entry| !entry.has_failed());
-        let node = self.outline[position];
-        if self.is_folded_away(node)
-            && let Some(group) = node.group()
-        {
-            self.groups[group].is_folded = false;
-            self.fold_and_select(position);
-        }
-        self.select_position(position);
-        if was_only_kept {
-            self.follow_results();
-        }
-    }
-
-    fn select_position(&mut self, position: usize) {
-        let rows_up_to_it = self.rows.partition_point(|own| *own <= position);
-        self.selected_row = rows_up_to_it.saturating_sub(1);
+        self.rows.select_row(row);
+        self.moved();
     }
 
     /// Selects the header of the selected case's group.
     pub fn select_header(&mut self) {
-        let group = self.selected_node().and_then(Node::group);
-        if let Some(position) = group.and_then(|group| self.position_of(Node::Header(group))) {
-            self.move_to(position);
-        }
+        self.rows.select_header();
+        self.moved();
     }
 
     /// Folds or unfolds the selected group.
     pub fn set_folded(&mut self, is_folded: bool) {
-        if let Some(Node::Header(group)) = self.selected_node() {
-            self.groups[group].is_folded = is_folded;
-            self.fold_and_select(self.rows[self.selected_row]);
+        self.rows.set_folded(is_folded);
+    }
+
+    /// If a header is selected, unfolds its group and selects its first case.
+    pub fn enter_group(&mut self) {
+        if self.selected_group().is_some() {
+            self.rows.enter_group();
+            self.note_choice();
         }
     }
 
     /// Goes round to the next failure, and unfolds its group. Returns whether there is any.
     pub fn select_next_failure(&mut self, direction: Direction) -> bool {
-        let Some(&start) = self.rows.get(self.selected_row) else {
-            return false;
-        };
-        let length = self.outline.len();
-        for distance in 1..=length {
-            let position = direction.around(start, distance, length);
-            let entry = self.outline[position].entry();
-            if entry.is_some_and(|entry| self.entries[entry].has_failed()) {
-                self.move_to(position);
-                return true;
-            }
+        let has_failed = |entry: usize| self.entries[entry].has_failed();
+        let is_found = self.rows.select_next(direction, has_failed);
+        self.moved();
+        is_found
+    }
+
+    /// The case that was selected before may have been listed only for that reason.
+    fn moved(&mut self) {
+        if self.shown != Shown::All || self.order == Order::Cause {
+            self.rearrange();
         }
-        false
+        self.note_choice();
+    }
+
+    fn note_choice(&mut self) {
+        self.chosen = self.current().map(|entry| entry.name.clone());
     }
 }

@@ -5,12 +5,14 @@ mod counts;
 mod current;
 mod entry;
 mod filter;
+mod groups;
 mod limit;
 mod list;
 mod live;
 mod modal;
 mod outline;
 mod reference;
+mod rows;
 mod selection;
 mod sizes;
 mod verdict;
@@ -26,10 +28,11 @@ use regex::bytes::Regex;
 pub use self::changes::{Baseline, Earlier};
 pub use self::current::CurrentCase;
 pub use self::entry::{Entry, LoadedCase, Progress, Staleness, held_bytes};
+pub use self::groups::{Group, GroupKey, Order, Score};
 pub use self::limit::{MOST_DETAIL_BYTES, limit_details};
-pub use self::list::{CaseList, Group, ListRow};
+pub use self::list::{CaseList, ListRow, Shown};
 pub use self::live::{LiveStep, append_live_output};
-pub use self::modal::{BinaryPrompt, CaseChange, EditKind, EditRequest, Modal, Preview};
+pub use self::modal::{BinaryPrompt, EditKind, EditRequest, Modal, Preview, Proposing};
 pub use self::reference::{
     Reference, ReferenceOffer, ReferenceRequest, ReferenceResult, ReferenceRun, ReferenceStatus,
 };
@@ -38,6 +41,7 @@ pub use self::sizes::WantedSizes;
 pub use self::verdict::{Details, ResultDetails, ResultSource, Verdict};
 pub use self::viewport::{Extent, RowLine, Viewport};
 use super::keys::Mode;
+use crate::author::CaseChange;
 use crate::binary::{Binary, BinaryRequest};
 use crate::case::is_git_internal;
 use crate::compare::Criterion;
@@ -77,7 +81,7 @@ pub struct State {
     pub run: Option<Run>,
     pub is_watching: bool,
     /// The edits that can be undone, the latest last.
-    pub history: Vec<CaseChange>,
+    pub history: Vec<Vec<CaseChange>>,
     pub notice: Option<Notice>,
     pub warnings: Vec<Warning>,
 }
@@ -288,6 +292,17 @@ impl State {
             && let Some(first) = current.next_mismatch(None, Direction::Forward)
         {
             self.selection[Pane::Expectations] = Some(first);
+        }
+    }
+
+    /// If the case is listed under a cause, selects the mismatch that shows it.
+    pub fn select_the_cause(&mut self) {
+        if let Some(cause) = self.list.current_group().and_then(|one| one.key.cause())
+            && let Some(current) = self.current_case()
+            && let Some(result) = current.result()
+            && let Some(place) = result.evidence().symptoms.first_place_of(cause)
+        {
+            self.selection[Pane::Expectations] = Some(Item::Expectation(place.clone()));
         }
     }
 

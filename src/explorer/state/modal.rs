@@ -3,7 +3,7 @@
 use tui_input::Input;
 
 use super::{ReferenceOffer, Viewport};
-use crate::author::{Caveat, FileEdit, Request};
+use crate::author::{CaseChange, Caveat, Refusal, Request};
 use crate::case::Expectation;
 use crate::corpus::CaseRef;
 use crate::explorer::keys::Mode;
@@ -14,8 +14,7 @@ pub enum Modal {
     Search(Input),
     Binary(BinaryPrompt),
     Offer(ReferenceOffer),
-    /// The case is running again, to show what varies, before an edit is previewed.
-    Proposing(EditRequest),
+    Proposing(Proposing),
     Preview(Preview),
     Pattern {
         input: Input,
@@ -32,10 +31,20 @@ pub struct BinaryPrompt {
     pub is_busy: bool,
 }
 
+/// The cases are running again, to show what varies, before an edit is previewed.
+pub struct Proposing {
+    pub request: EditRequest,
+    pub done: usize,
+}
+
 pub struct Preview {
     pub kind: EditKind,
-    pub change: CaseChange,
-    pub caveats: Vec<Caveat>,
+    /// One for each case that is edited.
+    pub changes: Vec<CaseChange>,
+    /// With the name of the case.
+    pub caveats: Vec<(String, Caveat)>,
+    /// Why a case of a group, or a part of it, is left as it is.
+    pub refusals: Vec<(String, Refusal)>,
     pub viewport: Viewport,
     /// Until it has been on the screen, no key can be an answer to it.
     pub is_drawn: bool,
@@ -50,14 +59,21 @@ pub enum EditKind {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct EditRequest {
-    pub case_ref: CaseRef,
+    pub cases: Vec<CaseRef>,
     pub request: Request,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct CaseChange {
-    pub case_ref: CaseRef,
-    pub edits: Vec<FileEdit>,
+impl Preview {
+    pub fn new(kind: EditKind) -> Self {
+        Self {
+            kind,
+            changes: Vec::new(),
+            caveats: Vec::new(),
+            refusals: Vec::new(),
+            viewport: Viewport::default(),
+            is_drawn: false,
+        }
+    }
 }
 
 impl Modal {

@@ -6,7 +6,7 @@ use crate::case::Stream;
 use crate::observation::Streams;
 use crate::run::{CaseResult, Status};
 use crate::text::Lines;
-use crate::verdict::{Coverage, Passage, StepsNeverRan, Transcript};
+use crate::verdict::{Coverage, Passage, StepsNeverRan, Symptoms, Transcript};
 
 /// About how much memory a path in a snapshot takes, apart from its content.
 const BYTES_PER_PATH: usize = 128;
@@ -20,6 +20,8 @@ pub struct Verdict {
     pub binary_sha256: Option<String>,
     /// Set if every expectation held, though some steps never ran.
     pub passed_early: Option<StepsNeverRan>,
+    /// For a failure whose details have been here. They stay when those are dropped.
+    pub symptoms: Option<Arc<Symptoms>>,
     pub source: ResultSource,
     pub details: Details,
 }
@@ -76,6 +78,7 @@ impl Verdict {
             case_sha256: result.case.files.digest(),
             binary_sha256: binary,
             passed_early: result.steps_never_ran().filter(|_| result.status.held()),
+            symptoms: (!result.status.held()).then(|| result.symptoms()),
             source,
             details: Details::Stored,
         }

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use ratatui::layout::{Position, Size};
 
-use super::groups::with_groups;
+use super::groups::by_cause;
 use super::user::User;
 use crate::explorer::keys::Action;
 use crate::explorer::state::Pane;
@@ -72,7 +72,7 @@ proptest! {
         has_groups: bool,
         turns in prop::collection::vec(prop::collection::vec(any_input(), 1..6), 1..20),
     ) {
-        let mut user = if has_groups { with_groups() } else { User::after_a_run() };
+        let mut user = if has_groups { by_cause() } else { User::after_a_run() };
         for inputs in turns {
             for input in inputs {
                 match input {

@@ -141,7 +141,7 @@ fn the_notice_of_an_edit_outlasts_the_run_that_the_watcher_starts_for_it() {
         panic!("nothing is written");
     };
     let edited = ChangedCase {
-        case_ref: change.case_ref.clone(),
+        case_ref: change[0].case_ref.clone(),
         loaded: LoadedCase::new(named_case("003-timing", &[]).into()),
     };
     let first_run = user.receive(Message::Written(change)).run_id();

@@ -93,15 +93,19 @@ impl User {
     /// Ends the second run that an edit waits for, if one does.
     pub fn receive_proposal(&mut self) -> &mut Self {
         let state = &self.explorer.state;
-        let Some(Modal::Proposing(request)) = &state.modal else {
+        let Some(Modal::Proposing(proposing)) = &state.modal else {
             return self;
         };
-        let request = request.clone();
-        let proposal =
-            propose_for_steady_program(&state.details().unwrap().result, &request.request);
+        let request = proposing.request.clone();
+        let mut proposals = Vec::new();
+        for case_ref in &request.cases {
+            let entry = &state.list.entries()[state.list.index_of(&case_ref.name).unwrap()];
+            let result = &entry.verdicts[0].held_details().unwrap().result;
+            proposals.push(propose_for_steady_program(result, &request.request));
+        }
         self.effects
             .retain(|one| !matches!(one, Effect::Propose(_)));
-        self.receive(Message::Proposed { request, proposal })
+        self.receive(Message::Proposed { request, proposals })
     }
 }
 
@@ -299,9 +303,9 @@ impl User {
     /// The new content of the file that was just asked to be written.
     #[track_caller]
     pub fn requested_write(&self) -> String {
-        let Some(Effect::Write(change)) = self.effects.last() else {
+        let Some(Effect::Write(changes)) = self.effects.last() else {
             panic!("nothing is written in {:?}", self.effects);
         };
-        String::from_utf8(change.edits[0].after.as_ref().unwrap().to_vec()).unwrap()
+        String::from_utf8(changes[0].edits[0].after.as_ref().unwrap().to_vec()).unwrap()
     }
 }

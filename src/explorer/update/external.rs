@@ -1,7 +1,7 @@
 //! Taking the selection out of the explorer: to an editor, a shell or the clipboard.
 
 use super::Explorer;
-use super::editing::{EditError, editable_case};
+use super::edit_request::{EditError, editable_case};
 use crate::case::Location;
 use crate::disk::TreePath;
 use crate::explorer::message::Effect;

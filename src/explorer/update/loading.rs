@@ -26,7 +26,6 @@ impl Explorer {
 
     pub(super) fn restored(&mut self, cases: Vec<RestoredCase>) {
         let list = &mut self.state.list;
-        let failures_before = list.counts().failures;
         for restored in cases {
             self.awaited_details.take_if(|name| *name == restored.name);
             let Some(index) = list.index_of(&restored.name) else {
@@ -41,9 +40,6 @@ impl Explorer {
                 entry.loaded = entry.loaded.take().or(restored.loaded);
                 entry.set_result(vec![restored.verdict], Vec::new());
             });
-        }
-        if list.counts().failures != failures_before {
-            list.follow_results();
         }
         limit_details(list);
     }
@@ -94,7 +90,6 @@ impl Explorer {
             }
             list.change(index, |entry| entry.loaded = Some(loaded));
         }
-        list.follow_results();
         self.rerun_first(to_rerun);
     }
 

@@ -1,6 +1,7 @@
 //! From a message to a new state, and to the effects that should follow. It does no I/O.
 
 mod changes;
+mod edit_request;
 mod editing;
 mod external;
 mod loading;
@@ -22,7 +23,7 @@ use super::keys::{self, Action, press_to};
 use super::layout::ScreenLayout;
 use super::message::{Effect, Message};
 use super::panes::Panes;
-use super::state::{Direction, Modal, Pane, State, Viewport};
+use super::state::{Direction, Modal, Pane, Shown, State, Viewport};
 
 pub struct Explorer {
     pub state: State,
@@ -88,9 +89,10 @@ impl Explorer {
             Message::RunEnded(run) => self.run_ended(run),
             Message::ReferenceResolved(binary) => self.reference_resolved(binary),
             Message::ReferenceRan { id, result } => self.reference_ran(id, *result),
-            Message::Proposed { request, proposal } => self.proposed(request, proposal),
-            Message::Written(change) => self.written(change),
-            Message::Undone(change) => self.undone(change),
+            Message::ProposedOne => self.proposed_one(),
+            Message::Proposed { request, proposals } => self.proposed(request, proposals),
+            Message::Written(changes) => self.written(changes),
+            Message::Undone(changes) => self.undone(&changes),
             Message::Warning(warning) => self.state.add_warning(warning),
             Message::Error(error) => self.state.show_error(error),
         }
@@ -131,10 +133,9 @@ impl Explorer {
             Action::CancelRun => self.cancel_run(),
             Action::Watch => self.toggle_watch(),
             Action::Find => self.start_typing_filter_or_search(),
-            Action::OnlyFailures => {
-                let list = &mut self.state.list;
-                list.set_only_failures(!list.shows_only_failures());
-            }
+            Action::OnlyFailures => self.toggle_shown(Shown::Failures),
+            Action::OnlyChanges => self.toggle_shown(Shown::Changes),
+            Action::NextOrder => self.show_next_order(),
             Action::Zoom => self.state.is_zoomed = !self.state.is_zoomed,
             Action::Wrap => self.toggle_wrapping(),
             Action::Raw => self.toggle_raw_view(),

@@ -85,7 +85,7 @@ impl Explorer {
     pub(super) fn confirm(&mut self) {
         match self.state.modal.take() {
             Some(Modal::Preview(preview)) if preview.is_drawn => {
-                self.effects.push(Effect::Write(preview.change));
+                self.effects.push(Effect::Write(preview.changes));
             }
             Some(Modal::Pattern { input, expectation }) => {
                 self.preview_pattern(&expectation, input.value());

@@ -2,7 +2,7 @@
 
 use super::Explorer;
 use crate::explorer::keys::{self, Action, Motion, press_to};
-use crate::explorer::state::{Direction, Extent, Item, Pane, RowLine, Viewport};
+use crate::explorer::state::{Direction, Extent, Item, Pane, RowLine, Shown, Viewport};
 
 const SIDEWAYS_COLUMNS: usize = 8;
 
@@ -92,8 +92,8 @@ impl Explorer {
     fn move_sideways_in_list(&mut self, direction: Direction) {
         let list = &mut self.state.list;
         match (list.selected_group(), direction) {
-            (Some(group), Direction::Forward) if group.is_folded => list.set_folded(false),
-            (Some(_), Direction::Forward) => self.move_in(Pane::Cases, Motion::Down),
+            (Some(group), Direction::Forward) if list.is_folded(group) => list.set_folded(false),
+            (Some(_), Direction::Forward) => list.enter_group(),
             (Some(_), Direction::Backward) => list.set_folded(true),
             (None, Direction::Forward) => self.open(),
             (None, Direction::Backward) => list.select_header(),
@@ -158,7 +158,11 @@ impl Explorer {
         }
         let state = &mut self.state;
         if let Some(group) = state.list.selected_group() {
-            state.list.set_folded(!group.is_folded);
+            if state.list.is_folded(group) {
+                state.list.enter_group();
+            } else {
+                state.list.set_folded(true);
+            }
         } else if state.focus.is_lower() {
             state.is_zoomed = !state.is_zoomed;
         } else if state.focus != Pane::Cases {
@@ -184,12 +188,31 @@ impl Explorer {
             // From the list, a failed case shows a failure.
             state.select_a_mismatch();
         } else if state.list.is_filtered() {
-            state.list.set_only_failures(false);
+            state.list.show(Shown::All);
             state.list.set_filter(String::new());
         } else {
             let list = &mut state.list;
             list.change_where(|entry| entry.is_marked, |entry| entry.is_marked = false);
         }
+    }
+
+    pub(super) fn toggle_shown(&mut self, shown: Shown) {
+        let list = &mut self.state.list;
+        list.show(if list.shown() == shown {
+            Shown::All
+        } else {
+            shown
+        });
+        if list.shown() == Shown::Changes {
+            list.select_row(0);
+            self.state.set_focus(Pane::Cases);
+        }
+    }
+
+    pub(super) fn show_next_order(&mut self) {
+        let state = &mut self.state;
+        state.list.set_order(state.list.order().next());
+        state.set_focus(Pane::Cases);
     }
 
     /// Marks the selected case or the whole selected group. If that is marked already, unmarks it.
@@ -200,7 +223,7 @@ impl Explorer {
         for index in selected {
             list.change(index, |entry| entry.is_marked = !was_marked);
         }
-        if self.state.focus == Pane::Cases && list.current().is_some() {
+        if self.state.focus == Pane::Cases && list.selected_group().is_none() {
             self.move_in(Pane::Cases, Motion::Down);
         }
     }

@@ -60,8 +60,12 @@ impl CaseKey {
 
 impl Explorer {
     pub fn refresh(&mut self) {
+        self.state.list.follow_results();
         if self.state.list.current().is_none() {
             self.state.set_focus(Pane::Cases);
+        } else if self.state.focus != Pane::Cases {
+            // The keys of the other panes are about one case.
+            self.state.list.enter_group();
         }
         self.state.sizes.widths[Pane::Cases] = measure::list_width(&self.state);
         let change = self.take_change();
@@ -121,6 +125,7 @@ impl Explorer {
         let document = self.build(panes::expectations);
         if change == Change::Case {
             select_anchor(&mut self.state, Pane::Expectations, &document);
+            self.state.select_the_cause();
         } else {
             self.keep_selection(Pane::Expectations, &document);
         }

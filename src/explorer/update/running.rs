@@ -207,9 +207,7 @@ impl Explorer {
         if is_result {
             run.done += 1;
         }
-        let standing = |entry: &Entry| (entry.has_failed(), entry.change());
         let entry = &self.state.list.entries()[index];
-        let standing_before = standing(entry);
         let replaced = entry.verdicts.first().filter(|_| is_result).cloned();
         self.state
             .list
@@ -217,12 +215,8 @@ impl Explorer {
         if let Some(replaced) = replaced {
             self.count_change(index, replaced);
         }
-        let list = &mut self.state.list;
-        if standing(&list.entries()[index]) != standing_before {
-            list.follow_results();
-        }
         if is_result {
-            limit_details(list);
+            limit_details(&mut self.state.list);
         }
     }
 }

@@ -4,7 +4,7 @@ use ratatui::text::Span;
 
 use crate::explorer::keys::{Action, Hint, Mode, Motion};
 use crate::explorer::panes::{span, total_width};
-use crate::explorer::state::{Item, Modal, Pane, State};
+use crate::explorer::state::{Item, Modal, Order, Pane, State};
 use crate::explorer::theme;
 
 pub fn spans(state: &State) -> Vec<Span<'static>> {
@@ -60,6 +60,7 @@ fn spans_of(state: &State, action: Action) -> Vec<Span<'static>> {
 fn meaning_here(state: &State, action: Action) -> Option<&'static str> {
     let is_path_empty =
         matches!(&state.modal, Some(Modal::Binary(prompt)) if prompt.input.value().is_empty());
+    let group = state.list.selected_group();
     match action {
         Action::Find if state.focus == Pane::Cases => Some("filter"),
         Action::Find => Some("search"),
@@ -67,7 +68,14 @@ fn meaning_here(state: &State, action: Action) -> Option<&'static str> {
         Action::NextMismatch if state.is_comparing() => Some("next difference"),
         Action::NextBinary if state.is_comparing() => Some("binary"),
         Action::NextBinary if state.reference.is_shown => Some("hide reference"),
-        Action::Open if state.list.selected_group().is_some() => Some("fold"),
+        Action::Open if group.is_some_and(|one| !state.list.is_folded(one)) => Some("fold"),
+        Action::Run if group.is_some() && state.list.counts().marked == 0 => Some("run group"),
+        Action::Bless if group.is_some() => Some("bless group"),
+        Action::NextOrder => Some(match state.list.order().next() {
+            Order::Name => "by name",
+            Order::Cause => "by cause",
+            Order::Tag => "by tag",
+        }),
         Action::Open if is_fold_selected(state) => Some("fold"),
         Action::Raw if state.focus == Pane::Expectations && !state.options.is_raw => Some("source"),
         Action::Confirm if is_path_empty => Some("fetch"),
@@ -81,7 +89,10 @@ fn candidates(focus: Pane) -> Vec<Action> {
     use Action::*;
     let everywhere = [CancelRun, NextMismatch, Run, Undo, NextBinary];
     let here: &[Action] = match focus {
-        Pane::Cases => &[RunAll, Open, Find, RunFailed, OnlyFailures, Mark, Watch, NextStep, Shell],
+        Pane::Cases => &[
+            OnlyChanges, RunAll, NextOrder, Open, Find, Bless, RunFailed, OnlyFailures, Mark, Watch,
+            NextStep, Shell,
+        ],
         Pane::Files => &[Back, NextStep, NextPane, Expect, Shell, Edit, GitInternals, Left, Find],
         Pane::Output => &[Back, NextStep, NextPane, Expect, Shell, Find, Zoom, Raw, Copy],
         Pane::Expectations => {
@@ -93,7 +104,8 @@ fn candidates(focus: Pane) -> Vec<Action> {
 }
 
 fn is_useful(state: &State, action: Action) -> bool {
-    let has_failures = state.list.counts().failures > 0;
+    let counts = state.list.counts();
+    let has_failures = counts.failures > 0;
     let has_details = state.details().is_some();
     let can_use_result = state.can_edit() && has_details && !state.is_comparing();
     match action {
@@ -108,6 +120,12 @@ fn is_useful(state: &State, action: Action) -> bool {
             state.is_comparing() || state.reference.binary.is_some() || is_worth_offering
         }
         Action::RunFailed | Action::OnlyFailures => has_failures,
+        Action::OnlyChanges => counts.fixed + counts.broke > 0,
+        Action::NextOrder => counts.failures > 1 || state.list.order() != Order::Name,
+        Action::Bless if state.focus == Pane::Cases => {
+            let group = state.list.selected_group();
+            can_use_result && group.is_some_and(|group| group.score.failed > 0)
+        }
         Action::NextStep => has_details,
         Action::Shell => state.list.current().is_some(),
         Action::Edit => state.can_edit(),

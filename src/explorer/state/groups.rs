@@ -1,0 +1,206 @@
+//! The groups that the cases fall into, by cause or by tag.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::Entry;
+use crate::run::Status;
+use crate::verdict::{Cause, CauseId, Symptoms, group_by_cause};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Order {
+    #[default]
+    Name,
+    Cause,
+    Tag,
+}
+
+/// Cases that are listed under one header.
+#[derive(Clone)]
+pub struct Group {
+    pub key: GroupKey,
+    /// Empty unless it is a cause.
+    pub summary: String,
+    /// Of all its cases, whatever the filters hide.
+    pub score: Score,
+    /// How many of its cases the filters let through.
+    pub size: usize,
+    /// Indices of entries. In a cause, the simplest case comes first.
+    pub(super) cases: Vec<usize>,
+}
+
+/// What a group stands for. It stays the same while cases join and leave.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum GroupKey {
+    Cause(CauseId),
+    /// The binaries differ, though none fails the case.
+    Differing,
+    /// Listed as known failures, and passed.
+    NowPassing,
+    /// The cause of known failures.
+    KnownCause(CauseId),
+    /// Passed or, if binaries are compared, the same for all.
+    Passed,
+    NotRun,
+    Tag(String),
+    Untagged,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Score {
+    pub total: usize,
+    pub passed: usize,
+    pub failed: usize,
+}
+
+impl Order {
+    pub fn next(self) -> Self {
+        match self {
+            Self::Name => Self::Cause,
+            Self::Cause => Self::Tag,
+            Self::Tag => Self::Name,
+        }
+    }
+
+    /// By name there are none. By tag, a case may be in several.
+    pub(super) fn groups(self, entries: &[Entry]) -> Vec<Group> {
+        match self {
+            Self::Name => Vec::new(),
+            Self::Cause => by_cause(entries),
+            Self::Tag => by_key(entries, tags),
+        }
+    }
+}
+
+impl GroupKey {
+    pub fn cause(&self) -> Option<CauseId> {
+        match self {
+            Self::Cause(id) | Self::KnownCause(id) => Some(*id),
+            _ => None,
+        }
+    }
+}
+
+impl Group {
+    fn new(key: GroupKey, cases: Vec<usize>, entries: &[Entry]) -> Self {
+        let count = |is: fn(&Entry) -> bool| cases.iter().filter(|one| is(&entries[**one])).count();
+        Self {
+            key,
+            summary: String::new(),
+            score: Score {
+                total: cases.len(),
+                passed: count(has_passed),
+                failed: count(Entry::has_failed),
+            },
+            size: cases.len(),
+            cases,
+        }
+    }
+
+    /// Failures come first and passes last. Among causes, the largest comes first.
+    fn rank(&self) -> (u8, Reverse<usize>) {
+        match self.key {
+            GroupKey::Cause(_) => (0, Reverse(self.size)),
+            GroupKey::Differing | GroupKey::NowPassing => (1, Reverse(0)),
+            GroupKey::KnownCause(_) => (2, Reverse(self.size)),
+            _ => (3, Reverse(0)),
+        }
+    }
+}
+
+/// The groups with only the cases in `listed`, and without those that are then empty.
+pub(super) fn narrow(groups: &[Group], listed: &[usize]) -> Vec<Group> {
+    let mut narrowed = groups.to_vec();
+    for group in &mut narrowed {
+        let is_listed = |case: &usize| listed.binary_search(case).is_ok();
+        group.cases.retain(is_listed);
+        group.size = group.cases.len();
+    }
+    narrowed.retain(|group| group.size > 0);
+    narrowed.sort_by_key(Group::rank);
+    narrowed
+}
+
+pub(super) fn has_passed(entry: &Entry) -> bool {
+    match &entry.verdicts[..] {
+        [] => false,
+        [only] => only.status.held(),
+        _ => !entry.has_failed(),
+    }
+}
+
+fn is_known_failure(entry: &Entry) -> bool {
+    matches!(&entry.verdicts[..], [only] if only.status == Status::Xfail)
+}
+
+fn by_cause(entries: &[Entry]) -> Vec<Group> {
+    let has_cause = |entry: &Entry| entry.has_failed() && !only_differs(entry);
+    let mut groups = causes(entries, has_cause, GroupKey::Cause);
+    groups.extend(causes(entries, is_known_failure, GroupKey::KnownCause));
+    groups.extend(by_key(entries, |entry| {
+        Vec::from_iter(without_cause(entry))
+    }));
+    groups
+}
+
+fn only_differs(entry: &Entry) -> bool {
+    let all_held = entry.verdicts.iter().all(|one| one.status.held());
+    entry.is_compared() && entry.has_failed() && all_held
+}
+
+fn without_cause(entry: &Entry) -> Option<GroupKey> {
+    if only_differs(entry) {
+        Some(GroupKey::Differing)
+    } else if entry.has_failed() || is_known_failure(entry) {
+        None
+    } else if entry.now_passes() {
+        Some(GroupKey::NowPassing)
+    } else if has_passed(entry) {
+        Some(GroupKey::Passed)
+    } else {
+        Some(GroupKey::NotRun)
+    }
+}
+
+fn causes(
+    entries: &[Entry],
+    belongs: impl Fn(&Entry) -> bool,
+    key: fn(CauseId) -> GroupKey,
+) -> Vec<Group> {
+    let unknown = Symptoms::unknown();
+    let numbered = entries.iter().enumerate().filter(|(_, one)| belongs(one));
+    let cases = numbered.map(|(index, entry)| (index, symptoms(entry).unwrap_or(&unknown)));
+    let group = |cause: Cause| Group {
+        summary: cause.summary,
+        ..Group::new(key(cause.id), cause.cases, entries)
+    };
+    group_by_cause(cases).into_iter().map(group).collect()
+}
+
+/// Of the first binary that fails the case.
+fn symptoms(entry: &Entry) -> Option<&Symptoms> {
+    let failed = entry.verdicts.iter().find(|one| !one.status.held())?;
+    failed.symptoms.as_deref()
+}
+
+fn tags(entry: &Entry) -> Vec<GroupKey> {
+    let tags = entry.loaded.iter().flat_map(|loaded| &loaded.case.tags);
+    let mut keys: Vec<GroupKey> = tags.cloned().map(GroupKey::Tag).collect();
+    keys.sort();
+    keys.dedup();
+    if keys.is_empty() {
+        keys.push(GroupKey::Untagged);
+    }
+    keys
+}
+
+fn by_key(entries: &[Entry], keys: impl Fn(&Entry) -> Vec<GroupKey>) -> Vec<Group> {
+    let mut members: BTreeMap<GroupKey, Vec<usize>> = BTreeMap::new();
+    for (index, entry) in entries.iter().enumerate() {
+        for key in keys(entry) {
+            members.entry(key).or_default().push(index);
+        }
+    }
+    let group = |(key, cases)| Group::new(key, cases, entries);
+    members.into_iter().map(group).collect()
+}

@@ -1,0 +1,273 @@
+//! Finding the symptoms of one result: how its last step ended, or else what it left wrong.
+
+use super::lines::{line_symptoms, shown};
+use super::phrase::Phrase;
+use super::symptom::{Kind, Symptom};
+use super::values::{OwnValues, command};
+use super::{Breadth, CaseSize, Symptoms};
+use crate::case::{Case, Place, Rule, Stream};
+use crate::observation::{Exit, Halt, Observation};
+use crate::verdict::failed_step::telling_line;
+use crate::verdict::{Actual, Detail, Evidence, Explanation};
+
+/// Of a case's failed expectations, only this many are looked at.
+const MOST_FAILURES: usize = 16;
+
+pub(super) struct Diagnosis<'a> {
+    pub case: &'a Case,
+    pub evidence: &'a Evidence,
+    pub values: OwnValues,
+}
+
+/// A symptom, and where it shows.
+#[derive(Clone)]
+pub(super) struct Found<'a> {
+    pub symptom: Symptom,
+    pub breadth: Breadth,
+    /// Counted from 0. `None` if it is not known.
+    pub step: Option<usize>,
+    pub place: Option<&'a Place>,
+}
+
+pub fn diagnose(case: &Case, observation: &Observation, evidence: &Evidence) -> Symptoms {
+    let diagnosis = Diagnosis {
+        case,
+        evidence,
+        values: OwnValues::of(case),
+    };
+    let steps_run = case.steps.iter().take(observation.steps.len());
+    let fixture_files = case.fixture.as_ref().map_or(0, |one| one.files.len());
+    let mut symptoms = Symptoms {
+        readings: Vec::new(),
+        commands: steps_run.map(|step| command(step).to_owned()).collect(),
+        size: CaseSize {
+            steps: case.steps.len(),
+            input_files: case.initial_tree.len() + fixture_files,
+            expectations: case.expectations.len(),
+        },
+    };
+    let found = match &observation.halt {
+        Some(halt) => diagnosis.of_halt(halt),
+        None => diagnosis.of_failures(observation),
+    };
+    // A later step may only show what an earlier one did wrong.
+    let first_step = found.iter().filter_map(|one| one.step).min();
+    let is_first = |one: &&Found<'_>| one.step.is_none() || one.step == first_step;
+    for one in found.iter().filter(is_first) {
+        symptoms.add(one.symptom.clone(), one.breadth, one.place);
+    }
+    // The first argument need not be a command. It may be a value that differs in every case.
+    for one in found.iter().filter(is_first) {
+        let mut symptom = one.symptom.clone();
+        symptom.command = None;
+        if one.breadth == Breadth::Narrow {
+            symptoms.add(symptom, Breadth::Broad, one.place);
+        }
+    }
+    // If a later step does the same thing wrong, that is the same cause.
+    for one in found.iter().filter(|one| !is_first(one)) {
+        symptoms.add_place(one.place, |reading| reading.symptom.is_like(&one.symptom));
+    }
+    symptoms
+}
+
+impl<'a> Diagnosis<'a> {
+    pub fn found(&self, mut symptom: Symptom, step: Option<usize>) -> Found<'a> {
+        let step_run = step.and_then(|step| self.case.steps.get(step));
+        symptom.command = step_run.map(|step| command(step).to_owned());
+        Found {
+            symptom,
+            breadth: Breadth::Narrow,
+            step,
+            place: None,
+        }
+    }
+
+    fn of_halt(&self, halt: &Halt) -> Vec<Found<'a>> {
+        let reason = match self.case.errors.first() {
+            Some(error) => format!("{} {}", error.at.file, error.kind.cause()),
+            None => halt.to_string(),
+        };
+        // Which step could not be started says nothing about why.
+        let step = self.evidence.halted_step;
+        let step = step.filter(|_| !matches!(halt, Halt::NotStarted { .. }));
+        self.with_each_reading(&Kind::Halted, reason.as_bytes(), step)
+    }
+
+    fn with_each_reading(&self, kind: &Kind, line: &[u8], step: Option<usize>) -> Vec<Found<'a>> {
+        let with_reading = |actual| Symptom {
+            actual,
+            ..Symptom::new(kind.clone())
+        };
+        let readings = self.values.readings(line).map(with_reading);
+        readings.map(|symptom| self.found(symptom, step)).into()
+    }
+
+    fn of_failures(&self, observation: &Observation) -> Vec<Found<'a>> {
+        let explanations = self.evidence.explanations.iter();
+        let failures = explanations.filter(|one| !one.outcome.holds);
+        let ending = self.of_wrong_ending(failures.clone());
+        let ending_step = ending.first().and_then(|one| one.step);
+        let mut found = Vec::new();
+        for failure in failures
+            .filter(|one| !one.is_consequence)
+            .take(MOST_FAILURES)
+        {
+            let place = Some(&failure.outcome.expectation.place);
+            let own = self.of_failure(failure).into_iter();
+            found.extend(own.map(|one| Found { place, ..one }));
+        }
+        if let Some(ending_step) = ending_step {
+            // All else follows from a wrong ending, unless it is known to have come before.
+            found.retain(|one| one.step.is_some_and(|step| step < ending_step));
+            found.extend(ending);
+        } else {
+            found.extend(self.of_wrong_error(observation));
+        }
+        if found.is_empty() {
+            return self.with_each_reading(&Kind::Halted, b"no expectation failed", None);
+        }
+        found
+    }
+
+    /// For a step that did not end as it should.
+    fn of_wrong_ending(
+        &self,
+        mut failures: impl Iterator<Item = &'a Explanation>,
+    ) -> Vec<Found<'a>> {
+        let wrong_exit = failures.find_map(|failure| {
+            let expectation = &failure.outcome.expectation;
+            match (&expectation.rule, &failure.outcome.actual) {
+                (Rule::ExitCode { code }, Actual::Exit { step, exit }) => {
+                    Some((*code, step.checked_sub(1)?, exit))
+                }
+                _ => None,
+            }
+        });
+        match (wrong_exit, &self.evidence.failed_step) {
+            (Some((_, step, Exit::Code(0))), _) => self.of_success(step),
+            (_, Some(failed)) => self.of_error(&Kind::Fails(failed.exit.clone()), failed.step),
+            (Some((wanted, step, exit)), None) => self.of_wrong_exit(step, exit, wanted),
+            (None, None) => Vec::new(),
+        }
+    }
+
+    fn of_success(&self, step: usize) -> Vec<Found<'a>> {
+        let mut found = Vec::new();
+        let wanted = self.first_missing_error().unwrap_or_default();
+        for expected in self.values.readings(self.without_command(&wanted, step)) {
+            let mut symptom = Symptom::new(Kind::Succeeds);
+            symptom.expected = expected;
+            found.push(self.found(symptom, Some(step)));
+        }
+        found.push(Found {
+            breadth: Breadth::Broad,
+            ..self.found(Symptom::new(Kind::Succeeds), Some(step))
+        });
+        found
+    }
+
+    fn first_missing_error(&self) -> Option<Vec<u8>> {
+        let mut edits = self.patterns_on_stderr().filter_map(Explanation::nearest);
+        let line =
+            edits.find_map(|one| one.edits.iter().find_map(|edit| edit.expected.as_ref()))?;
+        Some(shown(line))
+    }
+
+    fn of_wrong_exit(&self, step: usize, exit: &Exit, wanted: i64) -> Vec<Found<'a>> {
+        let mut found = Vec::new();
+        if self.patterns_on_stderr().all(|one| one.outcome.holds) {
+            let exit = exit.clone();
+            let symptom = Symptom::new(Kind::WrongExit { exit, wanted });
+            found.push(self.found(symptom.clone(), Some(step)));
+            // A program usually picks the code for a kind of error in one place.
+            found.push(self.found(symptom, None));
+            found[1].step = Some(step);
+        }
+        found.extend(self.of_error(&Kind::Fails(exit.clone()), step));
+        found
+    }
+
+    /// For a last step that fails as it should, with an error that is not at all the one wanted.
+    fn of_wrong_error(&self, observation: &Observation) -> Vec<Found<'a>> {
+        let step = observation.steps.len().saturating_sub(1);
+        let Some(exit) = observation.last_exit().filter(|exit| exit.code() != 0) else {
+            return Vec::new();
+        };
+        let transcript = &self.evidence.transcript;
+        let printed = transcript.part(Stream::Stderr, step);
+        let blames_error = |one: &Explanation| match one.nearest() {
+            Some(nearest) => nearest
+                .lines_at_fault()
+                .any(|at| printed.contains(&at.start)),
+            None => one.outcome.is_miss(),
+        };
+        let is_all_wrong = self.patterns_on_stderr().all(|one| !one.outcome.holds);
+        let is_missed = is_all_wrong && self.patterns_on_stderr().next().is_some();
+        if printed.is_empty() || !(is_missed || self.patterns_on_stderr().any(blames_error)) {
+            return Vec::new();
+        }
+        let mut found = self.of_error(&Kind::WrongError, step);
+        found.extend(self.of_error(&Kind::Fails(exit.clone()), step));
+        let mut with_places = Vec::new();
+        for failure in self.patterns_on_stderr().filter(|one| !one.outcome.holds) {
+            let place = Some(&failure.outcome.expectation.place);
+            with_places.extend(found.iter().map(|one| Found {
+                place,
+                ..one.clone()
+            }));
+        }
+        with_places
+    }
+
+    fn of_error(&self, kind: &Kind, step: usize) -> Vec<Found<'a>> {
+        let line = telling_line(&self.evidence.transcript, step).unwrap_or_default();
+        self.with_each_reading(kind, self.without_command(&line, step), Some(step))
+    }
+
+    /// Takes `add: ` off the start of an error, since its summary names the command anyway.
+    fn without_command<'line>(&self, error: &'line [u8], step: usize) -> &'line [u8] {
+        let prefix = format!("{}: ", self.case.steps.get(step).map_or("", command));
+        error.strip_prefix(prefix.as_bytes()).unwrap_or(error)
+    }
+
+    fn patterns_on_stderr(&self) -> impl Iterator<Item = &'a Explanation> + use<'a> {
+        self.evidence.explanations.iter().filter(|one| {
+            let rule = &one.outcome.expectation.rule;
+            rule.stream() == Some(Stream::Stderr) && !rule.is_negated()
+        })
+    }
+
+    fn of_failure(&self, failure: &Explanation) -> Vec<Found<'a>> {
+        let outcome = &failure.outcome;
+        let rule = &outcome.expectation.rule;
+        let subjects = match (rule.path(), rule.stream()) {
+            (Some(path), _) => self.values.path_readings(path).into(),
+            (None, Some(stream)) => vec![Phrase::fixed(stream.to_string())],
+            (None, None) => vec![Phrase::fixed("the exit code")],
+        };
+        let mut found = match (&failure.detail, &outcome.actual) {
+            (_, Actual::Unjudged { error }) => {
+                return self.with_each_reading(&Kind::Halted, error.as_bytes(), None);
+            }
+            (_, Actual::Missing) => vec![self.found(Symptom::new(Kind::MissingFile), None)],
+            (_, Actual::Found { .. }) if rule.is_absence() => {
+                vec![self.found(Symptom::new(Kind::ExtraFile), None)]
+            }
+            (Detail::Search(_) | Detail::Diff(_), _) => line_symptoms(self, failure),
+            (Detail::None | Detail::Exit { .. }, _) => Vec::new(),
+        };
+        if found.is_empty() {
+            found.push(self.found(Symptom::new(Kind::Differs), None));
+        }
+        let mut with_subjects = Vec::new();
+        for one in &found {
+            for subject in &subjects {
+                let mut symptom = one.symptom.clone();
+                symptom.subject = subject.clone();
+                with_subjects.push(Found { symptom, ..*one });
+            }
+        }
+        with_subjects
+    }
+}
