@@ -129,7 +129,7 @@ fn markdown_stays_under_a_mebibyte_and_keeps_the_details_of_each_cause() {
     let line = "𝐚".repeat(100);
     let step = format!("for n in 1 2 3 4 5 6 7 8 9; do echo $n{line}; done");
     let patterns: String = (1..10).map(|number| format!("!{number}𝐚\n")).collect();
-    for number in 0..300 {
+    for number in 0..500 {
         project.case(
             &format!("{number:03}-long"),
             &[&step],
@@ -140,6 +140,6 @@ fn markdown_stays_under_a_mebibyte_and_keeps_the_details_of_each_cause() {
     let page = project.run("run --format markdown").stdout;
     assert!((900_000..1 << 20).contains(&page.len()), "{}", page.len());
     assert!(page.contains("this page leaves out the details of"));
-    assert_eq!(page.matches("- **FAIL**").count(), 301);
+    assert_eq!(page.matches("- **FAIL**").count(), 501);
     assert!(page.ends_with("```\n"));
 }

@@ -31,8 +31,8 @@ pub fn header(state: &State, group: &Group) -> Row {
         return row;
     }
     let style = match group.key {
-        GroupKey::Cause(_) | GroupKey::Differing => theme::BAD,
-        GroupKey::KnownCause(_) => theme::NOTABLE,
+        _ if group.score.failed > 0 => theme::BAD,
+        GroupKey::KnownCause(_) | GroupKey::Known => theme::NOTABLE,
         GroupKey::Passed | GroupKey::NowPassing => theme::GOOD,
         _ => theme::FAINT,
     };
@@ -68,6 +68,9 @@ fn title(state: &State, group: &Group) -> String {
     match &group.key {
         GroupKey::Cause(_) => group.summary.clone(),
         GroupKey::KnownCause(_) => format!("known: {}", group.summary),
+        GroupKey::Known => "known failures".to_owned(),
+        GroupKey::Unread => "failed, still being read".to_owned(),
+        GroupKey::Unexplained => "failed; run them to see why".to_owned(),
         GroupKey::Differing => "differ, though none fails".to_owned(),
         GroupKey::NowPassing => "listed, and now passing".to_owned(),
         GroupKey::Passed if state.is_comparing() => "same".to_owned(),

@@ -185,7 +185,13 @@ impl Row {
             let space = rest[..searched].iter().rposition(|cell| cell.text == " ");
             let is_line_break = |cell: &Cell<'_>| self.is_prose && cell.text == LINE_BREAK;
             let line_break = rest[..fitting].iter().rposition(is_line_break);
-            match (line_break, space.filter(|space| *space > fitting / 2)) {
+            let next_room = fit.columns.saturating_sub(self.indent()).max(1);
+            let saves_a_word = |space: usize| {
+                let word = rest[space + 1..].iter().take_while(|cell| cell.text != " ");
+                self.is_prose && space > 0 && word.take(next_room + 1).count() <= next_room
+            };
+            let space = space.filter(|space| *space > fitting / 2 || saves_a_word(*space));
+            match (line_break, space) {
                 (Some(line_break), _) => {
                     parts.push(start..start + line_break + 1);
                     start += line_break + 1;
@@ -200,7 +206,7 @@ impl Row {
                     start += fitting;
                 }
             }
-            room = fit.columns.saturating_sub(self.indent()).max(1);
+            room = next_room;
         }
     }
 

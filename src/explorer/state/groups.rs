@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::Entry;
+use super::{Details, Entry};
 use crate::run::Status;
 use crate::verdict::{Cause, CauseId, Symptoms, group_by_cause};
 
@@ -33,12 +33,18 @@ pub struct Group {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum GroupKey {
     Cause(CauseId),
+    /// Failed in a stored run, which is still being read.
+    Unread,
+    /// Failed, and no more was kept of the result. Or broken, and not run.
+    Unexplained,
     /// The binaries differ, though none fails the case.
     Differing,
     /// Listed as known failures, and passed.
     NowPassing,
     /// The cause of known failures.
     KnownCause(CauseId),
+    /// Known failures whose cause is not at hand.
+    Known,
     /// Passed or, if binaries are compared, the same for all.
     Passed,
     NotRun,
@@ -101,8 +107,8 @@ impl Group {
     fn rank(&self) -> (u8, Reverse<usize>) {
         match self.key {
             GroupKey::Cause(_) => (0, Reverse(self.size)),
-            GroupKey::Differing | GroupKey::NowPassing => (1, Reverse(0)),
             GroupKey::KnownCause(_) => (2, Reverse(self.size)),
+            _ if self.key < GroupKey::Known => (1, Reverse(0)),
             _ => (3, Reverse(0)),
         }
     }
@@ -134,8 +140,7 @@ fn is_known_failure(entry: &Entry) -> bool {
 }
 
 fn by_cause(entries: &[Entry]) -> Vec<Group> {
-    let has_cause = |entry: &Entry| entry.has_failed() && !only_differs(entry);
-    let mut groups = causes(entries, has_cause, GroupKey::Cause);
+    let mut groups = causes(entries, Entry::has_failed, GroupKey::Cause);
     groups.extend(causes(entries, is_known_failure, GroupKey::KnownCause));
     groups.extend(by_key(entries, |entry| {
         Vec::from_iter(without_cause(entry))
@@ -143,33 +148,39 @@ fn by_cause(entries: &[Entry]) -> Vec<Group> {
     groups
 }
 
-fn only_differs(entry: &Entry) -> bool {
-    let all_held = entry.verdicts.iter().all(|one| one.status.held());
-    entry.is_compared() && entry.has_failed() && all_held
-}
-
+/// `None` for a case that has a cause.
 fn without_cause(entry: &Entry) -> Option<GroupKey> {
-    if only_differs(entry) {
-        Some(GroupKey::Differing)
-    } else if entry.has_failed() || is_known_failure(entry) {
-        None
+    let is_failure = entry.has_failed() || is_known_failure(entry);
+    let is_stored = entry
+        .verdicts
+        .iter()
+        .any(|one| matches!(one.details, Details::Stored));
+    Some(if is_failure && symptoms(entry).is_some() {
+        return None;
+    } else if is_known_failure(entry) {
+        GroupKey::Known
+    } else if is_failure && entry.is_compared() {
+        GroupKey::Differing
+    } else if is_failure && is_stored {
+        GroupKey::Unread
+    } else if is_failure {
+        GroupKey::Unexplained
     } else if entry.now_passes() {
-        Some(GroupKey::NowPassing)
+        GroupKey::NowPassing
     } else if has_passed(entry) {
-        Some(GroupKey::Passed)
+        GroupKey::Passed
     } else {
-        Some(GroupKey::NotRun)
-    }
+        GroupKey::NotRun
+    })
 }
 
 fn causes(
     entries: &[Entry],
-    belongs: impl Fn(&Entry) -> bool,
+    belongs: fn(&Entry) -> bool,
     key: fn(CauseId) -> GroupKey,
 ) -> Vec<Group> {
-    let unknown = Symptoms::unknown();
     let numbered = entries.iter().enumerate().filter(|(_, one)| belongs(one));
-    let cases = numbered.map(|(index, entry)| (index, symptoms(entry).unwrap_or(&unknown)));
+    let cases = numbered.filter_map(|(index, entry)| Some((index, symptoms(entry)?)));
     let group = |cause: Cause| Group {
         summary: cause.summary,
         ..Group::new(key(cause.id), cause.cases, entries)

@@ -25,6 +25,8 @@ pub struct CaseList {
     rows: Rows,
     /// The case that the user last moved to, which another order may have folded away.
     chosen: Option<String>,
+    /// Until the user moves among the groups, the selection stays on whichever is first.
+    has_moved: bool,
 }
 
 /// Which of the cases that the filter finds are listed.
@@ -216,6 +218,7 @@ impl CaseList {
             self.note_choice();
         }
         (self.order, self.groups, self.rows) = (order, None, Rows::default());
+        self.has_moved = false;
         let chosen = self.chosen.as_ref().filter(|_| order == Order::Name);
         let entry = chosen.and_then(|name| self.index_of(name));
         self.arrange(&Selected { entry, group: None }, None);
@@ -247,6 +250,9 @@ impl CaseList {
             self.rows.keep_selected_in(&mut groups);
         }
         self.rows.set_groups(groups, selected);
+        if !self.has_moved {
+            self.rows.select_row(0);
+        }
     }
 }
 
@@ -312,13 +318,14 @@ impl CaseList {
     /// Folds or unfolds the selected group.
     pub fn set_folded(&mut self, is_folded: bool) {
         self.rows.set_folded(is_folded);
+        self.moved();
     }
 
     /// If a header is selected, unfolds its group and selects its first case.
     pub fn enter_group(&mut self) {
         if self.selected_group().is_some() {
             self.rows.enter_group();
-            self.note_choice();
+            self.moved();
         }
     }
 
@@ -332,6 +339,7 @@ impl CaseList {
 
     /// The case that was selected before may have been listed only for that reason.
     fn moved(&mut self) {
+        self.has_moved = true;
         if self.shown != Shown::All || self.order == Order::Cause {
             self.rearrange();
         }

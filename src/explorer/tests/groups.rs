@@ -184,6 +184,15 @@ fn when_a_whole_cause_is_fixed_the_next_one_is_selected() {
 }
 
 #[test]
+fn during_a_run_the_selection_stays_on_the_largest_cause_until_the_user_moves() {
+    let mut user = User::before_a_run();
+    user.press(Action::NextOrder).sees("5 not run");
+    user.run_all_to_the_end(examples::results());
+    assert_eq!(user.sees("1 passed").state().list.selected_row(), 0);
+    assert_eq!(user.current_case(), Some("003-timing"));
+}
+
+#[test]
 fn the_filter_changes_the_sizes_and_hides_an_empty_group() {
     let mut user = by_cause();
     user.find("005")

@@ -64,6 +64,15 @@ pub fn diagnose(case: &Case, observation: &Observation, evidence: &Evidence) -> 
             symptoms.add(symptom, Breadth::Broad, one.place);
         }
     }
+    if observation.halt.is_none() {
+        for one in diagnosis
+            .of_last_error(observation)
+            .iter()
+            .filter(|one| first_step.is_none() || is_first(one))
+        {
+            symptoms.add(one.symptom.clone(), Breadth::Doubtful, None);
+        }
+    }
     // If a later step does the same thing wrong, that is the same cause.
     for one in found.iter().filter(|one| !is_first(one)) {
         symptoms.add_place(one.place, |reading| reading.symptom.is_like(&one.symptom));
@@ -191,9 +200,9 @@ impl<'a> Diagnosis<'a> {
     /// For a last step that fails as it should, with an error that is not at all the one wanted.
     fn of_wrong_error(&self, observation: &Observation) -> Vec<Found<'a>> {
         let step = observation.steps.len().saturating_sub(1);
-        let Some(exit) = observation.last_exit().filter(|exit| exit.code() != 0) else {
+        if observation.last_exit().is_none_or(|exit| exit.code() == 0) {
             return Vec::new();
-        };
+        }
         let transcript = &self.evidence.transcript;
         let printed = transcript.part(Stream::Stderr, step);
         let blames_error = |one: &Explanation| match one.nearest() {
@@ -208,7 +217,7 @@ impl<'a> Diagnosis<'a> {
             return Vec::new();
         }
         let mut found = self.of_error(&Kind::WrongError, step);
-        found.extend(self.of_error(&Kind::Fails(exit.clone()), step));
+        found.extend(self.of_last_error(observation));
         let mut with_places = Vec::new();
         for failure in self.patterns_on_stderr().filter(|one| !one.outcome.holds) {
             let place = Some(&failure.outcome.expectation.place);
@@ -218,6 +227,15 @@ impl<'a> Diagnosis<'a> {
             }));
         }
         with_places
+    }
+
+    /// A case may accept any error, even `not implemented`, and fail for what is then missing.
+    fn of_last_error(&self, observation: &Observation) -> Vec<Found<'a>> {
+        let step = observation.steps.len().saturating_sub(1);
+        match observation.last_exit() {
+            Some(exit) if exit.code() != 0 => self.of_error(&Kind::Fails(exit.clone()), step),
+            _ => Vec::new(),
+        }
     }
 
     fn of_error(&self, kind: &Kind, step: usize) -> Vec<Found<'a>> {

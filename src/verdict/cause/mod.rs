@@ -59,6 +59,8 @@ enum Breadth {
     Narrow,
     /// It leaves out the command or the line.
     Broad,
+    /// It may be quite right. It counts only if other cases have shown it to be a cause.
+    Doubtful,
 }
 
 /// Stays the same while cases join and leave a cause.
@@ -137,9 +139,10 @@ pub fn group_by_cause<'a>(cases: impl Iterator<Item = (usize, &'a Symptoms)>) ->
     let mut grouping = Grouping {
         cases: &cases,
         is_taken: vec![false; cases.len()],
-        causes: Vec::new(),
+        causes: HashMap::default(),
     };
     grouping.take_shared(Breadth::Narrow, 2);
+    grouping.add_doubtful();
     grouping.take_shared(Breadth::Broad, SMALLEST_BROAD_CAUSE);
     for (index, case) in cases.iter().enumerate() {
         if let Some(first) = case.readings.first()
@@ -148,9 +151,15 @@ pub fn group_by_cause<'a>(cases: impl Iterator<Item = (usize, &'a Symptoms)>) ->
             grouping.take(first.id, vec![index]);
         }
     }
-    let mut causes = grouping.causes;
-    for case in causes.iter_mut().flat_map(|cause| &mut cause.cases) {
-        *case = numbers[*case];
+    let mut causes = Vec::new();
+    for (id, mut members) in grouping.causes {
+        members.sort_by_key(|member| (cases[*member].size, *member));
+        let symptoms: Vec<&Symptoms> = members.iter().map(|member| cases[*member]).collect();
+        causes.push(Cause {
+            id,
+            summary: summary(id, &symptoms).unwrap_or_default(),
+            cases: members.iter().map(|member| numbers[*member]).collect(),
+        });
     }
     causes.sort_by_key(|cause| (Reverse(cause.cases.len()), cause.cases[0]));
     causes
@@ -159,7 +168,7 @@ pub fn group_by_cause<'a>(cases: impl Iterator<Item = (usize, &'a Symptoms)>) ->
 struct Grouping<'a> {
     cases: &'a [&'a Symptoms],
     is_taken: Vec<bool>,
-    causes: Vec<Cause>,
+    causes: HashMap<CauseId, Vec<usize>>,
 }
 
 /// A case that has some symptom.
@@ -203,14 +212,22 @@ impl Grouping<'_> {
         sharers
     }
 
-    fn take(&mut self, id: CauseId, mut cases: Vec<usize>) {
-        cases.sort_by_key(|case| self.cases[*case].size);
+    fn add_doubtful(&mut self) {
+        for (case, symptoms) in self.cases.iter().enumerate() {
+            let mut readings = symptoms.readings.iter().map(|reading| reading.id);
+            if !self.is_taken[case]
+                && let Some(id) = readings.find(|id| self.causes.contains_key(id))
+            {
+                self.take(id, vec![case]);
+            }
+        }
+    }
+
+    fn take(&mut self, id: CauseId, cases: Vec<usize>) {
         for case in &cases {
             self.is_taken[*case] = true;
         }
-        let members: Vec<&Symptoms> = cases.iter().map(|case| self.cases[*case]).collect();
-        let summary = summary(id, &members).unwrap_or_default();
-        self.causes.push(Cause { id, summary, cases });
+        self.causes.entry(id).or_default().extend(cases);
     }
 }
 

@@ -74,6 +74,15 @@ impl Phrase {
         self.parts.is_empty()
     }
 
+    /// Its text, if it has no values.
+    pub fn only_fixed(&self) -> Option<&str> {
+        match &self.parts[..] {
+            [] => Some(""),
+            [only] => only.fixed(),
+            _ => None,
+        }
+    }
+
     pub fn has_values(&self) -> bool {
         self.parts.iter().any(|part| part.fixed().is_none())
     }

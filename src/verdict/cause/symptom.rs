@@ -102,10 +102,11 @@ impl Symptom {
 }
 
 fn quote(line: &Phrase) -> String {
-    if line.is_empty() {
-        "a blank line".to_owned()
-    } else {
-        format!("`{line}`")
+    match line.only_fixed() {
+        Some("") => "a blank line".to_owned(),
+        Some(" ") => "a space".to_owned(),
+        Some("\t") => "a tab".to_owned(),
+        _ => format!("`{line}`"),
     }
 }
 
@@ -133,7 +134,7 @@ impl fmt::Display for Symptom {
             Kind::WrongExit { exit, wanted } => {
                 write!(f, "{who} {} instead of {wanted}", exit.in_the_present())
             }
-            Kind::Succeeds if expected.is_empty() => write!(f, "{who} succeeds, but should fail"),
+            Kind::Succeeds if !expected.has_words() => write!(f, "{who} succeeds, but should fail"),
             Kind::Succeeds => write!(f, "{who} succeeds, but should fail with `{expected}`"),
             Kind::WrongStream(stream) => {
                 let other = stream.other();
@@ -142,7 +143,7 @@ impl fmt::Display for Symptom {
             Kind::MissingFile => write!(f, "{subject} is missing"),
             Kind::ExtraFile => write!(f, "{subject} should not exist"),
             Kind::Passes => write!(f, "the case passes, but is listed as a known failure"),
-            Kind::Unknown => write!(f, "the case fails, and there are no details until it runs"),
+            Kind::Unknown => write!(f, "the case is recorded as failed, but nothing in it is"),
             Kind::ChangedLine
             | Kind::ChangedWords
             | Kind::MissingLine

@@ -88,6 +88,32 @@ fn the_step_that_ends_a_case_is_its_cause_whatever_came_to_be_missing() {
 }
 
 #[test]
+fn an_error_that_a_case_accepts_is_its_cause_only_if_it_is_the_cause_of_others() {
+    let accepting = |missing| {
+        let files = [("expected/exit-code", "1"), (missing, "")];
+        ran(
+            r#"[["add"]]"#,
+            &files,
+            vec![step(1, "", "not implemented\n")],
+        )
+    };
+    let mut results = vec![
+        accepting("expected/files/log"),
+        accepting("expected/files/lock"),
+    ];
+    let apart = [
+        "log is missing after add [0]",
+        "lock is missing after add [1]",
+    ];
+    assert_eq!(causes(&results), apart);
+    results.extend([0, 1].map(|_| failing(r#"[["add"]]"#, "not implemented\n")));
+    assert_eq!(
+        causes(&results),
+        ["add exits 1: not implemented [2, 3, 0, 1]"]
+    );
+}
+
+#[test]
 fn a_wrong_line_is_told_by_what_differs_in_it() {
     let lock = |name, digest| format!("name: {name}\nmanifest: {digest}\nend\n");
     let wrong_digest = |command, name, digest| {
