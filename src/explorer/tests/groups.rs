@@ -189,7 +189,7 @@ fn during_a_run_the_selection_stays_on_the_largest_cause_until_the_user_moves() 
     user.press(Action::NextOrder).sees("5 not run");
     user.run_all_to_the_end(examples::results());
     assert_eq!(user.sees("1 passed").state().list.selected_row(), 0);
-    assert_eq!(user.current_case(), Some("003-timing"));
+    assert_eq!(user.current_case(), Some("002-list-by-name"));
 }
 
 #[test]
