@@ -163,6 +163,14 @@ pub struct KnownArgs {
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Known failures")]
+pub struct WriteKnownArg {
+    /// Bring this list up to date: add the cases that failed, drop those that passed
+    #[arg(long, value_name = "FILE")]
+    pub write_known_failures: Option<PathBuf>,
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Reports")]
 pub struct ReportArgs {
     /// What to print [default: text]
@@ -186,7 +194,7 @@ pub struct RunArgs {
     pub since: SinceArg,
     #[command(flatten)]
     pub select: SelectArgs,
-    /// Only the cases that failed when they last ran
+    /// Only the cases that failed when this binary last ran them
     #[arg(long)]
     pub failed: bool,
     /// Only part I of N of the selection
@@ -209,9 +217,8 @@ pub struct RunArgs {
     pub repeat: u32,
     #[command(flatten)]
     pub known: KnownArgs,
-    /// Bring this list up to date: add the cases that failed, drop those that passed
-    #[arg(long, value_name = "FILE")]
-    pub write_known_failures: Option<PathBuf>,
+    #[command(flatten)]
+    pub write_known: WriteKnownArg,
     #[command(flatten)]
     pub report: ReportArgs,
 }
@@ -233,6 +240,8 @@ pub struct OpenArgs {
     pub sandbox: SandboxArgs,
     #[command(flatten)]
     pub known: KnownArgs,
+    #[command(flatten)]
+    pub write_known: WriteKnownArg,
     #[command(flatten)]
     pub report: ReportArgs,
 }

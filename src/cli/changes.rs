@@ -19,7 +19,7 @@ impl SinceArg {
     pub fn open(&self, saved_as: Option<&Path>) -> Result<Option<Since>> {
         if let [only] = &self.since[..]
             && !only.exists()
-            && saved_as.map(resolve_output) == Some(resolve_output(only))
+            && self.is_replaced_by(saved_as)
         {
             let path = only.display();
             console::note(format!(
@@ -37,6 +37,12 @@ impl SinceArg {
             label: self.label(),
             merged: merge(records),
         }))
+    }
+
+    pub fn is_replaced_by(&self, saved_as: Option<&Path>) -> bool {
+        let saved_as = saved_as.map(resolve_output);
+        let mut paths = self.since.iter().map(|path| resolve_output(path));
+        paths.any(|path| Some(path) == saved_as)
     }
 
     fn label(&self) -> String {

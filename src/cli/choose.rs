@@ -9,6 +9,7 @@ use super::args::RunArgs;
 use super::console;
 use crate::corpus::{CaseRef, Corpus};
 use crate::record::Memory;
+use crate::sandbox::CancelToken;
 
 pub struct Chosen {
     pub corpus: Arc<Corpus>,
@@ -17,6 +18,8 @@ pub struct Chosen {
     pub cases: Vec<CaseRef>,
     /// The cases of this shard that `--failed` left out.
     pub left_out: Option<Vec<CaseRef>>,
+    /// What was said about where `--failed` got its cases. The explorer has to say it again.
+    pub notice: Option<String>,
 }
 
 /// Sharding comes before `--failed`, so that one shard's run cannot move cases between the others.
@@ -30,8 +33,16 @@ pub fn choose(args: &RunArgs) -> Result<Chosen> {
         None => selection.clone(),
     };
     let mut left_out = None;
+    let mut notice = None;
     if args.failed {
-        let failed = match Memory::of(&corpus.folder) {
+        let own = own_memory(args, &corpus);
+        let has_own = own.is_some();
+        let memory = own.or_else(|| Memory::latest(&corpus.folder));
+        notice = memory.as_ref().filter(|_| !has_own).map(borrowing_notice);
+        if let Some(notice) = &notice {
+            console::note(notice);
+        }
+        let failed = match memory {
             Some(memory) => memory.failed(&selection)?,
             None => BTreeSet::new(),
         };
@@ -53,5 +64,26 @@ pub fn choose(args: &RunArgs) -> Result<Chosen> {
         selection,
         cases,
         left_out,
+        notice,
     })
+}
+
+/// `None` if there is no binary, or if it has not run these cases. Nothing is fetched for this.
+fn own_memory(args: &RunArgs, corpus: &Corpus) -> Option<Memory> {
+    let request = args.binary.request();
+    if request.needs_fetch() {
+        return None;
+    }
+    let binary = request.resolve(&CancelToken::default()).ok()?;
+    Memory::of(&corpus.folder, &binary).filter(|memory| !memory.is_empty())
+}
+
+fn borrowing_notice(memory: &Memory) -> String {
+    let source = match memory.binary_path() {
+        Some(path) => format!(", which was of {}", path.display()),
+        None => String::new(),
+    };
+    format!(
+        "no run of this binary is remembered, so --failed takes the corpus's latest run{source}"
+    )
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::args::{KnownArgs, OpenArgs, ReportArgs, RunArgs, SinceArg};
+use super::args::{KnownArgs, OpenArgs, ReportArgs, RunArgs, SinceArg, WriteKnownArg};
 use crate::disk::resolve_output;
 
 /// A file that the command line names.
@@ -28,16 +28,15 @@ enum Content {
 struct Files(Vec<Named>);
 
 pub fn check_run(args: &RunArgs, binary: &Path, reference: Option<&Path>) -> Result<()> {
-    let mut files = Files::of(&args.report, &args.known, &args.since);
-    let list = args.write_known_failures.as_deref();
-    files.add("--write-known-failures", Content::KnownFailures, true, list);
+    let mut files = Files::of(&args.report, &args.known, &args.write_known, &args.since);
+
     files.add("the binary", Content::Program, false, Some(binary));
     files.add("the reference", Content::Program, false, reference);
     files.check()
 }
 
 pub fn check_open(args: &OpenArgs) -> Result<()> {
-    let mut files = Files::of(&args.report, &args.known, &args.since);
+    let mut files = Files::of(&args.report, &args.known, &args.write_known, &args.since);
     let reference = args.reference.reference.as_ref().map(Path::new);
     files.add("the reference", Content::Program, false, reference);
     for record in &args.records {
@@ -47,12 +46,19 @@ pub fn check_open(args: &OpenArgs) -> Result<()> {
 }
 
 impl Files {
-    fn of(report: &ReportArgs, known: &KnownArgs, since: &SinceArg) -> Self {
+    fn of(
+        report: &ReportArgs,
+        known: &KnownArgs,
+        written: &WriteKnownArg,
+        since: &SinceArg,
+    ) -> Self {
         let mut files = Self::default();
         files.add("--junit", Content::Junit, true, report.junit.as_deref());
         files.add("--record", Content::Record, true, report.record.as_deref());
         let list = known.known_failures.as_deref();
         files.add("--known-failures", Content::KnownFailures, false, list);
+        let list = written.write_known_failures.as_deref();
+        files.add("--write-known-failures", Content::KnownFailures, true, list);
         for record in &since.since {
             files.add("--since", Content::Record, false, Some(record));
         }

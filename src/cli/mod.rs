@@ -9,6 +9,7 @@ mod clash;
 mod compare;
 mod console;
 mod export;
+mod known;
 mod manual;
 mod new;
 mod open;

@@ -6,28 +6,24 @@ use anyhow::Result;
 
 use super::args::OpenArgs;
 use super::outputs::Outputs;
-use super::{ExitStatus, changes, clash, console, settings};
-use crate::corpus::Corpus;
+use super::{ExitStatus, changes, clash, console, known, settings};
+use crate::corpus::{Corpus, Origin};
 use crate::explorer::{Launch, Source};
 use crate::record::{Merged, Record, ResultStore, merge};
 use crate::report::Header;
-use crate::run::{KnownFailures, KnownPolicy};
 use crate::sandbox::CancelToken;
 
 pub fn open(args: &OpenArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     clash::check_open(args)?;
     // With neither flag, the results keep the known failures that they were recorded with.
-    let store = ResultStore::new(match args.known.policy() {
-        KnownPolicy::Automatic => None,
-        KnownPolicy::Off => Some(KnownFailures::default()),
-        KnownPolicy::File(path) => Some(KnownFailures::read(&path)?),
-    });
+    let store = ResultStore::new(args.known.policy().named_list()?);
     let mut records = Vec::new();
     for path in &args.records {
         records.push(Record::open(path, &store)?);
     }
     let merged = merge(records);
-    if super::has_screen() && !args.report.is_asked_for() {
+    let writes_list = args.write_known.write_known_failures.is_some();
+    if super::has_screen() && !args.report.is_asked_for() && !writes_list {
         explore(args, merged, cancel)
     } else {
         report(args, &merged, cancel)
@@ -72,6 +68,7 @@ fn report(args: &OpenArgs, merged: &Merged, cancel: &CancelToken) -> Result<Exit
     };
     let since = args.since.open(args.report.record.as_deref())?;
     let mut counter = changes::counter(since.as_ref(), None);
+    let mut known_list = args.write_known.open()?;
     let mut outputs = Outputs::open(&args.report, header)?;
     for (index, stored) in merged.results.iter().enumerate() {
         if cancel.is_cancelled() {
@@ -82,8 +79,25 @@ fn report(args: &OpenArgs, merged: &Merged, cancel: &CancelToken) -> Result<Exit
         let entry = outputs.entry_renderer().render(index, &result);
         outputs.add(index, &result, entry);
         counter.add(&result);
+        if let Some(known_list) = &mut known_list {
+            known_list.add(&result);
+        }
     }
     let exit = outputs.finish(&merged.completeness, &merged.gaps(), counter.changes());
     changes::note(&counter, since.as_ref());
+    if let Some(known_list) = &known_list {
+        known::write(known_list, &all_cases(args, merged), &merged.completeness)?;
+    }
     exit
+}
+
+/// Those of the record, and any others that the user has on disk.
+fn all_cases(args: &OpenArgs, merged: &Merged) -> Vec<String> {
+    let mut names: Vec<String> = merged.results.iter().map(|one| one.name.clone()).collect();
+    if let Ok(corpus) = Corpus::locate(args.corpus.folder.as_deref())
+        && corpus.origin == Origin::Folder
+    {
+        names.extend(corpus.case_names());
+    }
+    names
 }

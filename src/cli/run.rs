@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use super::args::RunArgs;
 use super::choose::{Chosen, choose};
 use super::outputs::{Entry, Outputs};
-use super::{ExitStatus, changes, clash, console, reference, settings};
+use super::{ExitStatus, changes, clash, console, known, reference, settings};
 use crate::binary::BinaryRequest;
 use crate::corpus::CaseRef;
 use crate::explorer::{Launch, Source};
@@ -33,7 +33,12 @@ pub fn explore(args: &RunArgs, watch: bool, cancel: &CancelToken) -> Result<Exit
     if !super::has_screen() {
         bail!("--watch opens the explorer, which needs a terminal; use `casebook run` without it");
     }
-    let Chosen { corpus, cases, .. } = choose(args)?;
+    let Chosen {
+        corpus,
+        cases,
+        notice,
+        ..
+    } = choose(args)?;
     let request = args.binary.request();
     // With no binary at all the cases can still be browsed, but one that was named must be there.
     let binary = if request == BinaryRequest::Default {
@@ -56,6 +61,7 @@ pub fn explore(args: &RunArgs, watch: bool, cancel: &CancelToken) -> Result<Exit
         binaries: binary.into_iter().collect(),
         reference: args.reference.resolve(cancel)?,
         since: args.since.open(None)?,
+        notice,
         watch,
         ..settings::launch(source, args.options(), known)
     };
@@ -82,10 +88,7 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         snapshots: args.report.record.is_some(),
         ..args.options()
     };
-    let known_list = match &args.write_known_failures {
-        Some(path) => Some(KnownFailuresWriter::open(path)?),
-        None => None,
-    };
+    let known_list = args.write_known.open()?;
     let plan = Plan::new(chosen.corpus, chosen.cases, target, options);
     settings::announce(&plan)?;
     let cases = count(plan.cases.len(), "case");
@@ -94,7 +97,7 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         info: &info,
         cases: plan.cases.len(),
     };
-    let memory = Memory::of(&plan.corpus.folder);
+    let memory = Memory::of(&plan.corpus.folder, &info.binary);
     let mut writers = Writers {
         outputs: Outputs::open(&args.report, header)?,
         known_list,
@@ -120,7 +123,7 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         .finish(&completeness, &gaps, writers.changes.changes());
     changes::note(&writers.changes, since.as_ref());
     if let Some(known_list) = &writers.known_list {
-        write_known_failures(known_list, &plan)?;
+        known::write(known_list, &plan.corpus.case_names(), &completeness)?;
     }
     // Last, so that nothing which the reference does can reach a report.
     if let Some(binary) = reference {
@@ -130,21 +133,6 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         suggest_explorer(args);
     }
     exit
-}
-
-fn write_known_failures(list: &KnownFailuresWriter, plan: &Plan) -> Result<()> {
-    let path = list.path().display();
-    if plan.binary_changed() {
-        console::note(format!(
-            "{path} is left as it is, because the binary changed"
-        ));
-        return Ok(());
-    }
-    list.write(&plan.corpus)?;
-    console::note(format!(
-        "wrote {path}; pass --known-failures {path} to expect these failures"
-    ));
-    Ok(())
 }
 
 fn completeness(plan: &Plan, info: &RunInfo, left_out: Option<&[CaseRef]>) -> Completeness {
@@ -177,6 +165,16 @@ fn suggest_explorer(args: &RunArgs) {
     let reference = reference.map(|named| named.to_string_lossy());
     if let Some(named) = &reference {
         words.extend(["--reference", named]);
+    }
+    let since: Vec<_> = args
+        .since
+        .since
+        .iter()
+        .map(|path| path.to_string_lossy())
+        .collect();
+    // A record that this run has replaced is no longer what it was compared with.
+    if !args.since.is_replaced_by(args.report.record.as_deref()) {
+        words.extend(since.iter().flat_map(|path| ["--since", path]));
     }
     let command = settings::command_line(&words, &args.binary, &args.select.corpus);
     console::note(format!("to look into the failures: {command}"));

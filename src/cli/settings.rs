@@ -102,7 +102,7 @@ impl ReportArgs {
 
 impl RunArgs {
     pub fn wants_report(&self) -> bool {
-        self.report.is_asked_for() || self.write_known_failures.is_some()
+        self.report.is_asked_for() || self.write_known.write_known_failures.is_some()
     }
 
     pub fn options(&self) -> Options {
@@ -160,6 +160,7 @@ pub fn launch(source: Source, options: Options, known: KnownPolicy) -> Launch {
         criterion: Criterion::default(),
         reference: None,
         since: None,
+        notice: None,
         watch: false,
         has_colour: console::is_coloured(),
         verdict_flags: verdict_flags(&options, &known),
@@ -187,14 +188,7 @@ pub fn verdict_flags(options: &Options, known: &KnownPolicy) -> Vec<String> {
     if options.repeat > 1 {
         flags.push(format!("--repeat={}", options.repeat));
     }
-    match known {
-        KnownPolicy::Automatic => {}
-        KnownPolicy::Off => flags.push("--no-known-failures".to_owned()),
-        KnownPolicy::File(path) => {
-            let path = std::path::absolute(path).unwrap_or_else(|_| path.clone());
-            flags.push(format!("--known-failures={}", path.display()));
-        }
-    }
+    flags.extend(known.flag());
     flags
 }
 

@@ -118,6 +118,12 @@ impl Corpus {
         Ok(cases)
     }
 
+    /// Empty if the folder cannot be read.
+    pub fn case_names(&self) -> Vec<String> {
+        let cases = self.cases().unwrap_or_default();
+        cases.into_iter().map(|case| case.name).collect()
+    }
+
     /// The folders that look like cases, but are misnamed or nested and so never run.
     pub fn skipped_folders(&self) -> Vec<TreePath> {
         skipped::find(&self.folder)

@@ -17,7 +17,7 @@ mod write;
 
 pub use atomic::{AtomicFile, write_atomically};
 pub use ledger::sweep;
-pub use lock::{lock_file, lock_folder};
+pub use lock::{Lock, lock_file, lock_folder};
 pub use path::{PathError, TreePath, is_junk_file};
 pub use read::{TreeReader, digest_file, read_bounded};
 pub use remove::remove_tree;

@@ -5,12 +5,16 @@ use std::time::Duration;
 use crossterm::event::{KeyEvent, MouseEvent};
 use ratatui::layout::Size;
 
-use super::state::{EditRequest, LoadedCase, ReferenceResult, RunId, Verdict, Warning};
+use super::state::{
+    EarlierComparison, EditRequest, ListProposal, LoadedCase, ReferenceResult, RunId, Verdict,
+    Warning,
+};
 use crate::author::{CaseChange, Proposal, Refusal};
 use crate::binary::{Binary, BinaryError, BinaryRequest};
 use crate::case::{Location, Stream};
 use crate::compare::Difference;
 use crate::corpus::CaseRef;
+use crate::run::{KnownPolicy, ListEdit};
 
 pub enum Message {
     Key(KeyEvent),
@@ -58,6 +62,12 @@ pub enum Message {
     },
     Written(Vec<CaseChange>),
     Undone(Vec<CaseChange>),
+    ComparedWithEarlier(Box<EarlierComparison>),
+    ListProposed(Box<Result<ListProposal, String>>),
+    ListWritten(ListEdit),
+    ListUndone,
+    /// Why an edit to the list of known failures was not written, or not undone.
+    ListRefused(String),
     Warning(Warning),
     Error(String),
 }
@@ -104,6 +114,10 @@ pub enum Effect {
     },
     /// Reads the stored result of the case with this name.
     LoadDetails(String),
+    /// Reads the results that are remembered for this binary.
+    Recall(Binary),
+    /// For the current case.
+    CompareWithEarlier,
     Resolve(BinaryRequest),
     /// Stops a run, or the search for a binary.
     Cancel,
@@ -117,6 +131,12 @@ pub enum Effect {
     CancelReference,
     Write(Vec<CaseChange>),
     Undo(Vec<CaseChange>),
+    /// Plans an edit to the list of known failures. `CancelProposal` stops it.
+    ProposeList,
+    WriteList(ListEdit),
+    UndoList(ListEdit),
+    /// For the runs from now on.
+    UseKnown(KnownPolicy),
     Edit {
         case_ref: CaseRef,
         at: Location,

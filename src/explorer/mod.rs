@@ -48,6 +48,8 @@ pub struct Launch {
     pub reference: Option<Binary>,
     /// Without it, changes are counted from each case's last result.
     pub since: Option<Since>,
+    /// Something to say on the first screen, as a sentence without its full stop.
+    pub notice: Option<String>,
     pub known: KnownPolicy,
     pub options: Options,
     pub watch: bool,

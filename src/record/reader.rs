@@ -31,6 +31,15 @@ impl Record {
         Self::read_file(path, store).map_err(|kind| kind.in_file(path))
     }
 
+    /// Reads only the first line.
+    pub(super) fn read_info(path: &Path) -> Option<RunInfo> {
+        let mut start = BufReader::new(File::open(path).ok()?.take(LONGEST_HEADER));
+        let mut line = Vec::new();
+        start.read_until(b'\n', &mut line).ok()?;
+        let header: v1::Header = serde_json::from_slice(&line).ok()?;
+        Some(header.run.into())
+    }
+
     fn read_file(path: &Path, store: &Arc<ResultStore>) -> Result<Self, RecordErrorKind> {
         let file = File::open(path)?;
         if file.metadata()?.len() > LARGEST_RECORD {

@@ -15,7 +15,7 @@ pub use completeness::{Completeness, Gap, ShardCases};
 pub use engine::{Event, spawn_thread};
 pub use info::RunInfo;
 pub use job::Job;
-pub use known::{KnownFailures, KnownFailuresWriter, KnownPolicy};
+pub use known::{KnownFailures, KnownFailuresWriter, KnownPolicy, ListEdit};
 pub use plan::{Options, Plan, Target};
 pub use result::{CaseResult, Flakiness, Status};
 pub use tally::Tally;

@@ -251,7 +251,10 @@ fn remembered_results_open_and_go_stale() {
         .sees("Line 1 differs")
         .quit()
         .exits(0);
-    Terminal::open(&project, r#"exec "$0" --bin cat"#)
+    project.script("tool", r#"exec /bin/sh "$@""#);
+    project.run("run --bin ./tool").exits(1);
+    project.script("tool", r#"exec sh "$@""#);
+    Terminal::open(&project, r#"exec "$0" --bin ./tool"#)
         .sees("the binary has changed")
         .quit()
         .exits(0);

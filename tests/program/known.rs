@@ -82,13 +82,9 @@ fn a_written_list_is_a_baseline_that_keeps_what_people_wrote() {
     project
         .run("run 1 2 3 --write-known-failures list")
         .exits(1);
-    assert_eq!(
-        project.read("list"),
-        "# ours\r\n\
-         001-old: my reason\r\n\
-         004-not-run: y\r\n\
-         002-new: expected/exit-code:1 wants exit code 0, but step 1 exited 1\r\n"
-    );
+    let list = project.read("list");
+    let kept = "# ours\r\n001-old: my reason\r\n004-not-run: y\r\n002-new: ";
+    assert!(list.starts_with(kept) && list.ends_with(")\r\n"), "{list}");
     project.run("--known-failures list").exits(0);
 }
 
@@ -100,7 +96,7 @@ fn what_others_write_to_the_list_during_a_run_is_kept() {
     project.write("list", "# ours\n");
     project.run("run --write-known-failures list").exits(1);
     let list = project.read("list");
-    let expected = "# ours\n# my note\n002-other: theirs\nhalf a li\n001-fails: expected/";
+    let expected = "# ours\n# my note\n002-other: theirs\nhalf a li\n001-fails: ";
     assert!(list.starts_with(expected), "{list}");
 }
 

@@ -3,6 +3,7 @@
 
 mod authoring;
 mod causes;
+mod changes;
 mod compare;
 mod completeness;
 mod explorer;
@@ -13,7 +14,9 @@ mod initial_state;
 mod interrupts;
 mod isolation;
 mod known;
+mod known_edits;
 mod leftovers;
+mod memory;
 #[cfg(target_os = "linux")]
 mod memory_use;
 mod new_cases;

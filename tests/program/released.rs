@@ -5,6 +5,7 @@ use std::fs;
 use serde_json::Value;
 
 use crate::support::{Project, finish, repository_file};
+use crate::terminal::Terminal;
 
 fn released() -> Project {
     let project = Project::new();
@@ -86,18 +87,59 @@ fn cases_and_known_failures_give_the_same_verdicts() {
     }
 }
 
-#[test]
-fn the_memory_gives_its_statuses_and_details() {
+/// With the released memory where that release kept it.
+fn with_released_memory() -> Project {
     let project = released();
-    // The folder is named after the corpus's path, so a run has to make it.
-    project.run("run 1").exits(0);
-    let mut folders = fs::read_dir(project.path("home/.local/state/casebook/results")).unwrap();
-    let folder = folders.next().unwrap().unwrap().path();
-    finish(project.program("cp").args(["-R", "memory/."]).arg(folder)).exits(0);
+    let digest = project.shell(r#"printf %s "$PWD/cases" | { sha256sum || shasum -a 256; }"#);
+    let folder = format!(
+        "home/.local/state/casebook/results/{}",
+        &digest.stdout[..16]
+    );
+    fs::create_dir_all(project.path(&folder)).unwrap();
+    finish(project.program("cp").args(["-R", "memory/.", &folder])).exits(0);
+    project
+}
 
-    let failed = project.run("--list --failed").stdout;
-    assert_eq!(failed, "002-differs\n003-hangs\n004-broken\n");
-    crate::terminal::Terminal::open(&project, r#"exec "$0" 2"#)
+#[test]
+fn the_memory_gives_its_statuses_and_details_to_the_binary_that_made_it() {
+    let project = with_released_memory();
+    let failed = project.run("--list --failed");
+    assert_eq!(failed.stdout, "002-differs\n003-hangs\n004-broken\n");
+    assert_eq!(failed.stderr, "");
+    project.run("run 1").exits(0).notes("+0 fixed, -0 broke");
+    Terminal::open(&project, r#"exec "$0" 2"#)
         .sees("1 failed")
         .sees("took 12 s");
+}
+
+#[test]
+fn another_binary_takes_only_its_selection_from_the_memory() {
+    let project = with_released_memory();
+    let stored = project.fingerprint("home/.local/state/casebook/results");
+    project.script("other", r#"exec /bin/sh "$@""#);
+    project
+        .run("--list --failed --bin ./other")
+        .prints("002-differs\n003-hangs\n004-broken\n")
+        .notes("--failed takes the corpus's latest run");
+    Terminal::open(&project, r#"exec "$0" 2 --bin ./other"#)
+        .sees("Not run yet")
+        .quit()
+        .exits(0);
+    assert_eq!(
+        project.fingerprint("home/.local/state/casebook/results"),
+        stored
+    );
+}
+
+#[test]
+fn a_reason_that_the_release_wrote_is_renewed() {
+    let project = released();
+    let old = project.read("known.txt");
+    project
+        .run("run 5 --write-known-failures known.txt")
+        .notes("0 cases added, 0 removed, 1 reason renewed");
+    let new = project.read("known.txt");
+    assert_eq!(new.lines().next(), old.lines().next());
+    assert!(!new.contains("expected/exit-code:1 wants"), "{new}");
+    project.run("run 5 --known-failures known.txt").exits(0);
 }

@@ -1,8 +1,10 @@
 //! All of the explorer's I/O, and the loop that ties it to the state.
 
+mod earlier;
 mod editor;
 mod foreground;
 mod input;
+mod known;
 mod live;
 mod loader;
 mod queue;
@@ -29,12 +31,11 @@ use self::watch::Watcher;
 use super::message::{Effect, Message};
 use super::state::EditRequest;
 use super::update::Explorer;
-use super::{Launch, Source, view};
+use super::{Launch, view};
 use crate::author::{self, CaseChange};
 use crate::binary::Binary;
 use crate::case::Location;
 use crate::corpus::{CaseRef, Corpus};
-use crate::record::Memory;
 use crate::sandbox::CancelToken;
 
 /// What no key asked for is drawn at most this often.
@@ -55,6 +56,8 @@ struct Session {
     proposer: Runner,
     /// Likewise for the reference.
     reference_runner: Runner,
+    /// Likewise for a comparison with an earlier result.
+    earlier_runner: Runner,
     last_tick: Instant,
     last_frame: Instant,
     /// `None` while there is nothing new to draw.
@@ -68,8 +71,12 @@ pub fn explore(launch: Launch, interrupt: &CancelToken) -> io::Result<()> {
     let mut runner = Runner::new(&launch, events.clone());
     let proposer = Runner::new(&launch, events.clone());
     let reference_runner = Runner::new(&launch, events.clone());
-    let stored_results = read_stored_results(&launch, events.clone())?;
+    let earlier_runner = Runner::new(&launch, events.clone());
+    let stored_results = StoredResults::at_launch(&launch, events.clone())?;
     let mut state = startup::initial_state(launch);
+    state.origin.remembered_with = stored_results
+        .as_ref()
+        .and_then(|one| one.other_binary.clone());
     let screen = Screen::take(events.clone(), interrupt)?;
     state.area = screen.area()?;
     // A record brings its own cases.
@@ -90,6 +97,7 @@ pub fn explore(launch: Launch, interrupt: &CancelToken) -> io::Result<()> {
         runner,
         proposer,
         reference_runner,
+        earlier_runner,
         last_tick: now,
         last_frame: now,
         next_frame: Some(now),
@@ -98,20 +106,6 @@ pub fn explore(launch: Launch, interrupt: &CancelToken) -> io::Result<()> {
         session.perform(effect)?;
     }
     session.run(receiver, interrupt)
-}
-
-/// Those of the opened records or, unless binaries are compared, those that are remembered.
-fn read_stored_results(launch: &Launch, events: EventSender) -> io::Result<Option<StoredResults>> {
-    if let Source::Record { merged, .. } = &launch.source {
-        return StoredResults::of_record(merged, events).map(Some);
-    }
-    if launch.binaries.len() <= 1
-        && let Some(corpus) = &launch.corpus
-        && let Some(memory) = Memory::of(&corpus.folder)
-    {
-        return StoredResults::of_memory(memory, events).map(Some);
-    }
-    Ok(None)
 }
 
 impl Session {
@@ -206,6 +200,10 @@ impl Session {
                     stored_results.load_details(name);
                 }
             }
+            Effect::Recall(binary) => self.recall(&binary),
+            Effect::CompareWithEarlier => self
+                .earlier_runner
+                .compare_with_earlier(&self.explorer.state),
             Effect::Resolve(request) => self.runner.resolve(request),
             Effect::Cancel => self.runner.cancel(),
             Effect::Propose(request) => self.propose(request),
@@ -215,6 +213,15 @@ impl Session {
             Effect::CancelReference => self.reference_runner.cancel(),
             Effect::Write(changes) => self.write(changes),
             Effect::Undo(changes) => self.undo(changes),
+            Effect::ProposeList => self.proposer.propose_list(&self.explorer.state),
+            Effect::WriteList(edit) => {
+                self.change_list(edit.apply(), Message::ListWritten(edit))?
+            }
+            Effect::UndoList(edit) => self.change_list(edit.undo(), Message::ListUndone)?,
+            Effect::UseKnown(policy) => {
+                self.runner.use_known(policy.clone());
+                self.proposer.use_known(policy);
+            }
             Effect::Edit { case_ref, at } => self.edit(case_ref, &at)?,
             Effect::Shell {
                 case_ref,
@@ -258,6 +265,30 @@ impl Session {
                 let error = format!("That edit can no longer be undone: {error}");
                 self.events.send_error(error);
             }
+        }
+    }
+
+    /// The state hears of it at once, so that no key comes between the edit and its outcome.
+    fn change_list(&mut self, outcome: Result<(), impl ToString>, done: Message) -> io::Result<()> {
+        let message = match outcome {
+            Ok(()) => done,
+            Err(error) => Message::ListRefused(error.to_string()),
+        };
+        let effects = self.update(message);
+        effects
+            .into_iter()
+            .try_for_each(|effect| self.perform(effect))
+    }
+
+    fn recall(&mut self, binary: &Binary) {
+        let Some(corpus) = &self.corpus else {
+            return;
+        };
+        match StoredResults::of_binary(corpus, binary, self.events.clone()) {
+            Ok(stored_results) => self.stored_results = stored_results,
+            Err(error) => self
+                .events
+                .send_error(format!("Cannot start a thread: {error}")),
         }
     }
 

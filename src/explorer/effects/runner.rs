@@ -139,6 +139,10 @@ impl Runner {
         });
     }
 
+    pub fn use_known(&mut self, policy: KnownPolicy) {
+        self.context.known = policy;
+    }
+
     pub fn cancel(&self) {
         if let Some(task) = &self.task {
             task.cancel.cancel();

@@ -6,7 +6,7 @@ use super::stored::unread_verdict;
 use crate::compare::Criterion;
 use crate::corpus::{self, CaseRef, Corpus};
 use crate::explorer::state::{
-    Baseline, Earlier, Entry, Origin, ResultSource, Shown, State, Warning,
+    Baseline, Earlier, Entry, InForce, Origin, ResultSource, Shown, State, Warning,
 };
 use crate::explorer::{Launch, Source};
 use crate::record::{Merged, Since};
@@ -37,6 +37,7 @@ pub fn initial_state(launch: Launch) -> State {
             origin.label = label;
             origin.recorded_with = Some(merged.info.binary.clone());
             origin.warnings = merged.warnings.iter().map(ToString::to_string).collect();
+            origin.binary_changed = merged.completeness.binary_changed;
             untried_binary = Some(binary);
             recorded_entries(&merged, corpus)
         }
@@ -49,6 +50,14 @@ pub fn initial_state(launch: Launch) -> State {
     if let Some(since) = &launch.since {
         count_from(since, &mut state);
     }
+    state.known.in_force = InForce {
+        // A list that cannot be read is reported when the cases run.
+        list: launch.known.named_list().ok().flatten(),
+        policy: launch.known,
+    };
+    if let Some(notice) = launch.notice {
+        state.add_warning(Warning::AboutRun(notice));
+    }
     state.criterion = launch.criterion;
     if launch.criterion == Criterion::Verdicts {
         state.list.show(Shown::Failures);
@@ -58,13 +67,14 @@ pub fn initial_state(launch: Launch) -> State {
 
 fn count_from(since: &Since, state: &mut State) {
     state.baseline = Baseline::Record;
+    state.origin.since_with = Some(since.merged.info.binary.clone());
     let is_in_record = |entry: &Entry| since.result(&entry.name).is_some();
     if !state.list.entries().iter().any(is_in_record) {
         state.add_warning(Warning::AboutCorpus(since.unrelated_notice()));
     }
     state.list.change_where(is_in_record, |entry| {
         entry.earlier = since.result(&entry.name).map(|result| Earlier {
-            verdict: unread_verdict(result, ResultSource::Since),
+            verdict: unread_verdict(result, ResultSource::Earlier),
             is_counted: false,
         });
     });

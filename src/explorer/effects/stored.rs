@@ -8,14 +8,19 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use super::queue::EventSender;
+use crate::binary::Binary;
+use crate::corpus::Corpus;
 use crate::explorer::message::{Message, RestoredCase};
 use crate::explorer::state::{Details, LoadedCase, MOST_DETAIL_BYTES, ResultSource, Verdict};
+use crate::explorer::{Launch, Source};
 use crate::record::{Memory, Merged, Remembered, StoredResult};
 use crate::run::spawn_thread;
 use crate::sandbox::CancelToken;
 
 pub struct StoredResults {
     requests: Sender<String>,
+    /// Whose results they are, if the user has chosen no binary.
+    pub other_binary: Option<Binary>,
 }
 
 struct Reader {
@@ -32,7 +37,43 @@ struct StoredCase {
 }
 
 impl StoredResults {
-    pub fn of_record(merged: &Merged, events: EventSender) -> io::Result<Self> {
+    /// Those of the opened records or, unless binaries are compared, those that are remembered.
+    pub fn at_launch(launch: &Launch, events: EventSender) -> io::Result<Option<Self>> {
+        match (&launch.source, &launch.corpus, &launch.binaries[..]) {
+            (Source::Record { merged, .. }, _, _) => Self::of_record(merged, events).map(Some),
+            (_, Some(corpus), [only]) => Self::of_binary(corpus, only, events),
+            (_, Some(corpus), []) => Self::of_latest_binary(corpus, events),
+            _ => Ok(None),
+        }
+    }
+
+    pub fn of_binary(
+        corpus: &Corpus,
+        binary: &Binary,
+        events: EventSender,
+    ) -> io::Result<Option<Self>> {
+        let memory = Memory::of(&corpus.folder, binary);
+        memory
+            .map(|memory| Self::of_memory(memory, ResultSource::Memory, events))
+            .transpose()
+    }
+
+    fn of_latest_binary(corpus: &Corpus, events: EventSender) -> io::Result<Option<Self>> {
+        let Some(memory) = Memory::latest(&corpus.folder) else {
+            return Ok(None);
+        };
+        let other_binary = memory.binary_path().map(|path| Binary {
+            path: path.to_owned(),
+            ..Binary::default()
+        });
+        let results = Self::of_memory(memory, ResultSource::OtherMemory, events)?;
+        Ok(Some(Self {
+            other_binary,
+            ..results
+        }))
+    }
+
+    fn of_record(merged: &Merged, events: EventSender) -> io::Result<Self> {
         let mut cases = BTreeMap::new();
         for result in &merged.results {
             let binary = result.binary.as_ref().unwrap_or(&merged.info.binary);
@@ -45,9 +86,36 @@ impl StoredResults {
         Self::start(ResultSource::Record, events, |_| cases)
     }
 
-    pub fn of_memory(memory: Memory, events: EventSender) -> io::Result<Self> {
-        Self::start(ResultSource::Memory, events, move |events| {
-            open_memory(&memory, events)
+    /// The statuses are sent before this returns, and so before any run can replace them.
+    fn of_memory(memory: Memory, source: ResultSource, events: EventSender) -> io::Result<Self> {
+        let latest = memory.statuses();
+        let mut earlier = BTreeMap::new();
+        for (name, case) in latest.iter().filter(|_| source == ResultSource::Memory) {
+            earlier.extend(case.earlier.clone().map(|one| (name.clone(), *one)));
+        }
+        let no_details = BTreeMap::new();
+        send_remembered(&latest, &no_details, source, &events);
+        send_remembered(&earlier, &no_details, ResultSource::Earlier, &events);
+        Self::start(source, events, move |events| {
+            let results = memory.details(&latest);
+            send_remembered(&latest, &results, source, events);
+            send_remembered(
+                &earlier,
+                &memory.details(&earlier),
+                ResultSource::Earlier,
+                events,
+            );
+            let with_digest = |(name, result)| {
+                let binary_sha256 = latest[&name].binary_sha256.clone();
+                (
+                    name,
+                    StoredCase {
+                        result,
+                        binary_sha256,
+                    },
+                )
+            };
+            results.into_iter().map(with_digest).collect()
         })
     }
 
@@ -69,7 +137,10 @@ impl StoredResults {
                 reader.answer_latest_request(Some(name));
             }
         })?;
-        Ok(Self { requests: sender })
+        Ok(Self {
+            requests: sender,
+            other_binary: None,
+        })
     }
 
     pub fn load_details(&self, name: String) {
@@ -78,39 +149,38 @@ impl StoredResults {
     }
 }
 
-/// Sends the statuses at once, since finding the details takes longer.
-fn open_memory(memory: &Memory, events: &EventSender) -> BTreeMap<String, StoredCase> {
-    let statuses = memory.statuses();
-    let restored = statuses.iter().map(|(name, remembered)| RestoredCase {
-        name: name.clone(),
-        loaded: None,
-        verdict: remembered_verdict(remembered),
-    });
-    events.send(Message::Restored(restored.collect()));
-
-    let mut cases = BTreeMap::new();
-    for (name, result) in memory.details(&statuses) {
-        let remembered = statuses.get(&name);
-        let stored = StoredCase {
-            result,
-            binary_sha256: remembered.and_then(|one| one.binary_sha256.clone()),
+/// Sends each status, with the way to its details if `results` has them.
+fn send_remembered(
+    statuses: &BTreeMap<String, Remembered>,
+    results: &BTreeMap<String, StoredResult>,
+    source: ResultSource,
+    events: &EventSender,
+) {
+    let mut restored = Vec::new();
+    for (name, remembered) in statuses {
+        let stored = results.get(name).cloned();
+        let verdict = Verdict {
+            status: remembered.status,
+            millis: Some(remembered.millis),
+            case_sha256: remembered.case_sha256.clone(),
+            binary_sha256: remembered.binary_sha256.clone(),
+            passed_early: None,
+            symptoms: None,
+            source,
+            details: if stored.is_some() {
+                Details::Stored
+            } else {
+                Details::NotKept
+            },
+            stored,
         };
-        cases.insert(name, stored);
+        restored.push(RestoredCase {
+            name: name.clone(),
+            loaded: None,
+            verdict,
+        });
     }
-    cases
-}
-
-fn remembered_verdict(remembered: &Remembered) -> Verdict {
-    Verdict {
-        status: remembered.status,
-        millis: Some(remembered.millis),
-        case_sha256: remembered.case_sha256.clone(),
-        binary_sha256: remembered.binary_sha256.clone(),
-        passed_early: None,
-        symptoms: None,
-        source: ResultSource::Memory,
-        details: Details::NotKept,
-    }
+    events.send(Message::Restored(restored));
 }
 
 /// All that is known of a stored result before it has been read.
@@ -124,6 +194,7 @@ pub fn unread_verdict(result: &StoredResult, source: ResultSource) -> Verdict {
         symptoms: None,
         source,
         details: Details::Stored,
+        stored: Some(result.clone()),
     }
 }
 
@@ -176,6 +247,7 @@ impl Reader {
         } else {
             Verdict::summary(&result, self.source, binary)
         };
+        restored.verdict.stored = Some(case.result.clone());
         restored
     }
 

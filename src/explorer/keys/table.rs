@@ -106,6 +106,7 @@ pub const SECTIONS: &[Section] = &[
         shortcut(&[&[key('v', Raw)]], "raw", "Raw view: patterns, colour codes, files"),
         shortcut(&[&[key('.', GitInternals)]], "git files", "Show Git's internal files"),
         shortcut(&[&[key('b', NextBinary)]], "reference", "Show the reference, or the next binary"),
+        shortcut(&[&[key('C', Earlier)]], "compare", "Compare with what the case gave before"),
     ]},
     Section { title: "Fix", shortcuts: &[
         shortcut(&[&[key('s', Shell)]], "shell", "Open a shell at the shown step"),
@@ -114,6 +115,7 @@ pub const SECTIONS: &[Section] = &[
         shortcut(&[&[key('+', Expect)]], "expect this", "Expect an unchecked line or file"),
         shortcut(&[&[key('p', EditPattern)]],
                  "pattern", "Edit a pattern, with its match shown live"),
+        shortcut(&[&[key('B', UpdateKnown)]], "update list", "Update the list of known failures"),
         shortcut(&[&[key('u', Undo)]], "undo", "Undo the latest of these edits"),
         shortcut(&[&[key('y', Copy)]], "copy", "Copy the selection, or a rerun command"),
     ]},

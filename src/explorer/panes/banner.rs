@@ -1,5 +1,6 @@
 //! Two lines above a case's panes: which case it is, and the most important thing about it.
 
+use super::change::change_row;
 use super::{Row, groups, signs, span};
 use crate::explorer::keys::{Action, press_to};
 use crate::explorer::state::{CurrentCase, Staleness, State};
@@ -48,17 +49,24 @@ fn warning(current: CurrentCase<'_>) -> Option<Row> {
         return Some(Row::new(format!("Broken: {error}"), theme::BAD));
     }
     let verdict = current.state.verdict()?;
-    if verdict.status == Status::Pass {
-        let never_ran = verdict.passed_early.as_ref()?;
-        return Some(Row::new(passed_early(never_ran), theme::NOTABLE));
-    }
-    let result = current.result()?;
-    let reason = result.reason()?;
-    match result.status {
-        Status::Xfail => Some(Row::new(format!("Known failure: {reason}"), theme::NOTABLE)),
-        Status::Xpass => Some(Row::new(format!("It {reason}"), theme::GOOD)),
-        Status::Flaky => Some(Row::new(format!("It is {reason}"), theme::BAD)),
-        _ => None,
+    let reason = || current.result()?.reason();
+    match (verdict.status, &verdict.passed_early) {
+        (Status::Pass, Some(never_ran)) => Some(Row::new(passed_early(never_ran), theme::NOTABLE)),
+        (Status::Xpass, _) => {
+            let advice = press_to(Action::UpdateKnown, "update the list");
+            Some(Row::new(
+                format!("This known failure now passes. {advice}"),
+                theme::GOOD,
+            ))
+        }
+        (Status::Flaky, _) => Some(Row::new(format!("It is {}", reason()?), theme::BAD)),
+        (Status::Xfail, _) => change_row(current).or_else(|| {
+            Some(Row::new(
+                format!("Known failure: {}", reason()?),
+                theme::NOTABLE,
+            ))
+        }),
+        _ => change_row(current),
     }
 }
 

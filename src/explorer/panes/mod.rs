@@ -2,6 +2,7 @@
 
 mod banner;
 mod cases;
+mod change;
 mod diff;
 mod document;
 mod earlier;

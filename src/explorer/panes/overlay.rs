@@ -21,6 +21,12 @@ pub fn overlay(state: &State, columns: usize) -> Option<Document> {
         Modal::Binary(prompt) => Some(binary_question(state, prompt)),
         Modal::Offer(offer) => Some(reference::offer(offer)),
         Modal::Proposing(proposing) => Some(running_again(proposing)),
+        Modal::ListPreview(preview) => Some(preview::list_preview(&preview.proposal)),
+        Modal::ProposingList => {
+            let mut document = Document::new("Updating the known failures", "");
+            push_waiting(&mut document, "Reading the results…");
+            Some(document)
+        }
         Modal::Filter(_) | Modal::Search(_) | Modal::Pattern { .. } => None,
     }
 }

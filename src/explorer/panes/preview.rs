@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::{Document, diff};
-use crate::explorer::state::{EditKind, Preview, State};
+use crate::explorer::state::{EditKind, ListProposal, Preview, State};
 use crate::explorer::theme;
 use crate::text::count;
 
@@ -84,4 +84,22 @@ fn some_of(names: &[&str]) -> String {
         }
         _ => names.join(", "),
     }
+}
+
+pub fn list_preview(ListProposal { edit, left_out, .. }: &ListProposal) -> Document {
+    let path = edit.path.display();
+    let (question, heading) = match edit.before {
+        Some(_) => ("Update the known failures?", path.to_string()),
+        None => ("Start a list of known failures?", format!("{path} (new)")),
+    };
+    let mut document = Document::new(question, "");
+    document.push_prose(format!("{heading}: {}", edit.lines), theme::STRONG);
+    for sentence in left_out.sentences() {
+        document.push_prose(sentence, theme::NOTABLE);
+    }
+    document.push_blank();
+    if let Some(diff) = edit.diff(diff::TIME_LIMIT) {
+        diff::push_unified(&mut document, &diff);
+    }
+    document
 }

@@ -6,6 +6,7 @@ mod current;
 mod entry;
 mod filter;
 mod groups;
+mod known;
 mod limit;
 mod list;
 mod live;
@@ -25,10 +26,12 @@ use std::time::Duration;
 use ratatui::layout::Rect;
 use regex::bytes::Regex;
 
-pub use self::changes::{Baseline, Earlier};
+pub use self::changes::{Baseline, Earlier, EarlierComparison, EarlierView};
+pub use self::counts::Counts;
 pub use self::current::CurrentCase;
 pub use self::entry::{Entry, LoadedCase, Progress, Staleness, held_bytes};
 pub use self::groups::{Group, GroupKey, Order, Score};
+pub use self::known::{InForce, KnownState, LeftOut, ListPreview, ListProposal, WrittenList};
 pub use self::limit::{MOST_DETAIL_BYTES, limit_details};
 pub use self::list::{CaseList, ListRow, Shown};
 pub use self::live::{LiveStep, append_live_output};
@@ -66,6 +69,10 @@ pub struct State {
     pub waiting_cases: Vec<CaseRef>,
     pub list: CaseList,
     pub baseline: Baseline,
+    /// The latest run that started the count of fixed and broken cases anew.
+    pub whole_run: Option<RunId>,
+    pub earlier_view: EarlierView,
+    pub known: KnownState,
     /// What is selected in Files, Output and Expectations. The list has its own selection.
     pub selection: PerPane<Option<Item>>,
     pub viewports: PerPane<Viewport>,
@@ -95,6 +102,12 @@ pub struct Origin {
     pub takes_new_cases: bool,
     /// The binary that a record was made with.
     pub recorded_with: Option<Binary>,
+    /// Likewise for the record that `--since` names.
+    pub since_with: Option<Binary>,
+    /// The binary whose remembered results are shown for as long as the user has chosen none.
+    pub remembered_with: Option<Binary>,
+    /// The binary was replaced while the record was made.
+    pub binary_changed: bool,
     /// What is wrong with the records. These cannot be dismissed.
     pub warnings: Vec<String>,
 }

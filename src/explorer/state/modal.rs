@@ -2,7 +2,7 @@
 
 use tui_input::Input;
 
-use super::{ReferenceOffer, Viewport};
+use super::{ListPreview, ReferenceOffer, Viewport};
 use crate::author::{CaseChange, Caveat, Refusal, Request};
 use crate::case::Expectation;
 use crate::corpus::CaseRef;
@@ -16,6 +16,9 @@ pub enum Modal {
     Offer(ReferenceOffer),
     Proposing(Proposing),
     Preview(Preview),
+    /// The same two, for the list of known failures.
+    ProposingList,
+    ListPreview(Box<ListPreview>),
     Pattern {
         input: Input,
         expectation: Expectation,
@@ -86,8 +89,8 @@ impl Modal {
             Self::Binary(_) => Mode::BinaryPath,
             Self::Offer(offer) if offer.is_busy => Mode::Waiting,
             Self::Offer(_) => Mode::Offer,
-            Self::Proposing(_) => Mode::Waiting,
-            Self::Preview(_) => Mode::Preview,
+            Self::Proposing(_) | Self::ProposingList => Mode::Waiting,
+            Self::Preview(_) | Self::ListPreview(_) => Mode::Preview,
             Self::Pattern { .. } => Mode::Pattern,
         }
     }
@@ -105,6 +108,7 @@ impl Modal {
     pub fn viewport(&self) -> Option<Viewport> {
         match self {
             Self::Help(viewport) | Self::Preview(Preview { viewport, .. }) => Some(*viewport),
+            Self::ListPreview(preview) => Some(preview.viewport),
             _ => None,
         }
     }
@@ -112,6 +116,7 @@ impl Modal {
     pub fn viewport_mut(&mut self) -> Option<&mut Viewport> {
         match self {
             Self::Help(viewport) | Self::Preview(Preview { viewport, .. }) => Some(viewport),
+            Self::ListPreview(preview) => Some(&mut preview.viewport),
             _ => None,
         }
     }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::case::Stream;
 use crate::observation::Streams;
-use crate::run::{CaseResult, Status};
+use crate::record::StoredResult;
+use crate::run::{CaseResult, KnownFailures, Status};
 use crate::text::Lines;
 use crate::verdict::{Coverage, Passage, StepsNeverRan, Symptoms, Transcript};
 
@@ -24,6 +25,8 @@ pub struct Verdict {
     pub symptoms: Option<Arc<Symptoms>>,
     pub source: ResultSource,
     pub details: Details,
+    /// Where the details can be read, for work in the background.
+    pub stored: Option<StoredResult>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,10 +35,12 @@ pub enum ResultSource {
     Run,
     /// The memory of earlier runs.
     Memory,
+    /// That of the binary which ran last, while the user has chosen none.
+    OtherMemory,
     /// A record that the user opened.
     Record,
-    /// The record that `--since` names.
-    Since,
+    /// What a stored result is compared with: the one before it, or that of `--since`.
+    Earlier,
 }
 
 /// The output and files behind a verdict, or why they are not here.
@@ -51,6 +56,7 @@ pub enum Details {
 }
 
 /// A result with all that is costly to work out about it. Made off the screen's thread.
+#[derive(Clone)]
 pub struct ResultDetails {
     pub result: CaseResult,
     /// The lines of the transcript.
@@ -64,6 +70,7 @@ pub struct ResultDetails {
     pub size: usize,
 }
 
+#[derive(Clone)]
 pub struct PassageLines {
     pub stream: Stream,
     pub lines: Arc<Lines>,
@@ -81,6 +88,7 @@ impl Verdict {
             symptoms: (!result.status.held()).then(|| result.symptoms()),
             source,
             details: Details::Stored,
+            stored: None,
         }
     }
 
@@ -101,10 +109,27 @@ impl Verdict {
         self.held_details().map_or(0, |details| details.size)
     }
 
+    /// Without its details, a failure is not excused, since it may be one that no list excuses.
+    pub fn apply_known_failures(&mut self, name: &str, list: &KnownFailures) {
+        let reason = list.reason(name);
+        self.status = match (&mut self.details, self.status) {
+            (Details::Held(details), _) => {
+                if details.result.known.as_deref() != reason {
+                    Arc::make_mut(details).result.apply_known_failures(list);
+                }
+                details.result.status
+            }
+            (_, Status::Pass) if reason.is_some() => Status::Xpass,
+            (_, Status::Xpass) if reason.is_none() => Status::Pass,
+            (_, Status::Xfail) if reason.is_none() => Status::Fail,
+            (_, unchanged) => unchanged,
+        };
+    }
+
     pub fn drop_details(&mut self) {
         self.details = match self.source {
             ResultSource::Run => Details::Dropped,
-            ResultSource::Memory | ResultSource::Record | ResultSource::Since => Details::Stored,
+            _ => Details::Stored,
         };
     }
 }

@@ -1,5 +1,6 @@
 //! The explorer as a user works it, with whole screens drawn in memory.
 
+mod changes;
 mod editing;
 mod examples;
 mod expectations;

@@ -2,9 +2,10 @@
 
 use super::Explorer;
 use super::running::case_refs;
+use crate::binary::Binary;
 use crate::explorer::keys::{Action, press_to};
 use crate::explorer::message::{ChangedCase, Effect, RestoredCase};
-use crate::explorer::state::{Details, LoadedCase, ResultSource, Verdict, limit_details};
+use crate::explorer::state::{Details, Entry, LoadedCase, ResultSource, limit_details};
 
 impl Explorer {
     pub(super) fn cases_loaded(&mut self, cases: Vec<LoadedCase>) {
@@ -25,23 +26,54 @@ impl Explorer {
     }
 
     pub(super) fn restored(&mut self, cases: Vec<RestoredCase>) {
-        let list = &mut self.state.list;
         for restored in cases {
-            self.awaited_details.take_if(|name| *name == restored.name);
-            let Some(index) = list.index_of(&restored.name) else {
-                continue;
-            };
-            let is_better =
-                |own: &Verdict| own.source == ResultSource::Run || own.held_details().is_some();
-            if list.entries()[index].verdicts.iter().any(is_better) {
-                continue;
+            self.restore(restored);
+        }
+        limit_details(&mut self.state.list);
+    }
+
+    fn restore(&mut self, restored: RestoredCase) {
+        let RestoredCase {
+            name,
+            loaded,
+            mut verdict,
+        } = restored;
+        self.awaited_details.take_if(|awaited| *awaited == name);
+        let state = &mut self.state;
+        let Some(index) = state.list.index_of(&name) else {
+            return;
+        };
+        let own = state.list.entries()[index].verdicts.first();
+        let has_run = own.is_some_and(|own| own.source == ResultSource::Run);
+        if verdict.source == ResultSource::OtherMemory && !state.binaries().is_empty() {
+            return;
+        }
+        if has_run || verdict.source == ResultSource::Earlier {
+            self.restore_earlier(index, verdict);
+        } else if own.is_none_or(|own| own.held_details().is_none()) {
+            if let Some(known) = &state.known.in_force.list {
+                verdict.apply_known_failures(&name, known);
             }
-            list.change(index, |entry| {
-                entry.loaded = entry.loaded.take().or(restored.loaded);
-                entry.set_result(vec![restored.verdict], Vec::new());
+            state.list.change(index, |entry| {
+                entry.loaded = entry.loaded.take().or(loaded);
+                entry.set_result(vec![verdict], Vec::new());
             });
         }
-        limit_details(list);
+    }
+
+    /// Puts this binary's remembered results in the place of any other's. A record's results stay.
+    pub(super) fn recall(&mut self, binary: &Binary) {
+        let state = &mut self.state;
+        if state.origin.recorded_with.is_some() {
+            return;
+        }
+        state.origin.remembered_with = None;
+        let forget = |entry: &mut Entry| entry.set_result(Vec::new(), Vec::new());
+        state
+            .list
+            .change_where(|entry| !entry.verdicts.is_empty(), forget);
+        self.awaited_details = None;
+        self.effects.push(Effect::Recall(binary.clone()));
     }
 
     /// Only for a case that has reached the screen, and so not for those that keys rush past.

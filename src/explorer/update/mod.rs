@@ -4,6 +4,7 @@ mod changes;
 mod edit_request;
 mod editing;
 mod external;
+mod known;
 mod loading;
 mod modal;
 mod mouse;
@@ -55,7 +56,7 @@ impl Explorer {
         if watch || self.state.is_comparing() {
             // What was said about watching is still news.
             let notice = self.state.notice.take();
-            self.run_all();
+            self.counting_anew(Self::run_all);
             self.state.notice = self.state.notice.take().or(notice);
         }
         std::mem::take(&mut self.effects)
@@ -76,10 +77,11 @@ impl Explorer {
                 self.note_preview_drawn();
                 self.load_shown_details();
                 self.follow_with_reference();
+                self.follow_with_earlier();
             }
             Message::CasesLoaded(cases) => self.cases_loaded(cases),
             Message::CasesChanged { changed, removed } => self.cases_changed(changed, &removed),
-            Message::BinaryChanged => self.binary_changed(),
+            Message::BinaryChanged => self.counting_anew(Self::binary_changed),
             Message::Restored(cases) => self.restored(cases),
             // A filter that was typed meanwhile has not seen all the cases.
             Message::AllRestored => self.state.list.apply_filters(),
@@ -93,6 +95,11 @@ impl Explorer {
             Message::Proposed { request, proposals } => self.proposed(request, proposals),
             Message::Written(changes) => self.written(changes),
             Message::Undone(changes) => self.undone(&changes),
+            Message::ComparedWithEarlier(comparison) => self.compared_with_earlier(*comparison),
+            Message::ListProposed(proposal) => self.list_proposed(*proposal),
+            Message::ListWritten(edit) => self.list_written(&edit),
+            Message::ListUndone => self.list_undone(),
+            Message::ListRefused(error) => self.list_refused(&error),
             Message::Warning(warning) => self.state.add_warning(warning),
             Message::Error(error) => self.state.show_error(error),
         }
@@ -127,7 +134,7 @@ impl Explorer {
             Action::PreviousStep => self.show_next_step(Direction::Backward),
             Action::Mark => self.toggle_mark(),
             Action::Run => self.run_marked_or_selected(),
-            Action::RunAll => self.run_all(),
+            Action::RunAll => self.counting_anew(Self::run_all),
             Action::RunFailed => self.run_failed(),
             Action::CancelRun if self.state.is_only_reference_running() => self.toggle_reference(),
             Action::CancelRun => self.cancel_run(),
@@ -144,12 +151,15 @@ impl Explorer {
                 options.shows_git_internals = !options.shows_git_internals;
             }
             Action::NextBinary => self.show_next_binary(),
+            Action::Earlier => self.toggle_earlier(),
             Action::Shell => self.open_shell(),
             Action::Edit => self.open_editor(),
             Action::Copy => self.copy(),
             Action::Bless => self.bless(),
             Action::Expect => self.expect(),
             Action::EditPattern => self.edit_pattern(),
+            Action::UpdateKnown => self.update_known_failures(),
+            Action::Undo if self.state.was_list_edited_last() => self.undo_list(),
             Action::Undo => self.undo(),
             Action::Help => self.state.modal = Some(Modal::Help(Viewport::default())),
             Action::Confirm => self.confirm(),

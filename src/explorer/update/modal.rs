@@ -61,8 +61,10 @@ impl Explorer {
     }
 
     pub(super) fn note_preview_drawn(&mut self) {
-        if let Some(Modal::Preview(preview)) = &mut self.state.modal {
-            preview.is_drawn = true;
+        match &mut self.state.modal {
+            Some(Modal::Preview(preview)) => preview.is_drawn = true,
+            Some(Modal::ListPreview(preview)) => preview.is_drawn = true,
+            _ => {}
         }
     }
 
@@ -77,8 +79,13 @@ impl Explorer {
                 }
             }
             Some(Modal::Offer(_)) => self.effects.push(Effect::CancelReference),
-            Some(Modal::Proposing(_)) => self.effects.push(Effect::CancelProposal),
-            Some(Modal::Help(_) | Modal::Preview(_) | Modal::Pattern { .. }) | None => {}
+            Some(Modal::Proposing(_) | Modal::ProposingList) => {
+                self.effects.push(Effect::CancelProposal);
+            }
+            Some(
+                Modal::Help(_) | Modal::Preview(_) | Modal::ListPreview(_) | Modal::Pattern { .. },
+            )
+            | None => {}
         }
     }
 
@@ -86,6 +93,9 @@ impl Explorer {
         match self.state.modal.take() {
             Some(Modal::Preview(preview)) if preview.is_drawn => {
                 self.effects.push(Effect::Write(preview.changes));
+            }
+            Some(Modal::ListPreview(preview)) if preview.is_drawn => {
+                self.write_list(preview.proposal)
             }
             Some(Modal::Pattern { input, expectation }) => {
                 self.preview_pattern(&expectation, input.value());
@@ -98,7 +108,12 @@ impl Explorer {
             Some(Modal::Offer(_)) => self.accept_offer(),
             Some(Modal::Help(_) | Modal::Filter(_) | Modal::Search(_)) | None => {}
             // The key was typed ahead, before there was anything to say yes to.
-            unanswered @ Some(Modal::Preview(_) | Modal::Proposing(_)) => {
+            unanswered @ Some(
+                Modal::Preview(_)
+                | Modal::Proposing(_)
+                | Modal::ListPreview(_)
+                | Modal::ProposingList,
+            ) => {
                 self.state.modal = unanswered;
             }
         }

@@ -10,7 +10,7 @@ impl Explorer {
     pub(super) fn toggle_reference(&mut self) {
         if self.state.reference.is_shown {
             self.state.reference.is_shown = false;
-            self.show_changed_reference();
+            self.show_changed_counterpart();
         } else if self.state.reference.binary.is_some() {
             self.show_reference();
         } else if self.state.can_offer_reference() {
@@ -27,11 +27,12 @@ impl Explorer {
 
     fn show_reference(&mut self) {
         self.state.reference.show();
+        self.state.earlier_view.is_shown = false;
         // Where only one pane fits, the one with the reference is the one to show.
         if self.layout().frames[Pane::LowerLeft].is_none() {
             self.state.set_focus(Pane::LowerLeft);
         }
-        self.show_changed_reference();
+        self.show_changed_counterpart();
     }
 
     pub(super) fn accept_offer(&mut self) {
@@ -91,10 +92,11 @@ impl Explorer {
             reference.binary = Some(result.run.binary.clone());
         }
         reference.add(request, result);
-        self.show_changed_reference();
+        self.show_changed_counterpart();
     }
 
-    fn show_changed_reference(&mut self) {
+    /// After a change to what the user's result is shown beside.
+    pub(super) fn show_changed_counterpart(&mut self) {
         let list = &mut self.state.list;
         // The panes are built again whenever their case counts as changed.
         if let Some(index) = list.current().and_then(|entry| list.index_of(&entry.name)) {

@@ -216,7 +216,12 @@ impl Explorer {
 
     fn refresh_overlay(&mut self) {
         // The diffs of a preview are costly, and do not change while it is open.
-        if !matches!(&self.state.modal, Some(Modal::Preview(preview)) if preview.is_drawn) {
+        let is_drawn = match &self.state.modal {
+            Some(Modal::Preview(preview)) => preview.is_drawn,
+            Some(Modal::ListPreview(preview)) => preview.is_drawn,
+            _ => false,
+        };
+        if !is_drawn {
             self.panes.overlay = panes::overlay(&self.state, overlay_fit(&self.state).columns);
         }
     }

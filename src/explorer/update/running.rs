@@ -97,7 +97,6 @@ impl Explorer {
             elapsed: Duration::ZERO,
             is_active: true,
         });
-        self.start_counting_changes();
         self.effects.push(Effect::Run {
             run: id,
             cases,
@@ -142,6 +141,7 @@ impl Explorer {
     fn use_binary(&mut self, binary: Binary) {
         self.state.modal = None;
         self.state.set_binaries(vec![binary.clone()]);
+        self.recall(&binary);
         if self.state.is_watching {
             self.effects.push(Effect::Watch(vec![binary]));
         }

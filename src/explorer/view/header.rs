@@ -85,7 +85,13 @@ fn keep_end(path: &str, columns: usize) -> String {
 fn binary_labels(state: &State) -> String {
     let mut labels = Vec::new();
     match (state.binaries(), &state.origin.recorded_with) {
-        ([], None) => labels.push("no binary".to_owned()),
+        ([], None) => labels.push(match &state.origin.remembered_with {
+            Some(other) => format!("no binary, results of {}", other.label()),
+            None => "no binary".to_owned(),
+        }),
+        ([own], Some(recorded)) if own.path != recorded.path => {
+            labels.push(format!("{}, reruns by {}", recorded.label(), own.label()));
+        }
         ([], Some(only)) | ([only], _) => labels.push(only.label()),
         (several, _) => {
             for (index, binary) in several.iter().enumerate() {

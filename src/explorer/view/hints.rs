@@ -76,6 +76,7 @@ fn meaning_here(state: &State, action: Action) -> Option<&'static str> {
             Order::Cause => "by cause",
             Order::Tag => "by tag",
         }),
+        Action::Earlier => Some("stop comparing"),
         Action::Open if is_fold_selected(state) => Some("fold"),
         Action::Raw if state.focus == Pane::Expectations && !state.options.is_raw => Some("source"),
         Action::Confirm if is_path_empty => Some("fetch"),
@@ -87,7 +88,7 @@ fn meaning_here(state: &State, action: Action) -> Option<&'static str> {
 #[rustfmt::skip]
 fn candidates(focus: Pane) -> Vec<Action> {
     use Action::*;
-    let everywhere = [CancelRun, NextMismatch, Run, Undo, NextBinary];
+    let everywhere = [CancelRun, NextMismatch, Run, Undo, Earlier, NextBinary, UpdateKnown];
     let here: &[Action] = match focus {
         Pane::Cases => &[
             OnlyChanges, RunAll, NextOrder, Open, Find, Bless, RunFailed, OnlyFailures, Mark, Watch,
@@ -113,7 +114,9 @@ fn is_useful(state: &State, action: Action) -> bool {
         Action::NextMismatch => {
             has_failures || state.selected_mismatch().is_some() || state.search.is_some()
         }
-        Action::Undo => !state.history.is_empty(),
+        Action::Undo => !state.history.is_empty() || state.was_list_edited_last(),
+        Action::Earlier => state.earlier_view.is_shown,
+        Action::UpdateKnown => state.list.counts().now_passing > 0 && !state.is_running(),
         Action::NextBinary => {
             let is_worth_offering =
                 state.can_offer_reference() && state.selected_mismatch().is_some();

@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
-use super::{CORPUS_PATH_FILE, Memory};
+use super::{BINARY_PATH_FILE, CORPUS_PATH_FILE, Memory};
 use crate::disk::remove_tree;
 
-pub const MOST_CORPORA: usize = 16;
+pub const MOST_MEMORIES: usize = 32;
 /// A draft this old was left by a crash, and is not one that another run is still writing.
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
 
-/// The memory of some corpus. The fields are in the order that decides which is forgotten first.
+/// Some other memory. The fields are in the order that decides which is forgotten first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Candidate {
     corpus_exists: bool,
+    binary_exists: bool,
     last_used: Option<SystemTime>,
     folder: PathBuf,
 }
@@ -23,9 +24,11 @@ struct Candidate {
 impl Candidate {
     fn of(folder: PathBuf) -> Self {
         let corpus = fs::read_to_string(folder.join(CORPUS_PATH_FILE));
+        let binary = fs::read_to_string(folder.join(BINARY_PATH_FILE));
         let last_used = fs::metadata(&folder).and_then(|found| found.modified());
         Self {
             corpus_exists: corpus.is_ok_and(|corpus| Path::new(&corpus).exists()),
+            binary_exists: binary.ok().is_none_or(|binary| Path::new(&binary).exists()),
             last_used: last_used.ok(),
             folder,
         }
@@ -33,17 +36,17 @@ impl Candidate {
 }
 
 impl Memory {
-    /// Makes room for this corpus. Corpora that are gone go first, then those run longest ago.
-    pub(super) fn evict_other_corpora(&self) {
+    /// Makes room for this one. Those whose corpus or binary is gone go first, then the oldest.
+    pub(super) fn evict_other_memories(&self) {
         let Some(Ok(entries)) = self.folder.parent().map(fs::read_dir) else {
             return;
         };
         let folders = entries.flatten().map(|entry| entry.path());
         let mut others: Vec<Candidate> = folders.map(Candidate::of).collect();
         others.sort();
-        let excess = others.len().saturating_sub(MOST_CORPORA - 1);
+        let excess = others.len().saturating_sub(MOST_MEMORIES - 1);
         for other in &others[..excess] {
-            // If it stays, the next new corpus tries again.
+            // If it stays, the next new memory tries again.
             let _ = remove_tree(&other.folder);
         }
     }

@@ -1,4 +1,4 @@
-//! The file that holds every remembered status of one corpus.
+//! The file that holds every remembered status of one corpus and binary.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -43,9 +43,15 @@ struct EntryV1 {
     record: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     outdated: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    earlier: Option<Box<EntryV1>>,
 }
 
 impl Index {
+    pub fn exists(folder: &Path) -> bool {
+        folder.join(FILE_NAME).exists()
+    }
+
     /// An index that is missing or damaged reads as empty.
     pub fn read(folder: &Path) -> Self {
         let bytes = fs::read(folder.join(FILE_NAME)).unwrap_or_default();
@@ -72,8 +78,9 @@ impl Index {
 
 /// The file names of the records that hold the details of these cases.
 pub fn records_of(cases: &BTreeMap<String, Remembered>) -> BTreeSet<&str> {
-    let records = cases.values().filter_map(|case| case.record.as_deref());
-    records.collect()
+    let earlier = cases.values().filter_map(|case| case.earlier.as_deref());
+    let results = cases.values().chain(earlier);
+    results.filter_map(|one| one.record.as_deref()).collect()
 }
 
 impl From<EntryV1> for Remembered {
@@ -85,6 +92,7 @@ impl From<EntryV1> for Remembered {
             binary_sha256: entry.binary_sha256,
             record: entry.record,
             is_outdated: entry.outdated,
+            earlier: entry.earlier.map(|earlier| Box::new((*earlier).into())),
         }
     }
 }
@@ -98,6 +106,7 @@ impl From<Remembered> for EntryV1 {
             binary_sha256: case.binary_sha256,
             record: case.record,
             outdated: case.is_outdated,
+            earlier: case.earlier.map(|earlier| Box::new((*earlier).into())),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Each case's latest result, kept in the user's state folder.
+//! Each case's latest result, kept in the user's state folder for each corpus and binary.
 //!
 //! An index holds every status. The details are ordinary records, one for each run, and the oldest
 //! go first when room runs out. The memory is a convenience, so no failure here stops a run.
@@ -6,16 +6,19 @@
 mod evict;
 mod index;
 mod missed;
+mod shared;
 #[cfg(test)]
 mod tests;
 mod writer;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
 
 use self::index::Index;
 pub use self::writer::MemoryWriter;
 use super::{Record, ResultStore, StoredResult};
+use crate::binary::Binary;
 use crate::corpus::CaseRef;
 use crate::disk::{AtomicFile, cache_dir, state_dir};
 use crate::run::Status;
@@ -23,7 +26,9 @@ use crate::text::Digest;
 
 /// The file in a memory's folder that holds the path of its corpus.
 const CORPUS_PATH_FILE: &str = "corpus";
-/// For the details of one corpus. One run may take half.
+/// Likewise for its binary.
+const BINARY_PATH_FILE: &str = "binary";
+/// For the details of one memory. One run may take half.
 const MOST_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Debug)]
@@ -32,16 +37,20 @@ pub struct Remembered {
     pub millis: u64,
     pub case_sha256: String,
     pub binary_sha256: Option<String>,
+    /// The result before this one, if this one fixed or broke the case.
+    pub earlier: Option<Box<Remembered>>,
     /// The record that holds the details, if any does.
     record: Option<String>,
     /// A later run could not be remembered, and may have had another result.
     is_outdated: bool,
 }
 
-/// The memory of one corpus.
+/// What one binary did with the cases of one corpus.
 #[derive(Clone)]
 pub struct Memory {
     corpus: String,
+    /// `None` for the memory that all the binaries once shared.
+    binary: Option<String>,
     folder: PathBuf,
     /// Where to note a missed run if `folder` cannot be written.
     spare_mark: Option<PathBuf>,
@@ -57,23 +66,80 @@ pub struct Memory {
 pub struct OutdatedMemory(PathBuf);
 
 impl Memory {
-    /// `None` if the user has no state folder.
-    pub fn of(corpus: &Path) -> Option<Self> {
-        let mut memory = Self::within(&state_dir()?.join("results"), corpus);
-        let mark_name = Digest::of(memory.folder.as_os_str().as_encoded_bytes());
-        memory.spare_mark =
-            cache_dir().map(|cache| cache.join("missed-runs").join(&mark_name[..16]));
+    /// A binary is known by its path, so its memory outlives a rebuild. `None` if the user has no
+    /// state folder.
+    pub fn of(corpus: &Path, binary: &Binary) -> Option<Self> {
+        let parent = parent_folder()?;
+        let path = without_parent_steps(&binary.path);
+        let memory = Self::within(&parent, corpus, Some(&path)).with_spare_mark();
+        let shared = Self::within(&parent, corpus, None).with_spare_mark();
+        // If this fails, so will remembering a run, which is reported.
+        let _ = memory.take_over_from(&shared, binary);
         Some(memory)
     }
 
-    fn within(parent: &Path, corpus: &Path) -> Self {
+    /// That of whichever binary ran this corpus last.
+    pub fn latest(corpus: &Path) -> Option<Self> {
+        let parent = parent_folder()?;
+        let mut memories = vec![Self::within(&parent, corpus, None)];
+        for entry in fs::read_dir(&parent).ok()?.flatten() {
+            if let Ok(binary) = fs::read_to_string(entry.path().join(BINARY_PATH_FILE)) {
+                memories.push(Self::within(&parent, corpus, Some(binary.as_ref())));
+            }
+        }
+        memories.retain(|memory| Index::exists(&memory.folder));
+        let latest = memories.into_iter().max_by_key(Self::newest_record)?;
+        Some(latest.with_spare_mark())
+    }
+
+    fn within(parent: &Path, corpus: &Path, binary: Option<&Path>) -> Self {
         let corpus = corpus.to_string_lossy().into_owned();
+        let binary = binary.map(|path| path.to_string_lossy().into_owned());
+        let key = match &binary {
+            Some(binary) => format!("{corpus}\0{binary}"),
+            None => corpus.clone(),
+        };
         Self {
-            folder: parent.join(&Digest::of(corpus.as_bytes())[..16]),
+            folder: parent.join(&Digest::of(key.as_bytes())[..16]),
             corpus,
+            binary,
             spare_mark: None,
             most_bytes: MOST_BYTES,
         }
+    }
+
+    fn with_spare_mark(mut self) -> Self {
+        let name = Digest::of(self.folder.as_os_str().as_encoded_bytes());
+        self.spare_mark = cache_dir().map(|cache| cache.join("missed-runs").join(&name[..16]));
+        self
+    }
+
+    fn create_folder(&self) -> io::Result<()> {
+        if self.folder.exists() {
+            return Ok(());
+        }
+        self.evict_other_memories();
+        fs::create_dir_all(&self.folder)?;
+        fs::write(self.folder.join(CORPUS_PATH_FILE), &self.corpus)?;
+        match &self.binary {
+            Some(binary) => fs::write(self.folder.join(BINARY_PATH_FILE), binary),
+            None => Ok(()),
+        }
+    }
+
+    /// A record's name starts with its time.
+    fn newest_record(&self) -> Option<String> {
+        let cases = Index::read(&self.folder).cases.into_values();
+        cases.filter_map(|case| case.record).max()
+    }
+
+    pub fn binary_path(&self) -> Option<&Path> {
+        self.binary.as_deref().map(Path::new)
+    }
+
+    /// Whether the binary has never run this corpus, as far as is known.
+    pub fn is_empty(&self) -> bool {
+        !Index::exists(&self.folder) && !self.has_missed_run()
     }
 
     /// Leaves out the results from before a run that could not be remembered.
@@ -137,4 +203,21 @@ impl Memory {
         }
         details
     }
+}
+
+fn parent_folder() -> Option<PathBuf> {
+    Some(state_dir()?.join("results"))
+}
+
+/// So that `../tool` is one binary from any folder. Links stay, since a build may redirect them.
+fn without_parent_steps(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        if component == Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(component);
+        }
+    }
+    plain
 }

@@ -1,15 +1,15 @@
 //! The results of one run, on their way into the memory.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-use std::{fs, io};
 
 use super::index::{Index, records_of};
-use super::{CORPUS_PATH_FILE, Memory, Remembered};
+use super::{Memory, Remembered};
 use crate::disk::{AtomicFile, lock_file};
 use crate::record::RecordWriter;
-use crate::run::{CaseResult, Completeness, RunInfo};
+use crate::run::{CaseResult, Change, Completeness, RunInfo};
 
 /// Of a larger result, only the status is remembered.
 const LARGEST_RESULT: usize = 2 << 20;
@@ -41,19 +41,15 @@ pub struct NotRemembered {
 
 impl MemoryWriter {
     pub fn begin(corpus: &Path, info: &RunInfo) -> Self {
-        match Memory::of(corpus) {
+        match Memory::of(corpus, &info.binary) {
             Some(memory) => Self::begin_in(memory, info),
             None => Self::default(),
         }
     }
 
     pub(super) fn begin_in(memory: Memory, info: &RunInfo) -> Self {
-        if !memory.folder.exists() {
-            memory.evict_other_corpora();
-            // If this fails, so will the commit, which reports it.
-            let _ = fs::create_dir_all(&memory.folder);
-            let _ = fs::write(memory.folder.join(CORPUS_PATH_FILE), &memory.corpus);
-        }
+        // If this fails, so will the commit, which reports it.
+        let _ = memory.create_folder();
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let record_name = format!("{:024}-{}.record", now.as_nanos(), std::process::id());
         Self(Some(Pending {
@@ -102,6 +98,7 @@ impl Pending {
                 Some(other) => other.sha256.clone(),
                 None => self.binary_sha256.clone(),
             },
+            earlier: None,
             record: record_name,
             is_outdated: false,
         };
@@ -111,6 +108,8 @@ impl Pending {
     /// Merges into the index under a lock, so that two runs at once keep each other's results.
     fn commit(self) -> io::Result<()> {
         let folder = &self.memory.folder;
+        // Other runs may have evicted it meanwhile.
+        self.memory.create_folder()?;
         let _lock = lock_file(&self.memory.lock_path())?;
         let mut index = Index::read(folder);
         if index.is_newer {
@@ -123,7 +122,16 @@ impl Pending {
         for earlier in index.cases.values_mut() {
             earlier.is_outdated |= has_missed_run;
         }
-        index.cases.extend(self.cases);
+        for (name, mut latest) in self.cases {
+            if let Some(mut replaced) = index.cases.remove(&name)
+                && !replaced.is_outdated
+                && Change::between(replaced.status, latest.status).is_some()
+            {
+                replaced.earlier = None;
+                latest.earlier = Some(Box::new(replaced));
+            }
+            index.cases.insert(name, latest);
+        }
         index.write(folder)?;
         if has_missed_run {
             self.memory.clear_missed_run();

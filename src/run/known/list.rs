@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use super::line::Line;
+use super::reason::without_mark;
 use crate::case::CaseErrorKind;
-
 use crate::disk::read_bounded;
 use crate::format::{TextFile, number_of};
 use crate::observation::Halt;
@@ -41,7 +41,8 @@ pub(super) enum Key {
 
 #[derive(Clone, Debug)]
 pub(super) struct Listed {
-    reason: String,
+    /// As it is written on the first of the lines.
+    pub reason: String,
     pub lines: Vec<usize>,
 }
 
@@ -52,6 +53,10 @@ pub enum KnownError {
         path.display()
     )]
     File { path: PathBuf, error: io::Error },
+    #[error("cannot write {}: {error}; check that its folder is writable", path.display())]
+    Write { path: PathBuf, error: io::Error },
+    #[error("{} has changed on disk meanwhile, so it is left as it is", .0.display())]
+    Changed(PathBuf),
     #[error("{}:{line} {kind}", path.display())]
     Line {
         path: PathBuf,
@@ -65,8 +70,21 @@ impl KnownFailures {
         Self::read_leniently(path)?.or_first_error(path)
     }
 
-    /// Passes over the lines that cannot be read.
-    pub(super) fn read_leniently(path: &Path) -> Result<Self, KnownError> {
+    /// Passes over the lines that cannot be read. A missing file is an empty list with no source.
+    pub(super) fn read_if_present(path: &Path) -> Result<Self, KnownError> {
+        if path.exists() {
+            Self::read_leniently(path)
+        } else {
+            Ok(Self::default())
+        }
+    }
+
+    /// The bytes of its file, if it has one.
+    pub(super) fn content(&self) -> Option<Vec<u8>> {
+        self.source.as_ref().map(|_| self.file.encode())
+    }
+
+    fn read_leniently(path: &Path) -> Result<Self, KnownError> {
         let unusable = |error| KnownError::File {
             path: path.to_owned(),
             error,
@@ -78,7 +96,7 @@ impl KnownFailures {
         }
     }
 
-    fn parse(path: &Path, bytes: &[u8]) -> Result<Self, KnownError> {
+    pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Self, KnownError> {
         let file = TextFile::decode(bytes).map_err(|kind| KnownError::Line {
             path: path.to_owned(),
             line: 1,
@@ -143,7 +161,7 @@ impl KnownFailures {
     pub fn reason(&self, case: &str) -> Option<&str> {
         self.listings(case)
             .next()
-            .map(|listed| listed.reason.as_str())
+            .map(|listed| without_mark(&listed.reason))
     }
 
     /// The entries that name this case.

@@ -11,9 +11,10 @@ use crate::disk::is_junk_file;
 use crate::run::Target;
 use crate::sandbox::CancelToken;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum KnownPolicy {
     /// The corpus's own list for the binary's release, if it has one.
+    #[default]
     Automatic,
     File(PathBuf),
     Off,
@@ -22,10 +23,28 @@ pub enum KnownPolicy {
 impl KnownPolicy {
     /// Refuses a list that was named but cannot be read.
     pub fn check(&self) -> Result<(), KnownError> {
-        if let Self::File(path) = self {
-            KnownFailures::read(path)?;
+        self.named_list().map(drop)
+    }
+
+    /// The list, if it does not depend on the binary.
+    pub fn named_list(&self) -> Result<Option<KnownFailures>, KnownError> {
+        Ok(match self {
+            Self::Automatic => None,
+            Self::Off => Some(KnownFailures::default()),
+            Self::File(path) => Some(KnownFailures::read(path)?),
+        })
+    }
+
+    /// The flag that asks for this, from any folder.
+    pub fn flag(&self) -> Option<String> {
+        match self {
+            Self::Automatic => None,
+            Self::Off => Some("--no-known-failures".to_owned()),
+            Self::File(path) => {
+                let path = std::path::absolute(path).unwrap_or_else(|_| path.clone());
+                Some(format!("--known-failures={}", path.display()))
+            }
         }
-        Ok(())
     }
 
     /// Asks the binary for its version only if a list depends on the answer.

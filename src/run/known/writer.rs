@@ -1,27 +1,34 @@
 //! Bringing a list of known failures up to date with a run.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::KnownFailures;
+use super::edit::{self, ChangedLines, ListEdit};
 use super::line::Line;
 use super::list::KnownError;
-use crate::corpus::Corpus;
-use crate::disk::{lock_folder, resolve_output, write_atomically};
+use super::{KnownFailures, reason};
 use crate::run::CaseResult;
 use crate::verdict::Outcome;
 
 const HEADER: &str =
     "# Known failures, one a line, as CASE: reason. Remove a line once its case passes.";
 
-/// Adds the cases that failed and drops those that passed. All else stays as it was written.
+/// Adds the cases that failed, drops those that passed, and renews its own reasons. All else stays
+/// as it was written.
 pub struct KnownFailuresWriter {
     path: PathBuf,
     passed: HashSet<String>,
-    /// The cause of each failure, by the case's name.
+    /// The reason to give for each failure, by the case's name.
     failed: BTreeMap<String, String>,
+    /// How many failures no list would excuse.
+    pub inexcusable: usize,
+}
+
+struct Renewal<'a> {
+    old: &'a str,
+    new: &'a str,
 }
 
 impl KnownFailuresWriter {
@@ -34,6 +41,7 @@ impl KnownFailuresWriter {
             path: path.to_owned(),
             passed: HashSet::new(),
             failed: BTreeMap::new(),
+            inexcusable: 0,
         })
     }
 
@@ -43,66 +51,100 @@ impl KnownFailuresWriter {
 
     pub fn add(&mut self, result: &CaseResult) {
         let is_judged = result.outcomes.iter().all(Outcome::is_judged);
-        // A list excuses none of these, so listing them would change nothing.
         if result.observation.halt.is_some() || result.flakiness.is_some() || !is_judged {
+            self.inexcusable += usize::from(result.status.has_verdict());
             return;
         }
         let name = result.case.name.clone();
-        if let Some(cause) = result.cause() {
-            self.failed.insert(name, cause);
-        } else {
-            self.passed.insert(name);
+        if result.status.held() {
+            self.add_passed(name);
+        } else if let Some(cause) = result.cause() {
+            self.failed.insert(name, reason::from_cause(&cause));
         }
     }
 
+    pub fn add_passed(&mut self, name: String) {
+        self.passed.insert(name);
+    }
+
     /// The list is read again now, since a person or another run may have changed it meanwhile.
-    pub fn write(&self, corpus: &Corpus) -> Result<(), KnownError> {
-        let path = resolve_output(&self.path);
-        // The lock only narrows a gap of milliseconds, so its lack is no reason to lose the run.
-        let _lock = path
-            .ancestors()
-            .skip(1)
-            .find(|folder| folder.is_dir())
-            .map(lock_folder);
-        let list = if path.exists() {
-            KnownFailures::read_leniently(&path)?
-        } else {
-            KnownFailures::default()
-        };
+    pub fn write(&self, all_cases: &[String]) -> Result<ChangedLines, KnownError> {
+        let _lock = edit::lock(&self.path);
+        let planned = self.plan(all_cases)?;
+        edit::write(&self.path, planned.after.as_deref())?;
+        Ok(planned.lines)
+    }
+
+    /// `all_cases` has the names of the cases that did not run too.
+    pub fn plan(&self, all_cases: &[String]) -> Result<ListEdit, KnownError> {
+        let list = KnownFailures::read_if_present(&self.path)?;
+        let dropped = self.lines_to_drop(&list, all_cases);
+        let renewals = self.renewals(&list);
         let mut file = list.file.clone();
-        file.text = self.text_without_passed(&list, corpus);
+        file.text.clear();
+        for (line, number) in list.file.text.lines_with_terminator().zip(1..) {
+            if let Some(renewal) = renewals.get(&number) {
+                file.text.extend(renewal.applied_to(line));
+            } else if !dropped.contains(&number) {
+                file.text.extend(line);
+            }
+        }
         if list.source.is_none() {
             file.push_line(HEADER);
         }
+        let mut added = 0;
         for (name, reason) in &self.failed {
             if list.reason(name).is_none() {
                 let name = name.clone();
                 file.push_line(&Line { name, reason }.to_string());
+                added += 1;
             }
         }
-        write_atomically(&path, &file.encode()).map_err(|error| KnownError::File {
+        Ok(ListEdit {
             path: self.path.clone(),
-            error,
+            before: list.content(),
+            after: Some(file.encode()),
+            lines: ChangedLines {
+                added,
+                removed: dropped.len(),
+                renewed: renewals.len(),
+            },
         })
     }
 
-    fn text_without_passed(&self, list: &KnownFailures, corpus: &Corpus) -> Vec<u8> {
+    fn lines_to_drop(&self, list: &KnownFailures, all_cases: &[String]) -> HashSet<usize> {
         let lines_of = |name: &String| list.listings(name).flat_map(|listed| &listed.lines);
-        let mut dropped: HashSet<&usize> = self.passed.iter().flat_map(lines_of).collect();
+        let mut dropped: HashSet<usize> = self.passed.iter().flat_map(lines_of).copied().collect();
         // Two cases may share a number, and so a line.
-        for case in corpus.cases().unwrap_or_default() {
-            if !self.passed.contains(&case.name) {
-                for line in lines_of(&case.name) {
-                    dropped.remove(line);
-                }
+        let others = all_cases.iter().filter(|name| !self.passed.contains(*name));
+        for line in others.chain(self.failed.keys()).flat_map(lines_of) {
+            dropped.remove(line);
+        }
+        dropped
+    }
+
+    /// By the number of the line.
+    fn renewals<'a>(&'a self, list: &'a KnownFailures) -> HashMap<usize, Renewal<'a>> {
+        let mut renewals = HashMap::new();
+        for (name, new) in &self.failed {
+            if let Some(listed) = list.listings(name).next()
+                && reason::is_automatic(&listed.reason)
+            {
+                let old = &listed.reason;
+                renewals.insert(listed.lines[0], Renewal { old, new });
             }
         }
-        let mut text = Vec::new();
-        for (line, number) in list.file.text.lines_with_terminator().zip(1..) {
-            if !dropped.contains(&number) {
-                text.extend(line);
-            }
+        renewals.retain(|_, renewal| renewal.old != renewal.new);
+        renewals
+    }
+}
+
+impl Renewal<'_> {
+    /// Keeps the name as it is spelled, the spacing and the line end.
+    fn applied_to(&self, line: &[u8]) -> Vec<u8> {
+        match line.rsplit_once_str(self.old) {
+            Some((start, end)) => [start, self.new.as_bytes(), end].concat(),
+            None => line.to_vec(),
         }
-        text
     }
 }

@@ -3,7 +3,7 @@
 use ratatui::text::Span;
 
 use super::output::push_same_at;
-use super::sides::{Focus, Sides};
+use super::sides::{Counterpart, Focus, Sides};
 use super::{Compared, words};
 use crate::case::is_git_internal;
 use crate::compare::PairedFiles;
@@ -116,7 +116,8 @@ impl Compared<'_> {
         };
         let files = self.pair.and_then(|pair| pair.files_after(steps));
         let Some(files) = files.filter(|files| files.knows(path)) else {
-            let mut sides = Sides::reference_alone(&subject, self.why_not_compared(path));
+            let reason = self.why_not_compared(path);
+            let mut sides = Sides::reference_alone(self.counterpart, &subject, reason);
             let tree = tree_after(self.reference, steps);
             push_same_at(&mut sides, at, |document, _| {
                 push_content(document, tree.get(path));
@@ -152,6 +153,8 @@ impl Compared<'_> {
     fn why_not_compared(self, path: &TreePath) -> String {
         if self.pair.is_none() {
             words::why_yours_is_missing(self.current)
+        } else if self.counterpart == Counterpart::Earlier && !is_git_internal(path) {
+            "One of the two results kept only the files that the case checks.".to_owned()
         } else if self.reference.result.observation.snapshots.is_none() {
             "The reference did not run, so there is nothing to compare.".to_owned()
         } else if is_git_internal(path) {
@@ -175,7 +178,10 @@ pub fn push_differences(sides: &mut Sides, files: &PairedFiles<'_>, paths: &[Tre
     for (index, path) in paths.iter().enumerate() {
         if listed == MOST_LISTED_FILES || sides.row_count() > MOST_LISTED_ROWS {
             let rest = count(paths.len() - index, "more path");
-            sides.push_heading(&format!("⋯ {rest}, marked ≠ in Files"));
+            sides.push_heading(&match sides.counterpart {
+                Counterpart::Reference => format!("⋯ {rest}, marked ≠ in Files"),
+                Counterpart::Earlier => format!("⋯ {rest}"),
+            });
             return;
         }
         let nodes = files.nodes(path);

@@ -1,4 +1,5 @@
-//! The reference's output and files beside the user's, for whatever is selected.
+//! The reference's output and files beside the user's, for whatever is selected. A case's earlier
+//! result is shown in the same way, in the place of the reference's.
 
 mod files;
 mod output;
@@ -6,7 +7,7 @@ mod sides;
 mod words;
 
 pub use self::files::{Standing, reference_paths};
-use self::sides::{Focus, Sides};
+use self::sides::{Counterpart, Focus, Sides};
 pub use self::words::{offer, status_rows};
 use super::LowerPanes;
 use crate::case::{Expectation, Place, Scope};
@@ -24,20 +25,36 @@ const YOURS: usize = 1;
 struct Compared<'a> {
     current: CurrentCase<'a>,
     reference: &'a ResultDetails,
+    counterpart: Counterpart,
     /// `None` if the user has no result to compare with.
     pair: Option<&'a Pair>,
     is_wide: bool,
 }
 
-/// `None` unless the reference is shown, has run, and has a counterpart of the selection.
+/// `None` unless one of the two is shown, is ready, and has a counterpart of the selection.
 pub fn lower(current: CurrentCase<'_>, is_wide: bool) -> Option<LowerPanes> {
-    let ReferenceStatus::Ready(result) = current.state.reference_status() else {
-        return None;
+    let state = current.state;
+    let (counterpart, reference, pair) = match state.reference_status() {
+        ReferenceStatus::Ready(result) => (
+            Counterpart::Reference,
+            &result.run.details,
+            result.pair.as_ref(),
+        ),
+        ReferenceStatus::Hidden if state.earlier_view.is_shown => {
+            let comparison = state.earlier_comparison()?;
+            (
+                Counterpart::Earlier,
+                &comparison.earlier,
+                Some(&comparison.pair),
+            )
+        }
+        _ => return None,
     };
     let compared = Compared {
         current,
-        reference: &result.run.details,
-        pair: result.pair.as_ref(),
+        reference,
+        counterpart,
+        pair,
         is_wide,
     };
     let item = current.state.selected_item();
@@ -70,8 +87,12 @@ impl<'a> Compared<'a> {
     /// Empty but for their titles, or for the reason why only the reference is shown.
     fn sides(self, subject: &str) -> Sides {
         match self.pair {
-            Some(_) => Sides::both(subject, self.is_wide),
-            None => Sides::reference_alone(subject, words::why_yours_is_missing(self.current)),
+            Some(_) => Sides::both(self.counterpart, subject, self.is_wide),
+            None => Sides::reference_alone(
+                self.counterpart,
+                subject,
+                words::why_yours_is_missing(self.current),
+            ),
         }
     }
 

@@ -1,6 +1,6 @@
 //! What the reference printed and how its steps ended, beside the user's.
 
-use super::sides::{Focus, Sides};
+use super::sides::{Counterpart, Focus, Sides};
 use super::{Compared, REFERENCE, YOURS};
 use crate::case::Stream;
 use crate::compare::{Aspect, Difference};
@@ -143,9 +143,14 @@ impl<'a> Compared<'a> {
     pub(super) fn push_parting(self, sides: &mut Sides) {
         let [reference, yours] = [REFERENCE, YOURS].map(|side| self.steps_run(side));
         if reference != yours {
-            sides.push_note(&format!(
-                "Yours ended at step {yours}, and the reference at step {reference}."
-            ));
+            sides.push_note(&match self.counterpart {
+                Counterpart::Reference => {
+                    format!("Yours ended at step {yours}, and the reference at step {reference}.")
+                }
+                Counterpart::Earlier => {
+                    format!("It now ends at step {yours}, and ended at step {reference} before.")
+                }
+            });
         }
     }
 }

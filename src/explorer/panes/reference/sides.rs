@@ -8,11 +8,18 @@ use crate::explorer::panes::{Document, LowerPanes, Row, diff, span};
 use crate::explorer::theme;
 use crate::verdict::{Diff, DiffRow, Summary};
 
-const NAMES: [&str; 2] = ["Reference", "Yours"];
 const SIGNS: [&str; 2] = ["- ", "+ "];
 const STYLES: [Style; 2] = [theme::BAD, theme::GOOD];
 
+/// What the user's result is shown beside.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Counterpart {
+    Reference,
+    Earlier,
+}
+
 pub struct Sides {
+    pub counterpart: Counterpart,
     columns: Columns,
     /// The row to open on, once something has been worth it.
     anchor_row: Option<usize>,
@@ -31,24 +38,36 @@ pub struct Focus {
     pub line: usize,
 }
 
+impl Counterpart {
+    fn names(self) -> [&'static str; 2] {
+        match self {
+            Self::Reference => ["Reference", "Yours"],
+            Self::Earlier => ["Before", "Now"],
+        }
+    }
+}
+
 impl Sides {
-    pub fn both(subject: &str, is_wide: bool) -> Self {
+    pub fn both(counterpart: Counterpart, subject: &str, is_wide: bool) -> Self {
+        let names = counterpart.names();
         let columns = if is_wide {
-            Columns::Both(Box::new(NAMES.map(|name| Document::new(name, subject))))
+            Columns::Both(Box::new(names.map(|name| Document::new(name, subject))))
         } else {
-            let [reference, yours] = NAMES;
+            let [reference, yours] = names;
             Columns::Unified(Document::new(format!("- {reference}  + {yours}"), subject))
         };
         Self {
+            counterpart,
             columns,
             anchor_row: None,
         }
     }
 
-    pub fn reference_alone(subject: &str, reason: String) -> Self {
-        let mut document = Document::new(NAMES[REFERENCE], subject);
+    pub fn reference_alone(counterpart: Counterpart, subject: &str, reason: String) -> Self {
+        let mut document = Document::new(counterpart.names()[REFERENCE], subject);
         document.push_prose(reason, theme::NOTABLE);
         Self {
+            counterpart,
             columns: Columns::ReferenceAlone(document),
             anchor_row: None,
         }
@@ -114,7 +133,7 @@ impl Sides {
             return;
         };
         for side in [REFERENCE, YOURS] {
-            document.push(signed(side, NAMES[side]));
+            document.push(signed(side, self.counterpart.names()[side]));
             push(document, side);
         }
     }
@@ -136,9 +155,10 @@ impl Sides {
     pub fn push_facts(&mut self, facts: &[String; 2]) {
         let row = self.row_count();
         self.anchor_row.get_or_insert(row);
+        let names = self.counterpart.names();
         let documents = self.documents();
         for (side, fact) in facts.iter().enumerate() {
-            let text = format!("{}: {fact}", NAMES[side]);
+            let text = format!("{}: {fact}", names[side]);
             documents[side.min(documents.len() - 1)].push(signed(side, &text));
         }
     }
