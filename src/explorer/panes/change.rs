@@ -63,7 +63,9 @@ fn given_before(current: CurrentCase<'_>, earlier: &ResultDetails) -> Option<Str
         (None, None) => return step_before(earlier, last_step),
     };
     Some(match (&outcome.actual, rule) {
-        (Actual::Match { .. }, _) => format!("{subject} {}", matched_before(expectation, earlier, now)?),
+        (Actual::Match { .. }, _) => {
+            format!("{subject} {}", matched_before(expectation, earlier, now)?)
+        }
         (_, Rule::FileEquals { .. }) => format!("{subject} was exactly as expected."),
         (Actual::Found { node }, _) => format!("{subject} was {node}."),
         (Actual::Missing, _) => format!("{subject} was not there."),

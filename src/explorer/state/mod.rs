@@ -27,7 +27,6 @@ use ratatui::layout::Rect;
 use regex::bytes::Regex;
 
 pub use self::changes::{Baseline, Earlier, EarlierComparison, EarlierView};
-pub use self::counts::Counts;
 pub use self::current::CurrentCase;
 pub use self::entry::{Entry, LoadedCase, Progress, Staleness, held_bytes};
 pub use self::groups::{Group, GroupKey, Order, Score};

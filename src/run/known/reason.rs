@@ -31,7 +31,8 @@ static UNMARKED: LazyLock<Option<Regex>> = LazyLock::new(|| {
 });
 
 pub fn from_cause(cause: &str) -> String {
-    let cause = visible(cause);
+    // The diff that previews a list would have to escape these marks.
+    let cause = visible(cause.replace('‹', "<").replace('›', ">"));
     let cause = cause.trim();
     format!("{cause}{}", mark(cause))
 }
