@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueHint};
 
 use crate::case::Variable;
 use crate::corpus::Shard;
-use crate::report::{ComparisonFormat, ReportFormat};
+use crate::report::{ComparisonFormat, ReportFormat, SpecificationFormat};
 
 pub const DEFAULT_TIMEOUT: &str = "60";
 
@@ -51,6 +51,13 @@ Examples:
   casebook run --bin git-a2a@2.0.0 --tag '!posix'
   casebook run --shard 1/4 --record 1.record --junit junit.xml")]
     Run(RunArgs),
+    /// Print cases as a specification: input files, commands and what is expected
+    #[command(after_help = "\
+Examples:
+  casebook show 100-125
+  casebook show --tag pull --format oneline
+  casebook show --format markdown > specification.md")]
+    Show(ShowArgs),
     /// List the tags, each with the number of cases that have it
     Tags(SelectArgs),
     /// Explore saved runs; with no terminal, report them as one run
@@ -99,6 +106,18 @@ pub struct CorpusArg {
     /// The folder of cases [default: the nearest conformance/cases or cases, else the bundled ones]
     #[arg(long = "cases", value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub folder: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct ShowArgs {
+    #[command(flatten)]
+    pub select: SelectArgs,
+    /// What to print; `oneline` gives each case's name and description
+    #[arg(long, value_enum, default_value_t)]
+    pub format: SpecificationFormat,
+    /// Also give each pattern as it is written
+    #[arg(long)]
+    pub patterns: bool,
 }
 
 #[derive(Args)]

@@ -16,11 +16,15 @@ pub static INTERRUPT: OnceLock<CancelToken> = OnceLock::new();
 
 /// Prints to stdout. A closed pipe is not an error, as the reader may be `head`.
 pub fn print(text: &str) -> Result<()> {
+    print_to_reader(text).map(drop)
+}
+
+/// Prints to stdout, and returns whether anyone still reads it.
+pub fn print_to_reader(text: &str) -> Result<bool> {
     match write_stdout(text.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(anyhow!("cannot write to stdout: {error}"))
-        }
-        _ => Ok(()),
+        Ok(()) => Ok(true),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        Err(error) => Err(anyhow!("cannot write to stdout: {error}")),
     }
 }
 

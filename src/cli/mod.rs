@@ -17,6 +17,7 @@ mod outputs;
 mod reference;
 mod run;
 mod settings;
+mod show;
 mod tags;
 
 use std::io::IsTerminal;
@@ -76,6 +77,7 @@ fn dispatch(cli: Cli, cancel: &CancelToken) -> Result<ExitStatus> {
         None => run::run(&cli.run, cancel),
         Some(Command::Run(args)) if args.list => run::list(&args),
         Some(Command::Run(args)) => run::run(&args, cancel),
+        Some(Command::Show(args)) => show::show(&args, cancel),
         Some(Command::Tags(args)) => tags::tags(&args),
         Some(Command::Open(args)) => open::open(&args, cancel),
         Some(Command::Compare(args)) => compare::compare(&args, cancel),

@@ -36,7 +36,7 @@ pub use nearest::{Claims, EDITED_BYTES, Guide, Placeholder, Repair, Splice, appl
 pub use parse::MAX_ITEMS;
 pub use progress::Progress;
 pub use quote::quote;
-pub use reading::Reading;
+pub use reading::{Extent, Reading};
 pub use source_lines::{SourceExcerpt, escape_line_ends};
 pub use syntax::{Item, Syntax};
 pub use time_limit::{OutOfTime, TimeLimit};

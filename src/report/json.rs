@@ -46,7 +46,7 @@ pub fn entry(index: usize, result: &CaseResult) -> String {
     format!("{separator}\n{}", encode(&entry))
 }
 
-fn error_json(error: &CaseError) -> Value {
+pub fn error_json(error: &CaseError) -> Value {
     json!({
         "file": v1::Bytes::from(&error.at.file),
         "line": error.at.line,

@@ -14,6 +14,7 @@ mod junit;
 mod markdown;
 mod ordered;
 mod rule_words;
+mod specification;
 mod tap;
 mod text;
 
@@ -26,6 +27,7 @@ pub use held::{HeldCase, HeldCases};
 pub use junit::Junit;
 pub use ordered::InOrder;
 pub use rule_words::{RuleWords, Subject, rule_heading};
+pub use specification::{Specification, SpecificationFormat};
 
 use crate::run::{CaseResult, Changes, RunInfo, Tally};
 

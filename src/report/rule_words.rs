@@ -60,9 +60,16 @@ impl RuleWords {
 /// On one line.
 impl fmt::Display for RuleWords {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.subject {
-            Subject::Text(text) => write!(f, "{}{text}", self.label),
-            Subject::Reading(reading) => write!(f, "{}{}", self.label, reading.one_line()),
+        write!(f, "{}{}", self.label, self.subject)
+    }
+}
+
+/// On one line.
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => f.write_str(text),
+            Self::Reading(reading) => f.write_str(&reading.one_line()),
         }
     }
 }

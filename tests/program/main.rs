@@ -28,6 +28,7 @@ mod reference;
 mod released;
 mod reports;
 mod selecting;
+mod show;
 mod support;
 mod terminal;
 mod trees;

@@ -6,6 +6,8 @@ use super::{Piece, choice};
 
 /// The words for text that need not be there. They are short, because a pattern may have many.
 pub const GAP: &str = "…";
+/// The word between the alternatives of a whole pattern.
+pub const OR: &str = "or";
 
 /// What stands between two parts. Where several are asked for, the greatest is enough.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd, Eq, Ord)]
@@ -35,7 +37,7 @@ pub fn whole(mut parts: Vec<Part>) -> Vec<Piece> {
     if let Some(alternatives) = choice::only_choice(&parts) {
         let or = [
             Piece::Text(" ".to_owned()),
-            Piece::placeholder("or"),
+            Piece::placeholder(OR),
             Piece::Text(" ".to_owned()),
         ];
         let mut layout = Layout::default();

@@ -5,6 +5,7 @@
 
 mod characters;
 mod choice;
+mod extent;
 mod layout;
 mod part;
 pub(super) mod placeholder;
@@ -15,6 +16,7 @@ mod tests;
 
 use regex_syntax::hir::Look;
 
+pub use self::extent::Extent;
 use super::Syntax;
 use super::syntax::Item;
 use crate::text::visible;
@@ -34,6 +36,7 @@ const LINE_BREAK: char = '⏎';
 pub struct Reading {
     /// Never empty.
     pub pieces: Vec<Piece>,
+    pub extent: Extent,
     is_nothing: bool,
 }
 
@@ -54,6 +57,7 @@ impl Reading {
         let mut reading = Self::of_start(source);
         reading.pieces.push(Piece::Text(" ".to_owned()));
         reading.pieces.push(Piece::placeholder("and more"));
+        reading.extent = Extent::Anywhere;
         reading.is_nothing = false;
         reading
     }
@@ -79,6 +83,15 @@ impl Reading {
         lines
     }
 
+    /// Each on one line. There are several if the whole pattern is a choice.
+    pub fn alternatives(&self) -> Vec<String> {
+        let or = Piece::placeholder(layout::OR);
+        let alternatives = self.pieces.split(|piece| *piece == or);
+        alternatives
+            .map(|one| inline(one).trim().to_owned())
+            .collect()
+    }
+
     fn parsed(source: &str) -> Option<Self> {
         if may_ignore_case(source) && wide_classes(source) > MOST_WIDE_FOLDED_CLASSES {
             return None;
@@ -88,18 +101,25 @@ impl Reading {
             return None;
         }
         let is_nothing = is_nothing(&root);
-        let mut pieces = layout::whole(part::read(&root));
+        let parts = part::read(&root);
+        let extent = Extent::of(&root, &parts);
+        let mut pieces = layout::whole(parts);
         if is_nothing {
             pieces = vec![Piece::placeholder("nothing")];
         } else if pieces.iter().all(Piece::is_blank) {
             pieces = vec![Piece::Placeholder(spelled::words(&root))];
         }
-        Some(Self { pieces, is_nothing })
+        Some(Self {
+            pieces,
+            extent,
+            is_nothing,
+        })
     }
 
     fn verbatim(source: &str) -> Self {
         Self {
             pieces: vec![Piece::Text(source.to_owned())],
+            extent: Extent::Anywhere,
             is_nothing: false,
         }
     }

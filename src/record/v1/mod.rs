@@ -203,7 +203,7 @@ struct History {
 
 /// A list, because a path need not be UTF-8 and so cannot be a JSON key.
 #[derive(Serialize, Deserialize)]
-struct Tree(Vec<Change>);
+pub struct Tree(Vec<Change>);
 
 #[derive(Serialize, Deserialize)]
 struct Change {
