@@ -29,6 +29,7 @@ mod released;
 mod reports;
 mod selecting;
 mod show;
+mod stages;
 mod support;
 mod terminal;
 mod trees;
