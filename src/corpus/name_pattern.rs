@@ -14,6 +14,13 @@ pub enum NamePattern {
     Glob(GlobSet),
 }
 
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("`{glob}` is not a valid glob: {cause}")]
+pub struct InvalidGlob {
+    glob: String,
+    cause: String,
+}
+
 /// Why a range stands for no case.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum RangeError {
@@ -37,17 +44,19 @@ fn neighbours(below: &Option<String>, above: &Option<String>) -> String {
 }
 
 impl NamePattern {
-    /// `None` for an invalid glob.
-    pub fn parse(text: &str) -> Option<Self> {
+    pub fn parse(text: &str) -> Result<Self, InvalidGlob> {
         if let Ok(number) = text.parse() {
-            return Some(Self::Number(number));
+            return Ok(Self::Number(number));
         }
         if let Some((first, last)) = range_ends(text) {
-            return Some(Self::Range(value(first)..=value(last)));
+            return Ok(Self::Range(value(first)..=value(last)));
         }
         // Unlike a single glob, a set gives an error and does not panic if it is too large.
         let glob = Glob::new(text).and_then(|glob| GlobSet::new([glob]));
-        glob.ok().map(Self::Glob)
+        glob.map(Self::Glob).map_err(|error| InvalidGlob {
+            glob: text.to_owned(),
+            cause: error.kind().to_string(),
+        })
     }
 
     pub fn matches(&self, name: &str) -> bool {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, is_separator};
 
 use super::tags::{NegationInList, TagCondition, TagCounts, readable_tags};
-use super::{CaseRef, Corpus, CorpusError, NamePattern, RangeError};
+use super::{CaseRef, Corpus, CorpusError, InvalidGlob, NamePattern, RangeError};
 use crate::text::nearest;
 
 #[derive(Clone, Debug, Default)]
@@ -46,6 +46,8 @@ pub enum Unmatched {
     Path { path: String, corpus: String },
     #[error(transparent)]
     Range(RangeError),
+    #[error(transparent)]
+    Glob(InvalidGlob),
 }
 
 fn suggestion(likely: Option<&str>) -> String {
@@ -170,7 +172,9 @@ fn select<'a>(
         })?;
         return Ok(vec![case]);
     }
-    let found = by_pattern(selector, cases);
+    let pattern = NamePattern::parse(selector).map_err(Unmatched::Glob)?;
+    let is_match = |case: &&CaseRef| pattern.matches(&case.name);
+    let found: Vec<&CaseRef> = cases.iter().filter(is_match).collect();
     if found.is_empty() {
         let names = cases.iter().map(|case| case.name.as_str());
         if let Some(error) = RangeError::explain(selector, names.clone()) {
@@ -195,12 +199,4 @@ fn by_path<'a>(path: &Path, target: &Path, cases: &'a [CaseRef]) -> Option<&'a C
     let case = by_name(&name.to_string_lossy(), cases)?;
     let is_same_folder = dunce::canonicalize(&case.folder).ok()? == target;
     is_same_folder.then_some(case)
-}
-
-fn by_pattern<'a>(selector: &str, cases: &'a [CaseRef]) -> Vec<&'a CaseRef> {
-    let Some(pattern) = NamePattern::parse(selector) else {
-        return Vec::new();
-    };
-    let is_match = |case: &&CaseRef| pattern.matches(&case.name);
-    cases.iter().filter(is_match).collect()
 }

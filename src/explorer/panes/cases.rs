@@ -21,8 +21,8 @@ pub fn case_list(state: &State) -> Document {
         Order::Cause => conditions.push("by cause".to_owned()),
         Order::Tag => conditions.push("by tag".to_owned()),
     }
-    if !list.filter().is_empty() {
-        conditions.push(format!("/{}", list.filter()));
+    if !list.filter().text().is_empty() {
+        conditions.push(format!("/{}", list.filter().text()));
     }
     let shown = match list.shown() {
         Shown::All => None,

@@ -11,6 +11,7 @@ mod expectations;
 mod explanation;
 mod failed_step;
 mod files;
+mod filter;
 mod groups;
 mod inputs;
 mod lower;

@@ -2,7 +2,7 @@
 
 use ratatui::text::Line;
 
-use super::{Emphasis, Fit, Row, reference};
+use super::{Emphasis, Fit, Row, filter, reference};
 use crate::explorer::keys::{Action, press_to};
 use crate::explorer::state::{State, Warning};
 use crate::explorer::theme;
@@ -27,6 +27,7 @@ pub fn notice_lines(state: &State) -> Vec<Line<'static>> {
             theme::BAD,
         ));
     }
+    rows.extend(filter::notice_rows(state));
     let fit = Fit::new(state.area.width, true);
     let lines = rows.iter().flat_map(|row| row.lines(fit, Emphasis::None));
     lines.take(MOST_LINES).collect()

@@ -2,7 +2,7 @@
 
 use ratatui::text::Span;
 
-use super::{Document, Row, preview, reference, span, total_width};
+use super::{Document, Row, filter, preview, reference, span, total_width};
 use crate::explorer::keys::{Action, Mode, SECTIONS};
 use crate::explorer::state::{BinaryPrompt, Modal, Proposing, State};
 use crate::explorer::theme;
@@ -84,6 +84,7 @@ fn help(state: &State, columns: usize) -> Document {
         sections.push(help_section(section.title, lines.collect()));
     }
     sections.push(help_section("Signs", signs()));
+    sections.push(help_section("In the filter", filter_terms()));
 
     let has_two_columns = columns >= 2 * COLUMN_WIDTH;
     let right = if has_two_columns {
@@ -91,9 +92,11 @@ fn help(state: &State, columns: usize) -> Document {
     } else {
         Vec::new()
     };
+    let mut left = sections.concat();
+    left.resize(left.len().max(right.len()), HelpLine::new());
     let mut right = right.into_iter();
     let mut document = Document::new("Keys", "");
-    for mut line in sections.concat() {
+    for mut line in left {
         if let Some(beside) = right.next() {
             let padding = COLUMN_WIDTH.saturating_sub(total_width(&line));
             line.push(Span::raw(" ".repeat(padding)));
@@ -122,6 +125,13 @@ fn signs() -> Vec<HelpLine> {
         help_line("▸ ▾ ◆", "Folded, unfolded, marked"),
         help_line("┆ ┃", "A line of stdout, of stderr"),
     ]
+}
+
+fn filter_terms() -> Vec<HelpLine> {
+    let terms = filter::TERMS.iter();
+    let terms = terms.map(|(example, meaning)| help_line(example, meaning));
+    let statuses = filter::status_lines().map(|words| help_line("", &words));
+    terms.chain(statuses).collect()
 }
 
 fn help_section(title: &str, mut lines: Vec<HelpLine>) -> Vec<HelpLine> {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::filter::expectation_text;
 use super::{Earlier, LiveStep, ResultSource, Verdict};
 use crate::author::{lint, lint_on_disk};
 use crate::case::Case;
@@ -38,6 +39,8 @@ pub struct LoadedCase {
     pub findings: Vec<Finding>,
     /// Its description, tags and arguments, in lower case, for the filter.
     pub keywords: String,
+    /// For the filter too, which would be slow if it put the patterns into words itself.
+    pub expectation_text: String,
 }
 
 #[derive(Default)]
@@ -76,6 +79,7 @@ impl LoadedCase {
             sha256: case.files.digest(),
             findings: lint(&case),
             keywords: words.map(|word| word.to_lowercase() + " ").collect(),
+            expectation_text: expectation_text(&case),
             case,
         }
     }

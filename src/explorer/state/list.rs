@@ -1,9 +1,10 @@
 //! The list of cases: which of them are listed, in which order, and which is selected.
 
 use super::counts::Counts;
+use super::filter::Filter;
 use super::groups::{self, Group, GroupKey, Order};
 use super::rows::{Node, Rows, Selected};
-use super::{Direction, Entry, filter};
+use super::{Direction, Entry};
 use crate::binary::Binary;
 use crate::corpus::CaseRef;
 use crate::run::{Change, Status};
@@ -15,7 +16,7 @@ pub struct CaseList {
     counts: Counts,
     /// A result from a binary with another digest is stale.
     binary_digests: Vec<Option<String>>,
-    filter: String,
+    filter: Filter,
     shown: Shown,
     /// The entries that the filter finds. Kept, because results arrive more often than keys.
     found: Vec<usize>,
@@ -131,6 +132,7 @@ impl CaseList {
 
     pub(super) fn set_binaries(&mut self, binaries: &[Binary]) {
         self.binary_digests = binaries.iter().map(|one| one.sha256.clone()).collect();
+        self.groups = None;
         for entry in &mut self.entries {
             self.counts.remove(entry);
             entry.staleness = entry.find_staleness(&self.binary_digests);
@@ -155,14 +157,14 @@ impl CaseList {
         }
         selected.entry = selected_name.and_then(|name| self.index_of(&name));
         self.groups = None;
-        self.found = filter::find(&self.entries, &self.filter);
+        self.find(self.filter.text().to_owned());
         self.arrange(&selected, None);
     }
 }
 
 /// Filtering and grouping.
 impl CaseList {
-    pub fn filter(&self) -> &str {
+    pub fn filter(&self) -> &Filter {
         &self.filter
     }
 
@@ -171,12 +173,17 @@ impl CaseList {
     }
 
     pub fn is_filtered(&self) -> bool {
-        !self.filter.is_empty() || self.shown != Shown::All
+        !self.filter.text().is_empty() || self.shown != Shown::All
     }
 
     pub fn set_filter(&mut self, filter: String) {
-        self.filter = filter;
-        self.apply_filters();
+        self.find(filter);
+        self.arrange(&self.rows.selected(), None);
+    }
+
+    fn find(&mut self, filter: String) {
+        self.filter = Filter::new(filter, &self.entries);
+        self.found = self.filter.find(&self.entries, None);
     }
 
     pub fn show(&mut self, shown: Shown) {
@@ -185,8 +192,7 @@ impl CaseList {
     }
 
     pub fn apply_filters(&mut self) {
-        self.found = filter::find(&self.entries, &self.filter);
-        self.arrange(&self.rows.selected(), None);
+        self.set_filter(self.filter.text().to_owned());
     }
 
     /// Lists the cases as their results now have it. The selected case stays while it is selected.
@@ -226,6 +232,9 @@ impl CaseList {
 
     fn rearrange(&mut self) {
         let selected = self.rows.selected();
+        if self.filter.depends_on_results() {
+            self.found = self.filter.find(&self.entries, selected.entry);
+        }
         self.arrange(&selected, selected.entry);
     }
 
@@ -340,7 +349,8 @@ impl CaseList {
     /// The case that was selected before may have been listed only for that reason.
     fn moved(&mut self) {
         self.has_moved = true;
-        if self.shown != Shown::All || self.order == Order::Cause {
+        let may_have_kept = self.shown != Shown::All || self.order == Order::Cause;
+        if may_have_kept || self.filter.depends_on_results() {
             self.rearrange();
         }
         self.note_choice();

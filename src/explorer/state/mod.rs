@@ -29,6 +29,7 @@ use regex::bytes::Regex;
 pub use self::changes::{Baseline, Earlier, EarlierComparison, EarlierView};
 pub use self::current::CurrentCase;
 pub use self::entry::{Entry, LoadedCase, Progress, Staleness, held_bytes};
+pub use self::filter::STATUS_WORDS;
 pub use self::groups::{Group, GroupKey, Order, Score};
 pub use self::known::{InForce, KnownState, LeftOut, ListPreview, ListProposal, WrittenList};
 pub use self::limit::{MOST_DETAIL_BYTES, limit_details};

@@ -4,6 +4,7 @@ mod changes;
 mod editing;
 mod examples;
 mod expectations;
+mod filter;
 mod groups;
 mod keys;
 mod limits;

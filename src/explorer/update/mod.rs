@@ -176,7 +176,7 @@ impl Explorer {
             self.state.options.fold_expectations(false);
         }
         self.state.modal = Some(match self.state.focus {
-            Pane::Cases => Modal::Filter(self.state.list.filter().into()),
+            Pane::Cases => Modal::Filter(self.state.list.filter().text().into()),
             _ => Modal::Search(Input::default()),
         });
     }

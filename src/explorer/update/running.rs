@@ -32,7 +32,7 @@ impl Explorer {
     pub(super) fn run_all(&mut self) {
         let list = &self.state.list;
         // With only failures shown and none yet, there would be no way to find any.
-        let cases = if list.row_count() == 0 && list.filter().is_empty() {
+        let cases = if list.row_count() == 0 && list.filter().text().is_empty() {
             case_refs(list.entries().iter())
         } else {
             case_refs(list.listed())
