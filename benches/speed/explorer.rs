@@ -17,7 +17,7 @@ const ENTER: &str = "\r";
 const BACKSPACE: &str = "\x7f";
 const CTRL_C: &str = "\x03";
 
-struct Explorer {
+pub struct Explorer {
     child: Box<dyn Child + Send + Sync>,
     screen: vt100::Parser,
     output: Box<dyn Read + Send>,
@@ -139,13 +139,18 @@ fn report(what: &str, mut times: Vec<Duration>) {
 
 impl Explorer {
     fn open(cases: &Path, binary: &str) -> Result<Self> {
+        Self::open_with(cases, &["--bin", binary])
+    }
+
+    pub fn open_with(cases: &Path, flags: &[&str]) -> Result<Self> {
         let pty = native_pty_system().openpty(PtySize {
             rows: ROWS,
             cols: COLUMNS,
             ..PtySize::default()
         })?;
         let mut command = CommandBuilder::new(CASEBOOK);
-        command.args(["--jobs", "2", "--bin", binary, "--cases"]);
+        command.args(flags);
+command.args(["--jobs", "2", "--cases"]);
         command.arg(cases);
         command.env("TERM", "xterm");
         command.env("XDG_STATE_HOME", cases.with_file_name("state"));
@@ -158,7 +163,7 @@ impl Explorer {
         })
     }
 
-    fn wait_for(&mut self, text: &str) -> Result {
+    pub fn wait_for(&mut self, text: &str) -> Result {
         let mut buffer = vec![0; 1 << 16];
         while !self.screen.screen().contents().contains(text) {
             match self.output.read(&mut buffer)? {
@@ -170,7 +175,7 @@ impl Explorer {
     }
 
     /// Types `keys`, and returns how long it takes until the screen shows `expected`.
-    fn press(&mut self, keys: &str, expected: &str) -> Result<Duration> {
+    pub fn press(&mut self, keys: &str, expected: &str) -> Result<Duration> {
         let started = Instant::now();
         self.keyboard.write_all(keys.as_bytes())?;
         self.wait_for(expected)?;

@@ -7,6 +7,7 @@
 mod corpus;
 mod explorer;
 mod runner;
+mod watching;
 
 use std::path::Path;
 
@@ -22,7 +23,7 @@ struct Part {
     measure: fn(&Path) -> Result,
 }
 
-const PARTS: [Part; 4] = [
+const PARTS: [Part; 5] = [
     Part {
         name: "overhead",
         measure: runner::overhead,
@@ -38,6 +39,10 @@ const PARTS: [Part; 4] = [
     Part {
         name: "explorer",
         measure: explorer::latency,
+    },
+    Part {
+        name: "watching",
+        measure: watching::latency,
     },
 ];
 

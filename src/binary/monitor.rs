@@ -22,18 +22,23 @@ pub struct Stamp {
 
 impl Stamp {
     pub fn of(path: &Path) -> Option<Self> {
+        Some(Self::from(&fs::metadata(path).ok()?))
+    }
+}
+
+impl From<&fs::Metadata> for Stamp {
+    fn from(file: &fs::Metadata) -> Self {
         #[cfg(unix)]
         use std::os::unix::fs::MetadataExt;
 
-        let file = fs::metadata(path).ok()?;
-        Some(Self {
+        Self {
             size: file.len(),
             modified: file.modified().ok(),
             #[cfg(unix)]
             inode: file.ino(),
             #[cfg(unix)]
             changed_nanos: i128::from(file.ctime()) * 1_000_000_000 + i128::from(file.ctime_nsec()),
-        })
+        }
     }
 }
 

@@ -35,10 +35,8 @@ Exit status: 0 all as expected, 1 something failed or was found, 2 could not run
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// In the explorer, rerun when the binary or a case changes
-    #[arg(long, conflicts_with_all = ["format", "junit", "record", "write_known_failures"])]
-    #[arg(conflicts_with = "list")]
-    pub watch: bool,
+    #[command(flatten)]
+    pub watch: WatchArgs,
     #[command(flatten)]
     pub run: RunArgs,
 }
@@ -99,6 +97,17 @@ Example:
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
     Man,
+}
+
+#[derive(Args)]
+#[group(conflicts_with_all = ["list", "format", "junit", "record", "write_known_failures"])]
+pub struct WatchArgs {
+    /// In the explorer, rerun when the binary or a case changes
+    #[arg(long)]
+    pub watch: bool,
+    /// Watch, and also rerun when this file or folder changes; may be repeated
+    #[arg(long = "watch-path", value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub watch_paths: Vec<PathBuf>,
 }
 
 #[derive(Args)]

@@ -71,8 +71,8 @@ pub fn main() -> ExitCode {
 fn dispatch(cli: Cli, cancel: &CancelToken) -> Result<ExitStatus> {
     match cli.command {
         None if cli.run.list => run::list(&cli.run),
-        None if cli.watch || (has_screen() && !cli.run.wants_report()) => {
-            run::explore(&cli.run, cli.watch, cancel)
+        None if cli.watch.is_on() || (has_screen() && !cli.run.wants_report()) => {
+            run::explore(&cli.run, &cli.watch, cancel)
         }
         None => run::run(&cli.run, cancel),
         Some(Command::Run(args)) if args.list => run::list(&args),

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use parking_lot::Mutex;
 
-use super::args::RunArgs;
+use super::args::{RunArgs, WatchArgs};
 use super::choose::{Chosen, choose};
 use super::outputs::{Entry, Outputs};
 use super::{ExitStatus, changes, clash, console, known, reference, settings};
@@ -29,7 +29,8 @@ pub fn list(args: &RunArgs) -> Result<ExitStatus> {
     Ok(ExitStatus::AsExpected)
 }
 
-pub fn explore(args: &RunArgs, watch: bool, cancel: &CancelToken) -> Result<ExitStatus> {
+pub fn explore(args: &RunArgs, watch: &WatchArgs, cancel: &CancelToken) -> Result<ExitStatus> {
+    let watch_paths = watch.paths()?;
     if !super::has_screen() {
         bail!("--watch opens the explorer, which needs a terminal; use `casebook run` without it");
     }
@@ -62,7 +63,8 @@ pub fn explore(args: &RunArgs, watch: bool, cancel: &CancelToken) -> Result<Exit
         reference: args.reference.resolve(cancel)?,
         since: args.since.open(None)?,
         notice,
-        watch,
+        watch: watch.is_on(),
+        watch_paths,
         ..settings::launch(source, args.options(), known)
     };
     settings::explore(launch, cancel)

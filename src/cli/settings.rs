@@ -1,7 +1,7 @@
 //! From flags and the environment to the values that the program works with.
 
 use std::borrow::Cow;
-use std::path::{Path, is_separator};
+use std::path::{Path, PathBuf, is_separator};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
@@ -9,7 +9,7 @@ use clap::CommandFactory;
 
 use super::args::{
     BinaryArg, Cli, CorpusArg, DEFAULT_TIMEOUT, KnownArgs, ReportArgs, RunArgs, SandboxArgs,
-    SelectArgs,
+    SelectArgs, WatchArgs,
 };
 use super::{ExitStatus, console};
 use crate::binary::{Binary, BinaryError, BinaryRequest};
@@ -100,6 +100,26 @@ impl ReportArgs {
     }
 }
 
+impl WatchArgs {
+    pub fn is_on(&self) -> bool {
+        self.watch || !self.watch_paths.is_empty()
+    }
+
+    pub fn paths(&self) -> Result<Vec<PathBuf>> {
+        let mut paths = Vec::new();
+        for path in &self.watch_paths {
+            if let Err(error) = path.metadata() {
+                let path = path.display();
+                bail!(
+                    "cannot watch {path}: {error}; give --watch-path a file or folder that exists"
+                );
+            }
+            paths.push(std::path::absolute(path)?);
+        }
+        Ok(paths)
+    }
+}
+
 impl RunArgs {
     pub fn wants_report(&self) -> bool {
         self.report.is_asked_for() || self.write_known.write_known_failures.is_some()
@@ -162,6 +182,7 @@ pub fn launch(source: Source, options: Options, known: KnownPolicy) -> Launch {
         since: None,
         notice: None,
         watch: false,
+        watch_paths: Vec::new(),
         has_colour: console::is_coloured(),
         verdict_flags: verdict_flags(&options, &known),
         known,

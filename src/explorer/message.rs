@@ -31,7 +31,12 @@ pub enum Message {
         changed: Vec<ChangedCase>,
         removed: Vec<String>,
     },
+    /// A binary has gone, or is being written. `BinaryChanged` follows when it can run again.
+    BinaryChanging,
+    /// A binary has changed, or a file of the same program under a watched path.
     BinaryChanged,
+    /// With the reason.
+    WatchFailed(String),
     Restored(Vec<RestoredCase>),
     /// Every stored result has been read once.
     AllRestored,
@@ -147,7 +152,7 @@ pub enum Effect {
         binary: Binary,
     },
     Copy(String),
-    Watch(Vec<Binary>),
+    Watch,
     StopWatching,
     Suspend,
     Repaint,

@@ -27,6 +27,7 @@ mod effects;
 #[cfg(test)]
 mod tests;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use effects::explore;
@@ -53,6 +54,8 @@ pub struct Launch {
     pub known: KnownPolicy,
     pub options: Options,
     pub watch: bool,
+    /// Absolute.
+    pub watch_paths: Vec<PathBuf>,
     pub has_colour: bool,
     /// The flags that a command needs to reach the same verdicts.
     pub verdict_flags: Vec<String>,

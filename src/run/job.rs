@@ -166,8 +166,12 @@ impl Attempt<'_> {
         builds.push(self.target.replacement());
         let mut result = self.judge(Arc::clone(&case), observation);
         result.binary = self.binary_used(builds);
-        result.apply_known_failures(&self.target.known);
         result.millis = started.elapsed().as_millis() as u64;
+        let Some(known) = self.target.list_for(&case.name, self.cancel) else {
+            let observation = Observation::halted(Halt::Cancelled);
+            return CaseResult::new(Arc::clone(&case), observation, Vec::new());
+        };
+        result.apply_known_failures(known);
         let is_worth_keeping =
             result.status == Status::Fail && !result.observation.steps.is_empty();
         if self.keep

@@ -1,12 +1,14 @@
 //! What to run, against what, and how.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::KnownFailures;
 use crate::binary::{Binary, Monitor};
 use crate::corpus::{CaseRef, Corpus};
 use crate::sandbox::{CancelToken, Context, Settings, TempDirError, check_temp_dir};
+
+const LIST_CHECK_INTERVAL: Duration = Duration::from_millis(2);
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -24,6 +26,9 @@ pub struct Options {
 pub struct Target {
     pub binary: Binary,
     pub known: KnownFailures,
+    /// If the binary's version is still to be asked, the lists that it may choose from.
+    candidate_lists: Vec<KnownFailures>,
+    chosen_list: OnceLock<KnownFailures>,
     monitor: Monitor,
 }
 
@@ -32,8 +37,35 @@ impl Target {
         Self {
             binary,
             known,
+            candidate_lists: Vec::new(),
+            chosen_list: OnceLock::new(),
             monitor: Monitor::default(),
         }
+    }
+
+    /// Cases can run at once. One that is on any of the lists gets its status only after
+    /// [`choose_list`](Self::choose_list).
+    pub(super) fn with_candidate_lists(binary: Binary, lists: Vec<KnownFailures>) -> Self {
+        Self {
+            candidate_lists: lists,
+            ..Self::from(binary)
+        }
+    }
+
+    pub fn choose_list(&self, list: KnownFailures) {
+        self.chosen_list.get_or_init(|| list);
+    }
+
+    /// The list that decides this case's status. `None` if the wait for it was cancelled.
+    pub(super) fn list_for(&self, case: &str, cancel: &CancelToken) -> Option<&KnownFailures> {
+        let mut candidates = self.candidate_lists.iter();
+        if !candidates.any(|list| list.reason(case).is_some()) {
+            return Some(&self.known);
+        }
+        while self.chosen_list.get().is_none() && !cancel.is_cancelled() {
+            std::thread::sleep(LIST_CHECK_INTERVAL);
+        }
+        self.chosen_list.get()
     }
 
     /// The build that is now at the binary's path, if it is another.

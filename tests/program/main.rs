@@ -33,3 +33,4 @@ mod stages;
 mod support;
 mod terminal;
 mod trees;
+mod watching;

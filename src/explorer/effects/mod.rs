@@ -3,6 +3,7 @@
 mod earlier;
 mod editor;
 mod foreground;
+mod identify;
 mod input;
 mod known;
 mod live;
@@ -124,6 +125,9 @@ impl Session {
                 }
                 self.perform(effect)?;
             }
+            if let Some(watcher) = &self.watcher {
+                watcher.follow(&self.explorer.state);
+            }
             if is_input {
                 self.draw_by(Instant::now());
                 input.read_next();
@@ -194,7 +198,10 @@ impl Session {
                 run,
                 cases,
                 binaries,
-            } => self.runner.run(run, cases, binaries),
+            } => {
+                let is_watching = self.watcher.is_some();
+                self.runner.run(run, cases, binaries, is_watching);
+            }
             Effect::LoadDetails(name) => {
                 if let Some(stored_results) = &self.stored_results {
                     stored_results.load_details(name);
@@ -228,7 +235,7 @@ impl Session {
                 steps,
                 binary,
             } => self.open_shell(case_ref, steps, binary)?,
-            Effect::Watch(binaries) => self.watch(binaries),
+            Effect::Watch => self.watch(),
             Effect::StopWatching => self.watcher = None,
             Effect::Copy(text) => self.screen.copy(&text)?,
             Effect::Suspend => self.screen.suspend()?,
@@ -315,14 +322,16 @@ impl Session {
         Ok(())
     }
 
-    fn watch(&mut self, binaries: Vec<Binary>) {
+    fn watch(&mut self) {
         self.watcher = None;
         let Some(corpus) = self.corpus.clone() else {
+            let reason = "the cases are not on this disk".to_owned();
+            self.events.send(Message::WatchFailed(reason));
             return;
         };
-        match Watcher::start(corpus, binaries, self.events.clone()) {
+        match Watcher::start(corpus, &self.explorer.state, &self.events) {
             Ok(watcher) => self.watcher = Some(watcher),
-            Err(error) => self.events.send_error(error),
+            Err(error) => _ = self.events.send(Message::WatchFailed(error.to_string())),
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::thread::JoinHandle;
+use std::thread::{self, JoinHandle};
 
 use anyhow::Result;
 use parking_lot::Mutex;
 
+use super::identify::wait_for_writers;
 use super::live::LiveOutput;
 use super::queue::{self, EventSender};
 use crate::author::{ignored_files, propose};
@@ -20,7 +21,9 @@ use crate::explorer::state::{
     EditRequest, LoadedCase, ResultDetails, ResultSource, RunId, Verdict, Warning, held_bytes,
 };
 use crate::record::MemoryWriter;
-use crate::run::{Event, Gap, Job, KnownPolicy, Options, Plan, RunInfo, Target, spawn_thread};
+use crate::run::{
+    CaseResult, Event, Gap, Job, KnownPolicy, Options, Plan, RunInfo, Target, spawn_thread,
+};
 use crate::sandbox::{Activity, CancelToken};
 
 pub struct Runner {
@@ -39,10 +42,10 @@ pub struct Context {
     pub corpus: Option<Arc<Corpus>>,
     pub options: Options,
     pub events: EventSender,
-    known: KnownPolicy,
+    pub known: KnownPolicy,
     criterion: Criterion,
     /// What was last said of the known failures, which need not be said again.
-    last_notices: Arc<Mutex<Vec<String>>>,
+    pub last_notices: Arc<Mutex<Vec<String>>>,
 }
 
 impl Task {
@@ -127,11 +130,20 @@ impl Runner {
         });
     }
 
-    pub fn run(&mut self, run: RunId, cases: Vec<CaseRef>, binaries: Vec<Binary>) {
+    pub fn run(
+        &mut self,
+        run: RunId,
+        cases: Vec<CaseRef>,
+        binaries: Vec<Binary>,
+        is_watching: bool,
+    ) {
+        if is_watching {
+            self.cancel_urgently();
+        }
         let plan = self.plan(cases, binaries);
         self.start(move |context, cancel| {
             let outcome = match plan {
-                Some(plan) => context.execute(run, plan, cancel),
+                Some(plan) => context.execute(run, plan, is_watching, cancel),
                 None => Ok(()),
             };
             context.events.send(Message::RunEnded(run));
@@ -146,6 +158,12 @@ impl Runner {
     pub fn cancel(&self) {
         if let Some(task) = &self.task {
             task.cancel.cancel();
+        }
+    }
+
+    fn cancel_urgently(&self) {
+        if let Some(task) = &self.task {
+            task.cancel.cancel_urgently();
         }
     }
 
@@ -187,44 +205,60 @@ impl Drop for Runner {
 }
 
 impl Context {
-    /// A build may have replaced a binary since it was last looked at.
-    fn identify(&self, plan: &mut Plan, cancel: &CancelToken) -> Result<()> {
-        let corpus = Arc::clone(&plan.corpus);
-        let mut binaries = Vec::new();
-        let mut notices = Vec::new();
-        for target in plan.targets_mut() {
-            let old = &target.binary;
-            let mut binary = BinaryRequest::File(old.path.clone()).resolve(cancel)?;
-            if binary.sha256 == old.sha256 && old.version.is_some() {
-                binary.version.clone_from(&old.version);
-            } else {
-                _ = binary.ask_version(cancel);
-            }
-            *target = self.known.target(&corpus, binary, cancel)?;
-            binaries.push(target.binary.clone());
-            notices.extend(target.known.notices(&corpus));
+    fn execute(
+        &self,
+        run: RunId,
+        mut plan: Plan,
+        is_watching: bool,
+        cancel: &CancelToken,
+    ) -> Result<()> {
+        if is_watching {
+            return self.execute_while_watching(run, plan, cancel);
         }
-        if cancel.is_cancelled() {
-            return Ok(());
+        self.identify(&mut plan, cancel)?;
+        self.run_cases(run, &plan, |_| true, cancel)?;
+        if plan.binary_changed() && !cancel.is_cancelled() {
+            self.warn(Gap::BinaryChanged);
+            // So that the results of the old build are the ones that show as stale.
+            self.identify(&mut plan, cancel)?;
         }
-        let mut last_notices = self.last_notices.lock();
-        if *last_notices == notices {
-            notices.clear();
-        } else {
-            last_notices.clone_from(&notices);
-        }
-        self.events.send(Message::Identified { binaries, notices });
         Ok(())
     }
 
-    fn execute(&self, run: RunId, mut plan: Plan, cancel: &CancelToken) -> Result<()> {
-        self.identify(&mut plan, cancel)?;
+    fn execute_while_watching(
+        &self,
+        run: RunId,
+        mut plan: Plan,
+        cancel: &CancelToken,
+    ) -> Result<()> {
+        wait_for_writers(&plan, cancel);
+        self.find_builds(&mut plan, cancel)?;
+        // Another build may be half written. The watcher starts a run for it when it is complete.
+        let is_of_this_build = |result: &CaseResult| result.binary.is_none();
+        // The first verdict must not wait for `--version`, which may take as long as a case.
+        thread::scope(|scope| {
+            let ask_versions = || self.ask_versions(&plan, cancel);
+            let asking = thread::Builder::new().spawn_scoped(scope, ask_versions)?;
+            self.run_cases(run, &plan, is_of_this_build, cancel)?;
+            // A panic has been reported by its hook.
+            asking.join().unwrap_or(Ok(()))
+        })
+    }
+
+    fn run_cases(
+        &self,
+        run: RunId,
+        plan: &Plan,
+        is_wanted: fn(&CaseResult) -> bool,
+        cancel: &CancelToken,
+    ) -> Result<()> {
         plan.check_ready()?;
-        let memory = Mutex::new(begin_memory(&plan));
+        let memory = Mutex::new(begin_memory(plan));
         let ignored = ignored_files(&plan.corpus, cancel);
         let work = |job: &Job<'_>| {
             let compared = compare_case(job, self.criterion);
-            if !compared.results.iter().all(|one| one.status.has_verdict()) {
+            let counts = |result: &CaseResult| result.status.has_verdict() && is_wanted(result);
+            if !compared.results.iter().all(counts) {
                 return None;
             }
             for result in &compared.results {
@@ -243,11 +277,6 @@ impl Context {
         });
         if let Some(error) = memory.into_inner().commit() {
             self.warn(error);
-        }
-        if plan.binary_changed() && !cancel.is_cancelled() {
-            self.warn(Gap::BinaryChanged);
-            // So that the results of the old build are the ones that show as stale.
-            self.identify(&mut plan, cancel)?;
         }
         Ok(())
     }

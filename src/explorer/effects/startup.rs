@@ -43,6 +43,7 @@ pub fn initial_state(launch: Launch) -> State {
         }
     };
     let mut state = State::new(origin, entries, launch.binaries);
+    state.watch_paths = launch.watch_paths;
     state.has_colour = launch.has_colour;
     state.verdict_flags = launch.verdict_flags;
     state.untried_binary = untried_binary;

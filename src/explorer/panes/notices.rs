@@ -20,7 +20,10 @@ pub fn notice_lines(state: &State) -> Vec<Line<'static>> {
         Some(notice) => rows.push(Row::prose(&notice.text, theme::NOTABLE)),
         None => {}
     }
-    for Warning::AboutCorpus(warning) | Warning::AboutRun(warning) in &state.warnings {
+    for warning in &state.warnings {
+        let (Warning::AboutCorpus(warning)
+        | Warning::AboutRun(warning)
+        | Warning::FromWatcher(warning)) = warning;
         let advice = press_to(Action::Back, "dismiss this");
         rows.push(Row::prose(
             format!("Caution: {warning}. {advice}"),

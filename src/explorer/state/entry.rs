@@ -24,6 +24,8 @@ pub struct Entry {
     pub earlier: Option<Earlier>,
     pub progress: Progress,
     pub is_marked: bool,
+    /// The watcher has seen the program change since its result, which no digest may show.
+    pub is_outdated: bool,
     /// The list keeps this up to date.
     pub staleness: Option<Staleness>,
     /// Goes up with every change.
@@ -184,6 +186,6 @@ impl Entry {
         }
         let mut pairs = self.verdicts.iter().zip(binary_digests);
         let has_changed = pairs.any(|(verdict, digest)| verdict.binary_sha256 != *digest);
-        has_changed.then_some(Staleness::BinaryChanged)
+        (has_changed || self.is_outdated).then_some(Staleness::BinaryChanged)
     }
 }

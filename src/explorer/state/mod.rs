@@ -20,6 +20,7 @@ mod verdict;
 mod viewport;
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -87,6 +88,8 @@ pub struct State {
     pub modal: Option<Modal>,
     pub run: Option<Run>,
     pub is_watching: bool,
+    /// The other files and folders of the program under test.
+    pub watch_paths: Vec<PathBuf>,
     /// The edits that can be undone, the latest last.
     pub history: Vec<Vec<CaseChange>>,
     pub notice: Option<Notice>,
@@ -156,6 +159,7 @@ pub enum Warning {
     AboutCorpus(String),
     /// This also goes when the next run starts.
     AboutRun(String),
+    FromWatcher(String),
 }
 
 impl Origin {

@@ -17,3 +17,4 @@ mod screens;
 mod sizes;
 mod steps;
 mod user;
+mod watching;

@@ -43,17 +43,6 @@ fn running_all_runs_what_the_filters_let_through() {
 }
 
 #[test]
-fn a_new_binary_runs_the_failures_first_but_only_while_watching() {
-    let mut user = User::after_a_run();
-    user.receive(Message::BinaryChanged);
-    assert_eq!(user.effects, []);
-
-    user.press(Action::Watch).receive(Message::BinaryChanged);
-    let failures_first = ["002", "003", "004", "006", "001", "005"];
-    assert_eq!(user.requested_run(), failures_first);
-}
-
-#[test]
 fn a_replaced_or_cancelled_run_cannot_write_its_results() {
     let mut user = User::before_a_run();
     let replaced = user.press(Action::RunAll).run_id();

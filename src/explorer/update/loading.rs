@@ -1,9 +1,7 @@
 //! Taking in what is read from the disk, at the start and whenever it changes.
 
 use super::Explorer;
-use super::running::case_refs;
 use crate::binary::Binary;
-use crate::explorer::keys::{Action, press_to};
 use crate::explorer::message::{ChangedCase, Effect, RestoredCase};
 use crate::explorer::state::{Details, Entry, LoadedCase, ResultSource, limit_details};
 
@@ -88,20 +86,6 @@ impl Explorer {
         }
     }
 
-    pub(super) fn toggle_watch(&mut self) {
-        self.state.is_watching = !self.state.is_watching;
-        if self.state.is_watching {
-            let advice = press_to(Action::Watch, "stop");
-            let text = format!("Watching: a case reruns when it or the binary changes. {advice}");
-            self.state.inform(text);
-            let binaries = self.state.binaries().to_vec();
-            self.effects.push(Effect::Watch(binaries));
-        } else {
-            self.state.inform("No longer watching.");
-            self.effects.push(Effect::StopWatching);
-        }
-    }
-
     pub(super) fn cases_changed(&mut self, changed: Vec<ChangedCase>, removed: &[String]) {
         let mut added = Vec::new();
         if self.state.origin.takes_new_cases {
@@ -123,16 +107,5 @@ impl Explorer {
             list.change(index, |entry| entry.loaded = Some(loaded));
         }
         self.rerun_first(to_rerun);
-    }
-
-    /// While watching, runs the failures first, and then the rest of what the filter finds.
-    pub(super) fn binary_changed(&mut self) {
-        let list = &self.state.list;
-        let failed = list.entries().iter().filter(|entry| entry.has_failed());
-        let others = list.found().filter(|entry| !entry.has_failed());
-        let cases = case_refs(failed.chain(others));
-        if self.state.is_watching && !cases.is_empty() {
-            self.run(cases);
-        }
     }
 }

@@ -14,6 +14,7 @@ mod refresh;
 mod running;
 mod search;
 mod sizing;
+mod watching;
 
 use crossterm::event::KeyEvent;
 use ratatui::layout::{Position, Rect};
@@ -81,7 +82,9 @@ impl Explorer {
             }
             Message::CasesLoaded(cases) => self.cases_loaded(cases),
             Message::CasesChanged { changed, removed } => self.cases_changed(changed, &removed),
+            Message::BinaryChanging => self.binary_changing(),
             Message::BinaryChanged => self.counting_anew(Self::binary_changed),
+            Message::WatchFailed(reason) => self.watch_failed(&reason),
             Message::Restored(cases) => self.restored(cases),
             // A filter that was typed meanwhile has not seen all the cases.
             Message::AllRestored => self.state.list.apply_filters(),

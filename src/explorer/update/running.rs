@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use super::Explorer;
+use super::watching::by_interest;
 use crate::binary::{Binary, BinaryError};
 use crate::corpus::CaseRef;
 use crate::explorer::keys::{Action, press_to};
@@ -52,20 +53,22 @@ impl Explorer {
         }
     }
 
-    /// Runs these, and then what the run that they replace had not got to.
-    pub(super) fn rerun_first(&mut self, mut cases: Vec<CaseRef>) {
-        if cases.is_empty() || self.state.binaries().is_empty() {
+    /// Runs these, and then what the run that they replace had not got to. If the selected case is
+    /// among either, it goes first of all.
+    pub(super) fn rerun_first(&mut self, cases: Vec<CaseRef>) {
+        let first: HashSet<&String> = cases.iter().map(|case_ref| &case_ref.name).collect();
+        if first.is_empty() || self.state.binaries().is_empty() {
             return;
         }
-        let first: HashSet<&String> = cases.iter().map(|case_ref| &case_ref.name).collect();
-        let entries = self.state.list.entries().iter();
-        let rest = case_refs(entries.filter(|one| !one.is_idle() && !first.contains(&one.name)));
+        let list = &self.state.list;
+        let mut ordered = by_interest(list, |one| !one.is_idle() || first.contains(&one.name));
+        let selected = list.current().map(|entry| &entry.name);
+        ordered.sort_by_key(|one| Some(&one.name) != selected && !first.contains(&one.name));
         // The watcher sees an edit from the explorer too, and must not take its notice away.
         let mut entries = self.state.list.entries().iter();
         let is_restart = !entries.any(|one| one.is_idle() && first.contains(&one.name));
         let notice = self.state.notice.take_if(|_| is_restart);
-        cases.extend(rest);
-        self.run(cases);
+        self.run(ordered);
         self.state.notice = notice;
     }
 
@@ -143,7 +146,7 @@ impl Explorer {
         self.state.set_binaries(vec![binary.clone()]);
         self.recall(&binary);
         if self.state.is_watching {
-            self.effects.push(Effect::Watch(vec![binary]));
+            self.effects.push(Effect::Watch);
         }
         let waiting = std::mem::take(&mut self.state.waiting_cases);
         if !waiting.is_empty() {
@@ -174,13 +177,19 @@ impl Explorer {
     }
 
     pub(super) fn cancel_run(&mut self) {
-        let Some(id) = self.active_run().map(|run| run.id) else {
+        if self.state.is_running() {
+            self.abandon_run();
+            self.state.inform("Cancelled.");
+        } else {
             self.state.inform("Nothing is running.");
-            return;
-        };
-        self.run_ended(id);
-        self.state.inform("Cancelled.");
-        self.effects.push(Effect::Cancel);
+        }
+    }
+
+    pub(super) fn abandon_run(&mut self) {
+        if let Some(id) = self.active_run().map(|run| run.id) {
+            self.run_ended(id);
+            self.effects.push(Effect::Cancel);
+        }
     }
 
     pub(super) fn run_ended(&mut self, id: RunId) {
@@ -242,6 +251,7 @@ fn apply_event(entry: &mut Entry, event: CaseEvent) {
         }
         CaseEvent::Finished(finished) => {
             entry.progress = Progress::Idle;
+            entry.is_outdated = false;
             entry.loaded = Some(finished.loaded);
             entry.set_result(finished.verdicts, finished.differences);
         }

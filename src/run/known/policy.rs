@@ -47,6 +47,19 @@ impl KnownPolicy {
         }
     }
 
+    /// As [`target`](Self::target), but leaves the choice that depends on the version for later.
+    pub fn target_before_version(
+        &self,
+        corpus: &Corpus,
+        binary: Binary,
+        cancel: &CancelToken,
+    ) -> Result<Target, KnownError> {
+        match self {
+            Self::Automatic => Ok(Target::with_candidate_lists(binary, lists_in(corpus)?)),
+            Self::File(_) | Self::Off => self.target(corpus, binary, cancel),
+        }
+    }
+
     /// Asks the binary for its version only if a list depends on the answer.
     pub fn target(
         &self,

@@ -30,6 +30,7 @@ mod system;
 #[cfg(unix)]
 #[expect(unsafe_code, reason = "the standard library cannot fork")]
 mod watchdog;
+mod writers;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -43,6 +44,7 @@ pub use job::{follow_suspension, reclaim_terminal, suspend_job};
 pub use orphans::spare_user_daemons;
 pub use supervisor::Supervisor;
 pub use system::most_parallel_cases;
+pub use writers::is_open_for_writing;
 
 use super::Environment;
 use crate::observation::{Exit, Halt, StepResult};
@@ -56,19 +58,32 @@ pub struct Command<'a> {
 
 /// A request to stop, shared between whoever makes it and whoever works.
 #[derive(Clone, Debug, Default)]
-pub struct CancelToken(Arc<AtomicBool>);
+pub struct CancelToken {
+    is_cancelled: Arc<AtomicBool>,
+    is_urgent: Arc<AtomicBool>,
+}
 
 impl CancelToken {
     pub fn reset(&self) {
-        self.0.store(false, Ordering::Relaxed);
+        self.is_cancelled.store(false, Ordering::Relaxed);
     }
 
     pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.is_cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// For work that other work is waiting to replace. Its processes get hardly any time to end.
+    pub fn cancel_urgently(&self) {
+        self.is_urgent.store(true, Ordering::Relaxed);
+        self.cancel();
+    }
+
+    fn is_urgent(&self) -> bool {
+        self.is_urgent.load(Ordering::Relaxed)
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.is_cancelled.load(Ordering::Relaxed)
     }
 }
 
@@ -88,7 +103,7 @@ pub fn init_supervision() -> CancelToken {
     #[cfg(target_os = "linux")]
     orphans::adopt_orphans();
     let cancel = CancelToken::default();
-    interrupt::listen(&cancel.0);
+    interrupt::listen(&cancel.is_cancelled);
     cancel
 }
 

@@ -22,6 +22,8 @@ const STOP_GRACE: Duration = Duration::from_secs(3);
 const TERM_GRACE: Duration = Duration::from_secs(2);
 /// The same after a cancellation, when a person is waiting.
 const CANCEL_GRACE: Duration = Duration::from_millis(500);
+/// The same when another run is waiting.
+const URGENT_GRACE: Duration = Duration::from_millis(50);
 /// The longest wait between checks for the end of processes that were sent SIGTERM.
 const TERM_POLL_INTERVAL: Duration = Duration::from_millis(5);
 /// The longest wait between checks, and so how soon a cancellation is noticed.
@@ -144,7 +146,9 @@ impl<'a> Supervisor<'a> {
         self.processes.terminate();
         let started = Instant::now();
         while self.processes.is_terminating() {
-            let grace = if self.cancel.is_cancelled() {
+            let grace = if self.cancel.is_urgent() {
+                URGENT_GRACE
+            } else if self.cancel.is_cancelled() {
                 CANCEL_GRACE
             } else {
                 TERM_GRACE
