@@ -35,6 +35,8 @@ mod author;
 
 mod report;
 
+mod shell;
+
 mod explorer;
 
 mod cli;

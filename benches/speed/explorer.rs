@@ -150,7 +150,7 @@ impl Explorer {
         })?;
         let mut command = CommandBuilder::new(CASEBOOK);
         command.args(flags);
-command.args(["--jobs", "2", "--cases"]);
+        command.args(["--jobs", "2", "--cases"]);
         command.arg(cases);
         command.env("TERM", "xterm");
         command.env("XDG_STATE_HOME", cases.with_file_name("state"));

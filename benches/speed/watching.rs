@@ -38,14 +38,25 @@ pub fn latency(scratch: &Path) -> Result {
     build(0)?;
     edit(0)?;
     let own_time = running_time(&tool)?;
-    println!("  the case alone takes {} ms, and this is added:", own_time.as_millis());
+    println!(
+        "  the case alone takes {} ms, and this is added:",
+        own_time.as_millis()
+    );
 
     let (binary, watched) = (tool.to_string_lossy(), sources.to_string_lossy());
     let mut explorer = Explorer::open_with(&cases, &["--bin", &binary, "--watch-path", &watched])?;
     explorer.wait_for("watching")?;
     explorer.press("G", "999-selected")?;
-    report("the binary is replaced", time(&mut explorer, &build)?, own_time);
-    report("a watched file is saved", time(&mut explorer, &edit)?, own_time);
+    report(
+        "the binary is replaced",
+        time(&mut explorer, &build)?,
+        own_time,
+    );
+    report(
+        "a watched file is saved",
+        time(&mut explorer, &edit)?,
+        own_time,
+    );
     Ok(())
 }
 

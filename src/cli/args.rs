@@ -64,6 +64,12 @@ Examples:
   casebook open ci.record
   casebook open shards/*.record --format markdown")]
     Open(OpenArgs),
+    /// Open a shell in a case, just before one of its steps
+    #[command(after_help = "\
+Examples:
+  casebook shell 012 --bin ./git-a2a
+  casebook shell 012 --bin ./git-a2a --step 1")]
+    Shell(ShellArgs),
     /// Show where binaries differ over one corpus
     #[command(after_help = "\
 Examples:
@@ -110,7 +116,7 @@ pub struct WatchArgs {
     pub watch_paths: Vec<PathBuf>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct CorpusArg {
     /// The folder of cases [default: the nearest conformance/cases or cases, else the bundled ones]
     #[arg(long = "cases", value_name = "DIR", value_hint = ValueHint::DirPath)]
@@ -272,6 +278,22 @@ pub struct OpenArgs {
     pub write_known: WriteKnownArg,
     #[command(flatten)]
     pub report: ReportArgs,
+}
+
+#[derive(Args)]
+pub struct ShellArgs {
+    /// A case's name, number or path
+    #[arg(value_name = "CASE", value_hint = ValueHint::DirPath)]
+    pub case: String,
+    /// Stop before this step, or before an earlier one that ends the case [default: the last]
+    #[arg(long, value_name = "N")]
+    pub step: Option<usize>,
+    #[command(flatten)]
+    pub binary: BinaryArg,
+    #[command(flatten)]
+    pub corpus: CorpusArg,
+    #[command(flatten)]
+    pub sandbox: SandboxArgs,
 }
 
 #[derive(Args)]

@@ -17,6 +17,7 @@ mod outputs;
 mod reference;
 mod run;
 mod settings;
+mod shell;
 mod show;
 mod tags;
 
@@ -84,6 +85,7 @@ fn dispatch(cli: Cli, cancel: &CancelToken) -> Result<ExitStatus> {
         Some(Command::Check(args)) => check::check(&args, cancel),
         Some(Command::New(args)) => new::new(&args, cancel),
         Some(Command::Bless(args)) => bless::bless(&args, cancel),
+        Some(Command::Shell(args)) => shell::shell(&args, cancel),
         Some(Command::Export { folder }) => export::export(&folder),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

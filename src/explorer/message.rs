@@ -15,6 +15,7 @@ use crate::case::{Location, Stream};
 use crate::compare::Difference;
 use crate::corpus::CaseRef;
 use crate::run::{KnownPolicy, ListEdit};
+use crate::shell::Stop;
 
 pub enum Message {
     Key(KeyEvent),
@@ -148,7 +149,7 @@ pub enum Effect {
     },
     Shell {
         case_ref: CaseRef,
-        steps: usize,
+        stop: Stop,
         binary: Binary,
     },
     Copy(String),

@@ -1,6 +1,6 @@
 //! The working directory before the first step, and what each step changed in it.
 
-use crate::disk::{Change, Tree};
+use crate::disk::{Change, Tree, TreePath};
 
 /// Snapshots are for looking at. No verdict rests on one, so their limits change none.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,6 +12,15 @@ pub struct Snapshots {
 }
 
 impl Snapshots {
+    /// Counted from 0. Partial snapshots cannot tell.
+    pub fn last_step_to_change(&self, path: &TreePath) -> Option<usize> {
+        let changes_it = |changes: &Vec<Change>| changes.iter().any(|one| one.path == *path);
+        self.steps
+            .iter()
+            .rposition(changes_it)
+            .filter(|_| !self.partial)
+    }
+
     /// The tree after this many steps. Unchanged content is shared, not copied.
     pub fn after(&self, steps: usize) -> Tree {
         let mut tree = self.initial.clone();

@@ -42,6 +42,8 @@ pub enum Activity<'a> {
     },
     StepEnded {
         exit: &'a Exit,
+        /// No later step runs after such an exit.
+        ends_case: bool,
     },
 }
 
@@ -102,14 +104,13 @@ impl<'a> Sandbox<'a> {
         arguments.map(|text| self.tokens.fill_text(text)).collect()
     }
 
-    /// Runs the first `count` steps, and gives how many ran.
+    /// Runs the first `count` steps.
     /// A step that exits non-zero is the last, unless the case expects an exit code of it.
     pub fn run_steps(
         &mut self,
         count: usize,
         listener: &mut dyn FnMut(Activity<'_>),
-    ) -> Result<usize, Halt> {
-        let mut ran = 0;
+    ) -> Result<(), Halt> {
         for (index, step) in self.case.steps.iter().enumerate().take(count) {
             if index > 0
                 && let Some(snapshots) = &mut self.snapshots
@@ -118,14 +119,17 @@ impl<'a> Sandbox<'a> {
             }
             listener(Activity::StepStarted { step: index });
             let exit = self.run_step(step, listener)?;
-            listener(Activity::StepEnded { exit: &exit });
+            let ends_case = exit.code() != 0 && !self.case.expects_exit_code_of(index);
+            listener(Activity::StepEnded {
+                exit: &exit,
+                ends_case,
+            });
             self.prober.read(self.case, Scope::Step(index));
-            ran += 1;
-            if exit.code() != 0 && !self.case.expects_exit_code_of(index) {
+            if ends_case {
                 break;
             }
         }
-        Ok(ran)
+        Ok(())
     }
 
     fn run_step(

@@ -84,7 +84,8 @@ fn similarity(one: &str, other: &str) -> f64 {
 
 /// One word for a POSIX shell that is also safe to print: no control character is left in it.
 pub fn shell_word(word: &str) -> String {
-    if !word.is_empty() && word.chars().all(needs_no_quotes) {
+    // Zsh replaces `=ls` with the path of `ls`.
+    if !word.is_empty() && !word.starts_with('=') && word.chars().all(needs_no_quotes) {
         word.to_owned()
     } else if visible(word) == word {
         format!("'{}'", word.replace('\'', r"'\''"))

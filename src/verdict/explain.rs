@@ -159,13 +159,10 @@ impl Explainer<'_> {
             return self.transcript.step_at(stream, search.focus()?.start);
         }
         let path = expectation.rule.path()?;
-        let snapshots = self
-            .observation
+        self.observation
             .snapshots
-            .as_ref()
-            .filter(|all| !all.partial)?;
-        let mut steps = snapshots.steps.iter();
-        steps.rposition(|changes| changes.iter().any(|change| change.path == *path))
+            .as_ref()?
+            .last_step_to_change(path)
     }
 
     fn detail(&self, outcome: &Outcome, nearest: Option<Nearest>) -> Option<Detail> {

@@ -28,6 +28,7 @@ mod reference;
 mod released;
 mod reports;
 mod selecting;
+mod shell;
 mod show;
 mod stages;
 mod support;

@@ -2,7 +2,6 @@
 
 mod earlier;
 mod editor;
-mod foreground;
 mod identify;
 mod input;
 mod known;
@@ -11,7 +10,6 @@ mod loader;
 mod queue;
 mod reference;
 mod runner;
-mod shell;
 #[cfg(unix)]
 mod signals;
 mod startup;
@@ -38,6 +36,7 @@ use crate::binary::Binary;
 use crate::case::Location;
 use crate::corpus::{CaseRef, Corpus};
 use crate::sandbox::CancelToken;
+use crate::shell::{self, Stop};
 
 /// What no key asked for is drawn at most this often.
 const FRAME_INTERVAL: Duration = Duration::from_millis(40);
@@ -232,9 +231,9 @@ impl Session {
             Effect::Edit { case_ref, at } => self.edit(case_ref, &at)?,
             Effect::Shell {
                 case_ref,
-                steps,
+                stop,
                 binary,
-            } => self.open_shell(case_ref, steps, binary)?,
+            } => self.open_shell(&case_ref, stop, binary)?,
             Effect::Watch => self.watch(),
             Effect::StopWatching => self.watcher = None,
             Effect::Copy(text) => self.screen.copy(&text)?,
@@ -311,13 +310,13 @@ impl Session {
         Ok(())
     }
 
-    fn open_shell(&mut self, case_ref: CaseRef, steps: usize, binary: Binary) -> io::Result<()> {
-        let Some(plan) = self.runner.plan(vec![case_ref], vec![binary]) else {
+    fn open_shell(&mut self, case_ref: &CaseRef, stop: Stop, binary: Binary) -> io::Result<()> {
+        let Some(plan) = self.runner.plan(Vec::new(), vec![binary]) else {
             return Ok(());
         };
-        let open = |foreground: &_| shell::open(&plan, steps, foreground);
+        let open = |foreground: &_| shell::open(&plan, case_ref, stop, foreground);
         if let Err(error) = self.screen.hand_over(open)? {
-            self.events.send_error(error);
+            self.events.send_error(format!("No shell: {error}"));
         }
         Ok(())
     }

@@ -1,22 +1,17 @@
 //! Waking the explorer when a signal comes.
 
 use std::io;
-use std::sync::Arc;
 
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 use signal_hook::iterator::Signals;
 
-use super::foreground::Foreground;
 use super::queue::{Event, EventSender};
 use super::terminal::is_taken;
 use crate::explorer::message::Effect;
 use crate::run::spawn_thread;
 use crate::sandbox::process::follow_suspension;
 
-pub fn forward(events: EventSender, foreground: &Foreground) -> io::Result<()> {
-    for signal in [SIGTERM, SIGHUP] {
-        signal_hook::flag::register(signal, Arc::clone(&foreground.terminated))?;
-    }
+pub fn forward(events: EventSender) -> io::Result<()> {
     let mut signals = Signals::new([SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGTSTP, SIGCONT])?;
     spawn_thread(move || {
         for signal in &mut signals {

@@ -2,7 +2,6 @@
 
 use std::io::{self, BufWriter, Stdout};
 use std::mem::ManuallyDrop;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crossterm::event::{
@@ -14,9 +13,9 @@ use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Rect;
 use ratatui::{Frame, Terminal};
 
-use super::foreground::Foreground;
 use super::queue::{Event, EventSender};
 use crate::sandbox::CancelToken;
+use crate::shell::Foreground;
 
 /// Enough for a whole frame to reach the terminal in one write.
 const FRAME_BYTES: usize = 64 << 10;
@@ -66,12 +65,9 @@ fn leave() {
 
 impl Screen {
     pub fn take(events: EventSender, interrupt: &CancelToken) -> io::Result<Self> {
-        let foreground = Foreground {
-            interrupt: interrupt.clone(),
-            terminated: Arc::default(),
-        };
+        let foreground = Foreground::new(interrupt)?;
         #[cfg(unix)]
-        super::signals::forward(events.clone(), &foreground)?;
+        super::signals::forward(events.clone())?;
         crate::sandbox::process::on_forced_exit(leave);
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
@@ -126,24 +122,8 @@ impl Screen {
 
     /// Gives the terminal to another program while `work` runs.
     pub fn hand_over<T>(&mut self, work: impl FnOnce(&Foreground) -> T) -> io::Result<T> {
-        let _keyboard = crate::sandbox::process::share_keyboard();
         leave();
-        #[cfg(unix)]
-        let settings = rustix::termios::tcgetattr(io::stdout())?;
-        let result = work(&self.foreground);
-        #[cfg(unix)]
-        {
-            // The settings that the program left must not be those that are restored at the end.
-            crate::sandbox::process::reclaim_terminal(io::stdout());
-            rustix::termios::tcsetattr(
-                io::stdout(),
-                rustix::termios::OptionalActions::Now,
-                &settings,
-            )?;
-        }
-        if !self.foreground.is_terminated() {
-            self.foreground.interrupt.reset();
-        }
+        let result = self.foreground.lend(|| work(&self.foreground))?;
         enter()?;
         self.repaint().map(|()| result)
     }

@@ -109,7 +109,7 @@ pub const SECTIONS: &[Section] = &[
         shortcut(&[&[key('C', Earlier)]], "compare", "Compare with what the case gave before"),
     ]},
     Section { title: "Fix", shortcuts: &[
-        shortcut(&[&[key('s', Shell)]], "shell", "Open a shell at the shown step"),
+        shortcut(&[&[key('s', Shell)]], "shell", "Open a shell before the failure"),
         shortcut(&[&[key('e', Edit)]], "edit", "Open the selection in your editor"),
         shortcut(&[&[key('a', Bless)]], "bless", "Bless the actual result, after a preview"),
         shortcut(&[&[key('+', Expect)]], "expect this", "Expect an unchecked line or file"),

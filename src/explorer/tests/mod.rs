@@ -14,6 +14,7 @@ mod reference;
 mod robustness;
 mod running;
 mod screens;
+mod shell;
 mod sizes;
 mod steps;
 mod user;

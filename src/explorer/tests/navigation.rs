@@ -124,15 +124,11 @@ fn a_click_selects_and_a_second_click_opens() {
 }
 
 #[test]
-fn the_selection_goes_to_the_clipboard_the_shell_and_the_editor() {
+fn the_selection_goes_to_the_clipboard_and_the_editor() {
     let mut user = User::after_a_run();
     user.select_case("002").press(Action::Copy);
     let command = "casebook run 002-list-by-name --cases '/my cases' --bin /bin/tool";
     assert_eq!(user.effects.pop(), Some(Effect::Copy(command.into())));
-
-    user.press(Action::PreviousStep).press(Action::Shell);
-    let shell = user.effects.pop();
-    assert!(matches!(shell, Some(Effect::Shell { steps: 1, .. })));
 
     user.select_case("003").next_mismatch().press(Action::Edit);
     let Some(Effect::Edit { at, .. }) = user.effects.pop() else {

@@ -32,12 +32,12 @@ fn the_selected_case_runs_first_then_those_shown_then_the_rest_each_quickest_fir
     let mut user = watching();
     user.press(Action::OnlyFailures).select_case("003");
     user.receive(Message::BinaryChanged);
-    let order = ["003", "006", "004", "002", "005", "001", "007"];
+    let order = ["003", "004", "002", "006", "005", "001"];
     assert_eq!(user.requested_run(), order);
 
     let mut user = watching();
     user.find("offline").receive(Message::BinaryChanged);
-    let order = ["002", "006", "005", "004", "003", "001", "007"];
+    let order = ["002", "005", "004", "003", "001", "006"];
     assert_eq!(user.requested_run(), order);
 }
 
@@ -54,7 +54,7 @@ fn a_changed_case_goes_before_the_rest_of_a_run_but_not_before_the_selected_case
         changed: vec![edited],
         removed: Vec::new(),
     });
-    let order = ["002", "003", "006", "005", "004", "001", "007"];
+    let order = ["002", "003", "005", "004", "001", "006"];
     assert_eq!(user.requested_run(), order);
 }
 
@@ -65,11 +65,11 @@ fn a_result_is_stale_from_the_first_sign_of_a_change_until_its_case_has_run_agai
     user.receive(Message::BinaryChanging);
     assert_eq!(user.effects.last(), Some(&Effect::Cancel));
     user.receive_result(old_run, examples::passes());
-    assert_eq!(user.state().list.counts().stale, 6);
+    assert_eq!(user.state().list.counts().stale, 5);
 
     let run = user.receive(Message::BinaryChanged).run_id();
     user.receive_result(run, examples::passes());
-    user.press(Action::CancelRun).sees("5 stale");
+    user.press(Action::CancelRun).sees("4 stale");
 }
 
 #[test]

@@ -23,25 +23,6 @@ impl Explorer {
         }
     }
 
-    pub(super) fn open_shell(&mut self) {
-        let Some(entry) = self.state.list.current() else {
-            self.refuse_without_a_case();
-            return;
-        };
-        match (entry.case_ref.clone(), self.state.binary().cloned()) {
-            (Some(case_ref), Some(binary)) => self.effects.push(Effect::Shell {
-                case_ref,
-                steps: self.state.shown_step(),
-                binary,
-            }),
-            (Some(_), None) => self.ask_for_binary(),
-            (None, _) => self.state.show_error(
-                "A shell needs the case on disk. Open the record where its cases are, or pass \
-                 --cases.",
-            ),
-        }
-    }
-
     pub(super) fn copy(&mut self) {
         let text = self.text_to_copy().unwrap_or_default();
         if text.is_empty() {

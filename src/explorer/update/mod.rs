@@ -13,6 +13,7 @@ mod reference;
 mod refresh;
 mod running;
 mod search;
+mod shell;
 mod sizing;
 mod watching;
 

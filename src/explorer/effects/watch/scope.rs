@@ -10,9 +10,13 @@ use crate::disk::{cache_dir, is_junk_file, state_dir, temp_dir};
 const GENERATED_FOLDERS: [&str; 2] = ["__pycache__", "node_modules"];
 const GENERATED_EXTENSIONS: [&str; 4] = ["log", "pyc", "record", "tmp"];
 /// A change to one of these is never taken for the output of the program under test.
-const SOURCE_EXTENSIONS: &str = "awk bash c cc cjs class clj cpp cs dart dll dylib el erl ex exs \
-    fish go groovy h hpp hs jar java jl js jsx kt lisp lua mjs ml nim php pl pm ps1 py r rb rkt rs \
-    scala scm sh so swift tcl toml ts tsx wasm yaml yml zig zsh";
+const SOURCE_EXTENSIONS: &[&str] = &[
+    "awk", "bash", "c", "cc", "cjs", "class", "clj", "cpp", "cs", "dart", "dll", "dylib", "el",
+    "erl", "ex", "exs", "fish", "go", "groovy", "h", "hpp", "hs", "jar", "java", "jl", "js", "jsx",
+    "kt", "lisp", "lua", "mjs", "ml", "nim", "php", "pl", "pm", "ps1", "py", "r", "rb", "rkt",
+    "rs", "scala", "scm", "sh", "so", "swift", "tcl", "toml", "ts", "tsx", "wasm", "yaml", "yml",
+    "zig", "zsh",
+];
 
 pub enum Scope {
     Cases,
@@ -85,7 +89,7 @@ fn is_scratch(path: &Path) -> bool {
 }
 
 pub fn is_source_code(path: &Path) -> bool {
-    let mut known = SOURCE_EXTENSIONS.split_whitespace();
+    let mut known = SOURCE_EXTENSIONS.iter();
     known.any(|one| one.eq_ignore_ascii_case(extension(path))) || which::which(path).is_ok()
 }
 

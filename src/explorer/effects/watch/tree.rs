@@ -113,7 +113,10 @@ impl WatchedTree {
     pub fn changes(&mut self, events: &EventSender) -> Changes {
         if let Some(refusal) = self.refusal.take() {
             let root = self.root.display();
-            let reason = notify::Error::new(refusal.kind);
+            let reason = match refusal.kind {
+                ErrorKind::MaxFilesWatch => "its limit on watches has been reached".to_owned(),
+                other => notify::Error::new(other).to_string(),
+            };
             let text = format!("the system refuses to watch {root}, so it is polled: {reason}");
             warn(events, text);
         }

@@ -15,12 +15,34 @@ const GRACE_PERIOD: Duration = Duration::from_secs(2);
 /// The terminal while another program has it. Ctrl-C is then meant for that program.
 pub struct Foreground {
     pub interrupt: CancelToken,
-    /// Set by the signals that end the explorer even while another program has the terminal.
-    pub terminated: Arc<AtomicBool>,
+    /// Set by the signals that end Casebook even while another program has the terminal.
+    terminated: Arc<AtomicBool>,
 }
 
 impl Foreground {
-    /// Runs the program until it ends, or until the explorer must.
+    pub fn new(interrupt: &CancelToken) -> io::Result<Self> {
+        let terminated = Arc::default();
+        #[cfg(unix)]
+        for signal in [signal_hook::consts::SIGTERM, signal_hook::consts::SIGHUP] {
+            signal_hook::flag::register(signal, Arc::clone(&terminated))?;
+        }
+        Ok(Self {
+            interrupt: interrupt.clone(),
+            terminated,
+        })
+    }
+
+    /// Lends the terminal while `work` runs, and takes it back with the settings that it had.
+    pub fn lend<T>(&self, work: impl FnOnce() -> T) -> io::Result<T> {
+        let _keyboard = crate::sandbox::process::share_keyboard();
+        let result = with_settings_restored(work)?;
+        if !self.is_terminated() {
+            self.interrupt.reset();
+        }
+        Ok(result)
+    }
+
+    /// Runs the program until it ends, or until Casebook must.
     pub fn run(&self, command: &mut Command) -> io::Result<ExitStatus> {
         #[cfg(target_os = "linux")]
         crate::sandbox::process::spare_user_daemons();
@@ -45,9 +67,34 @@ impl Foreground {
         child.wait()
     }
 
-    pub fn is_terminated(&self) -> bool {
+    fn is_terminated(&self) -> bool {
         self.terminated.load(Ordering::SeqCst)
     }
+}
+
+#[cfg(unix)]
+fn with_settings_restored<T>(work: impl FnOnce() -> T) -> io::Result<T> {
+    use std::io::IsTerminal;
+    use std::os::fd::AsFd;
+
+    use rustix::termios::{OptionalActions, tcgetattr, tcsetattr};
+
+    let (stdin, stdout) = (io::stdin(), io::stdout());
+    let terminal = if stdout.is_terminal() {
+        stdout.as_fd()
+    } else {
+        stdin.as_fd()
+    };
+    let settings = tcgetattr(terminal)?;
+    let result = work();
+    crate::sandbox::process::reclaim_terminal(terminal);
+    tcsetattr(terminal, OptionalActions::Now, &settings)?;
+    Ok(result)
+}
+
+#[cfg(not(unix))]
+fn with_settings_restored<T>(work: impl FnOnce() -> T) -> io::Result<T> {
+    Ok(work())
 }
 
 /// `None` if `gives_up` came true before the child ended.

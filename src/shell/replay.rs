@@ -1,0 +1,99 @@
+//! Running a case up to the place where its shell opens.
+
+use super::dialect::Dialect;
+use super::say;
+use crate::case::{Case, Step};
+use crate::observation::Halt;
+use crate::sandbox::{Activity, Sandbox, Settings};
+use crate::text::visible;
+
+/// Where a shell is wanted. If a step on the way ends the case, it opens before that step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stop {
+    /// Counted from 0.
+    Before(usize),
+    BeforeLast,
+    /// After this many steps, even if the last of them exits in a way that ends the case.
+    After(usize),
+}
+
+pub struct Replay<'a> {
+    pub case: &'a Case,
+    pub settings: Settings<'a>,
+    /// What the binary is called in the shell.
+    pub name: String,
+    pub dialect: Dialect,
+}
+
+impl<'a> Replay<'a> {
+    /// Gives the sandbox, and how many steps have run in it.
+    pub fn until(&self, stop: Stop) -> Result<(Sandbox<'a>, usize), Halt> {
+        let total = self.case.steps.len();
+        let mut wanted = match stop {
+            Stop::Before(step) => step.min(total.saturating_sub(1)),
+            Stop::BeforeLast => total.saturating_sub(1),
+            Stop::After(steps) => steps.min(total),
+        };
+        loop {
+            let mut sandbox = Sandbox::prepare(self.case, self.settings)?;
+            let Some(ending) = self.run_steps(&mut sandbox, wanted)? else {
+                return Ok((sandbox, wanted));
+            };
+            let Ending { step, how, exited } = ending;
+            let number = step + 1;
+            if exited && stop == Stop::After(number) {
+                say(&format!("Step {number} {how}, which ends the case."));
+                return Ok((sandbox, number));
+            }
+            say(&format!(
+                "Step {number} {how}, which ends the case. Starting again, to stop before it."
+            ));
+            wanted = step;
+        }
+    }
+
+    /// `None` if the case could go on after these steps.
+    fn run_steps(&self, sandbox: &mut Sandbox<'_>, count: usize) -> Result<Option<Ending>, Halt> {
+        let steps = self.case.steps.iter();
+        let lines: Vec<String> = steps.map(|step| self.command_line(sandbox, step)).collect();
+        let mut current = 0;
+        let mut ending = None;
+        let outcome = sandbox.run_steps(count, &mut |activity| match activity {
+            Activity::StepStarted { step } => {
+                current = step;
+                say(&format!("Replaying step {}: {}", step + 1, lines[step]));
+            }
+            Activity::StepEnded { exit, ends_case } if ends_case => {
+                ending = Some(Ending {
+                    step: current,
+                    how: exit.to_string(),
+                    exited: true,
+                });
+            }
+            _ => {}
+        });
+        match outcome {
+            Ok(()) => Ok(ending),
+            Err(Halt::Cancelled) => Err(Halt::Cancelled),
+            Err(halt) => Ok(Some(Ending {
+                step: current,
+                how: format!("was halted ({})", visible(halt.to_string())),
+                exited: false,
+            })),
+        }
+    }
+
+    pub fn command_line(&self, sandbox: &Sandbox<'_>, step: &Step) -> String {
+        let mut words = vec![self.name.clone()];
+        words.extend(sandbox.arguments(step));
+        self.dialect.line(&words)
+    }
+}
+
+/// A step after which a run goes no further.
+struct Ending {
+    /// Counted from 0.
+    step: usize,
+    how: String,
+    exited: bool,
+}

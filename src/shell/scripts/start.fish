@@ -1,0 +1,17 @@
+# Read after the user's config.fish.
+
+# Fish clears whatever a script types before its first prompt, so the first Up does the typing.
+read --global casebook_command <$CASEBOOK_SHELL/next
+functions --copy up-or-search casebook_up
+function up-or-search
+    functions --erase up-or-search
+    functions --copy casebook_up up-or-search
+    commandline --replace -- $casebook_command
+end
+
+for casebook_name in (set --names | string match 'CASEBOOK_LATE_*')
+    set --global --export (string replace CASEBOOK_LATE_ '' $casebook_name) $$casebook_name
+    set --erase $casebook_name
+end
+builtin cd $CASEBOOK_ROOT
+set --erase casebook_name CASEBOOK_ROOT CASEBOOK_SHELL

@@ -1,0 +1,17 @@
+# Read in place of ~/.zshenv. Zsh then goes on to the user's other files.
+if [[ -n ${CASEBOOK_ZDOTDIR-} ]]; then ZDOTDIR=$CASEBOOK_ZDOTDIR; else unset ZDOTDIR; fi
+if [[ -r ${ZDOTDIR:-$HOME}/.zshenv ]]; then . "${ZDOTDIR:-$HOME}/.zshenv"; fi
+
+casebook_start() {
+  emulate -L zsh
+  precmd_functions=(${precmd_functions:#casebook_start})
+  local casebook_name
+  for casebook_name in ${(k)parameters[(I)CASEBOOK_LATE_*]}; do
+    export "${casebook_name#CASEBOOK_LATE_}=${(P)casebook_name}"
+    unset $casebook_name
+  done
+  builtin cd -q -- $CASEBOOK_ROOT
+  print -rz -- "$(<$CASEBOOK_SHELL/next)"
+  unset CASEBOOK_ROOT CASEBOOK_SHELL CASEBOOK_ZDOTDIR
+}
+precmd_functions+=(casebook_start)
