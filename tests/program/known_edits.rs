@@ -92,7 +92,7 @@ fn the_explorer_leaves_stale_results_out_and_a_changed_list_alone() {
     project.write("cases/002-b/expected/stdout", "other");
     let mut terminal = Terminal::open(&project, r#"exec "$0" --bin ./tool --known-failures list"#);
     terminal.sees("2 now pass").sees("1 stale").keys("B");
-    terminal.sees("1 removed").sees("This leaves out 1 case");
+    terminal.sees("- 001-a: x").sees("This leaves out 1 case");
     project.write("list", format!("{list}# more\n"));
     terminal.confirm().sees("has changed on disk");
     terminal

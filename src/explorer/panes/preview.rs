@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::{Document, diff};
+use super::{Document, Row, diff, span};
 use crate::explorer::state::{EditKind, ListProposal, Preview, State};
 use crate::explorer::theme;
 use crate::text::count;
@@ -97,9 +97,42 @@ pub fn list_preview(ListProposal { edit, left_out, .. }: &ListProposal) -> Docum
     for sentence in left_out.sentences() {
         document.push_prose(sentence, theme::NOTABLE);
     }
-    document.push_blank();
-    if let Some(diff) = edit.diff(diff::TIME_LIMIT) {
-        diff::push_unified(&mut document, &diff);
-    }
+    let lines = &edit.lines;
+    let removed = lines.removed.iter().map(|line| removed_row(line));
+    push_section(
+        &mut document,
+        "Removed, because they pass",
+        removed.collect(),
+    );
+    let added = lines.added.iter().map(|line| added_row(line));
+    push_section(&mut document, "Added, because they fail", added.collect());
+    let renewed = lines
+        .renewed
+        .iter()
+        .flat_map(|[old, new]| [removed_row(old), added_row(new)]);
+    push_section(
+        &mut document,
+        "Renewed, with today's cause",
+        renewed.collect(),
+    );
     document
+}
+
+fn removed_row(line: &str) -> Row {
+    Row::prose(line, theme::PLAIN).with_gutter(span("- ", theme::BAD))
+}
+
+fn added_row(line: &str) -> Row {
+    Row::prose(line, theme::PLAIN).with_gutter(span("+ ", theme::GOOD))
+}
+
+/// With no rows there is no section.
+fn push_section(document: &mut Document, heading: &str, rows: Vec<Row>) {
+    if !rows.is_empty() {
+        document.push_blank();
+        document.push_prose(heading, theme::FAINT);
+    }
+    for row in rows {
+        document.push(row);
+    }
 }

@@ -1,15 +1,12 @@
 //! A change to a list of known failures, which can be looked at before it is written.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 use std::{fmt, fs};
 
 use super::KnownFailures;
 use super::list::KnownError;
 use crate::disk::{Lock, lock_folder, resolve_output, write_atomically};
-use crate::format::TextFile;
-use crate::text::{Bytes, count};
-use crate::verdict::Diff;
+use crate::text::count;
 
 /// `None` means that the file does not exist.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,22 +17,16 @@ pub struct ListEdit {
     pub lines: ChangedLines,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// Each line is trimmed.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ChangedLines {
-    pub added: usize,
-    pub removed: usize,
-    pub renewed: usize,
+    pub added: Vec<String>,
+    pub removed: Vec<String>,
+    /// Each as it was, and as it will be.
+    pub renewed: Vec<[String; 2]>,
 }
 
 impl ListEdit {
-    pub fn diff(&self, time_limit: Duration) -> Option<Diff> {
-        let readable = |content: &Option<Vec<u8>>| {
-            let file = TextFile::decode(content.as_deref().unwrap_or_default());
-            Bytes::from(&file.unwrap_or_default().text[..])
-        };
-        Diff::new(&readable(&self.before), &readable(&self.after), time_limit)
-    }
-
     /// The list as it is once this has been written.
     pub fn list(&self) -> KnownFailures {
         let content = self.after.as_deref().unwrap_or_default();
@@ -82,11 +73,11 @@ pub(super) fn write(list: &Path, content: Option<&[u8]>) -> Result<(), KnownErro
 
 impl fmt::Display for ChangedLines {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (added, renewed) = (count(self.added, "case"), count(self.renewed, "reason"));
-        write!(
-            f,
-            "{added} added, {} removed, {renewed} renewed",
-            self.removed
-        )
+        let (added, renewed) = (
+            count(self.added.len(), "case"),
+            count(self.renewed.len(), "reason"),
+        );
+        let removed = self.removed.len();
+        write!(f, "{added} added, {removed} removed, {renewed} renewed")
     }
 }

@@ -31,8 +31,7 @@ static UNMARKED: LazyLock<Option<Regex>> = LazyLock::new(|| {
 });
 
 pub fn from_cause(cause: &str) -> String {
-    // The diff that previews a list would have to escape these marks.
-    let cause = visible(cause.replace('‹', "<").replace('›', ">"));
+    let cause = visible(cause);
     let cause = cause.trim();
     format!("{cause}{}", mark(cause))
 }

@@ -82,33 +82,35 @@ impl KnownFailuresWriter {
         let renewals = self.renewals(&list);
         let mut file = list.file.clone();
         file.text.clear();
+        let mut lines = ChangedLines::default();
+        let trimmed = |line: &[u8]| line.trim().to_str_lossy().into_owned();
         for (line, number) in list.file.text.lines_with_terminator().zip(1..) {
             if let Some(renewal) = renewals.get(&number) {
-                file.text.extend(renewal.applied_to(line));
-            } else if !dropped.contains(&number) {
+                let renewed = renewal.applied_to(line);
+                lines.renewed.push([trimmed(line), trimmed(&renewed)]);
+                file.text.extend(renewed);
+            } else if dropped.contains(&number) {
+                lines.removed.push(trimmed(line));
+            } else {
                 file.text.extend(line);
             }
         }
         if list.source.is_none() {
             file.push_line(HEADER);
         }
-        let mut added = 0;
         for (name, reason) in &self.failed {
             if list.reason(name).is_none() {
                 let name = name.clone();
-                file.push_line(&Line { name, reason }.to_string());
-                added += 1;
+                let line = Line { name, reason }.to_string();
+                file.push_line(&line);
+                lines.added.push(line);
             }
         }
         Ok(ListEdit {
             path: self.path.clone(),
             before: list.content(),
             after: Some(file.encode()),
-            lines: ChangedLines {
-                added,
-                removed: dropped.len(),
-                renewed: renewals.len(),
-            },
+            lines,
         })
     }
 
