@@ -15,7 +15,8 @@ const STACK_SIZE: usize = if cfg!(debug_assertions) {
     8 << 20
 };
 
-/// Every case ends in exactly one `Finished`, even if it never started.
+/// Every case ends in exactly one `Finished`, even if it never started. Only an urgent cancellation
+/// drops the cases that have not started.
 pub enum Event<'a, T> {
     Activity(Activity<'a>),
     /// What the work on the case gave.
@@ -44,7 +45,8 @@ impl Plan {
         let next = AtomicUsize::new(0);
         let has_failed = AtomicBool::new(false);
         let worker = || {
-            loop {
+            // Even to report a case as cancelled it has to be read, and another run is waiting.
+            while !cancel.is_urgent() {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(case_ref) = self.cases.get(index) else {
                     return;

@@ -78,7 +78,7 @@ impl CancelToken {
         self.cancel();
     }
 
-    fn is_urgent(&self) -> bool {
+    pub fn is_urgent(&self) -> bool {
         self.is_urgent.load(Ordering::Relaxed)
     }
 
