@@ -150,10 +150,11 @@ fn a_path_is_read_without_the_names_that_the_case_gave() {
     let results = [
         writing(r#"[["add", "lib"]]"#, "deps/lib/card.json", "{}", None),
         writing(r#"[["add", "clock"]]"#, "deps/clock/card.json", "{}", None),
+        writing(r#"[["add"]]"#, "deps/default/card.json", "{}", None),
     ];
     assert_eq!(
         causes(&results),
-        ["deps/…/card.json is missing after add [0, 1]"]
+        ["deps/…/card.json is missing after add [0, 1, 2]"]
     );
 }
 

@@ -3,6 +3,7 @@
 //! A word can be a case's own by chance, as `not` is in `--description "not yet"`. Each line
 //! therefore gets several readings, from one that sets little aside to one that sets most aside.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use bstr::ByteSlice;
@@ -85,31 +86,39 @@ impl OwnValues {
         Some(phrase)
     }
 
-    /// The path as it is, then with the case's own names set aside, and then with all that lies
-    /// below the first of them too.
-    pub fn path_readings(&self, path: &TreePath) -> [Phrase; 3] {
-        let names: Vec<_> = path.names().map(<[u8]>::to_str_lossy).collect();
-        let is_own = |index: usize| index > 0 && self.is_named(&names[index]);
-        let mut by_name = Phrase::default();
-        let mut by_folder = None;
-        for (index, name) in names.iter().enumerate() {
-            if index > 0 {
-                by_name.push_fixed("/");
-            }
-            if is_own(index) && by_folder.is_none() {
-                let mut folder = by_name.clone();
-                folder.push_value(Some(&names[index..].join("/")));
-                by_folder = Some(folder);
-            }
-            if is_own(index) {
-                by_name.push_value(Some(name));
-            } else {
-                by_name.push_fixed(name);
-            }
+    /// The path as it is, and then with more and more set aside: the case's own names, the folder
+    /// that holds it, and all from the first of the case's own names on.
+    pub fn path_readings(&self, path: &TreePath) -> [Phrase; 4] {
+        let mut names: Vec<_> = path.names().map(<[u8]>::to_str_lossy).collect();
+        let is_own = |index: usize, name: &str| index > 0 && self.is_named(name);
+        let parent = names.len().saturating_sub(2);
+        let by_name = path_phrase(&names, is_own);
+        let by_parent = path_phrase(&names, |index, name| {
+            is_own(index, name) || (index > 0 && index == parent)
+        });
+        let first_own = (0..names.len()).find(|index| is_own(*index, &names[*index]));
+        if let Some(first_own) = first_own {
+            let rest = names.split_off(first_own).join("/");
+            names.push(rest.into());
         }
-        let by_folder = by_folder.unwrap_or_else(|| by_name.clone());
-        [Phrase::fixed(path.as_bytes()), by_name, by_folder]
+        let by_start = path_phrase(&names, |index, _| Some(index) == first_own);
+        [Phrase::fixed(path.as_bytes()), by_name, by_parent, by_start]
     }
+}
+
+fn path_phrase(names: &[Cow<'_, str>], is_value: impl Fn(usize, &str) -> bool) -> Phrase {
+    let mut phrase = Phrase::default();
+    for (index, name) in names.iter().enumerate() {
+        if index > 0 {
+            phrase.push_fixed("/");
+        }
+        if is_value(index, name) {
+            phrase.push_value(Some(name));
+        } else {
+            phrase.push_fixed(name);
+        }
+    }
+    phrase
 }
 
 /// A step's first argument, if that can be a subcommand or an option. Otherwise it is empty.
