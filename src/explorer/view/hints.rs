@@ -88,11 +88,12 @@ fn meaning_here(state: &State, action: Action) -> Option<&'static str> {
 #[rustfmt::skip]
 fn candidates(focus: Pane) -> Vec<Action> {
     use Action::*;
-    let everywhere = [CancelRun, NextMismatch, Run, Undo, Earlier, NextBinary, UpdateKnown];
+    let first = [CancelRun, NextMismatch, Run, Undo];
+    let in_list: &[Action] = if focus == Pane::Cases { &[NextOrder, OnlyChanges] } else { &[] };
+    let everywhere = [Earlier, NextBinary, UpdateKnown];
     let here: &[Action] = match focus {
         Pane::Cases => &[
-            OnlyChanges, RunAll, NextOrder, Open, Find, Bless, RunFailed, OnlyFailures, Mark, Watch,
-            NextStep, Shell,
+            RunAll, Open, Find, Bless, RunFailed, OnlyFailures, Mark, Watch, NextStep, Shell,
         ],
         Pane::Files => &[Back, NextStep, NextPane, Expect, Shell, Edit, GitInternals, Left, Find],
         Pane::Output => &[Back, NextStep, NextPane, Expect, Shell, Find, Zoom, Raw, Copy],
@@ -101,7 +102,7 @@ fn candidates(focus: Pane) -> Vec<Action> {
         }
         Pane::LowerLeft | Pane::LowerRight => &[Back, NextPane, Find, Zoom, Wrap, Raw, Edit, Copy],
     };
-    [&everywhere, here].concat()
+    [&first, in_list, &everywhere, here].concat()
 }
 
 fn is_useful(state: &State, action: Action) -> bool {

@@ -37,11 +37,13 @@ pub fn diagnose(case: &Case, observation: &Observation, evidence: &Evidence) -> 
     };
     let steps_run = case.steps.iter().take(observation.steps.len());
     let fixture_files = case.fixture.as_ref().map_or(0, |one| one.files.len());
+    let is_error = |rule: &Rule| matches!(rule, Rule::ExitCode { code } if *code != 0);
     let mut symptoms = Symptoms {
         readings: Vec::new(),
         commands: steps_run.map(|step| command(step).to_owned()).collect(),
         size: CaseSize {
             steps: case.steps.len(),
+            expects_an_error: case.expectations.iter().any(|one| is_error(&one.rule)),
             input_files: case.initial_tree.len() + fixture_files,
             expectations: case.expectations.len(),
         },

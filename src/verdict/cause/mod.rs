@@ -41,6 +41,8 @@ pub struct Symptoms {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct CaseSize {
     steps: usize,
+    /// What a command does is simpler to start with than what it refuses.
+    expects_an_error: bool,
     input_files: usize,
     expectations: usize,
 }

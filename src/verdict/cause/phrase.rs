@@ -11,6 +11,8 @@ const LONGEST_LINE: usize = 400;
 const WIDEST: usize = 90;
 /// A shorter run of hex digits may be a word, or a number that means something.
 const SHORTEST_ID: usize = 7;
+/// The start of a placeholder that says nothing of what it stands for.
+const ANYTHING: &str = "‹any ";
 const OPEN: char = '‹';
 const CLOSE: char = '›';
 
@@ -38,7 +40,7 @@ impl Phrase {
     pub fn new(line: impl AsRef<[u8]>, is_value: impl Fn(&str) -> bool) -> Self {
         let mut phrase = Self::default();
         for token in tokens(&start_of(line.as_ref())) {
-            if is_id(token) {
+            if is_id(token) || token.starts_with(ANYTHING) {
                 phrase.push_value(None);
             } else if token.starts_with(OPEN) || looks_like_value(token) || is_value(token) {
                 phrase.push_value(Some(token));

@@ -39,6 +39,12 @@ impl OwnValues {
         if let Some(fixture) = &case.fixture {
             values.add_files(&fixture.files);
         }
+        // A name from a packed repository shows only in the paths that are expected.
+        let paths = case.expectations.iter().filter_map(|one| one.rule.path());
+        for path in paths.take(MOST_FILES) {
+            let names = path.names().skip(1).map(<[u8]>::to_str_lossy);
+            values.file_names.extend(names.map(String::from));
+        }
         values
     }
 
