@@ -143,7 +143,7 @@ fn only_a_listed_case_waits_for_the_version() {
     let list = "release: 1.0.0\n002-listed a bug\n";
     project.write("cases/known/1.0.0.txt", list);
     let tool = r#"
-        if [ "$1" != --version ]; then /bin/sh "$@"; status=$?; touch "$PROJECT/ran"; exit $status; fi
+        if [ "$1" != --version ]; then touch "$PROJECT/ran"; exec /bin/sh "$@"; fi
         until [ -e "$PROJECT/ran" ]; do sleep 0.05; done; echo tool 1.0.0"#;
     project.script("tool", tool);
     let mut terminal = watch(&project, "--watch");
