@@ -189,14 +189,18 @@ impl<'a> Diagnosis<'a> {
         let mut found = Vec::new();
         if self.patterns_on_stderr().all(|one| one.outcome.holds) {
             let exit = exit.clone();
-            let symptom = Symptom::new(Kind::WrongExit { exit, wanted });
-            found.push(self.found(symptom.clone(), Some(step)));
-            // A program usually picks the code for a kind of error in one place.
-            found.push(self.found(symptom, None));
-            found[1].step = Some(step);
+            found.extend(self.in_any_command(Kind::WrongExit { exit, wanted }, step));
         }
         found.extend(self.of_error(&Kind::Fails(exit.clone()), step));
         found
+    }
+
+    /// With the step's command and without it, since a program usually reports errors in one place.
+    fn in_any_command(&self, kind: Kind, step: usize) -> Vec<Found<'a>> {
+        let with_command = self.found(Symptom::new(kind), Some(step));
+        let mut without = with_command.clone();
+        without.symptom.command = None;
+        vec![with_command, without]
     }
 
     /// For a last step that fails as it should, with an error that is not at all the one wanted.
@@ -215,6 +219,9 @@ impl<'a> Diagnosis<'a> {
         };
         let is_all_wrong = self.patterns_on_stderr().all(|one| !one.outcome.holds);
         let is_missed = is_all_wrong && self.patterns_on_stderr().next().is_some();
+        if printed.is_empty() && is_missed && !transcript.part(Stream::Stdout, step).is_empty() {
+            return self.in_any_command(Kind::ErrorOnStdout, step);
+        }
         if printed.is_empty() || !(is_missed || self.patterns_on_stderr().any(blames_error)) {
             return Vec::new();
         }

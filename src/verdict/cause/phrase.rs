@@ -59,7 +59,7 @@ impl Phrase {
         }
     }
 
-    /// Values with only a space between them are one, since a value may have any number of words.
+    /// Values with at most a space between them are one, since a value may have any number of words.
     pub fn push_value(&mut self, value: Option<&str>) {
         if let [.., Part::Value(last), Part::Fixed(between)] = &mut self.parts[..]
             && between == " "
@@ -67,6 +67,11 @@ impl Phrase {
             let both = last.as_deref().zip(value);
             *last = both.map(|(last, value)| format!("{last} {value}"));
             self.parts.pop();
+        } else if let [.., Part::Value(last)] = &mut self.parts[..] {
+            *last = last
+                .as_deref()
+                .zip(value)
+                .map(|(last, value)| format!("{last}{value}"));
         } else {
             self.parts.push(Part::Value(value.map(str::to_owned)));
         }

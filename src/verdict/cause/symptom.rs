@@ -26,6 +26,8 @@ pub enum Kind {
     Fails(Exit),
     /// The exit code is right, but the error in `actual` is not.
     WrongError,
+    /// The exit code is right, but only stdout has an error.
+    ErrorOnStdout,
     /// The step fails as it should, but for its exit code.
     WrongExit {
         exit: Exit,
@@ -131,6 +133,7 @@ impl fmt::Display for Symptom {
             }
             Kind::Fails(exit) => write!(f, "{who} {}: {actual}", exit.in_the_present()),
             Kind::WrongError => write!(f, "{who} gives the wrong error: {actual}"),
+            Kind::ErrorOnStdout => write!(f, "{who} prints its error on stdout instead of stderr"),
             Kind::WrongExit { exit, wanted } => {
                 write!(f, "{who} {} instead of {wanted}", exit.in_the_present())
             }

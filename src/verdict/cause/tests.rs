@@ -172,6 +172,20 @@ fn a_wrong_exit_code_with_the_right_error_is_one_cause_for_every_command() {
 }
 
 #[test]
+fn an_error_on_the_wrong_stream_is_one_cause_for_every_command() {
+    let usage = |command, error| {
+        let files = [("expected/exit-code", "2"), ("expected/stderr", error)];
+        ran(command, &files, vec![step(2, error, "")])
+    };
+    let results = [
+        usage(r#"[["add"]]"#, "no URL"),
+        usage(r#"[["init"]]"#, "bad option"),
+    ];
+    let expected = "the binary prints its error on stdout instead of stderr [0, 1]";
+    assert_eq!(causes(&results), [expected]);
+}
+
+#[test]
 fn a_summary_holds_no_control_code_and_no_endless_line() {
     let error = format!("\x1b]0;title\x07 {}\n", "word ".repeat(10_000));
     let summary = failing(r#"[["add"]]"#, &error).cause().unwrap();
