@@ -25,6 +25,8 @@ pub enum Caveat {
     StillFails { at: Location, refusal: Refusal },
     #[error("other expectations fail for another cause, and are left as they are")]
     OtherFailures,
+    #[error("an expectation differs in several lines, which may not all have this cause")]
+    SeveralLines,
     #[error("{0}")]
     Wildcards(Wildcards),
     #[error(

@@ -148,5 +148,12 @@ fn bless_cause(
     {
         writer.caveats.push(Caveat::OtherFailures);
     }
+    let mut blessed = evidence
+        .explanations
+        .iter()
+        .filter(|one| is_wanted(&one.outcome.expectation.place));
+    if blessed.any(|one| one.differing_lines() > 1) {
+        writer.caveats.push(Caveat::SeveralLines);
+    }
     bless(writer, is_wanted)
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use super::{Diff, Hint, Nearest, Outcome, Transcript};
+use super::{Diff, DiffRow, Hint, Nearest, Outcome, Transcript};
 use crate::case::{Case, Expectation, Rule, Scope, Stream};
 use crate::observation::Observation;
 use crate::pattern::{Haystack, Pattern, Progress, TimeLimit, escape_line_ends};
@@ -65,6 +65,15 @@ impl Explanation {
             Detail::Search(search) => search.nearest.as_ref(),
             _ => None,
         }
+    }
+
+    /// How many lines are changed, missing or extra, as far as a diff is known.
+    pub fn differing_lines(&self) -> usize {
+        let Detail::Diff(diff) = &self.detail else {
+            return self.nearest().map_or(0, |nearest| nearest.edits.len());
+        };
+        let is_changed = |row: &&DiffRow| matches!(row, DiffRow::Changed(_));
+        diff.rows.iter().filter(is_changed).count()
     }
 }
 

@@ -50,6 +50,29 @@ fn a_failure_is_blessed_undone_and_fixed_in_the_editor() {
 }
 
 #[test]
+fn a_cause_is_blessed_and_undone_in_all_its_cases_and_another_failure_stays() {
+    let project = Project::new();
+    let expected = [("expected/stdout", "the file was saved")];
+    for name in ["001-a", "002-b", "003-c"] {
+        project.case(name, &["echo the file was stored; echo new > f"], &expected);
+    }
+    project.write("cases/003-c/expected/files/f", "old\n");
+    let original = project.fingerprint("cases");
+    let mut terminal = Terminal::open(&project, r#"exec "$0""#);
+    terminal.sees("Not run yet").run_all().sees("3 failed");
+    terminal.keys("o").sees("the simplest of 3 cases").bless();
+    terminal.sees("in 3 cases?").confirm().sees("2 passed");
+    assert!(
+        project
+            .read("cases/003-c/expected/stdout")
+            .contains("stored")
+    );
+    assert_eq!(project.read("cases/003-c/expected/files/f"), "old\n");
+    terminal.undo().sees("3 failed").quit().exits(0);
+    assert_eq!(project.fingerprint("cases"), original);
+}
+
+#[test]
 fn the_explorer_blesses_as_the_command_does() {
     let project = Project::new();
     let expected = [("expected/files/id", "old"), ("expected/stdout", "run as")];

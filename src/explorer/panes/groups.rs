@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use ratatui::text::Span;
+
 use super::{Fit, Row, signs, span};
 use crate::explorer::state::{Group, GroupKey, ListRow, Score, State};
 use crate::explorer::theme;
@@ -15,6 +17,9 @@ pub fn header(state: &State, group: &Group) -> Row {
     let mut row = Row::new(title(state, group), theme::STRONG);
     row.gutter
         .push(signs::fold_arrow(state.list.is_folded(group)));
+    if state.list.counts().marked > 0 && state.list.has_marks(group) {
+        row.tail.extend([Span::raw(" "), signs::marked()]);
+    }
     if matches!(group.key, GroupKey::Tag(_) | GroupKey::Untagged) {
         let Score {
             total,

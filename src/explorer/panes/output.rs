@@ -79,7 +79,9 @@ fn push_finished(document: &mut Document, current: CurrentCase<'_>, details: &Ar
         if step + 1 == current.state.shown_step() && document.anchor_row == 0 {
             document.anchor_row = document.row_count();
         }
-        let ended_well = step + 1 < steps.len() || exit_code_holds;
+        // A crash may give the expected exit code by chance.
+        let ends_as_expected = exit_code_holds && current.failed_step().is_none();
+        let ended_well = step + 1 < steps.len() || ends_as_expected;
         let row = step_row(current, step, signs::tick(ended_well));
         document.push(row.with_tail(ending(result, ended_well)));
         for passage in &details.passages[step] {

@@ -26,7 +26,8 @@ pub struct CaseList {
     rows: Rows,
     /// The case that the user last moved to, which another order may have folded away.
     chosen: Option<String>,
-    /// Until the user moves among the groups, the selection stays on whichever is first.
+    /// Until the user moves among the groups, and again once the selected one has gone, the
+    /// selection stays on whichever is first.
     has_moved: bool,
 }
 
@@ -258,7 +259,7 @@ impl CaseList {
         if is_in_cause && kept.is_some_and(|kept| groups::has_passed(&entries[kept])) {
             self.rows.keep_selected_in(&mut groups);
         }
-        self.rows.set_groups(groups, selected);
+        self.has_moved &= self.rows.set_groups(groups, selected);
         if !self.has_moved {
             self.rows.select_row(0);
         }
@@ -280,6 +281,10 @@ impl CaseList {
             Node::Header(group) => ListRow::Group(self.rows.group(group)),
             Node::Case { entry, .. } => ListRow::Case(&self.entries[entry]),
         })
+    }
+
+    pub fn has_marks(&self, group: &Group) -> bool {
+        group.cases.iter().any(|case| self.entries[*case].is_marked)
     }
 
     pub fn is_folded(&self, group: &Group) -> bool {

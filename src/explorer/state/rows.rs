@@ -59,11 +59,8 @@ impl Rows {
         self.select_position(self.position_of(selected).unwrap_or(0));
     }
 
-    /// If the selected header has gone, selects the one that takes its place.
-    pub fn set_groups(&mut self, groups: Vec<Group>, selected: &Selected) {
-        let was_on_header = selected.entry.is_none() && selected.group.is_some();
-        let old_group = self.selected_node().and_then(Node::group);
-        let successor = old_group.filter(|_| was_on_header).unwrap_or(0);
+    /// Returns whether what was selected is still there.
+    pub fn set_groups(&mut self, groups: Vec<Group>, selected: &Selected) -> bool {
         self.groups = groups;
         self.outline.clear();
         for (index, own) in self.groups.iter().enumerate() {
@@ -72,9 +69,9 @@ impl Rows {
             let cases = own.cases.iter().map(|&entry| Node::Case { entry, group });
             self.outline.extend(cases);
         }
-        let successor = successor.min(self.groups.len().saturating_sub(1));
-        let position = self.position_of(selected).or(self.header_of(successor));
+        let position = self.position_of(selected);
         self.select_position(position.unwrap_or(0));
+        position.is_some()
     }
 
     /// Puts the selected case into `groups` where it is now, without counting it there.

@@ -108,7 +108,7 @@ fn running_marking_and_copying_take_the_whole_group_even_when_it_is_folded() {
         user.press(Action::Run).requested_run(),
         ["003", "001", "004"]
     );
-    user.press(Action::Mark).sees("3 marked");
+    user.press(Action::Mark).sees("3 marked").sees("◆");
     user.press(Action::Mark).does_not_see("marked");
     user.press(Action::Copy);
     user.sees("casebook run 003-save 001-save 004-save --cases");
@@ -138,6 +138,19 @@ fn a_cause_is_blessed_with_one_preview_and_one_undo_and_other_failures_stay() {
     user.receive(Message::Written(changes.clone()));
     user.sees("Wrote 3 files in 3 cases").press(Action::Undo);
     assert_eq!(user.effects.last(), Some(&Effect::Undo(changes)));
+}
+
+#[test]
+fn the_preview_of_a_cause_warns_of_an_expectation_that_differs_in_other_lines_too() {
+    let case = named_case(
+        "001-two",
+        &[("expected/files/f", "name: a\nsame\nref: b\n")],
+    );
+    let written = [("f", "name: x\nsame\nref: y\n")];
+    let mut user = User::after_running(result(case, vec![step(0, "", "")], &written));
+    user.press(Action::NextOrder).bless();
+    user.sees("differs in several lines");
+    by_cause().bless().does_not_see("differs in several lines");
 }
 
 #[test]
@@ -176,11 +189,11 @@ fn the_selection_follows_a_case_to_its_new_cause() {
 }
 
 #[test]
-fn when_a_whole_cause_is_fixed_the_next_one_is_selected() {
+fn when_a_whole_cause_is_fixed_the_largest_one_is_selected() {
     let mut user = by_cause();
     user.click_on("load exits");
     rerun(&mut user, vec![loading(2, 0), loading(5, 0)]);
-    user.sees("❯▸ 3 passed");
+    user.sees("❯▸ 3 go").sees(" ▸ 3 passed");
 }
 
 #[test]

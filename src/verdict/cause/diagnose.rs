@@ -249,7 +249,16 @@ impl<'a> Diagnosis<'a> {
 
     fn of_error(&self, kind: &Kind, step: usize) -> Vec<Found<'a>> {
         let line = telling_line(&self.evidence.transcript, step).unwrap_or_default();
-        self.with_each_reading(kind, self.without_command(&line, step), Some(step))
+        let error = self.without_command(&line, step);
+        let mut found = self.with_each_reading(kind, error, Some(step));
+        if let Some(actual) = self.values.by_last_clause(error) {
+            let symptom = Symptom {
+                actual,
+                ..Symptom::new(kind.clone())
+            };
+            found.push(self.found(symptom, Some(step)));
+        }
+        found
     }
 
     /// Takes `add: ` off the start of an error, since its summary names the command anyway.

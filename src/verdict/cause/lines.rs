@@ -92,9 +92,13 @@ impl<'a> WrongText<'_, 'a> {
             });
         }
         let step = found.first().and_then(|one| one.step);
+        let mut whole = Symptom::new(Kind::Differs);
+        if actual.is_empty() {
+            whole.actual = Phrase::fixed("it is empty");
+        }
         found.push(Found {
             breadth: Breadth::Broad,
-            ..self.diagnosis.found(Symptom::new(Kind::Differs), step)
+            ..self.diagnosis.found(whole, step)
         });
         found
     }

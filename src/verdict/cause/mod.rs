@@ -26,6 +26,7 @@ use crate::case::Place;
 /// A broad symptom says little, so it takes only cases that would each be alone, and only if
 /// there are so many that a list of them would say less.
 const SMALLEST_BROAD_CAUSE: usize = 4;
+const MOST_NAMED_COMMANDS: usize = 4;
 
 /// What went wrong first in one case.
 #[derive(Clone, Debug, Default)]
@@ -241,10 +242,17 @@ fn summary(id: CauseId, cases: &[&Symptoms]) -> Option<String> {
         symptom.generalize(&other.symptom);
     }
     let all_ran = |command: &&String| cases.iter().all(|case| case.commands.contains(command));
-    Some(match cases.first()?.commands.iter().rfind(all_ran) {
-        Some(command) if symptom.lacks_a_step() && !command.is_empty() => {
-            format!("{symptom} after {command}")
+    let mut commands: Vec<&str> = Vec::new();
+    for command in cases.first()?.commands.iter().filter(all_ran) {
+        if !command.is_empty() && !commands.contains(&command.as_str()) {
+            commands.push(command);
         }
-        _ => symptom.to_string(),
+    }
+    // Any of the commands may be the one at fault, so none is named without the others.
+    Some(match &commands[..] {
+        _ if !symptom.lacks_a_step() || commands.len() > MOST_NAMED_COMMANDS => symptom.to_string(),
+        [] => symptom.to_string(),
+        [only] => format!("{symptom} after {only}"),
+        [others @ .., last] => format!("{symptom} after {} and {last}", others.join(", ")),
     })
 }

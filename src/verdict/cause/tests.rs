@@ -69,6 +69,24 @@ fn errors_are_one_cause_if_they_differ_only_in_values() {
 }
 
 #[test]
+fn errors_that_end_in_the_same_words_are_one_cause() {
+    let results = [
+        failing(r#"[["list"]]"#, "list: component.surface: is not safe\n"),
+        failing(r#"[["list"]]"#, "list: lock: agent.card: is not safe\n"),
+    ];
+    assert_eq!(causes(&results), ["list exits 1: …: is not safe [0, 1]"]);
+}
+
+#[test]
+fn a_wrong_file_is_not_blamed_on_one_of_several_commands() {
+    let result = writing(r#"[["init"], ["list"], ["list"]]"#, "lock", "", None);
+    assert_eq!(
+        result.cause().unwrap(),
+        "lock is missing after init and list"
+    );
+}
+
+#[test]
 fn the_step_that_ends_a_case_is_its_cause_whatever_came_to_be_missing() {
     let steps = || vec![step(1, "", "not implemented\n")];
     let results = [

@@ -16,6 +16,9 @@ use crate::disk::{Tree, TreePath};
 const MOST_FILES: usize = 100;
 const MOST_BYTES_PER_FILE: usize = 8 << 10;
 
+/// Reads as a value, and is shown as one that differs.
+const LEFT_OUT: &str = "‹any context›";
+
 #[derive(Default)]
 pub struct OwnValues {
     /// The words of its arguments and its variables.
@@ -90,6 +93,14 @@ impl OwnValues {
         }
         phrase.push_value(Some(value));
         Some(phrase)
+    }
+
+    /// For an error such as `exports[0].path: is not safe`, all but its last clause set aside.
+    pub fn by_last_clause(&self, error: &[u8]) -> Option<Phrase> {
+        let (_, clause) = error.rsplit_once_str(": ")?;
+        // A single word, as in `KeyError: 'agent'`, says too little without the rest.
+        let is_sentence = clause.contains(&b' ') && self.loosest(clause).has_words();
+        is_sentence.then(|| self.loosest(&[LEFT_OUT.as_bytes(), b": ", clause].concat()))
     }
 
     /// The path as it is, and then with more and more set aside: the case's own names, the folder

@@ -225,3 +225,34 @@ impl WatchedTree {
         found
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::explorer::effects::queue::{Event, channel};
+    use crate::explorer::message::Message;
+    use crate::explorer::state::Warning;
+
+    #[test]
+    fn a_folder_that_the_system_refuses_to_watch_is_polled_and_the_user_is_told() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut tree = WatchedTree::new(folder.path().to_owned(), Scope::Cases);
+        tree.subscription = None;
+        tree.refusal = Some(notify::Error::new(ErrorKind::MaxFilesWatch));
+        let file = folder.path().join("command");
+        std::fs::write(&file, "[]").unwrap();
+
+        let (events, received) = channel();
+        let deadline = Instant::now() + Duration::from_secs(30);
+        while tree.changes(&events).paths != [file.clone()] {
+            assert!(Instant::now() < deadline, "the change is never found");
+            std::thread::yield_now();
+        }
+        let Ok(Event::Background(Message::Warning(Warning::FromWatcher(text)))) =
+            received.try_recv()
+        else {
+            panic!("there is no warning");
+        };
+        assert!(text.contains("so it is polled"), "{text}");
+    }
+}
