@@ -1,7 +1,7 @@
 //! The groups that the cases fall into, by cause or by tag.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::{Details, Entry};
 use crate::run::Status;
@@ -116,10 +116,10 @@ impl Group {
 
 /// The groups with only the cases in `listed`, and without those that are then empty.
 pub(super) fn narrow(groups: &[Group], listed: &[usize]) -> Vec<Group> {
+    let listed: HashSet<&usize> = listed.iter().collect();
     let mut narrowed = groups.to_vec();
     for group in &mut narrowed {
-        let is_listed = |case: &usize| listed.binary_search(case).is_ok();
-        group.cases.retain(is_listed);
+        group.cases.retain(|case| listed.contains(case));
         group.size = group.cases.len();
     }
     narrowed.retain(|group| group.size > 0);

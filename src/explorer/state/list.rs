@@ -18,7 +18,7 @@ pub struct CaseList {
     binary_digests: Vec<Option<String>>,
     filter: Filter,
     shown: Shown,
-    /// The entries that the filter finds. Kept, because results arrive more often than keys.
+    /// What the filter finds, the best first. Kept, because results arrive more often than keys.
     found: Vec<usize>,
     order: Order,
     /// Of all the entries. `None` if one has changed since they were worked out.

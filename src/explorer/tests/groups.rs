@@ -215,6 +215,16 @@ fn the_filter_changes_the_sizes_and_hides_an_empty_group() {
 }
 
 #[test]
+fn groups_keep_every_case_that_the_filter_finds_in_whatever_order_it_ranks_them() {
+    let mut user = by_cause();
+    // Only the names of the `load` cases have this letter, so those rank before the others.
+    user.find("l")
+        .sees("3 go")
+        .sees("2 load")
+        .sees("▸ 1 passed");
+}
+
+#[test]
 fn the_selection_stays_on_its_case_when_an_earlier_one_is_removed() {
     let mut user = by_cause();
     user.press(Action::Open).receive(Message::CasesChanged {
