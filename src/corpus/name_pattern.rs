@@ -51,12 +51,14 @@ impl NamePattern {
         if let Some((first, last)) = range_ends(text) {
             return Ok(Self::Range(value(first)..=value(last)));
         }
-        // Unlike a single glob, a set gives an error and does not panic if it is too large.
-        let glob = Glob::new(text).and_then(|glob| GlobSet::new([glob]));
-        glob.map(Self::Glob).map_err(|error| InvalidGlob {
+        let invalid = |cause: String| InvalidGlob {
             glob: text.to_owned(),
-            cause: error.kind().to_string(),
-        })
+            cause,
+        };
+        let glob = Glob::new(text).map_err(|error| invalid(error.kind().to_string()))?;
+        // Unlike a single glob, a set gives an error and does not panic if it is too large.
+        let set = GlobSet::new([glob]).map_err(|_| invalid("it is too long".to_owned()))?;
+        Ok(Self::Glob(set))
     }
 
     pub fn matches(&self, name: &str) -> bool {

@@ -308,7 +308,7 @@ fn every_selector_that_matches_nothing_is_named() {
     project
         .run(&format!("run '{}'", "?*".repeat(60_000)))
         .exits(2)
-        .notes("no case is named");
+        .notes("is not a valid glob: it is too long");
     let run = project.run("run --tag '!quik'");
     run.exits(0).notes("the tag `quik`; did you mean quick?");
     let run = project.run("run 1 4 --tag quick");
