@@ -1,9 +1,8 @@
 //! Running cases again when the program under test changes.
 
-use std::io::Write;
 use std::process::{Child, Stdio};
 
-use crate::support::{Project, wait_until};
+use crate::support::Project;
 use crate::terminal::Terminal;
 
 /// The case prints what `src/lib.sh` says, and passes if that is `right`.
@@ -122,6 +121,10 @@ fn streams_of_other_changes_do_not_starve_a_slow_case() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_binary_does_not_run_until_its_writer_has_closed_it() {
+    use std::io::Write;
+
+    use crate::support::wait_until;
+
     let project = program_of_many_files();
     let mut terminal = watch(&project, "--watch");
     terminal.sees("✗ 001-says");
