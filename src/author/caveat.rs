@@ -13,7 +13,7 @@ use super::template::{Cause, Hole, LONGEST_PATTERN, Subject, Template};
 use crate::case::Location;
 use crate::disk::TreePath;
 use crate::git_a2a::RUNNER;
-use crate::text::{Bytes, clip, size};
+use crate::text::{Bytes, clip, size, some_of};
 
 const MOST_NAMED: usize = 20;
 const LONGEST_EXAMPLE: usize = 60;
@@ -243,13 +243,5 @@ fn shown(text: &[u8]) -> String {
 }
 
 pub fn listed(items: &[impl ToString]) -> String {
-    let named = items.iter().take(MOST_NAMED);
-    let mut list = named
-        .map(ToString::to_string)
-        .collect::<Vec<_>>()
-        .join(", ");
-    if items.len() > MOST_NAMED {
-        list += &format!(" and {} more", items.len() - MOST_NAMED);
-    }
-    list
+    some_of(items, MOST_NAMED)
 }

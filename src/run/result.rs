@@ -9,7 +9,7 @@ use crate::disk::Node;
 use crate::observation::{Halt, Observation};
 use crate::sandbox::CancelToken;
 use crate::text::visible;
-use crate::verdict::{Evidence, Outcome, StepsNeverRan, Symptoms};
+use crate::verdict::{Evidence, Outcome, StepsNeverRan, Symptoms, all_hold};
 
 /// Ordered from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -234,9 +234,4 @@ fn status_of(halt: Option<&Halt>, outcomes: &[Outcome], is_listed: bool) -> Stat
             (false, true) => Status::Xfail,
         },
     }
-}
-
-/// With no outcome at all, nothing was checked, and that is no pass.
-fn all_hold(outcomes: &[Outcome]) -> bool {
-    !outcomes.is_empty() && outcomes.iter().all(|outcome| outcome.holds)
 }

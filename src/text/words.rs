@@ -120,6 +120,16 @@ pub fn shell_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
         .join(" ")
 }
 
+/// The first `most` items, and a count of the others.
+pub fn some_of(items: &[impl ToString], most: usize) -> String {
+    let named: Vec<String> = items.iter().take(most).map(ToString::to_string).collect();
+    let mut list = named.join(", ");
+    if items.len() > most {
+        list += &format!(" and {} more", items.len() - most);
+    }
+    list
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -8,7 +8,7 @@ use super::cause::diagnose;
 use super::explain::Explainer;
 use super::failed_step::follows_from;
 use super::judge::Judge;
-use super::{Detail, Explanation, FailedStep, Hint, Outcome, Symptoms, Transcript};
+use super::{Detail, Explanation, FailedStep, Hint, Outcome, Symptoms, Transcript, all_hold};
 use crate::case::{Case, Expectation, Place, Scope};
 use crate::observation::Observation;
 use crate::pattern::TimeLimit;
@@ -97,8 +97,7 @@ impl Evidence {
             explanations,
             transcript,
         };
-        let all_hold = !outcomes.is_empty() && outcomes.iter().all(|outcome| outcome.holds);
-        if observation.halt.is_some() || !all_hold {
+        if observation.halt.is_some() || !all_hold(outcomes) {
             evidence.symptoms = Arc::new(diagnose(case, observation, &evidence));
         }
         evidence

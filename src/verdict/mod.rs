@@ -26,5 +26,5 @@ pub use hint::Hint;
 pub use judge::{SHORTEST_JUDGING_LIMIT, judge, judge_within};
 pub use nearest::{ChangedWords, ExpectedLine, LineEdit, Nearest};
 pub use never_ran::StepsNeverRan;
-pub use outcome::{Actual, Outcome};
+pub use outcome::{Actual, Outcome, all_hold};
 pub use transcript::{Passage, Transcript};

@@ -101,3 +101,8 @@ impl fmt::Display for Outcome {
         write!(f, "{} {}", self.expectation.at(), self.message())
     }
 }
+
+/// With no outcome at all, nothing was checked, and that is no pass.
+pub fn all_hold(outcomes: &[Outcome]) -> bool {
+    !outcomes.is_empty() && outcomes.iter().all(|outcome| outcome.holds)
+}

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use super::{Document, Row, diff, span};
 use crate::explorer::state::{EditKind, ListProposal, Preview, State};
 use crate::explorer::theme;
-use crate::text::count;
+use crate::text::{count, some_of};
 
 /// Of the cases that one note is about.
 const MOST_NAMED: usize = 5;
@@ -69,21 +69,12 @@ fn merged(label: &str, notes: &[(String, impl Display)], is_group: bool) -> Vec<
     let sentence = |(text, mut names): (String, Vec<&str>)| {
         names.dedup();
         if is_group {
-            format!("{label} in {}: {text}.", some_of(&names))
+            format!("{label} in {}: {text}.", some_of(&names, MOST_NAMED))
         } else {
             format!("{label}: {text}.")
         }
     };
     cases_by_text.into_iter().map(sentence).collect()
-}
-
-fn some_of(names: &[&str]) -> String {
-    match names.split_at_checked(MOST_NAMED) {
-        Some((first, rest)) if !rest.is_empty() => {
-            format!("{} and {} more", first.join(", "), rest.len())
-        }
-        _ => names.join(", "),
-    }
 }
 
 pub fn list_preview(ListProposal { edit, left_out, .. }: &ListProposal) -> Document {

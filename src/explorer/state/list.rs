@@ -203,16 +203,12 @@ impl CaseList {
         }
     }
 
-    /// What the filter's text finds, failed or not.
-    pub fn found(&self) -> impl Iterator<Item = &Entry> {
-        self.found.iter().map(|index| &self.entries[*index])
-    }
-
     /// What both filters let through, whether or not its group is folded.
     pub fn listed(&self) -> impl Iterator<Item = &Entry> {
         let passes = |entry: &&Entry| self.shown.includes(entry);
         let current = self.current().filter(|entry| !passes(entry));
-        self.found().filter(passes).chain(current)
+        let found = self.found.iter().map(|index| &self.entries[*index]);
+        found.filter(passes).chain(current)
     }
 
     pub fn order(&self) -> Order {
