@@ -183,6 +183,9 @@ pub struct SandboxArgs {
     /// Let the binary see your Git settings and TMPDIR
     #[arg(long)]
     pub inherit_env: bool,
+    /// Give each case a private home and a fixed environment
+    #[arg(long, conflicts_with = "inherit_env")]
+    pub clean_env: bool,
 }
 
 #[derive(Args)]

@@ -18,7 +18,7 @@ use crate::corpus::{CaseRef, Corpus, Selection};
 use crate::explorer::{self, Launch, Source};
 use crate::format;
 use crate::run::{KnownPolicy, Options, Plan, Target};
-use crate::sandbox::CancelToken;
+use crate::sandbox::{CancelToken, EnvMode, EnvPolicy};
 use crate::text::shell_line;
 
 impl SelectArgs {
@@ -75,11 +75,25 @@ impl SandboxArgs {
         Options {
             jobs,
             timeout: self.timeout,
-            inherit_env: self.inherit_env,
+            env: self.env_policy(),
             keep: false,
             fail_fast: false,
             repeat: 1,
             snapshots: true,
+        }
+    }
+
+    fn env_policy(&self) -> EnvPolicy {
+        let mode = if self.inherit_env {
+            EnvMode::Inherit
+        } else if self.clean_env {
+            EnvMode::Clean
+        } else {
+            EnvMode::Default
+        };
+        EnvPolicy {
+            mode,
+            ..EnvPolicy::default()
         }
     }
 }
@@ -203,9 +217,7 @@ pub fn verdict_flags(options: &Options, known: &KnownPolicy) -> Vec<String> {
     if timeout != DEFAULT_TIMEOUT {
         flags.push(format!("--timeout={timeout}"));
     }
-    if options.inherit_env {
-        flags.push("--inherit-env".to_owned());
-    }
+    flags.extend(options.env.mode.flag().map(str::to_owned));
     if options.repeat > 1 {
         flags.push(format!("--repeat={}", options.repeat));
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::KnownFailures;
 use crate::binary::{Binary, Monitor};
 use crate::corpus::{CaseRef, Corpus};
-use crate::sandbox::{CancelToken, Context, Settings, TempDirError, check_temp_dir};
+use crate::sandbox::{CancelToken, Context, EnvPolicy, Settings, TempDirError, check_temp_dir};
 
 const LIST_CHECK_INTERVAL: Duration = Duration::from_millis(2);
 
@@ -14,7 +14,7 @@ const LIST_CHECK_INTERVAL: Duration = Duration::from_millis(2);
 pub struct Options {
     pub jobs: usize,
     pub timeout: Duration,
-    pub inherit_env: bool,
+    pub env: EnvPolicy,
     pub keep: bool,
     pub fail_fast: bool,
     pub repeat: u32,
@@ -105,7 +105,7 @@ pub enum NotReady {
 impl Plan {
     pub fn new(corpus: Arc<Corpus>, cases: Vec<CaseRef>, target: Target, options: Options) -> Self {
         Self {
-            context: Context::new(options.inherit_env),
+            context: Context::new(options.env.clone()),
             targets: vec![target],
             corpus,
             cases,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::environment::same_name;
 use super::fixture::{FixtureCache, Repositories};
 use super::workspace::{Workspace, Workspaces};
-use super::{CancelToken, Environment};
+use super::{CancelToken, EnvMode, EnvPolicy, Environment};
 use crate::case::{Fixture, Tokens, Variable};
 use crate::disk::Tree;
 use crate::observation::Halt;
@@ -72,14 +72,13 @@ const LIST_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 pub struct Context {
     caller: Environment,
     without_git: Environment,
-    /// Whether the binary gets the caller's environment as it is.
-    inherit: bool,
+    policy: EnvPolicy,
     fixtures: FixtureCache,
     pub(super) workspaces: Workspaces,
 }
 
 impl Context {
-    pub fn new(inherit: bool) -> Self {
+    pub fn new(policy: EnvPolicy) -> Self {
         let caller = Environment::of_caller();
         let mut without_git = caller.clone();
         without_git.retain(|name| !is_git_setting(name));
@@ -88,7 +87,7 @@ impl Context {
         Self {
             caller,
             without_git,
-            inherit,
+            policy,
             fixtures: FixtureCache::default(),
             workspaces: Workspaces::default(),
         }
@@ -126,7 +125,7 @@ impl Context {
         workspace: &Workspace,
         tokens: &Tokens,
     ) -> Environment {
-        let mut env = if self.inherit {
+        let mut env = if self.policy.mode == EnvMode::Inherit {
             self.caller.clone()
         } else {
             let mut isolated = self.isolated_env(workspace);
@@ -134,7 +133,7 @@ impl Context {
             isolated
         };
         env.set("PWD", &tokens.root);
-        for Variable { name, value } in variables {
+        for Variable { name, value } in self.policy.set.iter().chain(variables) {
             let mut filled = OsString::from(tokens.fill_text(value));
             if same_name(name.as_ref(), "PATH") && value.ends_with(LIST_SEPARATOR) {
                 filled.push(self.caller.get("PATH").unwrap_or_default());

@@ -10,7 +10,7 @@ use super::process::{self, Command, Supervisor};
 use super::snapshot::SnapshotTaker;
 use super::variation::NO_VARIATION;
 use super::workspace::{Workspace, initial_date};
-use super::{CancelToken, Context, Environment, Variation, fixture};
+use super::{CancelToken, Context, EnvPolicy, Environment, Variation, fixture};
 use crate::case::{Case, Scope, Step, Stream, Tokens};
 use crate::disk::{Node, Tree};
 use crate::observation::{Exit, Halt, Observation, StepResult};
@@ -222,7 +222,7 @@ pub fn run_isolated(
     limit: Duration,
     cancel: &CancelToken,
 ) -> Result<StepResult, Halt> {
-    let context = Context::new(false);
+    let context = Context::new(EnvPolicy::default());
     let workspace = context.workspaces.create()?;
     fs::create_dir(workspace.root())?;
     let command = Command {

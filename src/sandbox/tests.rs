@@ -9,7 +9,7 @@ use crate::verdict::judge;
 
 fn failures(case: &Case) -> Vec<String> {
     let settings = Settings {
-        context: &Context::new(false),
+        context: &Context::new(EnvPolicy::default()),
         program: Path::new("/bin/sh"),
         corpus_root: Path::new("/corpus"),
         timeout: Duration::from_secs(60),
