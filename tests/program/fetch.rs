@@ -1,4 +1,4 @@
-//! Fetching a release, with a script in place of pip.
+//! Fetching a release, with a script in place of pip. `tests/installers/` uses the real one.
 
 use std::process::Command;
 
@@ -6,8 +6,9 @@ use crate::support::{Project, collect, finish, signal};
 
 /// What pip does when it succeeds. The binary that it installs is a shell.
 const INSTALL: &str = r#"
-    mkdir -p site/git_a2a_bin
-    printf '#!/bin/sh\nexec /bin/sh "$@"\n' > site/git_a2a_bin/git-a2a"#;
+    for word; do case $word in --target=*) site=${word#*=};; esac; done
+    mkdir -p "$site/git_a2a_bin"
+    printf '#!/bin/sh\nexec /bin/sh "$@"\n' > "$site/git_a2a_bin/git-a2a""#;
 
 /// A project whose pip logs its arguments to `calls` and then runs `body`.
 fn with_pip(body: &str) -> Project {
@@ -63,8 +64,8 @@ fn an_interrupted_fetch_leaves_nothing() {
 #[test]
 fn each_failure_says_which_it_is_and_how_to_pass_a_local_binary() {
     for (body, message) in [
-        ("echo '(from versions: 1.0)' >&2; exit 1", "no such version"),
-        ("echo Retrying >&2; exit 1", "cannot be reached"),
+        ("echo 'disk full' >&2; exit 1", "failed (pip: disk full)"),
+        ("exit 1", "(pip: it gave no reason)"),
         ("true", "no native binary"),
     ] {
         finish(&mut fetching(&with_pip(body)))
@@ -80,4 +81,32 @@ fn each_failure_says_which_it_is_and_how_to_pass_a_local_binary() {
         .run("--bin 'git-a2a@--index-url=x'")
         .exits(2)
         .notes("not a version number");
+}
+
+#[test]
+fn a_shim_with_nothing_behind_it_is_passed_over_and_quoted_if_nothing_else_works() {
+    let project = with_pip(INSTALL);
+    std::fs::rename(project.path("bin/pip"), project.path("pip3")).unwrap();
+    project.script("bin/pip", "echo 'no such Python' >&2; exit 1");
+    finish(&mut fetching(&project))
+        .exits(2)
+        .notes("can be run (pip: no such Python)");
+    std::fs::rename(project.path("pip3"), project.path("bin/pip3")).unwrap();
+    finish(&mut fetching(&project)).exits(0);
+}
+
+#[test]
+fn after_pip_has_failed_uv_is_tried_but_no_other_pip() {
+    let project = with_pip(&format!("{INSTALL}; exit 1"));
+    project.script("bin/pip3", r#"echo pip3 >> "$PROJECT/calls""#);
+    project.script("bin/uv", r#"echo uv >> "$PROJECT/calls""#);
+    // What pip left is not taken for the work of uv.
+    finish(&mut fetching(&project))
+        .exits(2)
+        .notes("no native binary");
+    let calls = project.read("calls");
+    assert!(
+        calls.ends_with("uv\n") && !calls.contains("pip3"),
+        "{calls}"
+    );
 }
