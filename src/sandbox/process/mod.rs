@@ -3,6 +3,9 @@
 #[cfg(unix)]
 #[expect(unsafe_code, reason = "no value owns an inherited descriptor")]
 mod descriptors;
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "a hook that runs after a fork is unsafe")]
+mod fork;
 mod interrupt;
 #[cfg(unix)]
 #[expect(

@@ -26,34 +26,91 @@ const RESET_SIGNALS: c_short =
 
 /// Starts `command` as the leader of a new session, with null input and default signal handling.
 pub fn spawn_detached(command: &Command<'_>, output: &Streams<OwnedFd>) -> io::Result<Pid> {
-    let program = CString::new(command.program.as_os_str().as_bytes())?;
+    let Some(add_chdir) = find_add_chdir() else {
+        return super::fork::spawn_detached(command, output);
+    };
+    let image = Image::of(command)?;
     let folder = CString::new(command.folder.as_os_str().as_bytes())?;
-    let arguments = argument_strings(&program, command)?;
-    let variables = variable_strings(command)?;
-    let argv = null_terminated(&arguments);
-    let envp = null_terminated(&variables);
-    let actions = FileActions::new(&folder, output)?;
+    let actions = FileActions::new(&folder, add_chdir, output)?;
     let attributes = Attributes::new()?;
     let mut pid = 0;
 
     let _permit = crate::disk::spawn_permit();
-    // SAFETY: `actions` and `attributes` are initialized. `argv` and `envp` end in null, and the
-    // strings that they point to outlive the call.
+    // SAFETY: `actions` and `attributes` are initialized. Both lists end in null, and `image` owns
+    // the strings that they point to.
     check(unsafe {
         libc::posix_spawn(
             &mut pid,
-            program.as_ptr(),
+            image.program(),
             actions.0.as_ptr(),
             attributes.0.as_ptr(),
-            argv.as_ptr(),
-            envp.as_ptr(),
+            image.argv(),
+            image.envp(),
         )
     })?;
     Pid::from_raw(pid).ok_or_else(|| io::Error::other("the system gave no process id"))
 }
 
-fn argument_strings(program: &CStr, command: &Command<'_>) -> io::Result<Vec<CString>> {
-    let mut strings = vec![program.to_owned()];
+type AddChdir = unsafe extern "C" fn(*mut libc::posix_spawn_file_actions_t, *const c_char) -> c_int;
+
+/// glibc has it only from 2.29 on, so naming it would keep Casebook from linking on RHEL 8.
+#[cfg(target_env = "gnu")]
+fn find_add_chdir() -> Option<AddChdir> {
+    static FOUND: std::sync::LazyLock<Option<AddChdir>> = std::sync::LazyLock::new(|| {
+        let name = c"posix_spawn_file_actions_addchdir_np";
+        // SAFETY: the name ends in NUL. Its address is null, which is `None`, or that of a
+        // function of this type.
+        unsafe { std::mem::transmute(libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr())) }
+    });
+    *FOUND
+}
+
+#[cfg(not(target_env = "gnu"))]
+fn find_add_chdir() -> Option<AddChdir> {
+    Some(libc::posix_spawn_file_actions_addchdir_np)
+}
+
+/// A program with its arguments and its variables, in the form that the system takes.
+pub struct Image {
+    /// The first is the program.
+    arguments: Vec<CString>,
+    _variables: Vec<CString>,
+    argv: Vec<*mut c_char>,
+    envp: Vec<*mut c_char>,
+}
+
+// SAFETY: the pointers are to the value's own strings, which stay in place when it moves.
+unsafe impl Send for Image {}
+// SAFETY: nothing is written through the pointers.
+unsafe impl Sync for Image {}
+
+impl Image {
+    pub fn of(command: &Command<'_>) -> io::Result<Self> {
+        let arguments = argument_strings(command)?;
+        let variables = variable_strings(command)?;
+        Ok(Self {
+            argv: null_terminated(&arguments),
+            envp: null_terminated(&variables),
+            arguments,
+            _variables: variables,
+        })
+    }
+
+    pub fn program(&self) -> *const c_char {
+        self.arguments[0].as_ptr()
+    }
+
+    pub fn argv(&self) -> *const *mut c_char {
+        self.argv.as_ptr()
+    }
+
+    pub fn envp(&self) -> *const *mut c_char {
+        self.envp.as_ptr()
+    }
+}
+
+fn argument_strings(command: &Command<'_>) -> io::Result<Vec<CString>> {
+    let mut strings = vec![CString::new(command.program.as_os_str().as_bytes())?];
     for argument in command.arguments {
         strings.push(CString::new(argument.as_bytes())?);
     }
@@ -82,10 +139,9 @@ fn null_terminated(strings: &[CString]) -> Vec<*mut c_char> {
 struct FileActions(Box<MaybeUninit<libc::posix_spawn_file_actions_t>>);
 
 impl FileActions {
-    fn new(folder: &CStr, output: &Streams<OwnedFd>) -> io::Result<Self> {
+    fn new(folder: &CStr, add_chdir: AddChdir, output: &Streams<OwnedFd>) -> io::Result<Self> {
         use libc::{
             O_RDONLY, STDERR_FILENO, STDIN_FILENO, STDOUT_FILENO,
-            posix_spawn_file_actions_addchdir_np as add_chdir,
             posix_spawn_file_actions_adddup2 as add_dup2,
             posix_spawn_file_actions_addopen as add_open,
         };
