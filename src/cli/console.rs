@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::report::inert;
 use crate::sandbox::CancelToken;
 use crate::text::visible;
 
@@ -21,6 +22,11 @@ pub fn print(text: &str) -> Result<()> {
 
 /// Prints to stdout, and returns whether anyone still reads it.
 pub fn print_to_reader(text: &str) -> Result<bool> {
+    print_verbatim(&inert(text))
+}
+
+/// The same for a script or for commands to a CI service, which must keep their meaning.
+pub fn print_verbatim(text: &str) -> Result<bool> {
     match write_stdout(text.as_bytes()) {
         Ok(()) => Ok(true),
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
@@ -70,13 +76,13 @@ fn write_stdout(bytes: &[u8]) -> io::Result<()> {
 /// Prints one line to stderr.
 pub fn note(message: impl Display) {
     let message = visible(message.to_string());
-    print_to_stderr(&format!("casebook: {}\n", crate::report::inert(&message)));
+    print_to_stderr(&format!("casebook: {message}\n"));
 }
 
-/// For text that is harmless already.
+/// For text that is harmless to a terminal already.
 pub fn print_to_stderr(text: &str) {
     // If stderr is gone, there is nowhere left to say so.
-    let _ = io::stderr().write_all(text.as_bytes());
+    let _ = io::stderr().write_all(inert(text).as_bytes());
 }
 
 pub fn is_coloured() -> bool {

@@ -90,7 +90,8 @@ fn dispatch(cli: Cli, cancel: &CancelToken) -> Result<ExitStatus> {
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "casebook", &mut script);
-            console::print(&String::from_utf8_lossy(&script)).map(|()| ExitStatus::AsExpected)
+            console::print_verbatim(&String::from_utf8_lossy(&script))
+                .map(|_| ExitStatus::AsExpected)
         }
         Some(Command::Man) => console::print(&manual::manual()?).map(|()| ExitStatus::AsExpected),
     }

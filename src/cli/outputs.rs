@@ -122,6 +122,9 @@ impl<'a> Outputs<'a> {
             gaps,
             changes: changes.cloned(),
         };
+        if self.printed.is_ok() {
+            self.printed = console::print_verbatim(&format.commands(&footer)).map(drop);
+        }
         self.print(&format.footer(&footer));
         if !format.has_causes() {
             console::print_to_stderr(&largest_causes(&footer.held));

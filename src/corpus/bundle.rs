@@ -12,6 +12,10 @@ use crate::disk::{
 /// Path, run bit and content, listed by `build.rs`.
 const FILES: &[(&str, bool, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundle.rs"));
 
+/// The bundle's folder in the cache is named by this, and the start of its digest.
+const FOLDER_PREFIX: &str = "corpus-";
+const DIGEST_DIGITS: usize = 16;
+
 pub fn bundled_tree() -> Tree {
     let node = |executable: bool, content: &[u8]| Node::File {
         content: content.into(),
@@ -31,6 +35,15 @@ pub fn has_case(name: &OsStr) -> bool {
     FILES
         .iter()
         .any(|(path, ..)| path.split('/').next() == name.to_str())
+}
+
+/// Goes by the path alone, which may be that of another release on another machine.
+pub fn is_unpacked_bundle(folder: &Path) -> bool {
+    let name = folder.parent().and_then(Path::file_name);
+    let digest = name.and_then(|name| name.to_str()?.strip_prefix(FOLDER_PREFIX));
+    digest.is_some_and(|digest| {
+        digest.len() == DIGEST_DIGITS && digest.bytes().all(|byte| byte.is_ascii_hexdigit())
+    })
 }
 
 pub struct Unpacked {
@@ -58,7 +71,10 @@ pub fn unpack() -> io::Result<Unpacked> {
 
 fn unpack_into_cache(tree: &Tree, cache: &Path) -> io::Result<PathBuf> {
     sweep(cache);
-    let version_folder = cache.join(format!("corpus-{}", &tree.digest()[..16]));
+    let version_folder = cache.join(format!(
+        "{FOLDER_PREFIX}{}",
+        &tree.digest()[..DIGEST_DIGITS]
+    ));
     let folder = version_folder.join("cases");
     // Checked every time: a cache cleaner that took one file would weaken a case in silence.
     let is_whole = || {

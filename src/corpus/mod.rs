@@ -9,7 +9,7 @@ mod shard;
 mod skipped;
 mod tags;
 
-pub use bundle::bundled_tree;
+pub use bundle::{bundled_tree, is_unpacked_bundle};
 pub use case_ref::CaseRef;
 pub use locate::{Corpus, CorpusError, Origin};
 pub use name_pattern::{InvalidGlob, NamePattern, RangeError};

@@ -1,6 +1,6 @@
 //! The largest causes, for the end of a run.
 
-use super::{HeldCases, inert};
+use super::HeldCases;
 use crate::text::{count, visible};
 use crate::verdict::Cause;
 
@@ -22,7 +22,7 @@ pub fn largest_causes(held: &HeldCases) -> String {
     if let Some(rest) = rest {
         text += &format!("  {rest}\n");
     }
-    inert(&text)
+    text
 }
 
 /// The causes that fit in so many lines and, if any are left, a last line that counts them.

@@ -7,7 +7,7 @@ use std::iter::once;
 use serde_json::{Value, json};
 
 use super::excerpt::Excerpt;
-use super::{inert, json, markdown};
+use super::{json, markdown};
 use crate::binary::Binary;
 use crate::compare::{Aspect, ComparedCase, Criterion, Difference, letter};
 use crate::disk::{Spool, Spooled};
@@ -43,12 +43,12 @@ impl ComparisonFormat {
             _ if case.differences.is_empty() => String::new(),
             Self::Text => {
                 let body: String = lines().map(|line| format!("    {line}\n")).collect();
-                inert(&format!("\nDIFF {}\n{body}", visible(name)))
+                format!("\nDIFF {}\n{body}", visible(name))
             }
             Self::Markdown => {
                 let title = markdown::escape(&visible(name));
                 let body = markdown::code_block(&Vec::from_iter(lines()), "");
-                inert(&format!("\n### {title}\n\n{body}"))
+                format!("\n### {title}\n\n{body}")
             }
         };
         ComparisonEntry {
@@ -132,8 +132,8 @@ impl Comparison {
 
     fn header(&self) -> String {
         match self.format {
-            ComparisonFormat::Text => inert(&self.text_matrix()),
-            ComparisonFormat::Markdown => inert(&self.markdown_matrix()),
+            ComparisonFormat::Text => self.text_matrix(),
+            ComparisonFormat::Markdown => self.markdown_matrix(),
             ComparisonFormat::Json => {
                 let binaries: Vec<v1::Binary> = self.binaries.iter().map(Into::into).collect();
                 let (version, binaries) = (json::VERSION, json::encode(&binaries));

@@ -24,5 +24,5 @@ pub fn finding_lines(folder: &Path, case: Option<&Case>, finding: &Finding) -> S
         text += &format!("{number:>5} | {line}\n");
     }
     text += &format!("      = fix: {}\n", kind.fix());
-    super::inert(&text)
+    text
 }

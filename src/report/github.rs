@@ -1,8 +1,13 @@
 //! Workflow commands that put a failure on the line of its expectation.
 
+use std::path::{MAIN_SEPARATOR, Path};
+
 use super::causes::split_largest;
+use super::inert::inert_brackets;
 use super::{Footer, Header, HeldCases, detail};
 use crate::case::{Location, Place};
+use crate::corpus::is_unpacked_bundle;
+use crate::disk::resolve_output;
 use crate::format::{self, Part};
 use crate::run::CaseResult;
 use crate::text::{count, visible};
@@ -14,17 +19,21 @@ const MOST_ERRORS: usize = 10;
 pub struct Annotation {
     /// Of the expectation, if it is about one.
     place: Option<Place>,
-    file: String,
+    /// `None` if the file is not in the repository.
+    file: Option<String>,
     line: usize,
     text: String,
 }
 
 impl Annotation {
     fn command(&self, title: &str, introduction: &str) -> String {
-        let (file, line) = (escape_property(&self.file), self.line);
+        let place = match &self.file {
+            Some(file) => format!("file={},line={},", escape_property(file), self.line),
+            None => String::new(),
+        };
         let title = escape_property(&visible(title));
         let message = escape_message(&format!("{introduction}{}", self.text));
-        format!("::error file={file},line={line},title={title}::{message}\n")
+        format!("::error {place}title={title}::{message}\n")
     }
 }
 
@@ -35,13 +44,13 @@ pub fn annotations(header: &Header<'_>, result: &CaseResult) -> Vec<Annotation> 
         return annotations;
     }
     let case = &result.case;
-    let folder = header.info.corpus.join(&case.name);
-    let folder = folder
-        .to_string_lossy()
-        .replace(std::path::MAIN_SEPARATOR, "/");
+    let corpus = &header.info.corpus;
+    let folder = (!is_unpacked_bundle(corpus)).then(|| corpus.join(&case.name));
     let annotation = |at: &Location, place: Option<&Place>, text: String| Annotation {
         place: place.cloned(),
-        file: visible(format!("{folder}/{}", at.file)),
+        file: folder
+            .as_ref()
+            .and_then(|folder| in_repository(&at.file.under(folder))),
         line: at.line.unwrap_or(1),
         text,
     };
@@ -72,8 +81,24 @@ pub fn annotations(header: &Header<'_>, result: &CaseResult) -> Vec<Annotation> 
     annotations
 }
 
+/// The path that GitHub knows a file by, which starts at the workspace and passes no link.
+fn in_repository(file: &Path) -> Option<String> {
+    let workspace = std::env::var_os("GITHUB_WORKSPACE").filter(|path| !path.is_empty());
+    let path = match workspace {
+        Some(workspace) => {
+            let workspace = resolve_output(Path::new(&workspace));
+            resolve_output(file)
+                .strip_prefix(workspace)
+                .ok()?
+                .to_owned()
+        }
+        None => file.to_owned(),
+    };
+    Some(visible(path.to_string_lossy().replace(MAIN_SEPARATOR, "/")))
+}
+
 /// All the annotations if they fit, and otherwise one for each of the largest causes.
-pub fn footer(footer: &Footer) -> String {
+pub fn commands(footer: &Footer) -> String {
     let mut about_the_run = Vec::new();
     if footer.tally.unfinished > 0 {
         let cases = count(footer.tally.unfinished, "case");
@@ -94,7 +119,7 @@ pub fn footer(footer: &Footer) -> String {
         errors = shown.iter().filter_map(|one| of_cause(held, one)).collect();
         errors.extend(rest.map(|rest| error(&format!("… {rest}; the log has them all"))));
     }
-    about_the_run.concat() + &errors.concat()
+    inert_brackets(&(about_the_run.concat() + &errors.concat()))
 }
 
 /// On the expectation that shows it in its simplest case.

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::inert::awaits_bracket;
 use super::{Footer, Header, HeldCases};
 use crate::case::{CaseError, Step};
 use crate::observation::StepResult;
@@ -143,8 +144,7 @@ pub fn encode(value: &impl Serialize) -> String {
     let plain = serde_json::to_string(value).unwrap_or_else(|_| "null".to_owned());
     let mut escaped = String::with_capacity(plain.len());
     for character in plain.chars() {
-        let starts_command =
-            character == '[' && (escaped.ends_with("##") || escaped.ends_with("##vso"));
+        let starts_command = character == '[' && awaits_bracket(&escaped);
         if character.is_control() || starts_command {
             escaped.push_str(&format!("\\u{:04x}", u32::from(character)));
         } else {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
+use super::inert::replace_brackets;
 use super::{Footer, details};
 use crate::run::{CaseResult, RunInfo, Status};
 use crate::text::visible;
@@ -49,7 +50,7 @@ impl Junit {
         let time = self.0.values().filter_map(|test| test.time).sum();
         let gaps = footer.gaps.iter().map(|gap| {
             TestCase::new(
-                gap.as_str(),
+                visible(gap),
                 TestCaseStatus::non_success(NonSuccessKind::Error),
             )
         });
@@ -60,6 +61,11 @@ impl Junit {
             .add_test_cases(self.0.into_values().chain(gaps));
         let mut report = Report::new("casebook");
         report.set_time(time).add_test_suite(suite);
-        report.to_string()
+        let skipped = report.skipped;
+        // Jenkins' schema allows this count on the suite, but not on the root, which comes first.
+        let xml = report
+            .to_string()?
+            .replacen(&format!(r#" skipped="{skipped}""#), "", 1);
+        Ok(replace_brackets(&xml, "&#91;"))
     }
 }

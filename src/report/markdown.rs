@@ -44,6 +44,7 @@ pub fn section(result: &CaseResult) -> Option<Section> {
         line: format!("- **{word}** {name}: {reason}\n"),
         details: match result.status {
             Status::Pass | Status::Xfail => String::new(),
+            // Printing would do this, but the size must be known before.
             _ => inert(&code_block(&details(result), "  ")),
         },
     })

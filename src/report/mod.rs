@@ -9,6 +9,7 @@ mod excerpt;
 mod findings;
 mod github;
 mod held;
+mod inert;
 mod json;
 mod junit;
 mod markdown;
@@ -24,6 +25,7 @@ pub use detail::details;
 pub use excerpt::edit_lines;
 pub use findings::finding_lines;
 pub use held::{HeldCase, HeldCases};
+pub use inert::inert;
 pub use junit::Junit;
 pub use ordered::InOrder;
 pub use rule_words::{RuleWords, Subject, rule_heading};
@@ -78,10 +80,10 @@ impl ReportFormat {
 
     pub fn entry(self, index: usize, result: &CaseResult, coloured: bool) -> String {
         match self {
-            Self::Text => inert(&text::entry(result, coloured)),
-            Self::Github => inert(&text::entry(result, false)),
+            Self::Text => text::entry(result, coloured),
+            Self::Github => text::entry(result, false),
             Self::Json => json::entry(index, result),
-            Self::Tap => inert(&tap::entry(index, result)),
+            Self::Tap => tap::entry(index, result),
             Self::Markdown => String::new(),
         }
     }
@@ -107,18 +109,20 @@ impl ReportFormat {
         matches!(self, Self::Json | Self::Markdown)
     }
 
+    /// What the CI service is meant to obey. It comes before the footer.
+    pub fn commands(self, footer: &Footer) -> String {
+        match self {
+            Self::Github => github::commands(footer),
+            Self::Text | Self::Json | Self::Tap | Self::Markdown => String::new(),
+        }
+    }
+
     pub fn footer(self, footer: &Footer) -> String {
         match self {
-            Self::Text => text::footer(footer),
-            Self::Github => inert(&github::footer(footer)) + &text::footer(footer),
+            Self::Text | Self::Github => text::footer(footer),
             Self::Json => json::footer(footer),
             Self::Tap => tap::footer(footer),
             Self::Markdown => markdown::footer(footer),
         }
     }
-}
-
-/// CI runners obey `##[command]` and `##vso[command]` anywhere in a line.
-pub fn inert(text: &str) -> String {
-    text.replace("##[", "##‹[›").replace("##vso[", "##vso‹[›")
 }

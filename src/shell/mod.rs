@@ -118,6 +118,7 @@ fn users_shell() -> PathBuf {
 
 /// Keeps out of what the user's commands print, if that is being captured.
 fn say(line: &str) {
+    let line = crate::report::inert(line);
     // If the terminal is gone, the shell will notice.
     let _ = if io::stdout().is_terminal() {
         writeln!(io::stdout(), "{line}")

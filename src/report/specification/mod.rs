@@ -7,7 +7,6 @@ mod markdown;
 mod outline;
 mod text;
 
-use super::inert;
 use crate::case::Case;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
@@ -40,13 +39,12 @@ impl Specification {
     pub fn entry(&self, index: usize, case: &Case) -> String {
         let sections = || outline::sections(case, self.shows_patterns);
         let gap = if index == 0 { "" } else { "\n" }.to_owned();
-        let text = match self.format {
-            SpecificationFormat::Json => return json::entry(index, case),
+        match self.format {
+            SpecificationFormat::Json => json::entry(index, case),
             SpecificationFormat::Text => gap + &text::entry(case, &sections(), self.is_coloured),
             SpecificationFormat::Oneline => text::one_line(case, self.name_width),
             SpecificationFormat::Markdown => gap + &markdown::entry(case, &sections()),
-        };
-        inert(&text).lines().map(harmless_line).collect()
+        }
     }
 
     pub fn footer(&self) -> &'static str {
@@ -54,14 +52,5 @@ impl Specification {
             SpecificationFormat::Json => json::FOOTER,
             _ => "",
         }
-    }
-}
-
-/// GitHub's runner obeys a line that starts with `::`, however far it is indented.
-fn harmless_line(line: &str) -> String {
-    if line.trim_start().starts_with("::") {
-        line.replacen(':', "‹:›", 1) + "\n"
-    } else {
-        format!("{line}\n")
     }
 }
