@@ -157,5 +157,7 @@ pub enum Effect {
     StopWatching,
     Suspend,
     Repaint,
+    /// Whether the explorer gets the mouse, or leaves it to the terminal.
+    CaptureMouse(bool),
     Quit,
 }

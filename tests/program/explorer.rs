@@ -19,10 +19,10 @@ fn failing() -> Project {
 fn a_failure_is_blessed_undone_and_fixed_in_the_editor() {
     let project = failing();
     project.script(
-        "my editor",
+        "my tools/vi",
         r#"stty -echo; echo "$@" > "$PROJECT/arguments"; echo took > "$3""#,
     );
-    let mut terminal = Terminal::open(&project, r#"EDITOR="'$PWD/my editor' --wait" exec "$0""#);
+    let mut terminal = Terminal::open(&project, r#"EDITOR="'$PWD/my tools/vi' --wait" exec "$0""#);
     terminal
         .sees("Not run yet")
         .run_all()

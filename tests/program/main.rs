@@ -19,6 +19,7 @@ mod leftovers;
 mod memory;
 #[cfg(target_os = "linux")]
 mod memory_use;
+mod mouse;
 mod new_cases;
 mod output_order;
 mod processes;
@@ -28,6 +29,7 @@ mod reference;
 mod released;
 mod reports;
 mod selecting;
+mod services;
 mod shell;
 mod show;
 mod stages;

@@ -71,6 +71,14 @@ impl Terminal {
         self
     }
 
+    /// Asserts whether the terminal now sends the mouse to the program.
+    #[track_caller]
+    pub fn has_mouse(&mut self, is_captured: bool) -> &mut Self {
+        let mode = self.parser.lock().unwrap().screen().mouse_protocol_mode();
+        assert_eq!(mode != vt100::MouseProtocolMode::None, is_captured);
+        self
+    }
+
     pub fn pid(&self) -> u32 {
         self.child.process_id().unwrap()
     }

@@ -239,6 +239,7 @@ impl Session {
             Effect::Copy(text) => self.screen.copy(&text)?,
             Effect::Suspend => self.screen.suspend()?,
             Effect::Repaint => self.screen.repaint()?,
+            Effect::CaptureMouse(captures) => self.screen.capture_mouse(captures)?,
             Effect::Quit => {}
         }
         // The terminal may have been resized while another program had it.

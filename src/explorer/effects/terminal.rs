@@ -28,6 +28,7 @@ pub struct Screen {
     /// Its own drop only shows the cursor, and would panic if the terminal has hung up.
     terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
     foreground: Foreground,
+    captures_mouse: bool,
 }
 
 #[cfg(unix)]
@@ -35,18 +36,22 @@ pub fn is_taken() -> bool {
     TAKEN.load(Ordering::SeqCst)
 }
 
-fn enter() -> io::Result<()> {
+fn enter(captures_mouse: bool) -> io::Result<()> {
     terminal::enable_raw_mode()?;
     TAKEN.store(true, Ordering::SeqCst);
-    execute!(
-        io::stdout(),
-        EnterAlternateScreen,
-        EnableMouseCapture,
-        cursor::Hide
-    )?;
+    execute!(io::stdout(), EnterAlternateScreen, cursor::Hide)?;
+    set_mouse_capture(captures_mouse)?;
     // The old Windows console has no such mode.
     let _ = execute!(io::stdout(), EnableBracketedPaste);
     Ok(())
+}
+
+fn set_mouse_capture(captures: bool) -> io::Result<()> {
+    if captures {
+        execute!(io::stdout(), EnableMouseCapture)
+    } else {
+        execute!(io::stdout(), DisableMouseCapture)
+    }
 }
 
 /// Does as much as it can: the terminal may be gone.
@@ -80,8 +85,9 @@ impl Screen {
         let screen = Self {
             terminal: ManuallyDrop::new(Terminal::new(backend)?),
             foreground,
+            captures_mouse: true,
         };
-        enter()?;
+        enter(screen.captures_mouse)?;
         Ok(screen)
     }
 
@@ -110,12 +116,17 @@ impl Screen {
         )
     }
 
+    pub fn capture_mouse(&mut self, captures: bool) -> io::Result<()> {
+        self.captures_mouse = captures;
+        set_mouse_capture(captures)
+    }
+
     pub fn suspend(&mut self) -> io::Result<()> {
         #[cfg(unix)]
         {
             leave();
             crate::sandbox::process::suspend_job();
-            enter()?;
+            enter(self.captures_mouse)?;
         }
         self.repaint()
     }
@@ -124,7 +135,7 @@ impl Screen {
     pub fn hand_over<T>(&mut self, work: impl FnOnce(&Foreground) -> T) -> io::Result<T> {
         leave();
         let result = self.foreground.lend(|| work(&self.foreground))?;
-        enter()?;
+        enter(self.captures_mouse)?;
         self.repaint().map(|()| result)
     }
 }

@@ -61,6 +61,7 @@ pub enum Action {
     Help,
     Suspend,
     Repaint,
+    Mouse,
     Quit,
     /// Says yes to a modal.
     Confirm,

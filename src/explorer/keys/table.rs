@@ -121,6 +121,7 @@ pub const SECTIONS: &[Section] = &[
     ]},
     Section { title: "Other", shortcuts: &[
         shortcut(&[&[key('?', Help)]], "help", "Show this help"),
+        shortcut(&[&[key('m', Mouse)]], "take the mouse", "Release the mouse, or take it back"),
         SUSPEND,
         REPAINT,
         shortcut(&[&[key('q', Quit)], INTERRUPT], "quit", "Quit"),

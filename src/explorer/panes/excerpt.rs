@@ -90,7 +90,7 @@ impl<'a> Excerpt<'a> {
             }
             let range = length..length + glyph.text.len();
             length = range.end;
-            let mut style = colour;
+            let mut style = theme::legible(colour);
             if let Some(mark) = self.marks.iter().rfind(|mark| mark.covers(offset)) {
                 style = mark.style;
                 first_mark.get_or_insert(range.start);

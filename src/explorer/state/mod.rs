@@ -84,6 +84,7 @@ pub struct State {
     pub upper_focus: Pane,
     pub is_zoomed: bool,
     pub cuts_long_lines: bool,
+    pub is_mouse_released: bool,
     pub search: Option<Search>,
     pub modal: Option<Modal>,
     pub run: Option<Run>,

@@ -101,3 +101,37 @@ fn a_highlight_stands_out_in_the_selected_row_as_in_any_other() {
     assert!(is_reversed(user.cell_at("took 12 µs")));
     assert!(!is_reversed(user.cell_at("µs")));
 }
+
+#[test]
+fn faint_text_is_dim_and_never_also_bold_or_reversed() {
+    let mut user = User::after_a_run();
+    user.resize(160, 45);
+    for pane in [Pane::Cases, Pane::Files, Pane::Output, Pane::Expectations] {
+        let buffer = user.focus(pane).buffer();
+        let is_dim = |cell: &&Cell| cell.modifier.contains(Modifier::DIM);
+        let dim: Vec<&Cell> = buffer.content.iter().filter(is_dim).collect();
+        assert!(dim.iter().any(|cell| cell.symbol() == "─"));
+        for cell in dim {
+            assert!(
+                !cell
+                    .modifier
+                    .intersects(Modifier::BOLD | Modifier::REVERSED),
+                "{cell:?}"
+            );
+            assert_eq!(cell.fg, Color::Reset, "{cell:?}");
+        }
+    }
+}
+
+#[test]
+fn output_in_a_colour_that_may_be_the_background_stays_legible() {
+    let printed = "\x1b[90mgrey \x1b[97mwhite \x1b[44mbadge\n";
+    let passed = result(named_case("001-any", &[]), vec![step(0, printed, "")], &[]);
+    let mut user = User::after_running(passed);
+    user.resize(160, 45);
+    let grey = user.cell_at("grey");
+    assert_eq!(grey.fg, Color::Reset);
+    assert!(grey.modifier.contains(Modifier::DIM));
+    assert_eq!(user.cell_at("white").fg, Color::Reset);
+    assert_eq!(user.cell_at("badge").fg, Color::Indexed(15));
+}

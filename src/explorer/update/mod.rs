@@ -170,6 +170,7 @@ impl Explorer {
             Action::Dismiss => self.dismiss(),
             Action::Suspend => self.effects.push(Effect::Suspend),
             Action::Repaint => self.effects.push(Effect::Repaint),
+            Action::Mouse => self.toggle_mouse(),
             Action::Quit => self.effects.push(Effect::Quit),
         }
     }

@@ -4,13 +4,28 @@ use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
 use super::Explorer;
-use crate::explorer::keys::Motion;
+use crate::explorer::keys::{Action, Motion, press_to};
+use crate::explorer::message::Effect;
 use crate::explorer::state::{Direction, Pane};
 
 /// For each notch of the wheel, in a pane that has no selection to move.
 const WHEEL_LINES: usize = 3;
 
 impl Explorer {
+    pub(super) fn toggle_mouse(&mut self) {
+        let is_released = !self.state.is_mouse_released;
+        self.state.is_mouse_released = is_released;
+        self.effects.push(Effect::CaptureMouse(!is_released));
+        if is_released {
+            let advice = press_to(Action::Mouse, "take it back");
+            self.state.inform(format!(
+                "The mouse is released, so you can select text. {advice}"
+            ));
+        } else {
+            self.state.inform("The mouse clicks and scrolls again.");
+        }
+    }
+
     pub(super) fn use_mouse(&mut self, event: MouseEvent) {
         let position = Position::new(event.column, event.row);
         match event.kind {

@@ -21,9 +21,14 @@ pub fn spans(state: &State) -> Vec<Span<'static>> {
     spans_of_all(state, &actions)
 }
 
-/// As many as fit, and always help and quit.
+/// As many as fit, and always help, quit, and the way to get a released mouse back.
 fn fitting(state: &State) -> Vec<Span<'static>> {
-    let always = spans_of_all(state, &[Action::Help, Action::Quit]);
+    let mouse = state.is_mouse_released.then_some(Action::Mouse);
+    let always: Vec<Action> = mouse
+        .into_iter()
+        .chain([Action::Help, Action::Quit])
+        .collect();
+    let always = spans_of_all(state, &always);
     let room = usize::from(state.area.width).saturating_sub(total_width(&always));
     let mut spans = Vec::new();
     for action in candidates(state.focus) {
