@@ -55,6 +55,11 @@ fn assert_failures(machine: &Machine, variable: &str, tool: &str, reason: fn([&s
         fails(&url, cause, reason(reasons));
     }
     with_closed_port(|url| fails(url, "cannot be reached", "refused"));
+    // The `/` ends the host early, so that the password is taken for a port.
+    let mistyped = machine
+        .index
+        .url(&format!("127.0.0.1:{SECRET}/@"), "public");
+    machine.fetch(&[(variable, &mistyped)]).exits(2);
 }
 
 pub fn each_failure_has_its_cause_and_pips_reason(machine: &Machine) {

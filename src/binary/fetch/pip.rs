@@ -69,8 +69,12 @@ fn why_nothing_matches<'a>(
 
 /// Why pip passed over the files of this release, if it saw any.
 fn skipped_file<'a>(lines: &[&'a str], version: &str) -> Option<(Cause, &'a str)> {
-    let skipped = lines.iter().filter_map(|line| {
-        let (reason, link) = line.strip_prefix("Skipping link: ")?.rsplit_once(": ")?;
+    const SKIPPED: &str = "Skipping link: ";
+    let skipped = lines
+        .iter()
+        .filter(|line| mentions(line, &[SKIPPED, "Link requires a different"]));
+    let skipped = skipped.filter_map(|line| {
+        let (reason, link) = line.trim_start_matches(SKIPPED).rsplit_once(": ")?;
         is_file_of(link, version).then_some(reason)
     });
     let is_for_others = |reason: &str| mentions(reason, &["wheel's tags", "No sources permitted"]);

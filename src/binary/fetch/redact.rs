@@ -9,7 +9,41 @@ const HIDDEN: &str = "***";
 const OPENING: [char; 4] = ['(', '\'', '"', '`'];
 const CLOSING: [char; 7] = [')', '\'', '"', '`', ':', ',', '.'];
 
+/// Python's errors about a URL that it cannot parse. They quote a piece of it, which is a piece of
+/// the password if that has a sign such as `/` or `#`.
+const PARSE_ERRORS: [&str; 4] = [
+    "ValueError:",
+    "InvalidURL:",
+    "Failed to parse:",
+    "nonnumeric port:",
+];
+
 pub fn without_credentials(said: &str) -> String {
+    let ends = PARSE_ERRORS
+        .iter()
+        .filter_map(|error| Some(said.find(error)? + error.len()));
+    match ends.min() {
+        Some(end) => format!(
+            "{} {}",
+            without_secret_parts(&said[..end]),
+            without_quotes(&said[end..])
+        ),
+        None => without_secret_parts(said),
+    }
+}
+
+/// Keeps only the plain words before the first quote or piece of a URL.
+fn without_quotes(said: &str) -> String {
+    let is_plain = |word: &&str| word.chars().all(char::is_alphabetic);
+    let words: Vec<&str> = said.split_whitespace().collect();
+    let mut plain: Vec<&str> = words.iter().copied().take_while(is_plain).collect();
+    if plain.len() < words.len() {
+        plain.push(HIDDEN);
+    }
+    plain.join(" ")
+}
+
+fn without_secret_parts(said: &str) -> String {
     let mut words = said.split_whitespace().peekable();
     let mut shown: Vec<String> = Vec::new();
     while let Some(word) = words.next() {
@@ -104,6 +138,11 @@ mod tests {
                 "'host/***/git-a2a/' is ignored",
             ),
             ("htps://host/a?user=me@b&key=secret", "htps://***"),
+            (
+                "ValueError: Port is not 'secret'",
+                "ValueError: Port is not ***",
+            ),
+            ("Failed to parse: me:secret", "Failed to parse: ***"),
             ("no folder /home/me/wheels", "no folder /home/me/wheels"),
         ] {
             assert_eq!(without_credentials(said), shown);
