@@ -17,12 +17,14 @@ use crate::pattern::TimeLimit;
 /// on this much text, the remaining misses go unexplained.
 const MOST_SEARCHED_BYTES: usize = 128 << 20;
 
+/// What a unit test finds must not depend on how busy the machine is.
+const PATIENCE: u64 = if cfg!(test) { 100 } else { 1 };
 /// After this long, the remaining failures go unexplained too.
-const TIME_LIMIT: Duration = Duration::from_secs(3);
+const TIME_LIMIT: Duration = Duration::from_secs(3 * PATIENCE);
 /// The part of that which may go into finding diffs for patterns.
-const DIFFS_TIME_LIMIT: Duration = Duration::from_millis(1500);
+const DIFFS_TIME_LIMIT: Duration = Duration::from_millis(1500 * PATIENCE);
 /// An expectation is tried while the user types it.
-const TRIAL_TIME_LIMIT: Duration = Duration::from_secs(1);
+const TRIAL_TIME_LIMIT: Duration = Duration::from_secs(PATIENCE);
 
 #[derive(Debug)]
 pub struct Evidence {
