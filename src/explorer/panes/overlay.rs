@@ -4,7 +4,7 @@ use ratatui::text::Span;
 
 use super::{Document, Row, filter, preview, reference, span, total_width};
 use crate::explorer::keys::{Action, Mode, SECTIONS};
-use crate::explorer::state::{BinaryPrompt, Modal, Proposing, State};
+use crate::explorer::state::{BinaryPrompt, Modal, PreviewedEdit, Proposing, State};
 use crate::explorer::theme;
 
 const KEY_WIDTH: usize = 15;
@@ -17,11 +17,13 @@ type HelpLine = Vec<Span<'static>>;
 pub fn overlay(state: &State, columns: usize) -> Option<Document> {
     match state.modal.as_ref()? {
         Modal::Help(_) => Some(help(state, columns)),
-        Modal::Preview(preview) => Some(preview::edit_preview(state, preview)),
+        Modal::Preview(preview) => Some(match &preview.edit {
+            PreviewedEdit::Cases(proposal) => preview::edit_preview(state, proposal),
+            PreviewedEdit::List(proposal) => preview::list_preview(proposal),
+        }),
         Modal::Binary(prompt) => Some(binary_question(state, prompt)),
         Modal::Offer(offer) => Some(reference::offer(offer)),
         Modal::Proposing(proposing) => Some(running_again(proposing)),
-        Modal::ListPreview(preview) => Some(preview::list_preview(&preview.proposal)),
         Modal::ProposingList => {
             let mut document = Document::new("Updating the known failures", "");
             push_waiting(&mut document, "Reading the results…");

@@ -3,14 +3,14 @@
 use std::fmt::Display;
 
 use super::{Document, Row, diff, span};
-use crate::explorer::state::{EditKind, ListProposal, Preview, State};
+use crate::explorer::state::{CasesProposal, EditKind, ListProposal, State};
 use crate::explorer::theme;
 use crate::text::{count, some_of};
 
 /// Of the cases that one note is about.
 const MOST_NAMED: usize = 5;
 
-pub fn edit_preview(state: &State, preview: &Preview) -> Document {
+pub fn edit_preview(state: &State, preview: &CasesProposal) -> Document {
     let first = preview.changes.first().map(|change| &change.case_ref.name);
     let has_other_cases = preview.refusals.iter().any(|(name, _)| Some(name) != first);
     let is_group = preview.changes.len() > 1 || has_other_cases;

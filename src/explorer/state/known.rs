@@ -1,6 +1,6 @@
 //! The list of known failures that is in force, and the edits that the explorer made to it.
 
-use super::{State, Viewport};
+use super::State;
 use crate::run::{KnownFailures, KnownPolicy, ListEdit};
 
 #[derive(Default)]
@@ -30,13 +30,6 @@ pub struct LeftOut {
     pub stale: usize,
     pub inexcusable: usize,
     pub without_details: usize,
-}
-
-pub struct ListPreview {
-    pub proposal: ListProposal,
-    pub viewport: Viewport,
-    /// Until it has been on the screen, no key can be an answer to it.
-    pub is_drawn: bool,
 }
 
 pub struct WrittenList {

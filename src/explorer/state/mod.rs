@@ -32,11 +32,13 @@ pub use self::current::CurrentCase;
 pub use self::entry::{Entry, LoadedCase, Progress, Staleness, held_bytes};
 pub use self::filter::STATUS_WORDS;
 pub use self::groups::{Group, GroupKey, Order, Score};
-pub use self::known::{InForce, KnownState, LeftOut, ListPreview, ListProposal, WrittenList};
+pub use self::known::{InForce, KnownState, LeftOut, ListProposal, WrittenList};
 pub use self::limit::{MOST_DETAIL_BYTES, limit_details};
 pub use self::list::{CaseList, ListRow, Shown};
 pub use self::live::{LiveStep, append_live_output};
-pub use self::modal::{BinaryPrompt, EditKind, EditRequest, Modal, Preview, Proposing};
+pub use self::modal::{
+    BinaryPrompt, CasesProposal, EditKind, EditRequest, Modal, PreviewedEdit, Proposing,
+};
 pub use self::reference::{
     Reference, ReferenceOffer, ReferenceRequest, ReferenceResult, ReferenceRun, ReferenceStatus,
 };

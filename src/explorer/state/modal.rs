@@ -2,7 +2,7 @@
 
 use tui_input::Input;
 
-use super::{ListPreview, ReferenceOffer, Viewport};
+use super::{ListProposal, ReferenceOffer, Viewport};
 use crate::author::{CaseChange, Caveat, Refusal, Request};
 use crate::case::Expectation;
 use crate::corpus::CaseRef;
@@ -15,10 +15,9 @@ pub enum Modal {
     Binary(BinaryPrompt),
     Offer(ReferenceOffer),
     Proposing(Proposing),
-    Preview(Preview),
-    /// The same two, for the list of known failures.
+    /// The same, for the list of known failures.
     ProposingList,
-    ListPreview(Box<ListPreview>),
+    Preview(Preview),
     Pattern {
         input: Input,
         expectation: Expectation,
@@ -40,7 +39,20 @@ pub struct Proposing {
     pub done: usize,
 }
 
+/// An edit that waits for a yes or a no.
 pub struct Preview {
+    pub edit: PreviewedEdit,
+    pub viewport: Viewport,
+    /// Until it has been on the screen, no key can be an answer to it.
+    pub is_drawn: bool,
+}
+
+pub enum PreviewedEdit {
+    Cases(CasesProposal),
+    List(Box<ListProposal>),
+}
+
+pub struct CasesProposal {
     pub kind: EditKind,
     /// One for each case that is edited.
     pub changes: Vec<CaseChange>,
@@ -48,9 +60,6 @@ pub struct Preview {
     pub caveats: Vec<(String, Caveat)>,
     /// Why a case of a group, or a part of it, is left as it is.
     pub refusals: Vec<(String, Refusal)>,
-    pub viewport: Viewport,
-    /// Until it has been on the screen, no key can be an answer to it.
-    pub is_drawn: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,20 +75,26 @@ pub struct EditRequest {
     pub request: Request,
 }
 
-impl Preview {
+impl CasesProposal {
     pub fn new(kind: EditKind) -> Self {
         Self {
             kind,
             changes: Vec::new(),
             caveats: Vec::new(),
             refusals: Vec::new(),
-            viewport: Viewport::default(),
-            is_drawn: false,
         }
     }
 }
 
 impl Modal {
+    pub fn preview(edit: PreviewedEdit) -> Self {
+        Self::Preview(Preview {
+            edit,
+            viewport: Viewport::default(),
+            is_drawn: false,
+        })
+    }
+
     pub fn mode(&self) -> Mode {
         match self {
             Self::Help(_) => Mode::Help,
@@ -90,7 +105,7 @@ impl Modal {
             Self::Offer(offer) if offer.is_busy => Mode::Waiting,
             Self::Offer(_) => Mode::Offer,
             Self::Proposing(_) | Self::ProposingList => Mode::Waiting,
-            Self::Preview(_) | Self::ListPreview(_) => Mode::Preview,
+            Self::Preview(_) => Mode::Preview,
             Self::Pattern { .. } => Mode::Pattern,
         }
     }
@@ -107,16 +122,16 @@ impl Modal {
     /// `None` if it does not scroll.
     pub fn viewport(&self) -> Option<Viewport> {
         match self {
-            Self::Help(viewport) | Self::Preview(Preview { viewport, .. }) => Some(*viewport),
-            Self::ListPreview(preview) => Some(preview.viewport),
+            Self::Help(viewport) => Some(*viewport),
+            Self::Preview(preview) => Some(preview.viewport),
             _ => None,
         }
     }
 
     pub fn viewport_mut(&mut self) -> Option<&mut Viewport> {
         match self {
-            Self::Help(viewport) | Self::Preview(Preview { viewport, .. }) => Some(viewport),
-            Self::ListPreview(preview) => Some(&mut preview.viewport),
+            Self::Help(viewport) => Some(viewport),
+            Self::Preview(preview) => Some(&mut preview.viewport),
             _ => None,
         }
     }

@@ -7,7 +7,9 @@ use crate::case::Expectation;
 use crate::corpus::CaseRef;
 use crate::explorer::keys::{self, Action, press_to};
 use crate::explorer::message::Effect;
-use crate::explorer::state::{EditKind, EditRequest, Item, Modal, Preview, Proposing, State};
+use crate::explorer::state::{
+    CasesProposal, EditKind, EditRequest, Item, Modal, PreviewedEdit, Proposing, State,
+};
 use crate::text::count;
 
 fn pattern_editor(state: &State) -> Result<Modal, EditError> {
@@ -57,8 +59,8 @@ fn edited_cases(changes: &[CaseChange]) -> Vec<CaseRef> {
     changes.iter().map(|one| one.case_ref.clone()).collect()
 }
 
-fn preview_of(request: EditRequest, proposals: Vec<Result<Proposal, Refusal>>) -> Preview {
-    let mut preview = Preview::new(match request.request {
+fn preview_of(request: EditRequest, proposals: Vec<Result<Proposal, Refusal>>) -> CasesProposal {
+    let mut preview = CasesProposal::new(match request.request {
         Request::BlessAll | Request::Bless(_) | Request::BlessCause(_) => EditKind::Bless,
         Request::ExpectLine { .. } | Request::ExpectPath(_) => EditKind::Expect,
     });
@@ -142,17 +144,17 @@ impl Explorer {
     pub(super) fn preview_pattern(&mut self, expectation: &Expectation, pattern: &str) {
         match pattern_change(&self.state, expectation, pattern) {
             Ok(change) if change.edits.is_empty() => self.refuse(&EditError::NoChange),
-            Ok(change) => self.preview(Preview {
+            Ok(change) => self.preview(CasesProposal {
                 changes: vec![change],
-                ..Preview::new(EditKind::Pattern)
+                ..CasesProposal::new(EditKind::Pattern)
             }),
             Err(error) => self.refuse(&error),
         }
     }
 
-    fn preview(&mut self, preview: Preview) {
+    fn preview(&mut self, preview: CasesProposal) {
         if !preview.changes.is_empty() {
-            self.state.modal = Some(Modal::Preview(preview));
+            self.state.modal = Some(Modal::preview(PreviewedEdit::Cases(preview)));
         } else if let Some((_, refusal)) = preview.refusals.into_iter().next() {
             self.refuse(&EditError::Refused(refusal));
         } else {

@@ -3,7 +3,7 @@
 use super::Explorer;
 use crate::explorer::keys::{Action, press_to};
 use crate::explorer::message::Effect;
-use crate::explorer::state::{InForce, ListPreview, ListProposal, Modal, Viewport, WrittenList};
+use crate::explorer::state::{InForce, ListProposal, Modal, PreviewedEdit, WrittenList};
 use crate::run::{KnownPolicy, ListEdit};
 use crate::text::shell_line;
 
@@ -49,11 +49,7 @@ impl Explorer {
                 state.inform(sentences.join(" "));
             }
             Ok(proposal) => {
-                state.modal = Some(Modal::ListPreview(Box::new(ListPreview {
-                    proposal,
-                    viewport: Viewport::default(),
-                    is_drawn: false,
-                })));
+                state.modal = Some(Modal::preview(PreviewedEdit::List(Box::new(proposal))));
             }
             Err(error) => state.show_error(format!("Not written: {error}.")),
         }

@@ -10,7 +10,7 @@ use crate::binary::BinaryRequest;
 use crate::explorer::keys::Motion;
 use crate::explorer::layout::overlay_extent;
 use crate::explorer::message::Effect;
-use crate::explorer::state::{BinaryPrompt, Modal};
+use crate::explorer::state::{BinaryPrompt, Modal, PreviewedEdit};
 
 /// In characters.
 const LONGEST_PASTE: usize = 16 << 10;
@@ -61,10 +61,8 @@ impl Explorer {
     }
 
     pub(super) fn note_preview_drawn(&mut self) {
-        match &mut self.state.modal {
-            Some(Modal::Preview(preview)) => preview.is_drawn = true,
-            Some(Modal::ListPreview(preview)) => preview.is_drawn = true,
-            _ => {}
+        if let Some(Modal::Preview(preview)) = &mut self.state.modal {
+            preview.is_drawn = true;
         }
     }
 
@@ -82,21 +80,18 @@ impl Explorer {
             Some(Modal::Proposing(_) | Modal::ProposingList) => {
                 self.effects.push(Effect::CancelProposal);
             }
-            Some(
-                Modal::Help(_) | Modal::Preview(_) | Modal::ListPreview(_) | Modal::Pattern { .. },
-            )
-            | None => {}
+            Some(Modal::Help(_) | Modal::Preview(_) | Modal::Pattern { .. }) | None => {}
         }
     }
 
     pub(super) fn confirm(&mut self) {
         match self.state.modal.take() {
-            Some(Modal::Preview(preview)) if preview.is_drawn => {
-                self.effects.push(Effect::Write(preview.changes));
-            }
-            Some(Modal::ListPreview(preview)) if preview.is_drawn => {
-                self.write_list(preview.proposal)
-            }
+            Some(Modal::Preview(preview)) if preview.is_drawn => match preview.edit {
+                PreviewedEdit::Cases(proposal) => {
+                    self.effects.push(Effect::Write(proposal.changes))
+                }
+                PreviewedEdit::List(proposal) => self.write_list(*proposal),
+            },
             Some(Modal::Pattern { input, expectation }) => {
                 self.preview_pattern(&expectation, input.value());
                 // What was typed is not lost to a refusal.
@@ -108,12 +103,7 @@ impl Explorer {
             Some(Modal::Offer(_)) => self.accept_offer(),
             Some(Modal::Help(_) | Modal::Filter(_) | Modal::Search(_)) | None => {}
             // The key was typed ahead, before there was anything to say yes to.
-            unanswered @ Some(
-                Modal::Preview(_)
-                | Modal::Proposing(_)
-                | Modal::ListPreview(_)
-                | Modal::ProposingList,
-            ) => {
+            unanswered @ Some(Modal::Preview(_) | Modal::Proposing(_) | Modal::ProposingList) => {
                 self.state.modal = unanswered;
             }
         }

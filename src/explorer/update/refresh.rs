@@ -216,11 +216,7 @@ impl Explorer {
 
     fn refresh_overlay(&mut self) {
         // The diffs of a preview are costly, and do not change while it is open.
-        let is_drawn = match &self.state.modal {
-            Some(Modal::Preview(preview)) => preview.is_drawn,
-            Some(Modal::ListPreview(preview)) => preview.is_drawn,
-            _ => false,
-        };
+        let is_drawn = matches!(&self.state.modal, Some(Modal::Preview(one)) if one.is_drawn);
         if !is_drawn {
             self.panes.overlay = panes::overlay(&self.state, overlay_fit(&self.state).columns);
         }
