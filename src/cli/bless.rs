@@ -7,7 +7,7 @@ use super::{ExitStatus, console, settings};
 use crate::author::{CaseChange, Proposal, Request, apply, propose};
 use crate::corpus::CaseRef;
 use crate::record::MemoryWriter;
-use crate::report::{ReportFormat, edit_lines, inert};
+use crate::report::{ReportFormat, edit_lines};
 use crate::run::{CaseResult, Plan, RunInfo, Status};
 use crate::sandbox::CancelToken;
 use crate::text::visible;
@@ -43,9 +43,7 @@ pub fn bless(args: &BlessArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         console::note(warning);
     }
     for name in changed_in_vain {
-        console::print(&inert(&format!(
-            "bless changed {name}, but it still fails\n"
-        )))?;
+        console::print(&format!("bless changed {name}, but it still fails\n"))?;
     }
     Ok(ExitStatus::found_if(still_failing))
 }
@@ -61,7 +59,7 @@ fn bless_case(
     let name = visible(&case_ref.name);
     if result.status.held() {
         let reason = result.reason().unwrap_or_default();
-        console::print(&inert(&format!("{name} {reason}\n")))?;
+        console::print(&format!("{name} {reason}\n"))?;
         return Ok(false);
     }
     let proposal = match propose(plan, result, &Request::BlessAll, cancel) {
@@ -69,11 +67,11 @@ fn bless_case(
         Err(refusal) => {
             let cause = result.first_failure().unwrap_or_default();
             let text = format!("{name} is not blessed: {refusal}\n    {cause}\n");
-            console::print(&inert(&text))?;
+            console::print(&text)?;
             return Ok(false);
         }
     };
-    console::print(&inert(&preview(plan, case_ref, &proposal)))?;
+    console::print(&preview(plan, case_ref, &proposal))?;
     for caveat in &proposal.caveats {
         console::note(format!("{}: {caveat}", case_ref.name));
     }

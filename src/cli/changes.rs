@@ -9,7 +9,7 @@ use super::console;
 use crate::disk::resolve_output;
 use crate::record::{Memory, Record, ResultStore, Since, merge};
 use crate::run::{ChangeCounter, EarlierStatus};
-use crate::text::count;
+use crate::text::{count, some_of};
 
 /// How many of the cases that broke are named.
 const MOST_NAMES: usize = 10;
@@ -98,10 +98,7 @@ pub fn note(counter: &ChangeCounter, since: Option<&Since>) {
     }
     console::note(line);
 
-    let (named, rest) = changes.broke.split_at(changes.broke.len().min(MOST_NAMES));
-    match (named.join(", "), rest.len()) {
-        (names, _) if names.is_empty() => {}
-        (names, 0) => console::note(format!("broke: {names}")),
-        (names, more) => console::note(format!("broke: {names}, and {more} more")),
+    if !changes.broke.is_empty() {
+        console::note(format!("broke: {}", some_of(&changes.broke, MOST_NAMES)));
     }
 }

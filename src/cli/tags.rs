@@ -5,7 +5,6 @@ use anyhow::Result;
 use super::args::SelectArgs;
 use super::{ExitStatus, console};
 use crate::corpus::{TagCounts, readable_tags};
-use crate::report::inert;
 use crate::text::{count, visible};
 
 pub fn tags(args: &SelectArgs) -> Result<ExitStatus> {
@@ -28,7 +27,7 @@ pub fn tags(args: &SelectArgs) -> Result<ExitStatus> {
     }
     let digits = cases.len().to_string().len();
     let line = |(tag, cases): (&str, usize)| format!("{cases:>digits$}  {}\n", visible(tag));
-    console::print(&inert(&counts.iter().map(line).collect::<String>()))?;
+    console::print(&counts.iter().map(line).collect::<String>())?;
     if untagged > 0 {
         let total = count(cases.len(), "case");
         console::note(format!("without any tag: {untagged} of {total}"));

@@ -3,7 +3,7 @@
 use super::causes::split_largest;
 use super::{Footer, Header, HeldCases, details, inert};
 use crate::run::{CaseResult, Changes, Status, Tally};
-use crate::text::{clip, count, visible};
+use crate::text::{clip, count, some_of, visible};
 
 /// GitHub drops a step's summary if it is over 1 MiB. This leaves room for a little else in it.
 const MOST_BYTES: usize = 1_000_000;
@@ -80,12 +80,9 @@ pub fn gap(reason: &str) -> String {
 fn changes(changes: &Changes) -> String {
     let mut text = format!("\n**Changes:** {changes}\n");
     for (label, all) in [("Broke", &changes.broke), ("Fixed", &changes.fixed)] {
-        let mut names: Vec<String> = all.iter().take(MOST_LISTED).map(|one| name(one)).collect();
-        if all.len() > MOST_LISTED {
-            names.push(format!("and {} more", all.len() - MOST_LISTED));
-        }
+        let names: Vec<String> = all.iter().map(|one| name(one)).collect();
         if !names.is_empty() {
-            text += &format!("\n{label}: {}\n", names.join(", "));
+            text += &format!("\n{label}: {}\n", some_of(&names, MOST_LISTED));
         }
     }
     text
