@@ -83,7 +83,8 @@ mod tests {
     #[test]
     fn the_whole_chain_of_causes_is_quoted() {
         let failure = diagnose(
-            "error: Failed to fetch\n  cause: error sending request\n  Caused by: Connection refused",
+            "error: Failed to fetch\n  cause: error sending request\n  \
+            Caused by: Connection refused",
         );
         assert_eq!(failure.cause, Cause::Unreachable);
         assert_eq!(
