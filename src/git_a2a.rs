@@ -9,6 +9,8 @@ pub const DEFAULT_RELEASE: &str = "git-a2a@2.0.0";
 /// The folder in the published package that holds the program.
 pub const PACKAGE_FOLDER: &str = "git_a2a_bin";
 
+/// The file that the program reads, which shows that a case is about it.
+pub const MANIFEST: &str = "a2amodule.yml";
 /// The program's own folder in a working directory. The protocol puts the fixture in it.
 pub const STATE_FOLDER: &str = ".git-a2a";
 pub const FIXTURE_FOLDER_NAME: &str = ".conformance-git";

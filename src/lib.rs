@@ -15,6 +15,8 @@ mod case;
 
 mod format;
 
+mod project;
+
 mod corpus;
 
 mod observation;

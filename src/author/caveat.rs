@@ -12,7 +12,6 @@ use super::Refusal;
 use super::template::{Cause, Hole, LONGEST_PATTERN, Subject, Template};
 use crate::case::Location;
 use crate::disk::TreePath;
-use crate::git_a2a::RUNNER;
 use crate::text::{Bytes, clip, size, some_of};
 
 const MOST_NAMED: usize = 20;
@@ -46,7 +45,7 @@ pub enum Caveat {
     OwnName { subject: Subject, name: String },
     #[error(
         "{0} is expected to hold the id of the fixture's commit; Casebook always makes the same \
-         commit, but {RUNNER} does not, so there you would need [0-9a-f]+"
+         commit, but another runner may not, so there you would need [0-9a-f]+"
     )]
     FixtureCommit(Subject),
     #[error(

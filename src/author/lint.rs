@@ -6,7 +6,7 @@ use std::time::Duration;
 use bstr::ByteSlice;
 
 use crate::case::{Case, FormatId, Location};
-use crate::corpus::{CaseRef, Corpus};
+use crate::corpus::{CaseRef, Corpus, Layout};
 use crate::disk::TreePath;
 use crate::format::{self, Finding, FindingKind, Part};
 use crate::sandbox::process::{Command, run_alone};
@@ -14,19 +14,47 @@ use crate::sandbox::{CancelToken, Environment};
 
 const GIT_TIME_LIMIT: Duration = Duration::from_secs(30);
 
-/// The findings in a case's files, in the order of file and line.
+/// The findings in a case's files that hold in any corpus, in the order of file and line.
 pub fn lint(case: &Case) -> Vec<Finding> {
+    let mut findings = in_files(case);
+    findings.retain(|finding| !finding.kind.is_about_upstream());
+    findings
+}
+
+fn in_files(case: &Case) -> Vec<Finding> {
     let mut findings: Vec<Finding> = case.errors.iter().map(Finding::from).collect();
     findings.extend(format::get(case.format).lint(case));
     findings.sort_by(|one, other| one.at.cmp(&other.at));
     findings
 }
 
-/// The findings in how a case lies on disk. `ignored` is what [`ignored_files`] gave.
-pub fn lint_on_disk(case_ref: &CaseRef, case: &Case, ignored: &[TreePath]) -> Vec<Finding> {
-    let in_case = ignored.iter().filter_map(|path| path.below(&case_ref.name));
-    let ignored: Vec<TreePath> = in_case.map(TreePath::new).collect();
-    format::get(case.format).lint_on_disk(case, &case_ref.folder, &ignored)
+/// Checks the cases of one corpus, and how they lie on disk.
+#[derive(Default)]
+pub struct Linter {
+    /// The files that Git ignores, as paths within the corpus.
+    ignored: Vec<TreePath>,
+    minds_upstream: bool,
+}
+
+impl Linter {
+    pub fn of(corpus: &Corpus, cancel: &CancelToken) -> Self {
+        Self {
+            ignored: ignored_files(corpus, cancel),
+            minds_upstream: corpus.is_for_git_a2a(),
+        }
+    }
+
+    pub fn findings(&self, case_ref: &CaseRef, case: &Case) -> Vec<Finding> {
+        let in_case = self
+            .ignored
+            .iter()
+            .filter_map(|path| path.below(&case_ref.name));
+        let ignored: Vec<TreePath> = in_case.map(TreePath::new).collect();
+        let mut findings = in_files(case);
+        findings.extend(format::get(case.format).lint_on_disk(case, &case_ref.folder, &ignored));
+        findings.retain(|finding| self.minds_upstream || !finding.kind.is_about_upstream());
+        findings
+    }
 }
 
 /// The findings about the corpus as a whole.
@@ -34,6 +62,7 @@ pub fn corpus_findings(corpus: &Corpus, cancel: &CancelToken) -> Vec<Finding> {
     let mut findings = Vec::new();
     for folder in corpus.skipped_folders() {
         let kind = match folder.ancestors().next() {
+            _ if corpus.layout == Layout::Nested => FindingKind::InsideCase,
             Some(_) => FindingKind::Nested,
             None => FindingKind::NotNamedAsCase,
         };
@@ -58,8 +87,7 @@ fn may_convert_line_ends(corpus: &Corpus, cancel: &CancelToken) -> bool {
     !fields.is_empty() && !is_protected
 }
 
-/// The files that Git ignores, as paths within the corpus.
-pub fn ignored_files(corpus: &Corpus, cancel: &CancelToken) -> Vec<TreePath> {
+fn ignored_files(corpus: &Corpus, cancel: &CancelToken) -> Vec<TreePath> {
     let arguments = [
         "ls-files",
         "-z",

@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use super::monitor::Stamp;
 use crate::disk::digest_file;
 use crate::observation::{Halt, StepResult};
-use crate::sandbox::{CancelToken, run_isolated};
+use crate::sandbox::{CancelToken, Wrapper, run_isolated, wrapped};
 use crate::text::{clip, visible};
 
 const VERSION_TIME_LIMIT: Duration = Duration::from_secs(3);
@@ -32,21 +32,25 @@ pub struct Binary {
     pub sha256: Option<String>,
     /// Taken just before the digest. `None` for a binary that is only named in a record.
     pub stamp: Option<Stamp>,
+    /// How it is run. This is no part of its identity.
+    pub wrapper: Option<Wrapper>,
 }
 
 impl Binary {
-    pub fn at(path: PathBuf) -> Self {
+    pub fn at(path: PathBuf, wrapper: Option<Wrapper>) -> Self {
         Self {
             stamp: Stamp::of(&path),
             sha256: digest_file(&path, u64::MAX).ok(),
             path,
             version: None,
+            wrapper,
         }
     }
 
     fn run_with_version_flag(&self, cancel: &CancelToken) -> Result<StepResult, Halt> {
-        let arguments = ["--version".to_owned()];
-        run_isolated(&self.path, &arguments, VERSION_TIME_LIMIT, cancel)
+        let flag = vec!["--version".to_owned()];
+        let (program, arguments) = wrapped(self.wrapper.as_ref(), &self.path, flag);
+        run_isolated(program, &arguments, VERSION_TIME_LIMIT, cancel)
     }
 
     /// Gives the reason if the binary did not get as far as answering or refusing.
@@ -65,12 +69,20 @@ impl Binary {
         std::fs::File::open(&self.path)
             .and_then(|file| file.take(4).read_to_end(&mut start))
             .ok()?;
-        if PROGRAM_MAGIC.iter().any(|magic| start.starts_with(magic)) {
+        if self.wrapper.is_some() || PROGRAM_MAGIC.iter().any(|magic| start.starts_with(magic)) {
             return None;
         }
         match self.run_with_version_flag(cancel) {
             Err(Halt::NotStarted { error }) => Some(error),
             _ => None,
+        }
+    }
+
+    /// Whether the file is one that could be run. With a wrapper it needs no run bit.
+    pub fn is_in_place(&self) -> bool {
+        match self.wrapper {
+            Some(_) => self.path.is_file(),
+            None => which::which(&self.path).is_ok(),
         }
     }
 
@@ -91,9 +103,12 @@ impl Binary {
         }
     }
 
-    /// Its path, and its version if known.
+    /// Its path, its wrapper, and its version if known.
     pub fn describe(&self) -> String {
-        let path = visible(self.path.as_os_str().as_encoded_bytes());
+        let mut path = visible(self.path.as_os_str().as_encoded_bytes());
+        if let Some(wrapper) = &self.wrapper {
+            path += &format!(" through {wrapper}");
+        }
         match &self.version {
             Some(version) => format!("{path}, which says: {}", visible(version)),
             None => path,

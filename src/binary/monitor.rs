@@ -59,7 +59,7 @@ impl Monitor {
         let stamp = Stamp::of(&original.path);
         let mut state = self.0.lock();
         if stamp != state.latest.as_ref().unwrap_or(original).stamp {
-            state.latest = Some(Binary::at(original.path.clone()));
+            state.latest = Some(Binary::at(original.path.clone(), original.wrapper.clone()));
         }
         let latest = state.latest.clone()?;
         // A file that was only touched, or built again to the same bytes, is the same binary.

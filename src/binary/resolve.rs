@@ -6,8 +6,8 @@ use std::{fmt, fs};
 
 use super::Binary;
 use super::fetch::{self, FetchError};
-use crate::git_a2a::{self, DEFAULT_RELEASE};
-use crate::sandbox::CancelToken;
+use crate::git_a2a;
+use crate::sandbox::{CancelToken, Wrapper};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum BinaryRequest {
@@ -21,19 +21,16 @@ pub enum BinaryRequest {
 pub enum BinaryError {
     #[error(
         "there is no binary to test: pass --bin PATH, set CONFORMANCE_BIN, \
-         or fetch a release with --bin {DEFAULT_RELEASE}"
+         or put `bin` in casebook.toml"
     )]
     NoneGiven,
-    #[error(
-        "cannot find the binary {}; pass --bin the path of one, \
-         or {DEFAULT_RELEASE} to fetch that release",
-        .0.display()
-    )]
+    #[error("cannot find the binary {}; pass --bin the path of one", .0.display())]
     NotFound(PathBuf),
     #[error("the binary {} is not a file; pass --bin the program itself", .0.display())]
     NotAFile(PathBuf),
     #[error(
-        "the binary {} is not executable; make it so with chmod +x, or pass another with --bin",
+        "the binary {} is not executable; make it so with chmod +x, pass another with --bin, \
+         or name its interpreter with --wrapper",
         .0.display()
     )]
     NotExecutable(PathBuf),
@@ -64,9 +61,46 @@ impl BinaryRequest {
         matches!(self, Self::Release(version) if !fetch::is_cached(version))
     }
 
-    pub fn resolve(&self, cancel: &CancelToken) -> Result<Binary, BinaryError> {
+    pub fn resolve(
+        &self,
+        wrapper: Option<&Wrapper>,
+        cancel: &CancelToken,
+    ) -> Result<Binary, BinaryError> {
+        let binary = self.find(wrapper, cancel)?;
+        match binary.format_error(cancel) {
+            Some(error) => Err(BinaryError::NotAProgram(error)),
+            None => Ok(binary),
+        }
+    }
+
+    /// A reference is often another kind of program, so it gets the wrapper only if it needs one.
+    pub fn resolve_as_reference(
+        &self,
+        wrapper: Option<&Wrapper>,
+        cancel: &CancelToken,
+    ) -> Result<Binary, BinaryError> {
+        match self.resolve(None, cancel) {
+            Err(BinaryError::NotExecutable(_) | BinaryError::NotAProgram(_))
+                if wrapper.is_some() =>
+            {
+                self.resolve(wrapper, cancel)
+            }
+            result => result,
+        }
+    }
+
+    /// Runs and fetches nothing. `None` for a release that is still to be fetched.
+    pub fn locate(&self, wrapper: Option<&Wrapper>) -> Result<Option<Binary>, BinaryError> {
+        if self.needs_fetch() {
+            return Ok(None);
+        }
+        self.find(wrapper, &CancelToken::default()).map(Some)
+    }
+
+    fn find(&self, wrapper: Option<&Wrapper>, cancel: &CancelToken) -> Result<Binary, BinaryError> {
         let path = match self {
             Self::Default => which::which(git_a2a::NAME).map_err(|_| BinaryError::NoneGiven)?,
+            Self::File(path) if wrapper.is_some() && path.is_file() => path.clone(),
             Self::File(path) => find_file(path)?,
             Self::Release(version) => {
                 fetch::release(version, cancel).map_err(|error| BinaryError::Fetch {
@@ -77,11 +111,14 @@ impl BinaryRequest {
         };
         // Links stay as they are: a program may go by the name that it was called by.
         let path = without_descriptor(std::path::absolute(&path).unwrap_or(path));
-        let binary = Binary::at(path);
-        match binary.format_error(cancel) {
-            Some(error) => Err(BinaryError::NotAProgram(error)),
-            None => Ok(binary),
-        }
+        Ok(Binary::at(path, wrapper.cloned()))
+    }
+}
+
+impl Binary {
+    /// The build that is at its path now.
+    pub fn resolve_again(&self, cancel: &CancelToken) -> Result<Self, BinaryError> {
+        BinaryRequest::File(self.path.clone()).resolve(self.wrapper.as_ref(), cancel)
     }
 }
 

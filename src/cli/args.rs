@@ -10,9 +10,8 @@ use crate::case::Variable;
 use crate::corpus::Shard;
 use crate::report::{ComparisonFormat, ReportFormat, SpecificationFormat};
 
-pub const DEFAULT_TIMEOUT: &str = "60";
-
-const CASE_HELP: &str = "A case's name, number or path, a range such as 020-099, or a glob";
+const CASE_HELP: &str =
+    "A case's name, number or path, a folder, a range such as 020-099, or a glob";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,6 +21,8 @@ Examples:
   casebook run --record ci.record           Save the run, for `casebook open ci.record`
   casebook compare --bin old --bin new      See what changed between two builds
   casebook new sorts --bin sort -- in.txt   Write a case from what a program does
+
+The nearest casebook.toml gives the defaults of a project, such as: bin = \"target/debug/tool\"
 
 Exit status: 0 all as expected, 1 something failed or was found, 2 could not run, 130 interrupted.";
 
@@ -118,7 +119,8 @@ pub struct WatchArgs {
 
 #[derive(Args, Clone)]
 pub struct CorpusArg {
-    /// The folder of cases [default: the nearest conformance/cases or cases, else the bundled ones]
+    /// The folder of cases [default: `cases` in casebook.toml, else the nearest conformance/cases
+    /// or cases, else the bundled ones]
     #[arg(long = "cases", value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub folder: Option<PathBuf>,
 }
@@ -137,7 +139,7 @@ pub struct ShowArgs {
 
 #[derive(Args)]
 pub struct SelectArgs {
-    /// A case's name, number or path, a range such as 020-099, or a glob [default: all]
+    /// A case's name, number or path, a folder, a range such as 020-099, or a glob [default: all]
     #[arg(value_name = "CASE", value_hint = ValueHint::DirPath)]
     pub names: Vec<String>,
     #[command(flatten)]
@@ -151,9 +153,18 @@ pub struct SelectArgs {
 #[derive(Args)]
 pub struct BinaryArg {
     /// The binary to test: a path, or git-a2a@VERSION
-    /// [default: $CONFORMANCE_BIN, else git-a2a on PATH]
+    /// [default: $CONFORMANCE_BIN, else `bin` in casebook.toml, else git-a2a on PATH]
     #[arg(long, value_name = "BIN", value_hint = ValueHint::ExecutablePath)]
     pub bin: Option<OsString>,
+    #[command(flatten)]
+    pub wrapper: WrapperArg,
+}
+
+#[derive(Args)]
+pub struct WrapperArg {
+    /// Run the binary through this interpreter, emulator or checker; '' for none
+    #[arg(long, value_name = "'PROGRAM ARG...'", value_hint = ValueHint::CommandString)]
+    pub wrapper: Option<String>,
 }
 
 #[derive(Args)]
@@ -177,9 +188,9 @@ pub struct SandboxArgs {
     /// How many cases run at once [default: the number of cores]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     pub jobs: Option<u16>,
-    /// The time limit for a case that sets none of its own
-    #[arg(long, value_name = "SECONDS", default_value = DEFAULT_TIMEOUT, value_parser = seconds)]
-    pub timeout: Duration,
+    /// The time limit for a case that sets none of its own [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<Duration>,
     /// Let the binary see your Git settings and TMPDIR
     #[arg(long)]
     pub inherit_env: bool,
@@ -304,6 +315,8 @@ pub struct CompareArgs {
     /// A binary to compare: a path, or git-a2a@VERSION; give two or more
     #[arg(long, value_name = "BIN", required = true, value_hint = ValueHint::ExecutablePath)]
     pub bin: Vec<OsString>,
+    #[command(flatten)]
+    pub wrapper: WrapperArg,
     #[command(flatten)]
     pub select: SelectArgs,
     /// List only the cases that one binary passes and another fails; exit 1 if there are any

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::args::BlessArgs;
+use super::settings::Selected;
 use super::{ExitStatus, console, settings};
 use crate::author::{CaseChange, Proposal, Request, apply, propose};
 use crate::corpus::CaseRef;
@@ -13,11 +14,16 @@ use crate::sandbox::CancelToken;
 use crate::text::visible;
 
 pub fn bless(args: &BlessArgs, cancel: &CancelToken) -> Result<ExitStatus> {
-    let (corpus, cases) = args.select.resolve()?;
+    let Selected {
+        project,
+        corpus,
+        cases,
+    } = args.select.resolve()?;
     corpus.check_writable()?;
-    let target = settings::target(&args.binary, &args.known.policy(), &corpus, cancel)?;
+    let known = args.known.policy(&project)?;
+    let target = args.binary.target(&project, &known, &corpus, cancel)?;
     let info = RunInfo::new(&corpus, &target.binary, &cases, None);
-    let plan = Plan::new(corpus, cases, target, args.sandbox.options());
+    let plan = Plan::new(corpus, cases, target, args.sandbox.options(&project));
     settings::announce(&plan)?;
     let mut memory = MemoryWriter::begin(&plan.corpus.folder, &info);
     let mut still_failing = false;

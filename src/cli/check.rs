@@ -6,8 +6,9 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::args::CheckArgs;
+use super::settings::Selected;
 use super::{ExitStatus, console, settings};
-use crate::author::{check_by_running, corpus_findings, ignored_files, lint, lint_on_disk};
+use crate::author::{Linter, check_by_running, corpus_findings};
 use crate::case::Case;
 use crate::format::Finding;
 use crate::report::finding_lines;
@@ -16,11 +17,17 @@ use crate::sandbox::CancelToken;
 use crate::text::count;
 
 pub fn check(args: &CheckArgs, cancel: &CancelToken) -> Result<ExitStatus> {
-    let (corpus, cases) = args.select.resolve()?;
+    let Selected {
+        project,
+        corpus,
+        cases,
+    } = args.select.resolve()?;
     let mut from_runs = vec![Vec::new(); cases.len()];
     if args.run {
-        let target = settings::target(&args.binary, &KnownPolicy::Automatic, &corpus, cancel)?;
-        let options = args.sandbox.options();
+        let target = args
+            .binary
+            .target(&project, &KnownPolicy::Automatic, &corpus, cancel)?;
+        let options = args.sandbox.options(&project);
         let plan = Plan::new(corpus.clone(), cases.clone(), target, options);
         settings::announce(&plan)?;
         from_runs = run_all(&plan, cancel);
@@ -35,14 +42,13 @@ pub fn check(args: &CheckArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     } else if let Some(notice) = corpus.skipped_notice() {
         console::note(notice);
     }
-    let ignored = ignored_files(&corpus, cancel);
+    let linter = Linter::of(&corpus, cancel);
     for (case_ref, from_run) in cases.iter().zip(from_runs) {
         if cancel.is_cancelled() {
             return Ok(ExitStatus::Interrupted);
         }
         let case = case_ref.load();
-        let mut findings = lint(&case);
-        findings.extend(lint_on_disk(case_ref, &case, &ignored));
+        let mut findings = linter.findings(case_ref, &case);
         findings.extend(from_run);
         totals.print(&folder.join(&case.name), Some(&case), &findings)?;
     }

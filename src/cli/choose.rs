@@ -7,11 +7,14 @@ use anyhow::{Result, bail};
 
 use super::args::RunArgs;
 use super::console;
+use super::settings::Selected;
+
 use crate::corpus::{CaseRef, Corpus};
+use crate::project::Project;
 use crate::record::Memory;
-use crate::sandbox::CancelToken;
 
 pub struct Chosen {
+    pub project: Project,
     pub corpus: Arc<Corpus>,
     /// Before sharding.
     pub selection: Vec<CaseRef>,
@@ -24,7 +27,11 @@ pub struct Chosen {
 
 /// Sharding comes before `--failed`, so that one shard's run cannot move cases between the others.
 pub fn choose(args: &RunArgs) -> Result<Chosen> {
-    let (corpus, selection) = args.select.resolve()?;
+    let Selected {
+        project,
+        corpus,
+        cases: selection,
+    } = args.select.resolve()?;
     if let Some(notice) = corpus.skipped_notice() {
         console::note(notice);
     }
@@ -35,7 +42,7 @@ pub fn choose(args: &RunArgs) -> Result<Chosen> {
     let mut left_out = None;
     let mut notice = None;
     if args.failed {
-        let own = own_memory(args, &corpus);
+        let own = own_memory(args, &project, &corpus);
         let has_own = own.is_some();
         let memory = own.or_else(|| Memory::latest(&corpus.folder));
         notice = memory.as_ref().filter(|_| !has_own).map(borrowing_notice);
@@ -60,6 +67,7 @@ pub fn choose(args: &RunArgs) -> Result<Chosen> {
         ));
     }
     Ok(Chosen {
+        project,
         corpus,
         selection,
         cases,
@@ -68,13 +76,9 @@ pub fn choose(args: &RunArgs) -> Result<Chosen> {
     })
 }
 
-/// `None` if there is no binary, or if it has not run these cases. Nothing is fetched for this.
-fn own_memory(args: &RunArgs, corpus: &Corpus) -> Option<Memory> {
-    let request = args.binary.request();
-    if request.needs_fetch() {
-        return None;
-    }
-    let binary = request.resolve(&CancelToken::default()).ok()?;
+/// `None` if there is no binary, or if it has not run these cases. Nothing is run for this.
+fn own_memory(args: &RunArgs, project: &Project, corpus: &Corpus) -> Option<Memory> {
+    let binary = args.binary.named(project).ok()?.locate(corpus).ok()??;
     Memory::of(&corpus.folder, &binary).filter(|memory| !memory.is_empty())
 }
 

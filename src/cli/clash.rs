@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 
 use super::args::{KnownArgs, OpenArgs, ReportArgs, RunArgs, SinceArg, WriteKnownArg};
 use crate::disk::resolve_output;
+use crate::project::Project;
 
 /// A file that the command line names.
 struct Named {
@@ -22,21 +23,28 @@ enum Content {
     Record,
     KnownFailures,
     Program,
+    Settings,
 }
 
 #[derive(Default)]
 struct Files(Vec<Named>);
 
-pub fn check_run(args: &RunArgs, binary: &Path, reference: Option<&Path>) -> Result<()> {
+pub fn check_run(
+    args: &RunArgs,
+    project: &Project,
+    binary: &Path,
+    reference: Option<&Path>,
+) -> Result<()> {
     let mut files = Files::of(&args.report, &args.known, &args.write_known, &args.since);
-
+    files.add_project(project);
     files.add("the binary", Content::Program, false, Some(binary));
     files.add("the reference", Content::Program, false, reference);
     files.check()
 }
 
-pub fn check_open(args: &OpenArgs) -> Result<()> {
+pub fn check_open(args: &OpenArgs, project: &Project) -> Result<()> {
     let mut files = Files::of(&args.report, &args.known, &args.write_known, &args.since);
+    files.add_project(project);
     let reference = args.reference.reference.as_ref().map(Path::new);
     files.add("the reference", Content::Program, false, reference);
     for record in &args.records {
@@ -63,6 +71,31 @@ impl Files {
             files.add("--since", Content::Record, false, Some(record));
         }
         files
+    }
+
+    fn add_project(&mut self, project: &Project) {
+        self.add(
+            "the project file",
+            Content::Settings,
+            false,
+            project.file.as_deref(),
+        );
+        for (role, content, setting) in [
+            ("the project's binary", Content::Program, &project.bin),
+            (
+                "the project's reference",
+                Content::Program,
+                &project.reference,
+            ),
+            (
+                "the project's known failures",
+                Content::KnownFailures,
+                &project.known_failures,
+            ),
+        ] {
+            let path = setting.as_ref().map(|setting| project.path(setting));
+            self.add(role, content, false, path.as_deref());
+        }
     }
 
     fn add(&mut self, role: &'static str, content: Content, is_written: bool, path: Option<&Path>) {

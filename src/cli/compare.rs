@@ -4,8 +4,9 @@ use anyhow::{Result, anyhow, ensure};
 use parking_lot::Mutex;
 
 use super::args::CompareArgs;
+use super::binaries::NamedBinary;
+use super::settings::Selected;
 use super::{ExitStatus, console, settings};
-use crate::binary::BinaryRequest;
 use crate::compare::{Criterion, compare_case};
 use crate::explorer::{Launch, Source};
 use crate::report::Comparison;
@@ -18,16 +19,21 @@ pub fn compare(args: &CompareArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         (2..=8).contains(&args.bin.len()),
         "compare takes two to eight binaries: --bin A --bin B"
     );
-    let (corpus, cases) = args.select.resolve()?;
+    let Selected {
+        project,
+        corpus,
+        cases,
+    } = args.select.resolve()?;
     if let Some(notice) = corpus.skipped_notice() {
         console::note(notice);
     }
     let mut binaries = Vec::new();
-    for named in &args.bin {
-        let request = BinaryRequest::parse(named);
-        binaries.push(settings::resolve_binary(&request, cancel)?);
+    let wrapper = args.wrapper.find(&project)?;
+    for name in &args.bin {
+        let named = NamedBinary::typed(name, wrapper.clone(), &project);
+        binaries.push(named.resolve(&corpus, cancel)?);
     }
-    let options = args.sandbox.options();
+    let options = args.sandbox.options(&project);
     let criterion = if args.verdicts_only {
         Criterion::Verdicts
     } else {
@@ -39,11 +45,15 @@ pub fn compare(args: &CompareArgs, cancel: &CancelToken) -> Result<ExitStatus> {
             is_everything: false,
         };
         // A known failure is still a failure when binaries are set side by side.
+        let mut verdict_flags = args.sandbox.verdict_flags();
+        verdict_flags.extend(args.wrapper.flag(wrapper.as_ref()));
+        verdict_flags.extend(KnownPolicy::Off.flag());
         let launch = Launch {
+            verdict_flags,
             corpus: Some(corpus),
             binaries,
             criterion,
-            ..settings::launch(source, options, KnownPolicy::Off)
+            ..settings::launch(source, &project, options, KnownPolicy::Off)
         };
         return settings::explore(launch, cancel);
     }

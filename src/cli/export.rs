@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow, ensure};
 use super::{ExitStatus, console};
 use crate::corpus::{Corpus, bundled_tree};
 use crate::disk::write_tree;
+use crate::project::Project;
 use crate::text::{count, shell_word};
 
 pub fn export(folder: &Path) -> Result<ExitStatus> {
@@ -24,7 +25,10 @@ pub fn export(folder: &Path) -> Result<ExitStatus> {
         folder.display()
     );
     write_tree(&bundled_tree(), folder).map_err(unwritable)?;
-    let cases = count(Corpus::at(folder)?.cases()?.len(), "case");
+    let cases = count(
+        Corpus::at(folder, &Project::default())?.cases()?.len(),
+        "case",
+    );
     console::print(&format!(
         "wrote {cases}; use them with --cases {}\n",
         shell_word(&folder.to_string_lossy())

@@ -4,13 +4,16 @@ use anyhow::Result;
 
 use super::args::WriteKnownArg;
 use super::console;
+use crate::corpus::Layout;
 use crate::run::{Completeness, KnownFailuresWriter};
 use crate::text::count;
 
 impl WriteKnownArg {
-    pub fn open(&self) -> Result<Option<KnownFailuresWriter>> {
+    pub fn open(&self, layout: Layout) -> Result<Option<KnownFailuresWriter>> {
         let path = self.write_known_failures.as_deref();
-        Ok(path.map(KnownFailuresWriter::open).transpose()?)
+        Ok(path
+            .map(|path| KnownFailuresWriter::open(path, layout))
+            .transpose()?)
     }
 }
 

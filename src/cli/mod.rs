@@ -1,6 +1,7 @@
 //! The command line: flags, resolved once, and one file for each command.
 
 mod args;
+mod binaries;
 mod bless;
 mod changes;
 mod check;
@@ -8,6 +9,7 @@ mod choose;
 mod clash;
 mod compare;
 mod console;
+mod explore;
 mod export;
 mod known;
 mod manual;
@@ -73,7 +75,7 @@ fn dispatch(cli: Cli, cancel: &CancelToken) -> Result<ExitStatus> {
     match cli.command {
         None if cli.run.list => run::list(&cli.run),
         None if cli.watch.is_on() || (has_screen() && !cli.run.wants_report()) => {
-            run::explore(&cli.run, &cli.watch, cancel)
+            explore::explore(&cli.run, &cli.watch, cancel)
         }
         None => run::run(&cli.run, cancel),
         Some(Command::Run(args)) if args.list => run::list(&args),

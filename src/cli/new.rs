@@ -8,13 +8,12 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::args::NewArgs;
 use super::{ExitStatus, console, settings};
-use crate::author::{
-    NewCase, SilentSuccess, free_name, ignored_files, links_in, lint, lint_on_disk, listed,
-};
+use crate::author::{Linter, NewCase, SilentSuccess, free_name, links_in, listed, without_number};
 use crate::case::{Case, Rule, Step};
 use crate::corpus::{CaseRef, Corpus};
 use crate::disk::{Tree, read_bounded};
 use crate::format::{CaseSpec, Finding, FindingKind, LARGEST_CONTROL_FILE, read_initial_tree};
+use crate::project::Project;
 use crate::report::inert;
 use crate::run::{KnownPolicy, Plan};
 use crate::sandbox::CancelToken;
@@ -24,8 +23,8 @@ const MOST_LISTED: usize = 20;
 const LONGEST_LISTED: usize = 110;
 
 pub fn new(args: &NewArgs, cancel: &CancelToken) -> Result<ExitStatus> {
-    let folder = args.corpus.folder.clone().or_else(Corpus::nearest);
-    let folder = folder.unwrap_or_else(|| PathBuf::from("cases"));
+    let project = args.corpus.project()?;
+    let folder = corpus_folder(args, &project)?;
     let is_new_folder = !folder.exists();
     // Read first, in case `--from` is the folder in which `cases` is about to appear.
     let initial_tree = match &args.from {
@@ -38,7 +37,7 @@ pub fn new(args: &NewArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         let folder = folder.display();
         anyhow!("cannot create {folder}: {error}; pass --cases a writable folder")
     })?;
-    let written = write_case(args, initial_tree, &folder, cancel);
+    let written = write_case(args, &project, initial_tree, &folder, cancel);
     if written.is_err() && is_new_folder {
         // This fails, as it should, if anything has been put there since.
         let _ = fs::remove_dir(&folder);
@@ -46,16 +45,31 @@ pub fn new(args: &NewArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     written
 }
 
+/// It need not exist yet.
+fn corpus_folder(args: &NewArgs, project: &Project) -> Result<PathBuf> {
+    if let Some(folder) = &args.corpus.folder {
+        return Ok(folder.clone());
+    }
+    if let Some(cases) = &project.cases {
+        return Ok(project.path(cases));
+    }
+    let usual = || project.folder().unwrap_or(Path::new("")).join("cases");
+    Ok(Corpus::nearest(project)?.unwrap_or_else(usual))
+}
+
 fn write_case(
     args: &NewArgs,
+    project: &Project,
     initial_tree: Tree,
     folder: &Path,
     cancel: &CancelToken,
 ) -> Result<ExitStatus> {
-    let corpus = Arc::new(Corpus::at(folder)?);
+    let corpus = Arc::new(Corpus::at(folder, project)?);
     let spec = spec(args, initial_tree, &corpus)?;
-    let target = settings::target(&args.binary, &KnownPolicy::Off, &corpus, cancel)?;
-    let plan = Plan::new(corpus, Vec::new(), target, args.sandbox.options());
+    let target = args
+        .binary
+        .target(project, &KnownPolicy::Off, &corpus, cancel)?;
+    let plan = Plan::new(corpus, Vec::new(), target, args.sandbox.options(project));
     settings::announce(&plan)?;
     // Said first, as it may be the reason why no case can be written.
     if has_piped_stdin() {
@@ -111,7 +125,7 @@ fn spec(args: &NewArgs, initial_tree: Tree, corpus: &Corpus) -> Result<CaseSpec>
         steps.push(Step { arguments });
     }
     let name = free_name(&args.name, corpus)?;
-    let name_in_words = name.split('-').skip(1).collect::<Vec<_>>().join(" ");
+    let name_in_words = without_number(&name).replace('-', " ");
     Ok(CaseSpec {
         name,
         description: args.description.clone().unwrap_or(name_in_words),
@@ -163,9 +177,7 @@ fn print_notes(args: &NewArgs, new_case: &NewCase) {
 }
 
 fn print_findings(case: &Case, written: &CaseRef, corpus: &Corpus, cancel: &CancelToken) {
-    let mut findings = lint(case);
-    findings.extend(lint_on_disk(written, case, &ignored_files(corpus, cancel)));
-    for Finding { at, kind } in findings {
+    for Finding { at, kind } in Linter::of(corpus, cancel).findings(written, case) {
         if kind != FindingKind::UpstreamNeedsManifest {
             console::note(format!("{at}: {}; {}", kind.message(), kind.fix()));
         }

@@ -7,16 +7,18 @@ use anyhow::Result;
 use super::args::OpenArgs;
 use super::outputs::Outputs;
 use super::{ExitStatus, changes, clash, console, known, settings};
-use crate::corpus::{Corpus, Origin};
+use crate::corpus::{Corpus, Layout, Origin};
 use crate::explorer::{Launch, Source};
+use crate::project::Project;
 use crate::record::{Merged, Record, ResultStore, merge};
 use crate::report::Header;
 use crate::sandbox::CancelToken;
 
 pub fn open(args: &OpenArgs, cancel: &CancelToken) -> Result<ExitStatus> {
-    clash::check_open(args)?;
+    let project = args.corpus.project()?;
+    clash::check_open(args, &project)?;
     // With neither flag, the results keep the known failures that they were recorded with.
-    let store = ResultStore::new(args.known.policy().named_list()?);
+    let store = ResultStore::new(args.known.flagged().unwrap_or_default().named_list()?);
     let mut records = Vec::new();
     for path in &args.records {
         records.push(Record::open(path, &store)?);
@@ -24,17 +26,22 @@ pub fn open(args: &OpenArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     let merged = merge(records);
     let writes_list = args.write_known.write_known_failures.is_some();
     if super::has_screen() && !args.report.is_asked_for() && !writes_list {
-        explore(args, merged, cancel)
+        explore(args, &project, merged, cancel)
     } else {
-        report(args, &merged, cancel)
+        report(args, &project, &merged, cancel)
     }
 }
 
-fn explore(args: &OpenArgs, merged: Merged, cancel: &CancelToken) -> Result<ExitStatus> {
+fn explore(
+    args: &OpenArgs,
+    project: &Project,
+    merged: Merged,
+    cancel: &CancelToken,
+) -> Result<ExitStatus> {
     // A record is data from elsewhere, so the paths in it are never run or read.
     let corpus = match &args.corpus.folder {
-        Some(folder) => Some(Corpus::at(folder)?),
-        None => Corpus::locate(None).ok(),
+        Some(folder) => Some(Corpus::at(folder, project)?),
+        None => Corpus::locate(None, project).ok(),
     };
     let label = match &args.records[..] {
         [only] => format!("record {}", only.file_name().unwrap_or_default().display()),
@@ -43,18 +50,32 @@ fn explore(args: &OpenArgs, merged: Merged, cancel: &CancelToken) -> Result<Exit
     let source = Source::Record {
         label,
         merged: Box::new(merged),
-        binary: args.binary.request(),
     };
+    let named = args.binary.named(project)?;
+    let wrapper = named.wrapper.as_ref();
+    let known = args.known.policy(project)?;
+    let mut verdict_flags = args.sandbox.verdict_flags();
+    verdict_flags.extend(args.binary.wrapper.flag(wrapper));
+    verdict_flags.extend(args.known.flagged().and_then(|policy| policy.flag()));
     let launch = Launch {
         corpus: corpus.map(Arc::new),
-        reference: args.reference.resolve(cancel)?,
+        untried_binary: Some(named.request.clone()),
+        wrapper: wrapper.cloned(),
+        reference: args.reference.resolve(wrapper, cancel)?,
+        untried_reference: args.reference.of_project(project),
+        verdict_flags,
         since: args.since.open(None)?,
-        ..settings::launch(source, args.sandbox.options(), args.known.policy())
+        ..settings::launch(source, project, args.sandbox.options(project), known)
     };
     settings::explore(launch, cancel)
 }
 
-fn report(args: &OpenArgs, merged: &Merged, cancel: &CancelToken) -> Result<ExitStatus> {
+fn report(
+    args: &OpenArgs,
+    project: &Project,
+    merged: &Merged,
+    cancel: &CancelToken,
+) -> Result<ExitStatus> {
     console::note(format!("recorded with {}", merged.info.binary.describe()));
     for warning in &merged.warnings {
         console::note(warning);
@@ -67,8 +88,12 @@ fn report(args: &OpenArgs, merged: &Merged, cancel: &CancelToken) -> Result<Exit
         cases: merged.results.len(),
     };
     let since = args.since.open(args.report.record.as_deref())?;
+    let corpus = own_corpus(args, project);
     let mut counter = changes::counter(since.as_ref(), None);
-    let mut known_list = args.write_known.open()?;
+    let layout = corpus
+        .as_ref()
+        .map_or(Layout::Nested, |corpus| corpus.layout);
+    let mut known_list = args.write_known.open(layout)?;
     let mut outputs = Outputs::open(&args.report, header)?;
     for (index, stored) in merged.results.iter().enumerate() {
         if cancel.is_cancelled() {
@@ -86,18 +111,25 @@ fn report(args: &OpenArgs, merged: &Merged, cancel: &CancelToken) -> Result<Exit
     let exit = outputs.finish(&merged.completeness, &merged.gaps(), counter.changes());
     changes::note(&counter, since.as_ref());
     if let Some(known_list) = &known_list {
-        known::write(known_list, &all_cases(args, merged), &merged.completeness)?;
+        known::write(
+            known_list,
+            &all_cases(merged, corpus.as_ref()),
+            &merged.completeness,
+        )?;
     }
     exit
 }
 
-/// Those of the record, and any others that the user has on disk.
-fn all_cases(args: &OpenArgs, merged: &Merged) -> Vec<String> {
+/// The cases that the user has on disk. Only a list of known failures needs them.
+fn own_corpus(args: &OpenArgs, project: &Project) -> Option<Corpus> {
+    args.write_known.write_known_failures.as_ref()?;
+    let corpus = Corpus::locate(args.corpus.folder.as_deref(), project).ok()?;
+    (corpus.origin == Origin::Folder).then_some(corpus)
+}
+
+/// Those of the record, and any others on disk.
+fn all_cases(merged: &Merged, corpus: Option<&Corpus>) -> Vec<String> {
     let mut names: Vec<String> = merged.results.iter().map(|one| one.name.clone()).collect();
-    if let Ok(corpus) = Corpus::locate(args.corpus.folder.as_deref())
-        && corpus.origin == Origin::Folder
-    {
-        names.extend(corpus.case_names());
-    }
+    names.extend(corpus.into_iter().flat_map(Corpus::case_names));
     names
 }

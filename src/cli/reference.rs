@@ -7,21 +7,57 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::args::ReferenceArg;
-use super::{console, settings};
-use crate::binary::{Binary, BinaryRequest, ReferenceError};
+use super::binaries::{blame, request_in, while_fetching};
+use super::console;
+use crate::binary::{Binary, BinaryError, BinaryRequest, ReferenceError};
 use crate::corpus::CaseRef;
+use crate::project::Project;
 use crate::run::{Job, Options, Plan};
-use crate::sandbox::CancelToken;
+use crate::sandbox::{CancelToken, Wrapper};
 use crate::text::count;
 
 impl ReferenceArg {
-    pub fn resolve(&self, cancel: &CancelToken) -> Result<Option<Binary>> {
+    /// The one that the flag names.
+    pub fn resolve(
+        &self,
+        wrapper: Option<&Wrapper>,
+        cancel: &CancelToken,
+    ) -> Result<Option<Binary>> {
         let Some(named) = &self.reference else {
             return Ok(None);
         };
-        let binary = settings::resolve_binary(&BinaryRequest::parse(named), cancel);
+        let binary = resolve(&BinaryRequest::parse(named), wrapper, cancel);
         Ok(Some(binary.map_err(ReferenceError)?))
     }
+
+    /// The project's, if no flag replaces it. It is looked for only once it is needed.
+    pub fn of_project(&self, project: &Project) -> Option<BinaryRequest> {
+        let setting = project
+            .reference
+            .as_ref()
+            .filter(|_| self.reference.is_none());
+        Some(request_in(project, setting?))
+    }
+}
+
+fn resolve(
+    request: &BinaryRequest,
+    wrapper: Option<&Wrapper>,
+    cancel: &CancelToken,
+) -> Result<Binary, BinaryError> {
+    while_fetching(request, || request.resolve_as_reference(wrapper, cancel))
+}
+
+/// A reference changes no verdict, so a machine that lacks the project's gets only a note.
+pub fn of_project(
+    project: &Project,
+    wrapper: Option<&Wrapper>,
+    cancel: &CancelToken,
+) -> Option<Binary> {
+    let setting = project.reference.as_ref()?;
+    let binary = resolve(&request_in(project, setting), wrapper, cancel);
+    let note = |error: &BinaryError| console::note(blame("reference", project, setting, error));
+    binary.inspect_err(note).ok()
 }
 
 /// Runs the reference on the cases of `run` that failed. All that this says goes to stderr.

@@ -1,15 +1,13 @@
-//! `casebook`, `casebook --list` and `casebook run`.
+//! `casebook --list` and `casebook run`.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use parking_lot::Mutex;
 
-use super::args::{RunArgs, WatchArgs};
-use super::choose::{Chosen, choose};
+use super::args::RunArgs;
+use super::choose::choose;
 use super::outputs::{Entry, Outputs};
 use super::{ExitStatus, changes, clash, console, known, reference, settings};
-use crate::binary::BinaryRequest;
 use crate::corpus::CaseRef;
-use crate::explorer::{Launch, Source};
 use crate::record::{Memory, MemoryWriter};
 use crate::report::{Header, ReportFormat};
 use crate::run::{
@@ -29,53 +27,17 @@ pub fn list(args: &RunArgs) -> Result<ExitStatus> {
     Ok(ExitStatus::AsExpected)
 }
 
-pub fn explore(args: &RunArgs, watch: &WatchArgs, cancel: &CancelToken) -> Result<ExitStatus> {
-    let watch_paths = watch.paths()?;
-    if !super::has_screen() {
-        bail!("--watch opens the explorer, which needs a terminal; use `casebook run` without it");
-    }
-    let Chosen {
-        corpus,
-        cases,
-        notice,
-        ..
-    } = choose(args)?;
-    let request = args.binary.request();
-    // With no binary at all the cases can still be browsed, but one that was named must be there.
-    let binary = if request == BinaryRequest::Default {
-        request.resolve(cancel).ok()
-    } else {
-        Some(settings::resolve_binary(&request, cancel)?)
-    };
-    let known = args.known.policy();
-    known.check()?;
-    let is_everything = args.select.names.is_empty()
-        && args.select.tags.is_empty()
-        && !args.failed
-        && args.shard.is_none();
-    let source = Source::Corpus {
-        cases,
-        is_everything,
-    };
-    let launch = Launch {
-        corpus: Some(corpus),
-        binaries: binary.into_iter().collect(),
-        reference: args.reference.resolve(cancel)?,
-        since: args.since.open(None)?,
-        notice,
-        watch: watch.is_on(),
-        watch_paths,
-        ..settings::launch(source, args.options(), known)
-    };
-    settings::explore(launch, cancel)
-}
-
 pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     let chosen = choose(args)?;
-    let mut target = settings::target(&args.binary, &args.known.policy(), &chosen.corpus, cancel)?;
-    let reference = args.reference.resolve(cancel)?;
+    let project = &chosen.project;
+    let policy = args.known_policy(project)?;
+    let mut target = args
+        .binary
+        .target(project, &policy, &chosen.corpus, cancel)?;
+    let wrapper = target.binary.wrapper.clone();
+    let mut reference = args.reference.resolve(wrapper.as_ref(), cancel)?;
     let reference_path = reference.as_ref().map(|binary| binary.path.as_path());
-    clash::check_run(args, &target.binary.path, reference_path)?;
+    clash::check_run(args, project, &target.binary.path, reference_path)?;
     let since = args.since.open(args.report.record.as_deref())?;
     if names_the_binary(args) && target.binary.version.is_none() {
         target.binary.ask_version(cancel);
@@ -88,9 +50,9 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     );
     let options = Options {
         snapshots: args.report.record.is_some(),
-        ..args.options()
+        ..args.options(project)
     };
-    let known_list = args.write_known.open()?;
+    let known_list = args.write_known.open(chosen.corpus.layout)?;
     let plan = Plan::new(chosen.corpus, chosen.cases, target, options);
     settings::announce(&plan)?;
     let cases = count(plan.cases.len(), "case");
@@ -128,6 +90,9 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         known::write(known_list, &plan.corpus.case_names(), &completeness)?;
     }
     // Last, so that nothing which the reference does can reach a report.
+    if reference.is_none() && !writers.failed.is_empty() && !cancel.is_cancelled() {
+        reference = reference::of_project(project, wrapper.as_ref(), cancel);
+    }
     if let Some(binary) = reference {
         reference::note_verdicts(binary, &plan, writers.failed, cancel);
     }
@@ -160,7 +125,7 @@ fn names_the_binary(args: &RunArgs) -> bool {
 }
 
 fn suggest_explorer(args: &RunArgs) {
-    let flags = settings::verdict_flags(&args.options(), &args.known.policy());
+    let flags = args.verdict_flags();
     let mut words = vec!["--failed"];
     words.extend(flags.iter().map(String::as_str));
     let reference = args.reference.reference.as_ref();

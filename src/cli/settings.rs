@@ -1,81 +1,95 @@
-//! From flags and the environment to the values that the program works with.
+//! From flags and the project file to the values that the program works with.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf, is_separator};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use clap::CommandFactory;
 
 use super::args::{
-    BinaryArg, Cli, CorpusArg, DEFAULT_TIMEOUT, KnownArgs, ReportArgs, RunArgs, SandboxArgs,
-    SelectArgs, WatchArgs,
+    BinaryArg, Cli, CorpusArg, KnownArgs, ReportArgs, RunArgs, SandboxArgs, SelectArgs, WatchArgs,
 };
 use super::{ExitStatus, console};
-use crate::binary::{Binary, BinaryError, BinaryRequest};
 use crate::compare::Criterion;
-use crate::corpus::{CaseRef, Corpus, Selection};
+use crate::corpus::{CaseRef, Corpus, NamedFolder, Selection};
+use crate::disk::resolve_output;
 use crate::explorer::{self, Launch, Source};
-use crate::format;
-use crate::run::{KnownPolicy, Options, Plan, Target};
+use crate::project::Project;
+use crate::run::{KnownPolicy, Options, Plan};
 use crate::sandbox::{CancelToken, EnvMode, EnvPolicy};
 use crate::text::shell_line;
 
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// The search starts in the folder of cases if the user has named one. It says what it finds.
+fn find_project(cases: Option<&Path>) -> Result<Project> {
+    let project = Project::find(cases.unwrap_or(Path::new(".")))?;
+    if let Some(file) = project.label() {
+        console::note(format!("using {file}"));
+    }
+    Ok(project)
+}
+
+impl CorpusArg {
+    pub fn project(&self) -> Result<Project> {
+        find_project(self.folder.as_deref())
+    }
+}
+
+pub struct Selected {
+    pub project: Project,
+    pub corpus: Arc<Corpus>,
+    pub cases: Vec<CaseRef>,
+}
+
 impl SelectArgs {
-    pub fn selection(&self) -> Selection {
-        Selection {
+    pub fn resolve(&self) -> Result<Selected> {
+        let given = self.corpus.folder.as_deref();
+        let named = NamedFolder::among(&self.names).filter(|_| given.is_none());
+        let project = find_project(given.or(named.as_ref().map(NamedFolder::holder)))?;
+        let corpus = match named {
+            Some(named) => named.corpus(&project)?,
+            None => Corpus::locate(given, &project)?,
+        };
+        let selection = Selection {
             selectors: self.names.clone(),
             tags: self.tags.clone(),
+        };
+        let selected = selection.apply(&corpus).or_else(|error| {
+            self.check_for_command()?;
+            Err(anyhow::Error::from(error))
+        })?;
+        for notice in selected.notices {
+            console::note(notice);
         }
+        Ok(Selected {
+            project,
+            corpus: Arc::new(corpus),
+            cases: selected.cases,
+        })
     }
 
-    pub fn resolve(&self) -> Result<(Arc<Corpus>, Vec<CaseRef>)> {
-        if let Some(command) = self
-            .names
-            .first()
-            .filter(|name| Cli::command().find_subcommand(name).is_some())
-        {
+    fn check_for_command(&self) -> Result<()> {
+        let is_command = |name: &&String| Cli::command().find_subcommand(name).is_some();
+        if let Some(command) = self.names.first().filter(is_command) {
             bail!(
                 "`{command}` is a command, so it goes before the options: casebook {command} ..."
             );
         }
-        // A path to a case says where its corpus is.
-        let is_path_to_case = |name: &&String| {
-            name.trim_end_matches(is_separator).contains(is_separator)
-                && format::resembles_case(Path::new(name))
-        };
-        let holder = self
-            .names
-            .iter()
-            .find(is_path_to_case)
-            .and_then(|name| Path::new(name).parent());
-        let corpus = Corpus::locate(self.corpus.folder.as_deref().or(holder))?;
-        let selected = self.selection().apply(&corpus)?;
-        for notice in selected.notices {
-            console::note(notice);
-        }
-        Ok((Arc::new(corpus), selected.cases))
-    }
-}
-
-impl BinaryArg {
-    pub fn request(&self) -> BinaryRequest {
-        let named = self
-            .bin
-            .clone()
-            .or_else(|| std::env::var_os("CONFORMANCE_BIN").filter(|value| !value.is_empty()));
-        named.map_or(BinaryRequest::Default, |named| BinaryRequest::parse(&named))
+        Ok(())
     }
 }
 
 impl SandboxArgs {
-    pub fn options(&self) -> Options {
+    pub fn options(&self, project: &Project) -> Options {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let jobs = self.jobs.map_or_else(cores, usize::from);
         Options {
             jobs,
-            timeout: self.timeout,
-            env: self.env_policy(),
+            timeout: self.timeout.or(project.timeout).unwrap_or(DEFAULT_TIMEOUT),
+            env: self.env_policy(project),
             keep: false,
             fail_fast: false,
             repeat: 1,
@@ -83,28 +97,44 @@ impl SandboxArgs {
         }
     }
 
-    fn env_policy(&self) -> EnvPolicy {
+    fn env_policy(&self, project: &Project) -> EnvPolicy {
         let mode = if self.inherit_env {
             EnvMode::Inherit
-        } else if self.clean_env {
+        } else if self.clean_env || project.env.clean {
             EnvMode::Clean
         } else {
             EnvMode::Default
         };
         EnvPolicy {
             mode,
-            ..EnvPolicy::default()
+            pass: project.env.pass.clone(),
+            set: project.env.set.clone(),
         }
+    }
+
+    /// Those of its flags without which another run could reach another verdict.
+    pub fn verdict_flags(&self) -> Vec<String> {
+        let timeout = self
+            .timeout
+            .map(|time| format!("--timeout={}", time.as_secs_f64()));
+        let mode = self.env_policy(&Project::default()).mode.flag();
+        timeout.into_iter().chain(mode.map(str::to_owned)).collect()
     }
 }
 
 impl KnownArgs {
-    pub fn policy(&self) -> KnownPolicy {
-        match &self.known_failures {
-            Some(path) => KnownPolicy::File(path.clone()),
-            None if self.no_known_failures => KnownPolicy::Off,
-            None => KnownPolicy::Automatic,
-        }
+    /// What the flags alone ask for.
+    pub fn flagged(&self) -> Option<KnownPolicy> {
+        let off = self.no_known_failures.then_some(KnownPolicy::Off);
+        self.known_failures.clone().map(KnownPolicy::File).or(off)
+    }
+
+    pub fn policy(&self, project: &Project) -> Result<KnownPolicy> {
+        Ok(match (self.flagged(), &project.known_failures) {
+            (Some(flagged), _) => flagged,
+            (None, Some(list)) => KnownPolicy::File(project.existing_path(list)?),
+            (None, None) => KnownPolicy::Automatic,
+        })
     }
 }
 
@@ -119,8 +149,12 @@ impl WatchArgs {
         self.watch || !self.watch_paths.is_empty()
     }
 
-    pub fn paths(&self) -> Result<Vec<PathBuf>> {
+    /// The project's paths are for when watching is on. They do not turn it on.
+    pub fn paths(&self, project: &Project) -> Result<Vec<PathBuf>> {
         let mut paths = Vec::new();
+        for setting in project.watch.iter().filter(|_| self.watch_paths.is_empty()) {
+            paths.push(project.existing_path(setting)?);
+        }
         for path in &self.watch_paths {
             if let Err(error) = path.metadata() {
                 let path = path.display();
@@ -139,38 +173,35 @@ impl RunArgs {
         self.report.is_asked_for() || self.write_known.write_known_failures.is_some()
     }
 
-    pub fn options(&self) -> Options {
+    /// A list that is still to be written excuses nothing.
+    pub fn known_policy(&self, project: &Project) -> Result<KnownPolicy> {
+        let written = self.write_known.write_known_failures.as_deref();
+        if let (Some(list), Some(written)) = (&project.known_failures, written)
+            && !written.exists()
+            && resolve_output(written) == resolve_output(&project.path(list))
+        {
+            return Ok(self.known.flagged().unwrap_or(KnownPolicy::Off));
+        }
+        self.known.policy(project)
+    }
+
+    pub fn verdict_flags(&self) -> Vec<String> {
+        let mut flags = self.sandbox.verdict_flags();
+        if self.repeat > 1 {
+            flags.push(format!("--repeat={}", self.repeat));
+        }
+        flags.extend(self.known.flagged().and_then(|policy| policy.flag()));
+        flags
+    }
+
+    pub fn options(&self, project: &Project) -> Options {
         Options {
             keep: self.keep,
             fail_fast: self.fail_fast,
             repeat: self.repeat,
-            ..self.sandbox.options()
+            ..self.sandbox.options(project)
         }
     }
-}
-
-/// Fetches the binary if need be, and shows a spinner meanwhile.
-pub fn resolve_binary(
-    request: &BinaryRequest,
-    cancel: &CancelToken,
-) -> Result<Binary, BinaryError> {
-    if request.needs_fetch() {
-        let message = format!("fetching {request}; this happens once");
-        console::with_spinner(message, || request.resolve(cancel))
-    } else {
-        request.resolve(cancel)
-    }
-}
-
-/// The usual case: one binary, named by the flags.
-pub fn target(
-    binary: &BinaryArg,
-    policy: &KnownPolicy,
-    corpus: &Corpus,
-    cancel: &CancelToken,
-) -> Result<Target> {
-    let binary = resolve_binary(&binary.request(), cancel)?;
-    Ok(policy.target(corpus, binary, cancel)?)
 }
 
 /// Checks that a plan can run, and says on stderr what it will test.
@@ -186,19 +217,24 @@ pub fn announce(plan: &Plan) -> Result<()> {
 }
 
 /// How to open the explorer, so far with no corpus and no binary.
-pub fn launch(source: Source, options: Options, known: KnownPolicy) -> Launch {
+pub fn launch(source: Source, project: &Project, options: Options, known: KnownPolicy) -> Launch {
     Launch {
         source,
         corpus: None,
+        project_file: project.label(),
         binaries: Vec::new(),
+        untried_binary: None,
+        wrapper: None,
+        may_ask_versions: true,
         criterion: Criterion::default(),
         reference: None,
+        untried_reference: None,
         since: None,
         notice: None,
         watch: false,
         watch_paths: Vec::new(),
         has_colour: console::is_coloured(),
-        verdict_flags: verdict_flags(&options, &known),
+        verdict_flags: Vec::new(),
         known,
         options,
     }
@@ -210,27 +246,15 @@ pub fn explore(launch: Launch, cancel: &CancelToken) -> Result<ExitStatus> {
     Ok(ExitStatus::AsExpected)
 }
 
-/// The flags without which another run could reach another verdict.
-pub fn verdict_flags(options: &Options, known: &KnownPolicy) -> Vec<String> {
-    let mut flags = Vec::new();
-    let timeout = options.timeout.as_secs_f64().to_string();
-    if timeout != DEFAULT_TIMEOUT {
-        flags.push(format!("--timeout={timeout}"));
-    }
-    flags.extend(options.env.mode.flag().map(str::to_owned));
-    if options.repeat > 1 {
-        flags.push(format!("--repeat={}", options.repeat));
-    }
-    flags.extend(known.flag());
-    flags
-}
-
 /// A command to suggest, for the same binary and cases as this one.
 pub fn command_line(words: &[&str], binary: &BinaryArg, corpus: &CorpusArg) -> String {
     let mut line = vec![Cow::Borrowed("casebook")];
     line.extend(words.iter().copied().map(Cow::Borrowed));
     if let Some(bin) = &binary.bin {
         line.extend(["--bin".into(), bin.to_string_lossy()]);
+    }
+    if let Some(wrapper) = &binary.wrapper.wrapper {
+        line.push(format!("--wrapper={wrapper}").into());
     }
     if let Some(folder) = &corpus.folder {
         line.extend(["--cases".into(), folder.to_string_lossy()]);

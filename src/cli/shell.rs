@@ -4,8 +4,9 @@ use std::io::{IsTerminal, stdin};
 
 use anyhow::{Result, anyhow, bail};
 
+use super::ExitStatus;
 use super::args::{SelectArgs, ShellArgs};
-use super::{ExitStatus, settings};
+use super::settings::Selected;
 use crate::corpus::CaseRef;
 use crate::observation::Halt;
 use crate::run::{Options, Plan};
@@ -19,7 +20,11 @@ pub fn shell(args: &ShellArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         corpus: args.corpus.clone(),
         tags: Vec::new(),
     };
-    let (corpus, cases) = select.resolve()?;
+    let Selected {
+        project,
+        corpus,
+        cases,
+    } = select.resolve()?;
     let case_ref = match &cases[..] {
         [only] => only.clone(),
         several => bail!(
@@ -29,10 +34,10 @@ pub fn shell(args: &ShellArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         ),
     };
     let stop = stop(&case_ref, args.step)?;
-    let binary = settings::resolve_binary(&args.binary.request(), cancel)?;
+    let binary = args.binary.named(&project)?.resolve(&corpus, cancel)?;
     let options = Options {
         snapshots: false,
-        ..args.sandbox.options()
+        ..args.sandbox.options(&project)
     };
     let plan = Plan::new(corpus, cases, binary.into(), options);
     plan.check_ready()?;

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::args::ShowArgs;
+use super::settings::Selected;
 use super::{ExitStatus, console};
 use crate::report::Specification;
 use crate::sandbox::CancelToken;
@@ -12,7 +13,7 @@ use crate::text::{count, visible, width};
 const WIDEST_NAME_COLUMN: usize = 48;
 
 pub fn show(args: &ShowArgs, cancel: &CancelToken) -> Result<ExitStatus> {
-    let (corpus, cases) = args.select.resolve()?;
+    let Selected { corpus, cases, .. } = args.select.resolve()?;
     if let Some(notice) = corpus.skipped_notice() {
         console::note(notice);
     }

@@ -8,7 +8,7 @@ use crate::corpus::{TagCounts, readable_tags};
 use crate::text::{count, visible};
 
 pub fn tags(args: &SelectArgs) -> Result<ExitStatus> {
-    let (_corpus, cases) = args.resolve()?;
+    let cases = args.resolve()?.cases;
     let mut counts = TagCounts::default();
     let mut untagged = 0;
     let mut has_unreadable = false;

@@ -15,15 +15,24 @@ pub struct CaseRef {
 }
 
 impl CaseRef {
+    pub(super) fn new(name: String, folder: PathBuf, format: FormatId) -> Self {
+        Self {
+            name,
+            folder,
+            format,
+        }
+    }
+
+    /// `prefix` is the path of the entry's folder in the corpus, with a final `/`.
+    pub(super) fn name_of(entry: &DirEntry, prefix: &str) -> String {
+        let name = entry.file_name().into_string();
+        prefix.to_owned() + &name.unwrap_or_else(|raw| visible(raw.as_encoded_bytes()))
+    }
+
     /// `None` if this entry of a corpus folder is not a case.
     pub(super) fn from_entry(entry: &DirEntry) -> Option<Self> {
         let format = format::recognize(entry)?;
-        let name = entry.file_name().into_string();
-        Some(Self {
-            name: name.unwrap_or_else(|raw| visible(raw.as_encoded_bytes())),
-            folder: entry.path(),
-            format,
-        })
+        Some(Self::new(Self::name_of(entry, ""), entry.path(), format))
     }
 
     /// A case that cannot be read comes back broken, so that it fails and hides no other.
@@ -46,4 +55,15 @@ impl CaseRef {
     pub fn needs_git(&self) -> bool {
         format::get(self.format).needs_git(&self.folder)
     }
+}
+
+/// The folder that a case lies in, which is empty at the top of the corpus, and its own name.
+pub fn split_name(name: &str) -> (&str, &str) {
+    name.rsplit_once('/').unwrap_or(("", name))
+}
+
+/// Whether the case of this name lies anywhere below that folder of the corpus.
+pub fn is_below(name: &str, folder: &str) -> bool {
+    let rest = name.strip_prefix(folder);
+    rest.is_some_and(|rest| rest.starts_with('/'))
 }

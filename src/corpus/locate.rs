@@ -1,12 +1,26 @@
-//! Finding the folder of cases, and the cases in it.
+//! A folder of cases, and the cases in it.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::{CaseRef, bundle, skipped};
+use super::{CaseRef, bundle, nested, skipped};
+use crate::case::FormatId;
 use crate::disk::{ScratchDir, TreePath};
-use crate::format;
+use crate::format::{self, Part};
+use crate::git_a2a;
+use crate::project::{Project, ProjectError};
 use crate::text::visible;
+
+/// How many folders are looked at to tell which program a corpus is for.
+const MOST_SAMPLED: usize = 100;
+
+/// Where cases may lie, and what they may be called.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layout {
+    /// At the top, and with a number in front, as protocol 2 has it.
+    Flat,
+    Nested,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Origin {
@@ -18,6 +32,9 @@ pub enum Origin {
 pub struct Corpus {
     pub folder: PathBuf,
     pub origin: Origin,
+    pub layout: Layout,
+    /// A project file keeps the corpus nested, whatever is put at its top.
+    pub has_project: bool,
     /// Holds the bundled corpus where there is no cache to unpack it into.
     _scratch: Option<ScratchDir>,
 }
@@ -37,53 +54,40 @@ pub enum CorpusError {
         "the bundled cases are read-only; write them out with `casebook export DIR`, and edit those"
     )]
     ReadOnly,
+    #[error(transparent)]
+    Project(#[from] ProjectError),
 }
 
 impl Corpus {
-    /// The `given` folder, or else the nearest folder of cases, or else the bundled cases.
-    pub fn locate(given: Option<&Path>) -> Result<Self, CorpusError> {
-        match given.map(Path::to_owned).or_else(Self::nearest) {
-            Some(folder) => Self::at(&folder),
-            None => Self::bundled(),
-        }
-    }
-
-    /// Looks from the current folder upward, and last in the current folder itself.
-    pub fn nearest() -> Option<PathBuf> {
-        let here = std::env::current_dir().ok()?;
-        for parent in here.ancestors() {
-            for folder in [
-                parent.join("conformance").join("cases"),
-                parent.join("cases"),
-            ] {
-                if readable_cases(&folder).next().is_some() || !skipped::find(&folder).is_empty() {
-                    return Some(folder);
-                }
-            }
-        }
-        is_meant_as_corpus(&here).then_some(here)
-    }
-
-    pub fn at(folder: &Path) -> Result<Self, CorpusError> {
+    pub fn at(folder: &Path, project: &Project) -> Result<Self, CorpusError> {
         let resolved = dunce::canonicalize(folder).map_err(|error| CorpusError::Unreadable {
             folder: folder.to_owned(),
             error,
         })?;
         // A `new` or a `bless` that was killed may have left a draft here.
         crate::disk::sweep(&resolved);
+        let has_project = project.file.is_some();
+        let is_flat = !has_project && has_case_at_top(&resolved);
         Ok(Self {
             folder: resolve_parent_only(folder).unwrap_or(resolved),
             origin: Origin::Folder,
+            layout: if is_flat {
+                Layout::Flat
+            } else {
+                Layout::Nested
+            },
+            has_project,
             _scratch: None,
         })
     }
 
-    fn bundled() -> Result<Self, CorpusError> {
+    pub(super) fn bundled() -> Result<Self, CorpusError> {
         let unpacked = bundle::unpack().map_err(CorpusError::Unpack)?;
+        let corpus = Self::at(&unpacked.folder, &Project::default())?;
         Ok(Self {
-            folder: Self::at(&unpacked.folder)?.folder,
             origin: Origin::Bundled,
             _scratch: unpacked.scratch,
+            ..corpus
         })
     }
 
@@ -92,6 +96,12 @@ impl Corpus {
             Origin::Bundled => Err(CorpusError::ReadOnly),
             Origin::Folder => Ok(()),
         }
+    }
+
+    /// Whether `path` leads to the corpus's folder, or to one above it.
+    pub fn lies_within(&self, path: &Path) -> bool {
+        let real = [&*self.folder, path].map(dunce::canonicalize);
+        matches!(real, [Ok(own), Ok(other)] if own.starts_with(&other))
     }
 
     /// The value of `<CORPUS_ROOT>`.
@@ -111,8 +121,13 @@ impl Corpus {
             error,
         };
         let mut cases = Vec::new();
-        for entry in fs::read_dir(&self.folder).map_err(unreadable)? {
-            cases.extend(CaseRef::from_entry(&entry.map_err(unreadable)?));
+        match self.layout {
+            Layout::Nested => cases = nested::cases(&self.folder)?,
+            Layout::Flat => {
+                for entry in fs::read_dir(&self.folder).map_err(unreadable)? {
+                    cases.extend(CaseRef::from_entry(&entry.map_err(unreadable)?));
+                }
+            }
         }
         cases.sort_unstable_by(|one, other| one.name.cmp(&other.name));
         Ok(cases)
@@ -124,14 +139,25 @@ impl Corpus {
         cases.into_iter().map(|case| case.name).collect()
     }
 
-    /// The folders that look like cases, but are misnamed or nested and so never run.
+    /// The folders that look like cases, but never run because of their name or their place.
     pub fn skipped_folders(&self) -> Vec<TreePath> {
-        skipped::find(&self.folder)
+        match self.layout {
+            Layout::Flat => skipped::find(&self.folder),
+            Layout::Nested => skipped::inside(&self.cases().unwrap_or_default()),
+        }
+    }
+
+    /// Whether these are git-a2a's cases, so that advice about its releases and its runner applies.
+    pub fn is_for_git_a2a(&self) -> bool {
+        let manifest = TreePath::new(git_a2a::MANIFEST);
+        let place = format::get(FormatId::Protocol2).location(Part::InitialFile(&manifest));
+        let mut folders = skipped::visible_entries(&self.folder).take(MOST_SAMPLED);
+        self.origin == Origin::Bundled || folders.any(|one| place.file.under(&one.path()).exists())
     }
 
     /// Names those folders, if there are any.
     pub fn skipped_notice(&self) -> Option<String> {
-        skipped::notice(&self.skipped_folders())
+        skipped::notice(&self.skipped_folders(), self.layout)
     }
 
     /// The folder as seen from the current one, if it lies below that.
@@ -156,31 +182,14 @@ impl Corpus {
     }
 }
 
-/// Whether a folder of any name holds cases, or groups of them. Most folders hold neither, and in
-/// those the bundled cases are meant.
-fn is_meant_as_corpus(folder: &Path) -> bool {
-    let is_grouped_case = |entry: fs::DirEntry| {
-        let name = entry.file_name();
-        let is_numbered = name
-            .as_encoded_bytes()
-            .first()
-            .is_some_and(u8::is_ascii_digit);
-        // A copy of the bundled cases is no sign that other cases are meant.
-        is_numbered && format::resembles_case(&entry.path()) && !bundle::has_case(&name)
-    };
-    skipped::visible_entries(folder).any(|entry| {
-        let path = entry.path();
-        format::resembles_case(&path) || skipped::visible_entries(&path).any(is_grouped_case)
-    })
-}
-
-fn readable_cases(folder: &Path) -> impl Iterator<Item = CaseRef> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter_map(|entry| CaseRef::from_entry(&entry))
+pub(super) fn has_case_at_top(folder: &Path) -> bool {
+    let entries = skipped::visible_entries(folder);
+    let mut cases = entries.filter_map(|entry| CaseRef::from_entry(&entry));
+    cases.any(|case| !nested::is_group(&case.folder))
 }
 
 /// `<CORPUS_ROOT>` is the parent of `cases` as it was named, even if `cases` is a link.
-fn resolve_parent_only(folder: &Path) -> Option<PathBuf> {
+pub(super) fn resolve_parent_only(folder: &Path) -> Option<PathBuf> {
     let absolute = std::path::absolute(folder).ok()?;
     let parent = dunce::canonicalize(absolute.parent()?).ok()?;
     Some(parent.join(absolute.file_name()?))

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, is_separator};
 
+use super::locate::resolve_parent_only;
 use super::tags::{NegationInList, TagCondition, TagCounts, readable_tags};
-use super::{CaseRef, Corpus, CorpusError, InvalidGlob, NamePattern, RangeError};
+use super::{CaseRef, Corpus, CorpusError, InvalidGlob, NamePattern, RangeError, is_below};
 use crate::text::nearest;
 
 #[derive(Clone, Debug, Default)]
@@ -21,10 +22,9 @@ pub enum SelectError {
     Corpus(#[from] CorpusError),
     #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "))]
     Unmatched(Vec<Unmatched>),
-    #[error("{corpus} holds no case that can run; {skipped}; pass --cases to use another folder")]
-    OnlySkipped { corpus: String, skipped: String },
+
     #[error(
-        "{0} holds no case; a case is a folder named like 010-example, \
+        "{0} holds no case; a case is a folder with a `command` file in it, \
          and `casebook new` writes one"
     )]
     NoCases(String),
@@ -68,14 +68,7 @@ impl Selection {
     pub fn apply(&self, corpus: &Corpus) -> Result<Selected, SelectError> {
         let all = corpus.cases()?;
         if all.is_empty() {
-            let label = corpus.label();
-            return Err(match corpus.skipped_notice() {
-                Some(skipped) => SelectError::OnlySkipped {
-                    corpus: label,
-                    skipped,
-                },
-                None => SelectError::NoCases(label),
-            });
+            return Err(SelectError::NoCases(corpus.label()));
         }
         let named = self.named_cases(&all, corpus)?;
         let mut cases = all.clone();
@@ -154,23 +147,24 @@ fn unknown_tag(tag: &str, in_use: &TagCounts) -> String {
     }
 }
 
-/// The cases that one selector stands for. A case's name wins over any other meaning.
+/// The cases that one selector stands for. The name of a case or a folder wins over any other meaning.
 fn select<'a>(
     selector: &str,
     cases: &'a [CaseRef],
     corpus: &Corpus,
 ) -> Result<Vec<&'a CaseRef>, Unmatched> {
-    if let Some(case) = by_name(selector.trim_end_matches(is_separator), cases) {
-        return Ok(vec![case]);
+    let named = at_or_below(Path::new(selector), cases);
+    if !named.is_empty() {
+        return Ok(named);
     }
     let is_path = selector == "." || selector.contains(is_separator);
     if is_path && let Ok(target) = dunce::canonicalize(selector) {
-        let case = by_path(Path::new(selector), &target, cases);
-        let case = case.ok_or_else(|| Unmatched::Path {
-            path: selector.to_owned(),
-            corpus: corpus.label(),
-        })?;
-        return Ok(vec![case]);
+        let found = by_path(Path::new(selector), &target, cases, corpus);
+        if found.is_empty() {
+            let (path, corpus) = (selector.to_owned(), corpus.label());
+            return Err(Unmatched::Path { path, corpus });
+        }
+        return Ok(found);
     }
     let pattern = NamePattern::parse(selector).map_err(Unmatched::Glob)?;
     let is_match = |case: &&CaseRef| pattern.matches(&case.name);
@@ -182,7 +176,8 @@ fn select<'a>(
         }
         return Err(Unmatched::Name {
             name: selector.to_owned(),
-            likely: nearest(selector, names).map(str::to_owned),
+            likely: nearest(selector, names.clone().chain(names.flat_map(folders_of)))
+                .map(str::to_owned),
         });
     }
     Ok(found)
@@ -193,10 +188,42 @@ fn by_name<'a>(name: &str, cases: &'a [CaseRef]) -> Option<&'a CaseRef> {
     cases.get(index.ok()?)
 }
 
+/// The case, or the cases of the folder, at this path within the corpus.
+fn at_or_below<'a>(path: &Path, cases: &'a [CaseRef]) -> Vec<&'a CaseRef> {
+    let name = path.to_string_lossy().replace(is_separator, "/");
+    let name = name.trim_end_matches('/');
+    match by_name(name, cases) {
+        Some(case) => vec![case],
+        None => cases
+            .iter()
+            .filter(|one| is_below(&one.name, name))
+            .collect(),
+    }
+}
+
+fn folders_of(name: &str) -> impl Iterator<Item = &str> {
+    name.match_indices('/').map(|(end, _)| &name[..end])
+}
+
 /// `target` is where `path` leads, with links resolved.
-fn by_path<'a>(path: &Path, target: &Path, cases: &'a [CaseRef]) -> Option<&'a CaseRef> {
-    let name = path.file_name().or(target.file_name())?;
-    let case = by_name(&name.to_string_lossy(), cases)?;
-    let is_same_folder = dunce::canonicalize(&case.folder).ok()? == target;
-    is_same_folder.then_some(case)
+fn by_path<'a>(
+    path: &Path,
+    target: &Path,
+    cases: &'a [CaseRef],
+    corpus: &Corpus,
+) -> Vec<&'a CaseRef> {
+    if corpus.lies_within(target) {
+        return cases.iter().collect();
+    }
+    let real_corpus = dunce::canonicalize(&corpus.folder).unwrap_or(corpus.folder.clone());
+    // A case that is a link is known by the link's name.
+    let path = resolve_parent_only(path).unwrap_or(target.to_owned());
+    if let Ok(within) = path.strip_prefix(&real_corpus) {
+        return at_or_below(within, cases);
+    }
+    let is_same_folder = |case: &&CaseRef| {
+        case.folder.file_name() == path.file_name()
+            && dunce::canonicalize(&case.folder).is_ok_and(|own| own == target)
+    };
+    cases.iter().filter(is_same_folder).collect()
 }

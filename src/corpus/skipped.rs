@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::fs;
 use std::path::Path;
 
+use super::{CaseRef, Layout};
 use crate::disk::TreePath;
 use crate::format;
 use crate::text::count;
@@ -36,6 +37,24 @@ pub fn find(corpus: &Path) -> Vec<TreePath> {
     skipped
 }
 
+/// Those that lie directly inside one of the `cases`, apart from its own data.
+pub fn inside(cases: &[CaseRef]) -> Vec<TreePath> {
+    let mut skipped = Vec::new();
+    for case in cases.iter().take(MOST_VISITED) {
+        for entry in visible_entries(&case.folder) {
+            let name = entry.file_name();
+            let name = name.as_encoded_bytes();
+            let is_file = entry.file_type().is_ok_and(|kind| kind.is_file());
+            let is_own = is_file || format::get(case.format).holds_data(name);
+            if !is_own && format::resembles_case(&entry.path()) {
+                skipped.push(TreePath::new(case.name.as_str()).join(name));
+            }
+        }
+    }
+    skipped.sort();
+    skipped
+}
+
 /// A link is followed only at the top, so that a loop cannot name one folder many times.
 fn is_group(entry: &fs::DirEntry, parent: &TreePath) -> bool {
     let is_real_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
@@ -48,7 +67,7 @@ pub fn visible_entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + us
 }
 
 /// `None` if no folder was skipped.
-pub fn notice(skipped: &[TreePath]) -> Option<String> {
+pub fn notice(skipped: &[TreePath], layout: Layout) -> Option<String> {
     if skipped.is_empty() {
         return None;
     }
@@ -57,9 +76,15 @@ pub fn notice(skipped: &[TreePath]) -> Option<String> {
     if skipped.len() > MOST_NAMED {
         names.push("and more, which `casebook check` lists".to_owned());
     }
+    let rule = match layout {
+        Layout::Flat => {
+            "a case must lie directly in the folder of cases, with a name like 010-example, \
+             unless the project has a casebook.toml"
+        }
+        Layout::Nested => "a case cannot lie inside another case",
+    };
     Some(format!(
-        "skipped what looks like {}: {}; \
-         a case must lie directly in the folder of cases, with a name like 010-example",
+        "skipped what looks like {}: {}; {rule}",
         count(skipped.len(), "case"),
         names.join(", ")
     ))

@@ -37,16 +37,27 @@ use crate::compare::Criterion;
 use crate::corpus::{CaseRef, Corpus};
 use crate::record::{Merged, Since};
 use crate::run::{KnownPolicy, Options};
+use crate::sandbox::Wrapper;
 
 pub struct Launch {
     pub source: Source,
     /// Only a record can do without one.
     pub corpus: Option<Arc<Corpus>>,
+    /// As messages name it.
+    pub project_file: Option<String>,
     /// None to browse, one to test, several to compare.
     pub binaries: Vec<Binary>,
+    /// Looked for only when something is to be run, and before the user is asked for a binary.
+    pub untried_binary: Option<BinaryRequest>,
+    /// For a binary that is chosen later.
+    pub wrapper: Option<Wrapper>,
+    /// Whether the binaries may be run with `--version` before the user has run any case.
+    pub may_ask_versions: bool,
     /// When several binaries are compared.
     pub criterion: Criterion,
     pub reference: Option<Binary>,
+    /// Looked for only when the user asks to see the reference.
+    pub untried_reference: Option<BinaryRequest>,
     /// Without it, changes are counted from each case's last result.
     pub since: Option<Since>,
     /// Something to say on the first screen, as a sentence without its full stop.
@@ -67,10 +78,8 @@ pub enum Source {
         cases: Vec<CaseRef>,
         is_everything: bool,
     },
-    /// The binary is looked for only when something is rerun.
     Record {
         label: String,
         merged: Box<Merged>,
-        binary: BinaryRequest,
     },
 }

@@ -65,6 +65,7 @@ pub enum FindingKind {
     NoStdin,
     NotNamedAsCase,
     Nested,
+    InsideCase,
     UpstreamSkips,
     UpstreamNeedsManifest,
     CloneDropsFolder,
@@ -115,6 +116,14 @@ impl FindingKind {
             Self::TokenNotReplaced { cannot_fail, .. } => *cannot_fail,
             _ => false,
         }
+    }
+
+    /// Whether it matters only to those who also use upstream's runner.
+    pub fn is_about_upstream(&self) -> bool {
+        matches!(
+            self,
+            Self::ByteOrderMark | Self::UpstreamSkips | Self::UpstreamNeedsManifest
+        )
     }
 
     pub fn message(&self) -> String {
@@ -225,7 +234,11 @@ impl FindingKind {
             ),
             Self::Nested => say(
                 "this looks like a case, but lies in a subfolder, so it never runs",
-                "move it up into the folder of cases, or pass --cases the folder that holds it",
+                "move it up into the folder of cases, or add a casebook.toml, which may be empty",
+            ),
+            Self::InsideCase => say(
+                "this looks like a case, but lies inside another, so it never runs",
+                "move it beside that case",
             ),
             Self::UnknownFile => say(
                 "this is not part of a case, and is ignored",
@@ -237,11 +250,11 @@ impl FindingKind {
             ),
             Self::NotNamedAsCase => say(
                 "this looks like a case, but is not named as one, so it never runs",
-                "start its name with three digits and a dash",
+                "start its name with three digits and a dash, or add a casebook.toml",
             ),
             Self::UpstreamSkips => say(
                 format!("{RUNNER} skips this case"),
-                "make it a real folder whose name starts with three digits and a dash",
+                "make it a real folder at the top, whose name starts with three digits and a dash",
             ),
             Self::UpstreamNeedsManifest => say(
                 format!("{RUNNER} needs manifest/, and Git keeps no empty folder"),

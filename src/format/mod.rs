@@ -28,6 +28,12 @@ pub trait Format {
     /// Whether this entry of a corpus folder is a case.
     fn is_case(&self, entry: &DirEntry) -> bool;
 
+    /// Whether `path` holds any file that only a case would, so that it is at least a broken one.
+    fn has_case_files(&self, path: &Path) -> bool;
+
+    /// Whether a case keeps files of any kind below its folder of this name.
+    fn holds_data(&self, name: &[u8]) -> bool;
+
     /// Whether `path` holds what a case holds, whatever its name.
     fn resembles_case(&self, path: &Path) -> bool;
 
@@ -78,6 +84,11 @@ pub fn get(id: FormatId) -> &'static dyn Format {
 /// The format in which this entry of a corpus folder is a case, if it is one.
 pub fn recognize(entry: &DirEntry) -> Option<FormatId> {
     FORMATS.into_iter().find(|id| get(*id).is_case(entry))
+}
+
+/// The same where a case may have any name.
+pub fn recognize_by_files(path: &Path) -> Option<FormatId> {
+    FORMATS.into_iter().find(|id| get(*id).has_case_files(path))
 }
 
 /// Whether `path` holds what a case of some format holds, whatever its name.

@@ -152,6 +152,7 @@ impl Plan {
         Settings {
             context: &self.context,
             program: &target.binary.path,
+            wrapper: target.binary.wrapper.as_ref(),
             corpus_root: self.corpus.root(),
             timeout: self.options.timeout,
             snapshots: self.options.snapshots,

@@ -10,7 +10,7 @@ use super::process::{self, Command, Supervisor};
 use super::snapshot::SnapshotTaker;
 use super::variation::NO_VARIATION;
 use super::workspace::{Workspace, initial_date};
-use super::{CancelToken, Context, EnvPolicy, Environment, Variation, fixture};
+use super::{CancelToken, Context, EnvPolicy, Environment, Variation, Wrapper, fixture, wrapped};
 use crate::case::{Case, Scope, Step, Stream, Tokens};
 use crate::disk::{Node, Tree};
 use crate::observation::{Exit, Halt, Observation, StepResult};
@@ -21,6 +21,7 @@ use crate::text::is_binary;
 pub struct Settings<'a> {
     pub context: &'a Context,
     pub program: &'a Path,
+    pub wrapper: Option<&'a Wrapper>,
     pub corpus_root: &'a Path,
     /// For a case that sets none of its own.
     pub timeout: Duration,
@@ -54,6 +55,7 @@ pub struct Sandbox<'a> {
     pub env: Environment,
     case: &'a Case,
     program: &'a Path,
+    wrapper: Option<&'a Wrapper>,
     prober: Prober,
     snapshots: Option<SnapshotTaker>,
     // Fields are dropped in this order.
@@ -87,6 +89,7 @@ impl<'a> Sandbox<'a> {
             tokens,
             case,
             program: variation.program.as_deref().unwrap_or(settings.program),
+            wrapper: settings.wrapper,
             prober: Prober::new(&root),
             snapshots: settings.snapshots.then(|| SnapshotTaker::start(&root)),
             supervisor: Supervisor::new(workspace.path(), timeout, settings.cancel),
@@ -137,9 +140,10 @@ impl<'a> Sandbox<'a> {
         step: &Step,
         listener: &mut dyn FnMut(Activity<'_>),
     ) -> Result<Exit, Halt> {
+        let (program, arguments) = wrapped(self.wrapper, self.program, self.arguments(step));
         let command = Command {
-            program: self.program,
-            arguments: &self.arguments(step),
+            program,
+            arguments: &arguments,
             folder: Path::new(&self.tokens.root),
             env: &self.env,
         };

@@ -12,6 +12,7 @@ mod snapshot;
 mod tests;
 mod variation;
 mod workspace;
+mod wrapper;
 
 pub use context::Context;
 pub use driver::{Activity, Sandbox, Settings, run_isolated};
@@ -20,3 +21,4 @@ pub use policy::{EnvMode, EnvPolicy};
 pub use process::CancelToken;
 pub use variation::{NO_VARIATION, Variation};
 pub use workspace::{TempDirError, check_temp_dir};
+pub use wrapper::{Wrapper, wrapped};

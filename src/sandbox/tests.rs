@@ -9,6 +9,7 @@ use crate::verdict::judge;
 
 fn failures(case: &Case) -> Vec<String> {
     let settings = Settings {
+        wrapper: None,
         context: &Context::new(EnvPolicy::default()),
         program: Path::new("/bin/sh"),
         corpus_root: Path::new("/corpus"),

@@ -68,7 +68,7 @@ pub fn open(
     // Beside the working directory, which must stay as the case has it.
     let folder = sandbox.root().with_file_name("shell");
     std::fs::create_dir_all(&folder)?;
-    let program = Program::install(&binary.path, &sandbox.env, &folder)?;
+    let program = Program::install(binary, &sandbox.env, &folder)?;
     let total = case.steps.len();
     let next = steps_run.min(total.saturating_sub(1));
     let step = case.steps.get(next);

@@ -7,7 +7,8 @@ use std::{env, fs};
 
 use bstr::ByteSlice;
 
-use crate::sandbox::Environment;
+use crate::binary::Binary;
+use crate::sandbox::{Environment, Wrapper};
 use crate::text::shell_word;
 
 /// Linux reads no more of a script's first line.
@@ -26,6 +27,8 @@ enum Kind {
     Native,
     Python,
     Script,
+    /// It runs through a wrapper.
+    Wrapped,
 }
 
 impl Kind {
@@ -45,17 +48,19 @@ impl Kind {
 
 impl Program {
     /// Writes what is needed into `folder`.
-    pub fn install(binary: &Path, env: &Environment, folder: &Path) -> io::Result<Self> {
-        let kind = Kind::of(binary);
+    pub fn install(binary: &Binary, env: &Environment, folder: &Path) -> io::Result<Self> {
+        let (wrapper, binary) = (binary.wrapper.as_ref(), &*binary.path);
+        let kind = wrapper.map_or_else(|| Kind::of(binary), |_| Kind::Wrapped);
         let path = env.get("PATH").unwrap_or_default();
         let found = which::which_in(binary.file_name().unwrap_or_default(), Some(path), folder);
         let own_folder = binary.parent().unwrap_or(binary);
-        let mut path = if found.is_ok_and(|found| found == binary) {
+        let is_plain = kind != Kind::Wrapped;
+        let mut path = if is_plain && found.is_ok_and(|found| found == binary) {
             path.to_owned()
-        } else if is_harmless_on_path(binary, path) {
+        } else if is_plain && is_harmless_on_path(binary, path) {
             prepend(own_folder, path)?
         } else {
-            prepend(&stand_in(binary, kind, folder)?, path)?
+            prepend(&stand_in(binary, wrapper, kind, folder)?, path)?
         };
         let tools = folder.join("tools");
         let added_tools = link_hidden_debuggers(kind, &path, &tools)?;
@@ -89,6 +94,9 @@ impl Program {
                 "pdb does not search PATH, so a module on PYTHONPATH gives it that name's path."
                     .to_owned(),
             ],
+            Kind::Wrapped => vec![format!(
+                "`{name}` goes through the wrapper. The binary itself is \"$CASEBOOK_BIN\"."
+            )],
             Kind::Script => vec![format!(
                 "To debug it: {trace}, or give \"$CASEBOOK_BIN\" to its interpreter."
             )],
@@ -150,7 +158,12 @@ fn is_harmless_on_path(binary: &Path, case_path: &OsStr) -> bool {
 
 /// Makes a folder in which nothing but the binary's name is found.
 #[cfg(unix)]
-fn stand_in(binary: &Path, kind: Kind, parent: &Path) -> io::Result<PathBuf> {
+fn stand_in(
+    binary: &Path,
+    wrapper: Option<&Wrapper>,
+    kind: Kind,
+    parent: &Path,
+) -> io::Result<PathBuf> {
     use crate::disk::{Node, Tree, TreePath, write_tree};
 
     let folder = parent.join("bin");
@@ -162,8 +175,13 @@ fn stand_in(binary: &Path, kind: Kind, parent: &Path) -> io::Result<PathBuf> {
         return Ok(folder);
     }
     // A script knows only the path that it was called by, so the call is passed on.
-    let quoted = binary.as_os_str().as_encoded_bytes().replace("'", r"'\''");
-    let content = [b"#!/bin/sh\nexec '", &*quoted, b"' \"$@\"\n"].concat();
+    let words = wrapper.map(Wrapper::words).unwrap_or_default();
+    let words = words.iter().map(String::as_bytes);
+    let mut content = b"#!/bin/sh\nexec".to_vec();
+    for word in words.chain([binary.as_os_str().as_encoded_bytes()]) {
+        content.extend([b" '", &*word.replace("'", r"'\''"), b"'"].concat());
+    }
+    content.extend(b" \"$@\"\n");
     let script = Node::File {
         content: content.into(),
         mode: 0o755,
@@ -176,6 +194,6 @@ fn stand_in(binary: &Path, kind: Kind, parent: &Path) -> io::Result<PathBuf> {
 
 /// Windows has neither of those means, so the neighbours have to come along.
 #[cfg(not(unix))]
-fn stand_in(binary: &Path, _: Kind, _: &Path) -> io::Result<PathBuf> {
+fn stand_in(binary: &Path, _: Option<&Wrapper>, _: Kind, _: &Path) -> io::Result<PathBuf> {
     Ok(binary.parent().unwrap_or(binary).to_owned())
 }

@@ -85,6 +85,11 @@ impl<'a> Replay<'a> {
 
     pub fn command_line(&self, sandbox: &Sandbox<'_>, step: &Step) -> String {
         let mut words = vec![self.name.clone()];
+        // On Windows, the name cannot be made to stand for the wrapper too.
+        if let Some(wrapper) = self.settings.wrapper.filter(|_| cfg!(windows)) {
+            words = wrapper.words();
+            words.push(self.settings.program.display().to_string());
+        }
         words.extend(sandbox.arguments(step));
         self.dialect.line(&words)
     }

@@ -242,9 +242,9 @@ fn skipped_folders_are_named_and_keep_the_bundled_cases_from_running() {
     project
         .shell("rm -r cases/001-a cases/002_b cases/notes")
         .exits(0);
-    project.run("--list").exits(2).notes("filter/003-c");
+    assert_eq!(project.run("--list").exits(0).stdout, "filter/003-c\n");
     let inside = project.shell(r#"mv cases suite; cd suite; mkdir other; "$0" --list"#);
-    inside.exits(2).notes("filter/003-c");
+    assert_eq!(inside.exits(0).stdout, "filter/003-c\n");
     let beside_export = project.shell(r#"mkdir new; cd new; "$0" export copy; "$0" --list"#);
     beside_export.exits(0).prints("020-short-help");
 }

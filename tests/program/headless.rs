@@ -101,7 +101,7 @@ fn what_cannot_run_exits_2_with_one_message() {
 
     let mut no_binary = project.casebook("");
     no_binary.env_remove("CONFORMANCE_BIN").env("PATH", "/none");
-    finish(&mut no_binary).exits(2).notes("--bin git-a2a@2.0.0");
+    finish(&mut no_binary).exits(2).notes("pass --bin PATH");
 }
 
 #[test]

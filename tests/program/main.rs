@@ -20,9 +20,11 @@ mod memory;
 #[cfg(target_os = "linux")]
 mod memory_use;
 mod mouse;
+mod nested;
 mod new_cases;
 mod output_order;
 mod processes;
+mod project_file;
 mod protocol;
 mod records;
 mod reference;
@@ -37,3 +39,4 @@ mod support;
 mod terminal;
 mod trees;
 mod watching;
+mod wrapper;

@@ -6,7 +6,7 @@ mod store;
 use std::io;
 use std::path::PathBuf;
 
-pub use store::{free_name, links_in};
+pub use store::{free_name, links_in, without_number};
 
 use super::Refusal;
 use super::caveat::Caveat;
@@ -43,6 +43,13 @@ pub enum SilentSuccess {
 pub enum NewCaseError {
     #[error("`{0}` cannot be a case's name; use letters, digits and dashes, such as sorts-numbers")]
     BadName(String),
+    #[error("{0} is a case, and no case can lie inside another; choose another folder")]
+    InsideCase(String),
+    #[error(
+        "a numbered case at the top would keep the other cases from running; \
+         leave the number out, put the case in a folder, or add a casebook.toml"
+    )]
+    WouldHideOthers,
     #[error("{} exists already, and is left as it is; choose another name", .0.display())]
     Exists(PathBuf),
     #[error("every number up to 999 is taken; start the name with a number of your own")]

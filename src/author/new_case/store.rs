@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::{NewCase, NewCaseError};
-use crate::corpus::{CaseRef, Corpus};
+use crate::corpus::{CaseRef, Corpus, Layout, is_below, split_name};
 use crate::disk::{ScratchDir, Tree, TreePath, lock_folder, write_tree};
 use crate::format::number_of;
 
@@ -16,34 +16,66 @@ const GIT_ATTRIBUTES: &str = "\
 * -text
 ";
 
-/// `name`, with the next free number in front if it has none.
+/// `name`, with the next free number in front of its last part if its neighbours have numbers.
 pub fn free_name(name: &str, corpus: &Corpus) -> Result<String, NewCaseError> {
-    let is_allowed = |character: char| character.is_alphanumeric() || "-_.".contains(character);
-    if name.is_empty() || !name.chars().all(is_allowed) {
+    let is_nested = corpus.layout == Layout::Nested;
+    let is_allowed = |part: &str| {
+        let is_plain = part
+            .chars()
+            .all(|one| one.is_alphanumeric() || "-_.".contains(one));
+        is_plain && !part.is_empty() && !(is_nested && part.starts_with('.'))
+    };
+    if !name.split('/').all(is_allowed) || (name.contains('/') && !is_nested) {
         return Err(NewCaseError::BadName(name.to_owned()));
     }
     let folder = corpus.folder.join(name);
     if folder.symlink_metadata().is_ok() {
         return Err(NewCaseError::Exists(folder));
     }
+    let cases = corpus.cases()?;
+    if let Some(outer) = cases.iter().find(|case| is_below(name, &case.name)) {
+        return Err(NewCaseError::InsideCase(outer.name.clone()));
+    }
+    let (group, own) = split_name(name);
+    // Without a project file, a numbered case at the top is the only kind that runs.
+    let must_stay_nested = is_nested && !corpus.has_project && !cases.is_empty();
     if number_of(name).is_some() {
+        if must_stay_nested && group.is_empty() {
+            return Err(NewCaseError::WouldHideOthers);
+        }
         return Ok(name.to_owned());
     }
-    let cases = corpus.cases()?;
-    let has_this_name = |case: &&CaseRef| {
-        case.name
-            .split_once('-')
-            .is_some_and(|(_, rest)| rest == name)
-    };
-    if let Some(namesake) = cases.iter().find(has_this_name) {
+    let neighbours: Vec<&CaseRef> = cases
+        .iter()
+        .filter(|case| split_name(&case.name).0 == group)
+        .collect();
+    if let Some(namesake) = neighbours
+        .iter()
+        .find(|case| without_number(&case.name) == own)
+    {
         return Err(NewCaseError::Exists(namesake.folder.clone()));
     }
-    let number = free_number(&cases).ok_or(NewCaseError::NoNumber)?;
-    Ok(format!("{number:03}-{name}"))
+    let is_first = cases.is_empty() && group.is_empty();
+    if !is_first
+        && neighbours
+            .iter()
+            .all(|case| number_of(&case.name).is_none())
+    {
+        return Ok(name.to_owned());
+    }
+    let number = free_number(&neighbours).ok_or(NewCaseError::NoNumber)?;
+    let folder = &name[..name.len() - own.len()];
+    Ok(format!("{folder}{number:03}-{own}"))
+}
+
+/// The last part of a case's name, without its number.
+pub fn without_number(name: &str) -> &str {
+    let (_, own) = split_name(name);
+    number_of(own).map_or(own, |digits| &own[digits.len() + 1..])
 }
 
 /// The one after the highest, or else the first gap.
-fn free_number(cases: &[CaseRef]) -> Option<u32> {
+fn free_number(cases: &[&CaseRef]) -> Option<u32> {
     let numbers = cases
         .iter()
         .filter_map(|case| number_of(&case.name)?.parse().ok());
@@ -86,6 +118,7 @@ impl NewCase {
             protect_line_ends(&corpus.folder)?;
         }
         let folder = corpus.folder.join(&name);
+        fs::create_dir_all(corpus.folder.join(split_name(&name).0))?;
         fs::rename(&draft.folder, &folder)?;
         Ok(CaseRef {
             name,

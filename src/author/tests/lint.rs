@@ -52,11 +52,6 @@ fn lint_finds_each_kind_and_tells_mistakes_from_notes() {
         (&[("expected/stderr", "")], false, "no patterns"),
         (&[("expected/absent", "# f\n")], false, "no paths"),
         (&[("expected/absent", "<ROOT>/f")], true, "is not replaced"),
-        (
-            &[("expected/stdout", "\u{feff}a")],
-            false,
-            "byte order mark",
-        ),
         (&[("manifest/.git/config", "")], false, "named .git"),
         (&[("manifest/F", "")], false, "letter case"),
     ] {

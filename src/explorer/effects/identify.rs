@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::runner::Context;
-use crate::binary::{Binary, BinaryRequest};
+use crate::binary::Binary;
 use crate::explorer::message::Message;
 use crate::run::Plan;
 use crate::sandbox::CancelToken;
@@ -35,7 +35,7 @@ impl Context {
         let mut binaries = Vec::new();
         for target in plan.targets_mut() {
             let old = &target.binary;
-            let mut binary = BinaryRequest::File(old.path.clone()).resolve(cancel)?;
+            let mut binary = old.resolve_again(cancel)?;
             if binary.sha256 == old.sha256 {
                 binary.version.clone_from(&old.version);
             }

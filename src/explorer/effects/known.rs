@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::runner::{Context, Runner};
 use crate::binary::Binary;
-use crate::corpus::Origin;
+use crate::corpus::{Layout, Origin};
 use crate::explorer::message::Message;
 use crate::explorer::state::{InForce, LeftOut, ListProposal, State, Verdict};
 use crate::run::{KnownFailures, KnownFailuresWriter, KnownPolicy};
@@ -62,7 +62,9 @@ impl ListTask {
         // The lists of the bundled corpus are as read-only as its cases.
         let is_writable = self.policy != KnownPolicy::Automatic || own_corpus.is_some();
         let path = list.source.clone().filter(|_| is_writable);
-        let mut writer = KnownFailuresWriter::open(&path.unwrap_or(PathBuf::from(NEW_LIST)))?;
+        let layout = corpus.map_or(Layout::Nested, |corpus| corpus.layout);
+        let mut writer =
+            KnownFailuresWriter::open(&path.unwrap_or(PathBuf::from(NEW_LIST)), layout)?;
         let mut without_details = 0;
         for (name, verdict) in self
             .verdicts

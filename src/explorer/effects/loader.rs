@@ -4,9 +4,8 @@ use std::io;
 use std::sync::Arc;
 
 use super::queue::EventSender;
-use crate::author::ignored_files;
+use crate::author::Linter;
 use crate::corpus::{CaseRef, Corpus};
-use crate::disk::TreePath;
 use crate::explorer::message::{ChangedCase, Message};
 use crate::explorer::state::{LoadedCase, State, Warning};
 use crate::run::spawn_thread;
@@ -27,21 +26,21 @@ pub fn load_in_background(
     Ok(())
 }
 
-fn load(case_ref: &CaseRef, ignored: &[TreePath]) -> LoadedCase {
-    LoadedCase::on_disk(Arc::new(case_ref.load()), case_ref, ignored)
+fn load(case_ref: &CaseRef, linter: &Linter) -> LoadedCase {
+    LoadedCase::on_disk(Arc::new(case_ref.load()), case_ref, linter)
 }
 
 fn load_cases(corpus: &Corpus, cases: &[CaseRef], events: &EventSender) {
     // The screen shows the first, which should not wait for Git.
     if let Some(first) = cases.first() {
-        events.send(Message::CasesLoaded(vec![load(first, &[])]));
+        events.send(Message::CasesLoaded(vec![load(first, &Linter::default())]));
     }
     if let Some(skipped) = corpus.skipped_notice() {
         events.send(Message::Warning(Warning::AboutCorpus(skipped)));
     }
-    let ignored = ignored_files(corpus, &CancelToken::default());
+    let linter = Linter::of(corpus, &CancelToken::default());
     for batch in cases.chunks(CASES_PER_MESSAGE) {
-        let loaded = batch.iter().map(|case_ref| load(case_ref, &ignored));
+        let loaded = batch.iter().map(|case_ref| load(case_ref, &linter));
         if !events.send(Message::CasesLoaded(loaded.collect())) {
             return;
         }
@@ -50,10 +49,10 @@ fn load_cases(corpus: &Corpus, cases: &[CaseRef], events: &EventSender) {
 
 /// For cases that may have changed on disk.
 pub fn reload(corpus: &Corpus, cases: Vec<CaseRef>, removed: Vec<String>, events: &EventSender) {
-    let ignored = ignored_files(corpus, &CancelToken::default());
+    let linter = Linter::of(corpus, &CancelToken::default());
     let mut changed = Vec::new();
     for case_ref in cases {
-        let loaded = load(&case_ref, &ignored);
+        let loaded = load(&case_ref, &linter);
         changed.push(ChangedCase { case_ref, loaded });
     }
     events.send(Message::CasesChanged { changed, removed });

@@ -67,7 +67,7 @@ struct Session {
 pub fn explore(launch: Launch, interrupt: &CancelToken) -> io::Result<()> {
     let (events, receiver) = queue::channel();
     let corpus = launch.corpus.clone();
-    let watch = launch.watch;
+    let (watch, may_ask_versions) = (launch.watch, launch.may_ask_versions);
     let mut runner = Runner::new(&launch, events.clone());
     let proposer = Runner::new(&launch, events.clone());
     let reference_runner = Runner::new(&launch, events.clone());
@@ -85,7 +85,9 @@ pub fn explore(launch: Launch, interrupt: &CancelToken) -> io::Result<()> {
     {
         loader::load_in_background(&state, corpus, &events)?;
     }
-    runner.identify(state.binaries().to_vec());
+    if may_ask_versions {
+        runner.identify(state.binaries().to_vec());
+    }
     let now = Instant::now();
     let mut session = Session {
         explorer: Explorer::new(state),

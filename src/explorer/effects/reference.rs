@@ -27,7 +27,7 @@ struct ReferenceTask {
 impl Runner {
     pub fn resolve_reference(&mut self, request: BinaryRequest) {
         self.start(move |context, cancel| {
-            let binary = request.resolve(cancel);
+            let binary = request.resolve_as_reference(context.wrapper.as_ref(), cancel);
             if !cancel.is_cancelled() {
                 context.events.send(Message::ReferenceResolved(binary));
             }
@@ -106,8 +106,7 @@ impl ReferenceTask {
     fn current_build(&self, cancel: &CancelToken) -> Result<Binary, ReferenceError> {
         let mut binary = self.binary.clone();
         if Stamp::of(&binary.path) != binary.stamp {
-            let request = BinaryRequest::File(binary.path);
-            binary = request.resolve(cancel).map_err(ReferenceError)?;
+            binary = binary.resolve_again(cancel).map_err(ReferenceError)?;
         }
         let is_as_last_run = |last: &ReferenceRun| last.binary.stamp == binary.stamp;
         if binary.version.is_none() && !self.last_run.as_ref().is_some_and(is_as_last_run) {

@@ -10,11 +10,10 @@ use parking_lot::Mutex;
 use super::identify::wait_for_writers;
 use super::live::LiveOutput;
 use super::queue::{self, EventSender};
-use crate::author::{ignored_files, propose};
+use crate::author::{Linter, propose};
 use crate::binary::{Binary, BinaryRequest};
 use crate::compare::{ComparedCase, Criterion, compare_case};
 use crate::corpus::{CaseRef, Corpus};
-use crate::disk::TreePath;
 use crate::explorer::Launch;
 use crate::explorer::message::{CaseEvent, FinishedCase, Message};
 use crate::explorer::state::{
@@ -24,7 +23,7 @@ use crate::record::MemoryWriter;
 use crate::run::{
     CaseResult, Event, Gap, Job, KnownPolicy, Options, Plan, RunInfo, Target, spawn_thread,
 };
-use crate::sandbox::{Activity, CancelToken};
+use crate::sandbox::{Activity, CancelToken, Wrapper};
 
 pub struct Runner {
     context: Context,
@@ -41,6 +40,7 @@ struct Task {
 pub struct Context {
     pub corpus: Option<Arc<Corpus>>,
     pub options: Options,
+    pub wrapper: Option<Wrapper>,
     pub events: EventSender,
     pub known: KnownPolicy,
     criterion: Criterion,
@@ -62,6 +62,7 @@ impl Runner {
             known: launch.known.clone(),
             criterion: launch.criterion,
             options: launch.options.clone(),
+            wrapper: launch.wrapper.clone(),
             events,
             last_notices: Arc::default(),
         };
@@ -122,7 +123,7 @@ impl Runner {
 
     pub fn resolve(&mut self, request: BinaryRequest) {
         self.start(move |context, cancel| {
-            let binary = request.resolve(cancel);
+            let binary = request.resolve(context.wrapper.as_ref(), cancel);
             if !cancel.is_cancelled() {
                 context.events.send(Message::Resolved(binary));
             }
@@ -254,7 +255,7 @@ impl Context {
     ) -> Result<()> {
         plan.check_ready()?;
         let memory = Mutex::new(begin_memory(plan));
-        let ignored = ignored_files(&plan.corpus, cancel);
+        let linter = Linter::of(&plan.corpus, cancel);
         let work = |job: &Job<'_>| {
             let compared = compare_case(job, self.criterion);
             let counts = |result: &CaseResult| result.status.has_verdict() && is_wanted(result);
@@ -264,7 +265,7 @@ impl Context {
             for result in &compared.results {
                 memory.lock().add(result);
             }
-            finished_case(job, compared, &ignored)
+            finished_case(job, compared, &linter)
         };
         let listener = Listener {
             run,
@@ -341,11 +342,7 @@ fn begin_memory(plan: &Plan) -> MemoryWriter {
 }
 
 /// `None` if the run is cancelled meanwhile, and so has no more use for it.
-fn finished_case(
-    job: &Job<'_>,
-    compared: ComparedCase,
-    ignored: &[TreePath],
-) -> Option<FinishedCase> {
+fn finished_case(job: &Job<'_>, compared: ComparedCase, linter: &Linter) -> Option<FinishedCase> {
     let mut verdicts = Vec::new();
     for (result, target) in compared.results.into_iter().zip(job.plan.targets()) {
         result.explain(job.cancel);
@@ -358,7 +355,7 @@ fn finished_case(
     }
     let case_ref = &job.plan.cases[job.index];
     Some(FinishedCase {
-        loaded: LoadedCase::on_disk(Arc::clone(&job.case), case_ref, ignored),
+        loaded: LoadedCase::on_disk(Arc::clone(&job.case), case_ref, linter),
         verdicts,
         differences: compared.differences,
     })

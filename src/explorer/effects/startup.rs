@@ -19,7 +19,7 @@ pub fn initial_state(launch: Launch) -> State {
     {
         origin.folder = Some(corpus.folder.to_string_lossy().into_owned());
     }
-    let mut untried_binary = None;
+    origin.is_own_corpus = !corpus.is_some_and(Corpus::is_for_git_a2a);
     let entries = match launch.source {
         Source::Corpus {
             cases,
@@ -29,16 +29,11 @@ pub fn initial_state(launch: Launch) -> State {
             origin.takes_new_cases = is_everything;
             cases.into_iter().map(Entry::new).collect()
         }
-        Source::Record {
-            label,
-            merged,
-            binary,
-        } => {
+        Source::Record { label, merged } => {
             origin.label = label;
             origin.recorded_with = Some(merged.info.binary.clone());
             origin.warnings = merged.warnings.iter().map(ToString::to_string).collect();
             origin.binary_changed = merged.completeness.binary_changed;
-            untried_binary = Some(binary);
             recorded_entries(&merged, corpus)
         }
     };
@@ -46,7 +41,11 @@ pub fn initial_state(launch: Launch) -> State {
     state.watch_paths = launch.watch_paths;
     state.has_colour = launch.has_colour;
     state.verdict_flags = launch.verdict_flags;
-    state.untried_binary = untried_binary;
+    state.untried_binary = launch.untried_binary;
+    state.reference.untried = launch.untried_reference;
+    if let Some(file) = launch.project_file {
+        state.inform(format!("Using {file}."));
+    }
     state.reference.binary = launch.reference;
     if let Some(since) = &launch.since {
         count_from(since, &mut state);

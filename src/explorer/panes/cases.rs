@@ -6,8 +6,9 @@ use ratatui::text::Span;
 
 use super::{Document, Row, groups, signs, span};
 use crate::compare::Criterion;
+use crate::corpus::split_name;
 use crate::explorer::keys::{Action, press_to};
-use crate::explorer::state::{Entry, ListRow, Order, Shown, State};
+use crate::explorer::state::{Entry, Group, ListRow, Order, Shown, State};
 use crate::explorer::theme;
 use crate::run::Change;
 use crate::text::duration;
@@ -65,16 +66,20 @@ fn why_empty(state: &State) -> String {
 pub fn list_row(state: &State, row: usize) -> Option<Row> {
     Some(match state.list.row(row)? {
         ListRow::Group(group) => groups::header(state, group),
-        ListRow::Case(entry) => case_row(state, entry),
+        ListRow::Case(entry, group) => case_row(state, entry, group),
     })
 }
 
-fn case_row(state: &State, entry: &Entry) -> Row {
-    let mut row = match entry.staleness {
-        Some(_) => Row::new(&entry.name, theme::FAINT),
-        None => Row::new(&entry.name, theme::PLAIN),
+fn case_row(state: &State, entry: &Entry, group: Option<&Group>) -> Row {
+    let name = match group {
+        Some(group) if group.key.is_folder() => split_name(&entry.name).1,
+        _ => &entry.name,
     };
-    if state.list.order() != Order::Name {
+    let mut row = match entry.staleness {
+        Some(_) => Row::new(name, theme::FAINT),
+        None => Row::new(name, theme::PLAIN),
+    };
+    if group.is_some() {
         row.gutter.push(Span::raw("  "));
     }
     row.gutter.extend(signs::of_case(state, entry));

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use ratatui::text::Span;
 
 use super::{Fit, Row, signs, span};
-use crate::explorer::state::{Group, GroupKey, ListRow, Score, State};
+use crate::explorer::state::{Group, GroupKey, ListRow, Order, Score, State};
 use crate::explorer::theme;
 use crate::text::count;
 
@@ -20,7 +20,10 @@ pub fn header(state: &State, group: &Group) -> Row {
     if state.list.counts().marked > 0 && state.list.has_marks(group) {
         row.tail.extend([Span::raw(" "), signs::marked()]);
     }
-    if matches!(group.key, GroupKey::Tag(_) | GroupKey::Untagged) {
+    if matches!(
+        group.key,
+        GroupKey::Tag(_) | GroupKey::Untagged | GroupKey::Folder(_)
+    ) {
         let Score {
             total,
             passed,
@@ -56,7 +59,7 @@ fn wraps(state: &State, group: &Group) -> bool {
 /// By row, for the headers that may take several lines.
 pub fn header_heights(state: &State, fit: Fit) -> HashMap<usize, usize> {
     let mut heights = HashMap::new();
-    if state.list.group_count() == 0 {
+    if state.list.order() != Order::Cause {
         return heights;
     }
     for row in 0..state.list.row_count() {
@@ -82,6 +85,7 @@ fn title(state: &State, group: &Group) -> String {
         GroupKey::Passed => "passed".to_owned(),
         GroupKey::NotRun => "not run".to_owned(),
         GroupKey::Tag(tag) => tag.clone(),
+        GroupKey::Folder(path) => format!("{path}/"),
         GroupKey::Untagged => "(no tag)".to_owned(),
     }
 }

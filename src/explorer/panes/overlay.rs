@@ -22,7 +22,7 @@ pub fn overlay(state: &State, columns: usize) -> Option<Document> {
             PreviewedEdit::List(proposal) => preview::list_preview(proposal),
         }),
         Modal::Binary(prompt) => Some(binary_question(state, prompt)),
-        Modal::Offer(offer) => Some(reference::offer(offer)),
+        Modal::Offer(offer) => Some(reference::offer(state, offer)),
         Modal::Proposing(proposing) => Some(running_again(proposing)),
         Modal::ProposingList => {
             let mut document = Document::new("Updating the known failures", "");
@@ -56,21 +56,26 @@ fn push_waiting(document: &mut Document, reason: &str) {
 fn binary_question(state: &State, prompt: &BinaryPrompt) -> Document {
     let mut document = Document::new("Which binary should run the cases?", "");
     if prompt.is_busy {
-        let reason = "Getting the binary… A release is fetched only once.";
+        let reason = match state.origin.release() {
+            Some(_) => "Getting the binary… A release is fetched only once.",
+            None => "Getting the binary…",
+        };
         push_waiting(&mut document, reason);
         return document;
     }
     let confirm = Mode::BinaryPath.key_name(Action::Confirm);
-    let release = state.origin.release();
-    document.push_prose(
-        format!("Press {confirm} to fetch the official release, {release}, with your pip or uv."),
-        theme::PLAIN,
-    );
-    document.push_blank();
-    document.push_prose(
-        format!("Or type the path of a binary, and press {confirm}."),
-        theme::PLAIN,
-    );
+    let mut advice = format!("Type the path of a binary, and press {confirm}.");
+    if let Some(release) = state.origin.release() {
+        document.push_prose(
+            format!(
+                "Press {confirm} to fetch the official release, {release}, with your pip or uv."
+            ),
+            theme::PLAIN,
+        );
+        document.push_blank();
+        advice = format!("Or type the path of a binary, and press {confirm}.");
+    }
+    document.push_prose(advice, theme::PLAIN);
     if let Some(error) = &prompt.error {
         document.push_blank();
         document.push_prose(error, theme::BAD);

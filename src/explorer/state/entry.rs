@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use super::filter::expectation_text;
 use super::{Earlier, LiveStep, ResultSource, Verdict};
-use crate::author::{lint, lint_on_disk};
+use crate::author::{Linter, lint};
 use crate::case::Case;
 use crate::compare::Difference;
 use crate::corpus::CaseRef;
-use crate::disk::TreePath;
 use crate::format::Finding;
 use crate::run::Status;
 
@@ -73,25 +72,26 @@ pub fn held_bytes(verdicts: &[Verdict], differences: &[Difference]) -> usize {
 
 impl LoadedCase {
     pub fn new(case: Arc<Case>) -> Self {
+        Self::with_findings(lint(&case), case)
+    }
+
+    /// With the findings about its folder too.
+    pub fn on_disk(case: Arc<Case>, case_ref: &CaseRef, linter: &Linter) -> Self {
+        Self::with_findings(linter.findings(case_ref, &case), case)
+    }
+
+    fn with_findings(findings: Vec<Finding>, case: Arc<Case>) -> Self {
         let arguments = case.steps.iter().flat_map(|step| &step.arguments);
         let words = std::iter::once(&case.description)
             .chain(&case.tags)
             .chain(arguments);
         Self {
             sha256: case.files.digest(),
-            findings: lint(&case),
+            findings,
             keywords: words.map(|word| word.to_lowercase() + " ").collect(),
             expectation_text: expectation_text(&case),
             case,
         }
-    }
-
-    /// With the findings about its folder too. `ignored` are the corpus's files that Git ignores.
-    pub fn on_disk(case: Arc<Case>, case_ref: &CaseRef, ignored: &[TreePath]) -> Self {
-        let mut loaded = Self::new(case);
-        let findings = lint_on_disk(case_ref, &loaded.case, ignored);
-        loaded.findings.extend(findings);
-        loaded
     }
 }
 

@@ -1,9 +1,10 @@
-//! The groups that the cases fall into, by cause or by tag.
+//! The groups that the cases fall into, by folder, by cause or by tag.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use super::{Details, Entry};
+use crate::corpus::split_name;
 use crate::run::Status;
 use crate::verdict::{Cause, CauseId, Symptoms, group_by_cause};
 
@@ -50,6 +51,8 @@ pub enum GroupKey {
     NotRun,
     Tag(String),
     Untagged,
+    /// By its path in the corpus. The top, whose path is empty, has no header.
+    Folder(String),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -68,10 +71,11 @@ impl Order {
         }
     }
 
-    /// By name there are none. By tag, a case may be in several.
+    /// By name they are the folders, if there are any. By tag, a case may be in several.
     pub(super) fn groups(self, entries: &[Entry]) -> Vec<Group> {
         match self {
-            Self::Name => Vec::new(),
+            Self::Name if !entries.iter().any(|one| one.name.contains('/')) => Vec::new(),
+            Self::Name => by_key(entries, folder),
             Self::Cause => by_cause(entries),
             Self::Tag => by_key(entries, tags),
         }
@@ -79,6 +83,14 @@ impl Order {
 }
 
 impl GroupKey {
+    pub fn is_folder(&self) -> bool {
+        matches!(self, Self::Folder(_))
+    }
+
+    pub(super) fn has_header(&self) -> bool {
+        !matches!(self, Self::Folder(path) if path.is_empty())
+    }
+
     pub fn cause(&self) -> Option<CauseId> {
         match self {
             Self::Cause(id) | Self::KnownCause(id) => Some(*id),
@@ -192,6 +204,10 @@ fn causes(
 fn symptoms(entry: &Entry) -> Option<&Symptoms> {
     let failed = entry.verdicts.iter().find(|one| !one.status.held())?;
     failed.symptoms.as_deref()
+}
+
+fn folder(entry: &Entry) -> Vec<GroupKey> {
+    vec![GroupKey::Folder(split_name(&entry.name).0.to_owned())]
 }
 
 fn tags(entry: &Entry) -> Vec<GroupKey> {

@@ -44,7 +44,8 @@ pub enum Shown {
 #[derive(Clone, Copy)]
 pub enum ListRow<'a> {
     Group(&'a Group),
-    Case(&'a Entry),
+    /// With the group that it is listed under.
+    Case(&'a Entry, Option<&'a Group>),
 }
 
 /// While this stays the same, an entry keeps its place in the list.
@@ -243,13 +244,21 @@ impl CaseList {
         let all_groups = self
             .groups
             .get_or_insert_with(|| self.order.groups(entries));
-        if self.order == Order::Name {
+        // The best match and the changes come first, from whichever folder.
+        let is_ranked = !self.filter.text().is_empty() || self.shown == Shown::Changes;
+        if self.order == Order::Name && (all_groups.is_empty() || is_ranked) {
             if self.shown == Shown::Changes {
                 listed.sort_by_key(|index| entries[*index].change());
             }
             return self.rows.set_cases(listed, selected);
         }
         let mut groups = groups::narrow(all_groups, &listed);
+        if self.order == Order::Name {
+            if !self.rows.set_groups(groups, selected) {
+                self.rows.select_first_case();
+            }
+            return;
+        }
         // Someone who has just fixed a case wants to go on with its cause, not with the passes.
         let is_in_cause = selected.group.as_ref().and_then(GroupKey::cause).is_some();
         if is_in_cause && kept.is_some_and(|kept| groups::has_passed(&entries[kept])) {
@@ -275,7 +284,10 @@ impl CaseList {
     pub fn row(&self, row: usize) -> Option<ListRow<'_>> {
         Some(match self.rows.node(row)? {
             Node::Header(group) => ListRow::Group(self.rows.group(group)),
-            Node::Case { entry, .. } => ListRow::Case(&self.entries[entry]),
+            Node::Case { entry, group } => ListRow::Case(
+                &self.entries[entry],
+                group.map(|group| self.rows.group(group)),
+            ),
         })
     }
 

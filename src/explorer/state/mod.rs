@@ -105,6 +105,8 @@ pub struct Origin {
     pub label: String,
     /// For a command that reruns a case. `None` for the bundled corpus.
     pub folder: Option<String>,
+    /// The cases are not git-a2a's, so its release is not offered.
+    pub is_own_corpus: bool,
     pub takes_new_cases: bool,
     /// The binary that a record was made with.
     pub recorded_with: Option<Binary>,
@@ -167,14 +169,14 @@ pub enum Warning {
 
 impl Origin {
     /// The release to offer: the one that a record was made with, if it was made with one.
-    pub fn release(&self) -> BinaryRequest {
+    pub fn release(&self) -> Option<BinaryRequest> {
         if let Some(binary) = &self.recorded_with {
             let request = BinaryRequest::parse(binary.label().replace(' ', "@").as_ref());
             if matches!(request, BinaryRequest::Release(_)) {
-                return request;
+                return Some(request);
             }
         }
-        BinaryRequest::parse(DEFAULT_RELEASE.as_ref())
+        (!self.is_own_corpus).then(|| BinaryRequest::parse(DEFAULT_RELEASE.as_ref()))
     }
 }
 

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::{Details, Entry, ResultDetails, State, held_bytes};
-use crate::binary::Binary;
+use crate::binary::{Binary, BinaryRequest};
 use crate::compare::Pair;
 use crate::corpus::CaseRef;
 use crate::disk::{Node, TreePath};
@@ -16,6 +16,8 @@ pub const MOST_REFERENCE_BYTES: usize = 64 << 20;
 
 #[derive(Default)]
 pub struct Reference {
+    /// The project's reference, until it is first needed.
+    pub untried: Option<BinaryRequest>,
     pub binary: Option<Binary>,
     pub is_shown: bool,
     /// What is being worked on in the background.
@@ -51,11 +53,12 @@ pub struct ReferenceResult {
     pub pair: Option<Pair>,
 }
 
-/// The question of whether to take the release that the bundled cases describe as the reference.
-#[derive(Default)]
+/// A reference that is yet to be found: the project's, or the release that the bundled cases
+/// describe. The user is asked before the latter is fetched.
 pub struct ReferenceOffer {
+    pub request: BinaryRequest,
     pub error: Option<String>,
-    /// The release is being fetched.
+    /// It is being looked for, or fetched.
     pub is_busy: bool,
 }
 

@@ -8,8 +8,8 @@ use super::groups::{Group, GroupKey};
 #[derive(Default)]
 pub struct Rows {
     groups: Vec<Group>,
-    /// A group is folded until the user opens it.
-    unfolded: HashSet<GroupKey>,
+    /// The groups that are not as they start. A folder starts open, and any other group folded.
+    toggled: HashSet<GroupKey>,
     /// Every header and every listed case, in order, as if nothing were folded.
     outline: Vec<Node>,
     /// For each row, its position in `outline`. The selected case has a row even if it is folded
@@ -64,8 +64,8 @@ impl Rows {
         self.groups = groups;
         self.outline.clear();
         for (index, own) in self.groups.iter().enumerate() {
-            let group = Some(index);
-            self.outline.push(Node::Header(index));
+            let group = Some(index).filter(|_| own.key.has_header());
+            self.outline.extend(group.map(Node::Header));
             let cases = own.cases.iter().map(|&entry| Node::Case { entry, group });
             self.outline.extend(cases);
         }
@@ -141,7 +141,7 @@ impl Rows {
     }
 
     pub fn is_folded(&self, group: &Group) -> bool {
-        !self.unfolded.contains(&group.key)
+        self.toggled.contains(&group.key) == group.key.is_folder()
     }
 
     pub fn selected_row(&self) -> usize {
@@ -188,6 +188,11 @@ impl Rows {
         }
     }
 
+    pub fn select_first_case(&mut self) {
+        let first = self.outline.iter().position(|node| node.entry().is_some());
+        self.select_position(first.unwrap_or(0));
+    }
+
     /// Selects the header of the selected case's group.
     pub fn select_header(&mut self) {
         let group = self.selected_node().and_then(Node::group);
@@ -201,10 +206,10 @@ impl Rows {
         let Some(key) = self.selected().group else {
             return;
         };
-        if is_folded {
-            self.unfolded.remove(&key);
+        if is_folded == key.is_folder() {
+            self.toggled.insert(key);
         } else {
-            self.unfolded.insert(key);
+            self.toggled.remove(&key);
         }
         self.select_position(self.selected);
     }

@@ -84,6 +84,7 @@ pub fn cases() -> Vec<Arc<Case>> {
 
 pub fn binary() -> Binary {
     Binary {
+        wrapper: None,
         path: "/bin/tool".into(),
         version: Some("tool 2.1.1".into()),
         ..Binary::default()

@@ -5,6 +5,7 @@ mod editing;
 mod examples;
 mod expectations;
 mod filter;
+mod folders;
 mod groups;
 mod keys;
 mod limits;

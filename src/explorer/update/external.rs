@@ -8,6 +8,7 @@ use crate::explorer::message::Effect;
 use crate::explorer::panes::Document;
 use crate::explorer::state::{CurrentCase, Item, Pane, State};
 use crate::format::{self, Part};
+use crate::sandbox::Wrapper;
 use crate::text::{clip, count, shell_line, visible, without_colours};
 
 /// Terminals drop longer clipboard requests.
@@ -108,7 +109,12 @@ fn rerun_command(state: &State) -> Option<String> {
     }
     let mut words = vec!["casebook".to_owned(), "run".to_owned()];
     for index in selected {
-        words.push(state.list.entries()[index].name.clone());
+        let name = &state.list.entries()[index].name;
+        // The name must not read as a flag. As a glob, this matches only itself.
+        words.push(
+            name.strip_prefix('-')
+                .map_or(name.clone(), |rest| format!("[-]{rest}")),
+        );
     }
     if let Some(folder) = &state.origin.folder {
         words.extend(["--cases".to_owned(), folder.clone()]);
@@ -140,7 +146,12 @@ fn text_of(current: CurrentCase<'_>, item: &Item) -> Option<String> {
     match item {
         Item::Path(path) | Item::FixturePath(path) => Some(path.to_string()),
         Item::Step(step) => {
-            let program = binary_path(current.state);
+            let wrapper = current
+                .state
+                .binary()
+                .and_then(|binary| binary.wrapper.as_ref());
+            let mut program = wrapper.map(Wrapper::words).unwrap_or_default();
+            program.extend(binary_path(current.state));
             Some(shell_line(program.iter().chain(current.arguments(*step))))
         }
         Item::Line { stream, range } => {

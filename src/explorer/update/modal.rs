@@ -100,7 +100,7 @@ impl Explorer {
                 }
             }
             Some(Modal::Binary(prompt)) => self.resolve_typed_binary(prompt),
-            Some(Modal::Offer(_)) => self.accept_offer(),
+            Some(Modal::Offer(offer)) => self.find_reference(offer.request),
             Some(Modal::Help(_) | Modal::Filter(_) | Modal::Search(_)) | None => {}
             // The key was typed ahead, before there was anything to say yes to.
             unanswered @ Some(Modal::Preview(_) | Modal::Proposing(_) | Modal::ProposingList) => {
@@ -112,11 +112,13 @@ impl Explorer {
     fn resolve_typed_binary(&mut self, mut prompt: BinaryPrompt) {
         let request = match prompt.input.value().trim() {
             "" => self.state.origin.release(),
-            typed => BinaryRequest::parse(typed.as_ref()),
+            typed => Some(BinaryRequest::parse(typed.as_ref())),
         };
-        self.effects.push(Effect::Resolve(request));
-        prompt.error = None;
-        prompt.is_busy = true;
+        if let Some(request) = request {
+            self.effects.push(Effect::Resolve(request));
+            prompt.error = None;
+            prompt.is_busy = true;
+        }
         self.state.modal = Some(Modal::Binary(prompt));
     }
 }

@@ -13,8 +13,14 @@ impl Explorer {
             self.show_changed_counterpart();
         } else if self.state.reference.binary.is_some() {
             self.show_reference();
+        } else if let Some(request) = self.state.reference.untried.clone() {
+            self.find_reference(request);
         } else if self.state.can_offer_reference() {
-            self.state.modal = Some(Modal::Offer(ReferenceOffer::default()));
+            self.state.modal = Some(Modal::Offer(ReferenceOffer {
+                request: BinaryRequest::parse(DEFAULT_RELEASE.as_ref()),
+                error: None,
+                is_busy: false,
+            }));
         } else if self.state.list.current().is_none() {
             self.refuse_without_a_case();
         } else {
@@ -35,13 +41,13 @@ impl Explorer {
         self.show_changed_counterpart();
     }
 
-    pub(super) fn accept_offer(&mut self) {
+    pub(super) fn find_reference(&mut self, request: BinaryRequest) {
         self.state.modal = Some(Modal::Offer(ReferenceOffer {
+            request: request.clone(),
             error: None,
             is_busy: true,
         }));
-        let release = BinaryRequest::parse(DEFAULT_RELEASE.as_ref());
-        self.effects.push(Effect::ResolveReference(release));
+        self.effects.push(Effect::ResolveReference(request));
     }
 
     pub(super) fn reference_resolved(&mut self, binary: Result<Binary, BinaryError>) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Explorer;
 use super::watching::by_interest;
-use crate::binary::{Binary, BinaryError};
+use crate::binary::{Binary, BinaryError, BinaryRequest};
 use crate::corpus::CaseRef;
 use crate::explorer::keys::{Action, press_to};
 use crate::explorer::message::{CaseEvent, Effect};
@@ -121,6 +121,10 @@ impl Explorer {
 
     pub(super) fn ask_for_binary(&mut self) {
         let request = self.state.untried_binary.take();
+        // A file that is missing now may have been built by the next time.
+        if let Some(BinaryRequest::File(_)) = request {
+            self.state.untried_binary.clone_from(&request);
+        }
         self.state.modal = Some(Modal::Binary(BinaryPrompt {
             is_busy: request.is_some(),
             ..BinaryPrompt::default()

@@ -27,16 +27,16 @@ pub mod file {
     pub const FOLDERS: [&str; 3] = [MANIFEST, EXPECTED, FILES];
 }
 
-/// The digits before a name's first dash.
+/// The digits before the first dash of a name's last part.
 pub fn number_of(name: &str) -> Option<&str> {
-    let (digits, _) = name.split_once('-')?;
+    let (digits, _) = name.rsplit('/').next()?.split_once('-')?;
     let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
     is_number.then_some(digits)
 }
 
 /// Whether upstream's runner takes a folder of this name for a case.
 pub fn is_portable_name(name: &str) -> bool {
-    number_of(name).is_some_and(|digits| digits.len() == 3)
+    !name.contains('/') && number_of(name).is_some_and(|digits| digits.len() == 3)
 }
 
 pub fn pattern_file(stream: Stream) -> &'static str {

@@ -41,6 +41,20 @@ impl Format for Protocol2 {
         number_of(&name).is_some() && entry.path().join(file::COMMAND).symlink_metadata().is_ok()
     }
 
+    fn has_case_files(&self, path: &Path) -> bool {
+        let is_file = |name: &&str| {
+            path.join(name)
+                .symlink_metadata()
+                .is_ok_and(|one| !one.is_dir())
+        };
+        let own = [file::COMMAND, file::ABOUT, file::FIXTURE];
+        own.iter().chain(&file::EXPECTATIONS).any(is_file)
+    }
+
+    fn holds_data(&self, name: &[u8]) -> bool {
+        TreePath::new(name).is_one_of(&file::FOLDERS)
+    }
+
     fn resembles_case(&self, path: &Path) -> bool {
         // A folder named `command` or `expected` is common in any project, so files must be there.
         [file::COMMAND, file::EXIT_CODE, file::STDOUT, file::STDERR]

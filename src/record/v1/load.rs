@@ -64,6 +64,7 @@ impl From<v1::Binary> for binary::Binary {
     fn from(binary: v1::Binary) -> Self {
         Self {
             path: binary.path.into(),
+            wrapper: None,
             version: binary.version,
             sha256: binary.sha256,
             stamp: None,

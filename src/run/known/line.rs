@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::format::number_of;
 use crate::text::visible;
 
 #[derive(Debug, PartialEq)]
@@ -36,7 +37,9 @@ impl fmt::Display for Line<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { name, reason } = self;
         let is_plain = !name.contains(':') && name.trim() == name && visible(name) == *name;
-        if is_plain {
+        let starts_well = !name.starts_with(['#', '"']) && name != "release";
+        let ends_clearly = number_of(name).is_some() || !name.contains(char::is_whitespace);
+        if is_plain && starts_well && ends_clearly {
             return write!(f, "{name}: {reason}");
         }
         f.write_str("\"")?;
@@ -63,7 +66,7 @@ mod tests {
 
         #[test]
         fn any_name_is_read_back_as_it_was_written(
-            name in r#"[0-9]{1,3}-([a: #"\\\t\n\r\x1b\u{a0}\u{feff}é😀]|\PC){0,8}"#,
+            name in r#"([0-9]{1,3}-|[a#"])([a: #"\\\t\n\r\x1b\u{a0}\u{feff}é😀]|\PC){0,8}"#,
             reason in prop::sample::select(&["", "why", r#"a: "b""#][..]),
         ) {
             let line = Line { name, reason };

@@ -7,12 +7,16 @@ use std::{fmt, io};
 use super::line::Line;
 use super::reason::without_mark;
 use crate::case::CaseErrorKind;
+use crate::corpus::{Layout, split_name};
 use crate::disk::read_bounded;
 use crate::format::{TextFile, number_of};
 use crate::observation::Halt;
 use crate::text::visible;
 
 const LARGEST_LIST: u64 = 16 << 20;
+const NOT_AN_ENTRY: CaseErrorKind = CaseErrorKind::WrongShape {
+    wanted: "a case's full name or its number, a colon and a reason",
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct KnownFailures {
@@ -24,6 +28,8 @@ pub struct KnownFailures {
     releases: Vec<Vec<String>>,
     pub(super) entries: BTreeMap<Key, Listed>,
     first_bad_line: Option<BadLine>,
+    /// The first line whose name has no number, which only a nested corpus can have.
+    first_unnumbered: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -66,8 +72,8 @@ pub enum KnownError {
 }
 
 impl KnownFailures {
-    pub fn read(path: &Path) -> Result<Self, KnownError> {
-        Self::read_leniently(path)?.or_first_error(path)
+    pub fn read(path: &Path, layout: Layout) -> Result<Self, KnownError> {
+        Self::read_leniently(path)?.or_first_error(path, layout)
     }
 
     /// Passes over the lines that cannot be read. A missing file is an empty list with no source.
@@ -114,9 +120,15 @@ impl KnownFailures {
         Ok(list)
     }
 
-    fn or_first_error(self, path: &Path) -> Result<Self, KnownError> {
+    fn or_first_error(self, path: &Path, layout: Layout) -> Result<Self, KnownError> {
         let path = path.to_owned();
-        match self.first_bad_line.clone() {
+        let unnumbered = self.first_unnumbered.filter(|_| layout == Layout::Flat);
+        let unnumbered = unnumbered.map(|line| BadLine {
+            line,
+            kind: NOT_AN_ENTRY,
+        });
+        let bad_lines = self.first_bad_line.clone().into_iter().chain(unnumbered);
+        match bad_lines.min_by_key(|bad| bad.line) {
             Some(BadLine { line, kind }) => Err(KnownError::Line { path, line, kind }),
             None => Ok(self),
         }
@@ -124,7 +136,8 @@ impl KnownFailures {
 
     fn add(&mut self, line: &str, number: usize) -> Result<(), CaseErrorKind> {
         let Line { name, mut reason } = Line::parse(line);
-        if name == "release" && !reason.is_empty() {
+        let is_quoted = line.starts_with('"') && !name.starts_with('"');
+        if name == "release" && !is_quoted && !reason.is_empty() {
             let words = reason.split_whitespace().map(str::to_owned);
             self.releases.push(words.collect());
             return Ok(());
@@ -133,9 +146,11 @@ impl KnownFailures {
             Key::Name(name)
         } else if let Ok(number) = name.parse() {
             Key::Number(number)
+        } else if is_quoted || starts_with_one_word(line, &name) {
+            self.first_unnumbered.get_or_insert(number);
+            Key::Name(name)
         } else {
-            let wanted = "a case's full name or its number, a colon and a reason";
-            return Err(CaseErrorKind::WrongShape { wanted });
+            return Err(NOT_AN_ENTRY);
         };
         if reason.is_empty() {
             reason = "listed as a known failure";
@@ -170,11 +185,18 @@ impl KnownFailures {
     }
 }
 
+/// This tells `add/twice: why` from a line of prose, or of some other file.
+fn starts_with_one_word(line: &str, name: &str) -> bool {
+    let rest = line.strip_prefix(name).unwrap_or(line).trim_start();
+    let is_word = !name.is_empty() && !name.contains(char::is_whitespace);
+    is_word && (rest.is_empty() || rest.starts_with(':'))
+}
+
 /// The ways in which a line can name this case.
 pub(super) fn keys_of(case: &str) -> impl Iterator<Item = Key> + use<> {
     // Version 0.1 wrote unprintable characters in a name as escapes, so that form counts too.
     let names = [case.to_owned(), visible(case)].map(Key::Name);
-    let number = number_of(case).and_then(|digits| digits.parse().ok());
+    let number = number_of(case).unwrap_or(split_name(case).1).parse().ok();
     names.into_iter().chain(number.map(Key::Number))
 }
 
@@ -193,7 +215,24 @@ mod tests {
 
     fn parse(text: &str) -> Result<KnownFailures, KnownError> {
         let path = Path::new("known.txt");
-        KnownFailures::parse(path, text.as_bytes())?.or_first_error(path)
+        KnownFailures::parse(path, text.as_bytes())?.or_first_error(path, Layout::Flat)
+    }
+
+    #[test]
+    fn a_nested_corpus_takes_any_name_but_no_prose() {
+        let path = Path::new("known.txt");
+        let parse = |text: &str| {
+            KnownFailures::parse(path, text.as_bytes())?.or_first_error(path, Layout::Nested)
+        };
+        let list = parse("add/twice: a\nplain\n\"release\": b\n\"a b\": c\n7: d").unwrap();
+        assert_eq!(list.reason("add/twice"), Some("a"));
+        assert_eq!(list.reason("twice"), None);
+        assert!(list.reason("plain").is_some());
+        assert_eq!(list.reason("release"), Some("b"));
+        assert_eq!(list.reason("a b"), Some("c"));
+        assert_eq!(list.reason("add/007-x"), Some("d"));
+        assert!(parse("Some words: here").is_err());
+        assert!(parse("name = 'tool'").is_err());
     }
 
     #[test]

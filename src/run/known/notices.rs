@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::KnownFailures;
 use super::list::{Key, keys_of};
 use crate::corpus::{CaseRef, Corpus};
+use crate::format::number_of;
 use crate::text::nearest;
 
 impl KnownFailures {
@@ -50,11 +51,13 @@ impl KnownFailures {
 /// The case that has the same number, the same words, or nearly the same name.
 fn likely_name<'a>(key: &Key, cases: &'a [CaseRef]) -> Option<&'a str> {
     let Key::Name(name) = key else { return None };
-    let (number, words) = name.split_once('-')?;
+    let (number, words) = name.split_once('-').unwrap_or_default();
     let names = cases.iter().map(|case| case.name.as_str());
     let shares_a_part = |other: &&str| {
         let parts = other.split_once('-');
-        parts.is_some_and(|(own_number, own_words)| own_number == number || own_words == words)
+        number_of(name).is_some()
+            && parts
+                .is_some_and(|(own_number, own_words)| own_number == number || own_words == words)
     };
     names
         .clone()

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::KnownFailures;
 use super::list::KnownError;
 use crate::binary::Binary;
-use crate::corpus::Corpus;
+use crate::corpus::{Corpus, Layout};
 use crate::disk::is_junk_file;
 use crate::run::Target;
 use crate::sandbox::CancelToken;
@@ -22,16 +22,19 @@ pub enum KnownPolicy {
 
 impl KnownPolicy {
     /// Refuses a list that was named but cannot be read.
-    pub fn check(&self) -> Result<(), KnownError> {
-        self.named_list().map(drop)
+    pub fn check(&self, corpus: &Corpus) -> Result<(), KnownError> {
+        match self {
+            Self::File(path) => KnownFailures::read(path, corpus.layout).map(drop),
+            Self::Automatic | Self::Off => Ok(()),
+        }
     }
 
-    /// The list, if it does not depend on the binary.
+    /// The list, if it does not depend on the binary. It may name the cases of any corpus.
     pub fn named_list(&self) -> Result<Option<KnownFailures>, KnownError> {
         Ok(match self {
             Self::Automatic => None,
             Self::Off => Some(KnownFailures::default()),
-            Self::File(path) => Some(KnownFailures::read(path)?),
+            Self::File(path) => Some(KnownFailures::read(path, Layout::Nested)?),
         })
     }
 
@@ -69,7 +72,7 @@ impl KnownPolicy {
     ) -> Result<Target, KnownError> {
         let known = match self {
             Self::Off => KnownFailures::default(),
-            Self::File(path) => KnownFailures::read(path)?,
+            Self::File(path) => KnownFailures::read(path, corpus.layout)?,
             Self::Automatic => {
                 let lists = lists_in(corpus)?;
                 if binary.version.is_none()
@@ -102,5 +105,8 @@ fn lists_in(corpus: &Corpus) -> Result<Vec<KnownFailures>, KnownError> {
         }
     }
     paths.sort();
-    paths.iter().map(|path| KnownFailures::read(path)).collect()
+    paths
+        .iter()
+        .map(|path| KnownFailures::read(path, corpus.layout))
+        .collect()
 }

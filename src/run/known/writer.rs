@@ -9,6 +9,7 @@ use super::edit::{self, ChangedLines, ListEdit};
 use super::line::Line;
 use super::list::KnownError;
 use super::{KnownFailures, reason};
+use crate::corpus::Layout;
 use crate::run::CaseResult;
 use crate::verdict::Outcome;
 
@@ -32,10 +33,10 @@ struct Renewal<'a> {
 }
 
 impl KnownFailuresWriter {
-    pub fn open(path: &Path) -> Result<Self, KnownError> {
+    pub fn open(path: &Path, layout: Layout) -> Result<Self, KnownError> {
         // A list that cannot be read should not cost a whole run.
         if path.exists() {
-            KnownFailures::read(path)?;
+            KnownFailures::read(path, layout)?;
         }
         Ok(Self {
             path: path.to_owned(),

@@ -1,7 +1,7 @@
 //! The folder of cases.
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -44,16 +44,17 @@ impl WatchedCases {
                 paths.push(change.path);
             }
         }
-        let touched: BTreeSet<_> = paths.iter().filter_map(|path| self.name_of(path)).collect();
-        if !touched.is_empty() {
-            self.report(&touched, events);
+        if !paths.is_empty() {
+            self.report(&paths, events);
         }
     }
 
-    fn report(&mut self, touched: &BTreeSet<String>, events: &EventSender) {
+    fn report(&mut self, paths: &[PathBuf], events: &EventSender) {
         let earlier = std::mem::take(&mut self.names);
         let mut changed = self.list_cases();
-        changed.retain(|case_ref| touched.contains(&case_ref.name));
+        let touched: HashSet<&Path> = paths.iter().flat_map(|path| path.ancestors()).collect();
+        // A folder that is moved in brings cases whose own paths are not reported.
+        changed.retain(|one| touched.contains(&*one.folder) || !earlier.contains(&one.name));
         let removed: Vec<String> = earlier.difference(&self.names).cloned().collect();
         if !changed.is_empty() || !removed.is_empty() {
             loader::reload(&self.corpus, changed, removed, events);
@@ -64,11 +65,5 @@ impl WatchedCases {
         let cases = self.corpus.cases().unwrap_or_default();
         self.names = cases.iter().map(|one| one.name.clone()).collect();
         cases
-    }
-
-    /// The name of the entry of the corpus's folder that `path` is in.
-    fn name_of(&self, path: &Path) -> Option<String> {
-        let child = path.strip_prefix(&self.corpus.folder).ok()?.iter().next()?;
-        Some(child.to_string_lossy().into_owned())
     }
 }

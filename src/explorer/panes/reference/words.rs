@@ -1,11 +1,11 @@
 //! What is said about the reference: its verdict, the way back, and the offer of a release.
 
+use crate::binary::BinaryRequest;
 use crate::explorer::keys::{Action, Mode, press_to};
 use crate::explorer::panes::missing::why_no_details;
 use crate::explorer::panes::{Document, Row};
 use crate::explorer::state::{CurrentCase, ReferenceOffer, ReferenceRun, ReferenceStatus, State};
 use crate::explorer::theme;
-use crate::git_a2a::DEFAULT_RELEASE;
 use crate::text::clip;
 
 /// Of the reason why the reference fails a case.
@@ -79,20 +79,33 @@ pub fn only_checked_files_were_kept() -> String {
     format!("Your result kept only the files that the case checks. {advice}")
 }
 
-pub fn offer(offer: &ReferenceOffer) -> Document {
-    let release = DEFAULT_RELEASE.replace('@', " ");
-    let mut document = Document::new(format!("Use {release} as the reference?"), "");
+pub fn offer(state: &State, offer: &ReferenceOffer) -> Document {
+    let (name, once) = match &offer.request {
+        BinaryRequest::File(path) => (
+            path.file_name().unwrap_or_default().display().to_string(),
+            "",
+        ),
+        release => (
+            release.to_string().replace('@', " "),
+            " It is fetched only once.",
+        ),
+    };
+    let mut document = Document::new(format!("Use {name} as the reference?"), "");
     if offer.is_busy {
         let dismiss = Mode::Waiting.key_name(Action::Dismiss);
-        let text = format!("Getting {release}… It is fetched only once. {dismiss} cancels.");
+        let text = format!("Getting {name}…{once} {dismiss} cancels.");
         document.push_prose(text, theme::ACCENT);
         return document;
     }
     let confirm = Mode::Offer.key_name(Action::Confirm);
-    let text = format!(
-        "The bundled cases describe this release. Press {confirm} to see its output and files \
-         beside yours. The first time, it is downloaded with your pip or uv."
-    );
+    let text = if state.reference.untried.is_some() {
+        format!("The project file names it. Press {confirm} to try again.")
+    } else {
+        format!(
+            "The bundled cases describe this release. Press {confirm} to see its output and files \
+             beside yours. The first time, it is downloaded with your pip or uv."
+        )
+    };
     document.push_prose(text, theme::PLAIN);
     document.push_blank();
     match &offer.error {

@@ -1,0 +1,65 @@
+//! The project file, `casebook.toml`: finding it, and reading its settings.
+
+mod error;
+mod find;
+mod guess;
+mod parse;
+mod paths;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+pub use error::ProjectError;
+
+use crate::case::Variable;
+
+pub const FILE_NAME: &str = "casebook.toml";
+
+/// Without a file, nothing is set.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Project {
+    /// Absolute, with no link among its folders.
+    pub file: Option<PathBuf>,
+    pub bin: Option<Setting<String>>,
+    pub wrapper: Option<Setting<Vec<String>>>,
+    pub reference: Option<Setting<String>>,
+    pub cases: Option<Setting<String>>,
+    pub known_failures: Option<Setting<String>>,
+    pub timeout: Option<Duration>,
+    pub watch: Vec<Setting<String>>,
+    pub env: EnvSettings,
+}
+
+/// The table `[env]`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct EnvSettings {
+    pub clean: bool,
+    pub pass: Vec<String>,
+    pub set: Vec<Variable>,
+}
+
+/// A value that may prove wrong only when it is used, and the line to blame then.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setting<T> {
+    pub value: T,
+    pub line: usize,
+}
+
+impl Project {
+    /// The folder that the file's paths start from.
+    pub fn folder(&self) -> Option<&Path> {
+        self.file.as_deref()?.parent()
+    }
+
+    /// The file as messages name it.
+    pub fn label(&self) -> Option<String> {
+        self.file.as_deref().map(paths::label)
+    }
+
+    /// Such as `./casebook.toml:3`.
+    pub fn place<T>(&self, setting: &Setting<T>) -> String {
+        format!("{}:{}", self.label().unwrap_or_default(), setting.line)
+    }
+}
