@@ -12,6 +12,7 @@ impl fmt::Display for ReferenceError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             BinaryError::NoneGiven => write!(f, "there is no reference; pass --reference PATH"),
+            error @ BinaryError::NotUtf8(_) => error.fmt(f),
             BinaryError::NotFound(path) => write!(
                 f,
                 "cannot find the reference {}; pass --reference the path of a binary",

@@ -39,6 +39,8 @@ pub enum BinaryError {
          or a script that starts with #!"
     )]
     NotAProgram(String),
+    #[error("a wrapper cannot be given {}, which is not UTF-8; move it to a path that is", .0.display())]
+    NotUtf8(PathBuf),
     #[error(
         "cannot fetch {} {version}: {error}; to test a local binary instead, pass --bin PATH",
         git_a2a::NAME
@@ -111,6 +113,9 @@ impl BinaryRequest {
         };
         // Links stay as they are: a program may go by the name that it was called by.
         let path = without_descriptor(std::path::absolute(&path).unwrap_or(path));
+        if wrapper.is_some() && path.to_str().is_none() {
+            return Err(BinaryError::NotUtf8(path));
+        }
         Ok(Binary::at(path, wrapper.cloned()))
     }
 }

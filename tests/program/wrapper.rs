@@ -89,3 +89,10 @@ fn in_a_shell_the_name_of_the_binary_goes_through_it() {
     let script = format!(r#"echo 'tool.sh 1 2 3' | SHELL=/bin/sh "$0" shell 1 {FLAGS}"#);
     project.shell(&script).exits(0).prints("a b 3");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_path_that_it_would_get_wrong_is_refused() {
+    let script = r#"name=$(printf 'a\377'); cp tool.sh "$name"; "$0" --wrapper sh --bin "$name""#;
+    project().shell(script).exits(2).notes("which is not UTF-8");
+}

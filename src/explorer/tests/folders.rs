@@ -58,7 +58,7 @@ fn a_folder_can_be_run_and_folded_and_the_next_failure_opens_it() {
     let mut user = browsing(&names);
     assert!(user.state().list.selected_group().is_none());
     user.press(Action::Left).press(Action::Run);
-    assert_eq!(user.requested_run(), ["add/first", "add/second"]);
+    assert_eq!(user.requested_run(), ["add", "add"]);
     user.run_all_to_the_end(results(&names)).go(Motion::Bottom);
     user.press(Action::Left).press(Action::Left).go(Motion::Top);
     assert_eq!(user.state().list.row_count(), 4);
