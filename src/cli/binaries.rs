@@ -123,10 +123,17 @@ pub fn blame(
         return format!("{place}: {error}");
     }
     let fix = match project.likely_path(setting) {
+        _ if is_command_line(&setting.value) => "name its interpreter with `wrapper`".to_owned(),
         Some(likely) => format!("build it, or did you mean `{likely}`?"),
         None => "build it, or correct this line".to_owned(),
     };
     format!("{place}: cannot find the {role} `{}`; {fix}", setting.value)
+}
+
+/// Such as `python3 tool.py`.
+fn is_command_line(text: &str) -> bool {
+    text.split_once(' ')
+        .is_some_and(|(program, _)| which::which(program).is_ok())
 }
 
 /// Shows a spinner during `resolve`, if that has to fetch the binary.

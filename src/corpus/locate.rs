@@ -33,8 +33,8 @@ pub struct Corpus {
     pub folder: PathBuf,
     pub origin: Origin,
     pub layout: Layout,
-    /// A project file keeps the corpus nested, whatever is put at its top.
-    pub has_project: bool,
+    /// Where the project file is. It keeps the corpus nested, whatever is put at its top.
+    pub project_folder: Option<PathBuf>,
     /// Holds the bundled corpus where there is no cache to unpack it into.
     _scratch: Option<ScratchDir>,
 }
@@ -66,8 +66,7 @@ impl Corpus {
         })?;
         // A `new` or a `bless` that was killed may have left a draft here.
         crate::disk::sweep(&resolved);
-        let has_project = project.file.is_some();
-        let is_flat = !has_project && has_case_at_top(&resolved);
+        let is_flat = project.file.is_none() && has_case_at_top(&resolved);
         Ok(Self {
             folder: resolve_parent_only(folder).unwrap_or(resolved),
             origin: Origin::Folder,
@@ -76,16 +75,17 @@ impl Corpus {
             } else {
                 Layout::Nested
             },
-            has_project,
+            project_folder: project.folder().map(Path::to_owned),
             _scratch: None,
         })
     }
 
-    pub(super) fn bundled() -> Result<Self, CorpusError> {
+    pub(super) fn bundled(project: &Project) -> Result<Self, CorpusError> {
         let unpacked = bundle::unpack().map_err(CorpusError::Unpack)?;
         let corpus = Self::at(&unpacked.folder, &Project::default())?;
         Ok(Self {
             origin: Origin::Bundled,
+            project_folder: project.folder().map(Path::to_owned),
             _scratch: unpacked.scratch,
             ..corpus
         })
@@ -157,6 +157,9 @@ impl Corpus {
 
     /// Names those folders, if there are any.
     pub fn skipped_notice(&self) -> Option<String> {
+        if let (Origin::Bundled, Some(project)) = (self.origin, &self.project_folder) {
+            return skipped::notice_for_project(project);
+        }
         skipped::notice(&self.skipped_folders(), self.layout)
     }
 

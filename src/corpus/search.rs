@@ -69,7 +69,7 @@ impl Corpus {
         }
         match Self::nearest(project)? {
             Some(folder) => Self::at(&folder, project),
-            None => Self::bundled(),
+            None => Self::bundled(project),
         }
     }
 

@@ -89,3 +89,12 @@ pub fn notice(skipped: &[TreePath], layout: Layout) -> Option<String> {
         names.join(", ")
     ))
 }
+
+/// For a project that gets the bundled cases, though it seems to have cases of its own.
+pub fn notice_for_project(project: &Path) -> Option<String> {
+    let case = find(project).into_iter().next()?;
+    Some(format!(
+        "these are the bundled cases, because casebook.toml has no `cases`; \
+         to run your own, such as {case}, name their folder there"
+    ))
+}

@@ -77,6 +77,13 @@ fn flags_and_the_variable_win_over_the_file() {
 }
 
 #[test]
+fn a_project_that_gets_the_bundled_cases_is_told_of_its_own() {
+    let run = project("").run("--list 020");
+    run.exits(0)
+        .notes("has no `cases`; to run your own, such as tests/cli/001-a");
+}
+
+#[test]
 fn its_variables_reach_the_case() {
     let project = project(&format!("{SETTINGS}[env]\nset = {{ A = 'b' }}"));
     project.write("tests/cli/001-a/command", r#"[["-c", "test $A = b"]]"#);
@@ -97,6 +104,10 @@ fn a_mistake_exits_2_with_its_line_and_the_nearest_valid_text() {
         (
             "cases = 'tests/cli'\nbin = 'bin/tol'",
             ":2: cannot find the binary `bin/tol`; build it, or did you mean `bin/tool`?",
+        ),
+        (
+            "bin = 'sh tool.sh'",
+            ":1: cannot find the binary `sh tool.sh`; name its interpreter",
         ),
         (
             "cases = 'tests/cli'\nwrapper = ['no-such']",

@@ -38,7 +38,7 @@ pub fn free_name(name: &str, corpus: &Corpus) -> Result<String, NewCaseError> {
     }
     let (group, own) = split_name(name);
     // Without a project file, a numbered case at the top is the only kind that runs.
-    let must_stay_nested = is_nested && !corpus.has_project && !cases.is_empty();
+    let must_stay_nested = is_nested && corpus.project_folder.is_none() && !cases.is_empty();
     if number_of(name).is_some() {
         if must_stay_nested && group.is_empty() {
             return Err(NewCaseError::WouldHideOthers);
