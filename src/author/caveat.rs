@@ -97,6 +97,11 @@ pub enum Omission {
     TooLarge,
     #[error("a case has no way to write these names, so nothing checks them")]
     Unnamable,
+    #[error(
+        "a case cannot expect a file in its private home, unless it is recorded with \
+         --env 'HOME=<ROOT>', so nothing checks these"
+    )]
+    InHome,
 }
 
 /// All the places in one text that have the same wildcard for the same reason.

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use super::Refusal;
 use crate::case::Variable;
 use crate::disk::Tree;
-use crate::observation::{Exit, Halt};
+use crate::observation::Halt;
 use crate::run::{CaseResult, Plan};
 use crate::sandbox::{CancelToken, Variation};
 use crate::verdict::Transcript;
@@ -93,7 +93,8 @@ impl Samples {
         if run.binary.is_some() {
             return Err(Refusal::BinaryChanged);
         }
-        if run.observation.halt.is_some() || exits(&run) != exits(&self.first().result) {
+        let usual_exits = self.first().result.observation.exits();
+        if run.observation.halt.is_some() || run.observation.exits() != usual_exits {
             return Err(Refusal::SecondRunDiffers);
         }
         self.push(run);
@@ -123,11 +124,6 @@ impl Samples {
     }
 }
 
-fn exits(run: &CaseResult) -> Vec<Option<Exit>> {
-    let steps = run.observation.steps.iter();
-    steps.map(|step| step.exit.clone()).collect()
-}
-
 fn another_machine(program: &Path) -> Variation {
     let mut variables = vec![FAR_EAST.variable()];
     variables.extend(USER_VARIABLES.map(|name| variable(name, "anotheruser")));
@@ -141,6 +137,7 @@ fn another_machine(program: &Path) -> Variation {
         root_name: Some("anotherworkingdirectory"),
         program: Some(respelled(program)),
         variables,
+        added: Vec::new(),
     }
 }
 

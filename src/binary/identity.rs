@@ -1,7 +1,7 @@
 //! What is known about a binary.
 
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bstr::ByteSlice;
@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use super::monitor::Stamp;
 use crate::disk::digest_file;
 use crate::observation::{Halt, StepResult};
-use crate::sandbox::{CancelToken, Wrapper, run_isolated, wrapped};
+use crate::sandbox::{CancelToken, EnvPolicy, Wrapper, run_isolated, wrapped};
 use crate::text::{clip, visible};
 
 const VERSION_TIME_LIMIT: Duration = Duration::from_secs(3);
@@ -47,15 +47,15 @@ impl Binary {
         }
     }
 
-    fn run_with_version_flag(&self, cancel: &CancelToken) -> Result<StepResult, Halt> {
+    fn run_with_version_flag(&self, env: &EnvPolicy, corpus_root: &Path, cancel: &CancelToken) -> Result<StepResult, Halt> {
         let flag = vec!["--version".to_owned()];
         let (program, arguments) = wrapped(self.wrapper.as_ref(), &self.path, flag);
-        run_isolated(program, &arguments, VERSION_TIME_LIMIT, cancel)
+        run_isolated(program, &arguments, env, corpus_root, VERSION_TIME_LIMIT, cancel)
     }
 
     /// Gives the reason if the binary did not get as far as answering or refusing.
-    pub fn ask_version(&mut self, cancel: &CancelToken) -> Option<Halt> {
-        let answer = self.run_with_version_flag(cancel);
+    pub fn ask_version(&mut self, env: &EnvPolicy, corpus_root: &Path, cancel: &CancelToken) -> Option<Halt> {
+        let answer = self.run_with_version_flag(env, corpus_root, cancel);
         self.version = match &answer {
             Ok(step) if step.succeeded() => first_line(&step.output.stdout),
             _ => None,
@@ -72,7 +72,8 @@ impl Binary {
         if self.wrapper.is_some() || PROGRAM_MAGIC.iter().any(|magic| start.starts_with(magic)) {
             return None;
         }
-        match self.run_with_version_flag(cancel) {
+        // Its answer does not matter here, so it needs nothing of the user's.
+        match self.run_with_version_flag(&EnvPolicy::clean(), Path::new(""), cancel) {
             Err(Halt::NotStarted { error }) => Some(error),
             _ => None,
         }

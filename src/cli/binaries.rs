@@ -12,7 +12,7 @@ use crate::corpus::Corpus;
 use crate::git_a2a::{self, DEFAULT_RELEASE};
 use crate::project::{Project, Setting};
 use crate::run::{KnownPolicy, Target};
-use crate::sandbox::{CancelToken, Wrapper};
+use crate::sandbox::{CancelToken, EnvPolicy, Wrapper};
 
 pub struct NamedBinary<'a> {
     pub request: BinaryRequest,
@@ -46,10 +46,11 @@ impl BinaryArg {
         project: &Project,
         policy: &KnownPolicy,
         corpus: &Corpus,
+        env: &EnvPolicy,
         cancel: &CancelToken,
     ) -> Result<Target> {
         let binary = self.named(project)?.resolve(corpus, cancel)?;
-        Ok(policy.target(corpus, binary, cancel)?)
+        Ok(policy.target(corpus, binary, env, cancel)?)
     }
 }
 

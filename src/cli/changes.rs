@@ -55,22 +55,25 @@ impl SinceArg {
 
 /// Counts from the records of `--since`, or else from each case's remembered result.
 pub fn counter(since: Option<&Since>, memory: Option<&Memory>) -> ChangeCounter {
-    let earlier = |name, status, case_sha256| {
+    let earlier = |name, status, case_sha256, env| {
         let earlier = EarlierStatus {
             status,
             case_sha256,
+            env,
         };
         (name, earlier)
     };
     ChangeCounter::new(match since {
         Some(since) => {
             let results = since.merged.results.iter().cloned();
-            let results = results.map(|one| earlier(one.name, one.status, one.case_sha256));
+            let results =
+                results.map(|one| earlier(one.name, one.status, one.case_sha256, one.env));
             results.collect()
         }
         None => {
             let statuses = memory.into_iter().flat_map(Memory::statuses);
-            let statuses = statuses.map(|(name, one)| earlier(name, one.status, one.case_sha256));
+            let statuses =
+                statuses.map(|(name, one)| earlier(name, one.status, one.case_sha256, one.env));
             statuses.collect()
         }
     })
@@ -92,6 +95,12 @@ pub fn note(counter: &ChangeCounter, since: Option<&Since>) {
     };
     if counter.edited > 0 {
         line += &format!("; {} of them had been edited", counter.edited);
+    }
+    if counter.in_other_env > 0 {
+        line += &format!(
+            "; {} of them had run in another environment",
+            counter.in_other_env
+        );
     }
     if counter.new > 0 {
         line += &format!("; {} had no earlier result", count(counter.new, "case"));

@@ -174,6 +174,9 @@ fn print_notes(args: &NewArgs, new_case: &NewCase) {
             ));
         }
     }
+    if let Some(missing) = &new_case.missing {
+        console::note(missing);
+    }
 }
 
 fn print_findings(case: &Case, written: &CaseRef, corpus: &Corpus, cancel: &CancelToken) {

@@ -9,6 +9,7 @@ use super::outputs::Outputs;
 use super::{ExitStatus, changes, clash, console, known, settings};
 use crate::corpus::{Corpus, Layout, Origin};
 use crate::explorer::{Launch, Source};
+use crate::observation::EnvMode;
 use crate::project::Project;
 use crate::record::{Merged, Record, ResultStore, merge};
 use crate::report::Header;
@@ -47,6 +48,13 @@ fn explore(
         [only] => format!("record {}", only.file_name().unwrap_or_default().display()),
         several => format!("{} records", several.len()),
     };
+    let mut options = args.sandbox.options(project);
+    let recorded = merged.env().cloned().unwrap_or_default();
+    // A record may ask for more isolation, but never for less, nor for any variable.
+    let follows_record = options.env.mode == EnvMode::Default && recorded.mode == EnvMode::Clean;
+    if follows_record {
+        options.env.mode = EnvMode::Clean;
+    }
     let source = Source::Record {
         label,
         merged: Box::new(merged),
@@ -55,6 +63,7 @@ fn explore(
     let wrapper = named.wrapper.as_ref();
     let known = args.known.policy(project)?;
     let mut verdict_flags = args.sandbox.verdict_flags();
+    verdict_flags.extend(options.env.mode.flag().filter(|_| follows_record).map(str::to_owned));
     verdict_flags.extend(args.binary.wrapper.flag(wrapper));
     verdict_flags.extend(args.known.flagged().and_then(|policy| policy.flag()));
     let launch = Launch {
@@ -65,7 +74,7 @@ fn explore(
         untried_reference: args.reference.of_project(project),
         verdict_flags,
         since: args.since.open(None)?,
-        ..settings::launch(source, project, args.sandbox.options(project), known)
+        ..settings::launch(source, project, options, known)
     };
     settings::explore(launch, cancel)
 }
@@ -77,6 +86,9 @@ fn report(
     cancel: &CancelToken,
 ) -> Result<ExitStatus> {
     console::note(format!("recorded with {}", merged.info.binary.describe()));
+    if let Some(env) = merged.env().filter(|env| env.mode != EnvMode::Default) {
+        console::note(format!("recorded in {}", env.mode));
+    }
     for warning in &merged.warnings {
         console::note(warning);
     }

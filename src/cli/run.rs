@@ -8,11 +8,12 @@ use super::choose::choose;
 use super::outputs::{Entry, Outputs};
 use super::{ExitStatus, changes, clash, console, known, reference, settings};
 use crate::corpus::CaseRef;
+use crate::observation::EnvMode;
 use crate::record::{Memory, MemoryWriter};
 use crate::report::{Header, ReportFormat};
 use crate::run::{
     CaseResult, ChangeCounter, Completeness, Gap, Job, KnownFailuresWriter, Options, Plan, RunInfo,
-    ShardCases,
+    ShardCases, Suspects,
 };
 use crate::sandbox::CancelToken;
 use crate::text::{count, visible};
@@ -56,7 +57,14 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     let plan = Plan::new(chosen.corpus, chosen.cases, target, options);
     settings::announce(&plan)?;
     let cases = count(plan.cases.len(), "case");
-    console::note(format!("running {cases} from {}", plan.corpus.label()));
+    let manner = match plan.options.env.mode {
+        EnvMode::Clean => ", in a clean environment",
+        EnvMode::Default | EnvMode::Inherit => "",
+    };
+    console::note(format!(
+        "running {cases} from {}{manner}",
+        plan.corpus.label()
+    ));
     let header = Header {
         info: &info,
         cases: plan.cases.len(),
@@ -68,6 +76,7 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         memory: MemoryWriter::begin(&plan.corpus.folder, &info),
         changes: changes::counter(since.as_ref(), memory.as_ref()),
         failed: Vec::new(),
+        suspects: Suspects::default(),
     };
     execute(&plan, &mut writers, cancel);
 
@@ -89,7 +98,10 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     if let Some(known_list) = &writers.known_list {
         known::write(known_list, &plan.corpus.case_names(), &completeness)?;
     }
-    // Last, so that nothing which the reference does can reach a report.
+    // Last, so that nothing which a trial or the reference does can reach a report.
+    if let Some(missing) = writers.suspects.search(&plan, cancel) {
+        console::note(missing);
+    }
     if reference.is_none() && !writers.failed.is_empty() && !cancel.is_cancelled() {
         reference = reference::of_project(project, wrapper.as_ref(), cancel);
     }
@@ -155,6 +167,7 @@ struct Writers<'a> {
     changes: ChangeCounter,
     /// The cases that failed, apart from the known failures.
     failed: Vec<CaseRef>,
+    suspects: Suspects,
 }
 
 struct Finished {
@@ -183,6 +196,7 @@ fn execute(plan: &Plan, writers: &mut Writers<'_>, cancel: &CancelToken) {
         }
         writers.memory.add(&result);
         writers.changes.add(&result);
+        writers.suspects.add(&result);
         if result.status.fails_the_run() && !result.status.held() {
             writers.failed.push(plan.cases[index].clone());
         }

@@ -16,16 +16,25 @@ use crate::compare::Criterion;
 use crate::corpus::{CaseRef, Corpus, NamedFolder, Selection};
 use crate::disk::resolve_output;
 use crate::explorer::{self, Launch, Source};
-use crate::project::Project;
+use crate::observation::EnvMode;
+use crate::project::{FILE_NAME, Project};
 use crate::run::{KnownPolicy, Options, Plan};
-use crate::sandbox::{CancelToken, EnvMode, EnvPolicy};
+use crate::sandbox::{CancelToken, EnvPolicy, anchor_coverage};
 use crate::text::shell_line;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// The search starts in the folder of cases if the user has named one. It says what it finds.
 fn find_project(cases: Option<&Path>) -> Result<Project> {
-    let project = Project::find(cases.unwrap_or(Path::new(".")))?;
+    let mut project = Project::find(cases.unwrap_or(Path::new(".")))?;
+    // `new` puts the file among the cases if it would reach too far from anywhere else.
+    if cases.is_none()
+        && project.file.is_none()
+        && let Some(folder) = Corpus::nearest(&project)?
+        && folder.join(FILE_NAME).exists()
+    {
+        project = Project::find(&folder)?;
+    }
     if let Some(file) = project.label() {
         console::note(format!("using {file}"));
     }
@@ -105,10 +114,12 @@ impl SandboxArgs {
         } else {
             EnvMode::Default
         };
+        let folder = project.folder().unwrap_or(Path::new(""));
+        let set = project.env.set.iter().cloned();
         EnvPolicy {
             mode,
             pass: project.env.pass.clone(),
-            set: project.env.set.clone(),
+            set: set.map(|one| anchor_coverage(one, folder)).collect(),
         }
     }
 

@@ -22,7 +22,7 @@ pub use path::{PathError, TreePath, is_junk_file};
 pub use read::{TreeReader, digest_file, read_bounded};
 pub use remove::remove_tree;
 pub use resolve::resolve_output;
-pub use scratch::{ScratchDir, ScratchSpace};
+pub use scratch::{ScratchDir, ScratchSpace, create_private_folder};
 pub use spool::{Spool, Spooled};
 pub use tree::{Change, ChangeKind, Node, Tree};
 pub use user_dirs::{cache_dir, state_dir, temp_dir};

@@ -3,6 +3,7 @@
 //! The sandbox makes an observation, and the verdict reads it. Neither knows the other.
 
 mod arrival;
+mod environment;
 mod exit;
 mod halt;
 mod probe;
@@ -13,6 +14,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub use self::arrival::{Arrival, ArrivalRecorder, Turn};
+pub use self::environment::{EnvEntry, EnvId, EnvMode, EnvSource, EnvSummary};
 pub use self::exit::Exit;
 pub use self::halt::Halt;
 pub use self::probe::{MOST_PROBED_BYTES, Probe, ProbeKind};
@@ -25,6 +27,7 @@ use crate::text::Bytes;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Observation {
     pub tokens: Tokens,
+    pub env: EnvSummary,
     /// The steps that started.
     pub steps: Vec<StepResult>,
     pub halt: Option<Halt>,
@@ -33,6 +36,8 @@ pub struct Observation {
     /// The files at the end. They are listed only if an expected one is missing.
     pub listing: Vec<TreePath>,
     pub snapshots: Option<Snapshots>,
+    /// The same for the private home of a clean environment.
+    pub home: Option<Snapshots>,
     /// The working directory, if it was left in place.
     pub kept: Option<PathBuf>,
 }
@@ -56,6 +61,10 @@ impl Observation {
     /// How the last step that started ended, unless it was cut short.
     pub fn last_exit(&self) -> Option<&Exit> {
         self.steps.last()?.exit.as_ref()
+    }
+
+    pub fn exits(&self) -> Vec<Option<Exit>> {
+        self.steps.iter().map(|step| step.exit.clone()).collect()
     }
 
     /// The working directory at the end. Empty if no snapshots were taken.

@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::{Record, StoredResult};
 use crate::binary::Binary;
+use crate::observation::EnvId;
 use crate::run::{Completeness, Gap, RunInfo};
 use crate::text::{count, visible};
 
@@ -21,10 +22,16 @@ pub struct Merged {
 pub enum Warning {
     Gap(Gap),
     BinariesDiffer(Vec<Binary>),
+    EnvironmentsDiffer,
     RepeatedCases(usize),
 }
 
 impl Merged {
+    /// The environment of the first result that has a verdict.
+    pub fn env(&self) -> Option<&EnvId> {
+        environments(&self.results).next()
+    }
+
     pub fn gaps(&self) -> Vec<Gap> {
         let gaps = self.warnings.iter().filter_map(|warning| match warning {
             Warning::Gap(gap) => Some(gap.clone()),
@@ -63,6 +70,10 @@ pub fn merge(records: Vec<Record>) -> Merged {
     if binaries.len() > 1 {
         warnings.push(Warning::BinariesDiffer(binaries));
     }
+    let first_env = environments(results.values()).next();
+    if environments(results.values()).any(|env| Some(env) != first_env) {
+        warnings.push(Warning::EnvironmentsDiffer);
+    }
     if repeated > 0 {
         warnings.push(Warning::RepeatedCases(repeated));
     }
@@ -77,6 +88,13 @@ pub fn merge(records: Vec<Record>) -> Merged {
         completeness,
         warnings,
     }
+}
+
+fn environments<'a>(
+    results: impl IntoIterator<Item = &'a StoredResult>,
+) -> impl Iterator<Item = &'a EnvId> {
+    let judged = results.into_iter().filter(|one| one.status.has_verdict());
+    judged.map(|result| &result.env)
 }
 
 /// The worse verdict counts, and any verdict counts over none.
@@ -114,6 +132,9 @@ impl fmt::Display for Warning {
                 let builds: Vec<String> = binaries.iter().map(describe_build).collect();
                 let builds = builds.join(", ");
                 write!(f, "the binaries differ between the records: {builds}")
+            }
+            Self::EnvironmentsDiffer => {
+                f.write_str("the cases did not all run in the same kind of environment")
             }
             Self::RepeatedCases(repeats) => {
                 let results = count(*repeats, "result");

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::v1;
 use crate::binary::Binary;
 use crate::disk::{Spool, Spooled};
+use crate::observation::EnvId;
 use crate::run::{CaseResult, KnownFailures, Status};
 
 #[derive(Debug, Default)]
@@ -22,6 +23,7 @@ pub struct StoredResult {
     pub name: String,
     pub status: Status,
     pub case_sha256: String,
+    pub env: EnvId,
     /// As in [`CaseResult`].
     pub binary: Option<Binary>,
     store: Arc<ResultStore>,
@@ -45,6 +47,7 @@ impl ResultStore {
             name: result.case.name.clone(),
             status: result.status,
             case_sha256: result.case.files.digest(),
+            env: result.observation.env.id,
             binary: result.binary,
             store: Arc::clone(self),
             line: self.spool.push(line)?,

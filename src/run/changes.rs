@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::{CaseResult, Status};
+use crate::observation::EnvId;
 
 /// In the order in which they are listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +25,7 @@ pub struct Changes {
 pub struct EarlierStatus {
     pub status: Status,
     pub case_sha256: String,
+    pub env: EnvId,
 }
 
 /// Compares the results of a run, as they arrive, with earlier ones.
@@ -36,6 +38,8 @@ pub struct ChangeCounter {
     pub new: usize,
     /// The fixed and broken cases whose own files have changed too.
     pub edited: usize,
+    /// Those whose earlier result is from another environment.
+    pub in_other_env: usize,
 }
 
 impl Change {
@@ -80,6 +84,9 @@ impl ChangeCounter {
         names.insert(names.partition_point(|other| other < name), name.clone());
         if earlier.case_sha256 != result.case.files.digest() {
             self.edited += 1;
+        }
+        if earlier.env != result.observation.env.id {
+            self.in_other_env += 1;
         }
     }
 

@@ -154,7 +154,7 @@ impl Attempt<'_> {
         let started = Instant::now();
         let settings = self.plan.settings(self.target, self.cancel);
         let mut sandbox = Sandbox::prepare_varied(&case, settings, self.variation);
-        let observation = match &mut sandbox {
+        let mut observation = match &mut sandbox {
             Ok(sandbox) => sandbox.observe(&mut |activity| {
                 if let Activity::StepStarted { .. } = activity {
                     builds.push(self.target.replacement());
@@ -163,6 +163,8 @@ impl Attempt<'_> {
             }),
             Err(halt) => Observation::halted(halt.clone()),
         };
+        // A case that could not be prepared has a verdict too.
+        observation.env.id = self.plan.options.env.id();
         builds.push(self.target.replacement());
         let mut result = self.judge(Arc::clone(&case), observation);
         result.binary = self.binary_used(builds);

@@ -6,7 +6,9 @@ use std::time::Duration;
 use super::KnownFailures;
 use crate::binary::{Binary, Monitor};
 use crate::corpus::{CaseRef, Corpus};
-use crate::sandbox::{CancelToken, Context, EnvPolicy, Settings, TempDirError, check_temp_dir};
+use crate::sandbox::{
+    CancelToken, Context, EnvPolicy, GitError, Settings, TempDirError, Withheld, check_temp_dir,
+};
 
 const LIST_CHECK_INTERVAL: Duration = Duration::from_millis(2);
 
@@ -99,6 +101,8 @@ pub enum NotReady {
     )]
     NoGit(String),
     #[error(transparent)]
+    Git(#[from] GitError),
+    #[error(transparent)]
     TempDir(#[from] TempDirError),
 }
 
@@ -140,12 +144,16 @@ impl Plan {
 
     /// Finds what would make every case fail for the same reason.
     pub fn check_ready(&self) -> Result<(), NotReady> {
-        if which::which("git").is_err()
-            && let Some(case) = self.cases.iter().find(|case| case.needs_git())
-        {
-            return Err(NotReady::NoGit(case.name.clone()));
+        check_temp_dir()?;
+        if let Some(case) = self.cases.iter().find(|case| case.needs_git()) {
+            which::which("git").map_err(|_| NotReady::NoGit(case.name.clone()))?;
+            self.context.check_git()?;
         }
-        Ok(check_temp_dir()?)
+        Ok(())
+    }
+
+    pub(super) fn withheld_variables(&self) -> Vec<Withheld> {
+        self.context.withheld_variables()
     }
 
     pub fn settings<'a>(&'a self, target: &'a Target, cancel: &'a CancelToken) -> Settings<'a> {

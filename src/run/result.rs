@@ -139,7 +139,7 @@ impl CaseResult {
         let observation = &self.observation;
         let mut nodes: Vec<&Node> = self.case.files.iter().map(|(_, node)| node).collect();
         nodes.extend(observation.readings.values().flatten());
-        if let Some(snapshots) = &observation.snapshots {
+        for snapshots in observation.snapshots.iter().chain(&observation.home) {
             nodes.extend(snapshots.initial.iter().map(|(_, node)| node));
             let changes = snapshots.steps.iter().flatten();
             nodes.extend(changes.filter_map(|change| change.node.as_ref()));

@@ -5,12 +5,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::environment::CaseEnv;
 use super::probe::Prober;
 use super::process::{self, Command, Supervisor};
 use super::snapshot::SnapshotTaker;
 use super::variation::NO_VARIATION;
 use super::workspace::{Workspace, initial_date};
-use super::{CancelToken, Context, EnvPolicy, Environment, Variation, Wrapper, fixture, wrapped};
+use super::{CancelToken, Context, EnvPolicy, Variation, Wrapper, fixture, wrapped};
 use crate::case::{Case, Scope, Step, Stream, Tokens};
 use crate::disk::{Node, Tree};
 use crate::observation::{Exit, Halt, Observation, StepResult};
@@ -52,12 +53,13 @@ pub enum Activity<'a> {
 /// Dropping it ends the processes, and then removes the directory.
 pub struct Sandbox<'a> {
     pub tokens: Tokens,
-    pub env: Environment,
+    pub env: CaseEnv,
     case: &'a Case,
     program: &'a Path,
     wrapper: Option<&'a Wrapper>,
     prober: Prober,
     snapshots: Option<SnapshotTaker>,
+    home_snapshots: Option<SnapshotTaker>,
     // Fields are dropped in this order.
     supervisor: Supervisor<'a>,
     workspace: Workspace,
@@ -83,15 +85,18 @@ impl<'a> Sandbox<'a> {
         let root = workspace.root();
         let tokens = write_initial_tree(case, &workspace, settings)?;
         let timeout = case.timeout.unwrap_or(settings.timeout);
-        let env = settings.context.env_for(&case.env, &workspace, &tokens);
+        let environments = &settings.context.environments;
+        let env = environments.for_case(&case.env, &workspace, &tokens, variation)?;
+        let watches_home = settings.snapshots && environments.is_clean();
         Ok(Self {
-            env: variation.applied_to(env, case),
+            env,
             tokens,
             case,
             program: variation.program.as_deref().unwrap_or(settings.program),
             wrapper: settings.wrapper,
             prober: Prober::new(&root),
             snapshots: settings.snapshots.then(|| SnapshotTaker::start(&root)),
+            home_snapshots: watches_home.then(|| SnapshotTaker::start(&workspace.home())),
             supervisor: Supervisor::new(workspace.path(), timeout, settings.cancel),
             workspace,
         })
@@ -115,10 +120,10 @@ impl<'a> Sandbox<'a> {
         listener: &mut dyn FnMut(Activity<'_>),
     ) -> Result<(), Halt> {
         for (index, step) in self.case.steps.iter().enumerate().take(count) {
-            if index > 0
-                && let Some(snapshots) = &mut self.snapshots
-            {
-                snapshots.record_step();
+            if index > 0 {
+                for snapshots in self.snapshots.iter_mut().chain(&mut self.home_snapshots) {
+                    snapshots.record_step();
+                }
             }
             listener(Activity::StepStarted { step: index });
             let exit = self.run_step(step, listener)?;
@@ -145,7 +150,7 @@ impl<'a> Sandbox<'a> {
             program,
             arguments: &arguments,
             folder: Path::new(&self.tokens.root),
-            env: &self.env,
+            env: &self.env.process,
         };
         self.supervisor.run(&command, listener)
     }
@@ -159,11 +164,13 @@ impl<'a> Sandbox<'a> {
         self.prober.read(self.case, Scope::Run);
         Observation {
             tokens: self.tokens.clone(),
+            env: self.env.summary.clone(),
             steps,
             halt: halt.or(late_halt),
             listing: self.prober.listing_if_missed(),
             readings: std::mem::take(&mut self.prober.readings),
             snapshots,
+            home: self.home_snapshots.take().map(SnapshotTaker::finish),
             kept: None,
         }
     }
@@ -184,6 +191,7 @@ fn write_initial_tree(
 ) -> Result<Tokens, Halt> {
     let root = &workspace.root();
     let mut tree = case.initial_tree.clone();
+    settings.context.environments.adjust_modes(&mut tree);
     let mut tokens = Tokens {
         root: root.to_string_lossy().into_owned(),
         corpus_root: settings.corpus_root.to_string_lossy().into_owned(),
@@ -223,17 +231,26 @@ fn fill_tokens(tree: &mut Tree, tokens: &Tokens) {
 pub fn run_isolated(
     program: &Path,
     arguments: &[String],
+    policy: &EnvPolicy,
+    corpus_root: &Path,
     limit: Duration,
     cancel: &CancelToken,
 ) -> Result<StepResult, Halt> {
-    let context = Context::new(EnvPolicy::default());
+    let context = Context::new(policy.clone());
     let workspace = context.workspaces.create()?;
     fs::create_dir(workspace.root())?;
+    let tokens = Tokens {
+        root: workspace.root().to_string_lossy().into_owned(),
+        corpus_root: corpus_root.to_string_lossy().into_owned(),
+        ..Tokens::default()
+    };
+    let environments = &context.environments;
+    let made = environments.for_case(&[], &workspace, &tokens, &NO_VARIATION)?;
     let command = Command {
         program,
         arguments,
         folder: &workspace.root(),
-        env: &context.isolated_env(&workspace),
+        env: &made.process,
     };
     process::run_alone(&command, workspace.path(), limit, cancel)
 }

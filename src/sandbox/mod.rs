@@ -4,7 +4,6 @@ mod context;
 mod driver;
 mod environment;
 mod fixture;
-mod policy;
 mod probe;
 pub mod process;
 mod snapshot;
@@ -16,8 +15,10 @@ mod wrapper;
 
 pub use context::Context;
 pub use driver::{Activity, Sandbox, Settings, run_isolated};
-pub use environment::Environment;
-pub use policy::{EnvMode, EnvPolicy};
+pub use environment::{
+    EnvPolicy, Environment, Withheld, WithheldValues, anchor_coverage,
+};
+pub use fixture::GitError;
 pub use process::CancelToken;
 pub use variation::{NO_VARIATION, Variation};
 pub use workspace::{TempDirError, check_temp_dir};

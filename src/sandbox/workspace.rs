@@ -1,4 +1,4 @@
-//! The temporary folder that holds a case's working directory, its `TMPDIR` and its Git config.
+//! The temporary folder that holds a case's working directory, and all that lies beside it.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use parking_lot::Mutex;
 
-use crate::disk::{ScratchDir, ScratchSpace, Tree, TreeWriter, temp_dir};
+use crate::disk::{ScratchDir, ScratchSpace, Tree, TreeWriter, create_private_folder, temp_dir};
 
 /// Git reads these files from the home folder even when it has no global config.
 const GIT_CONFIG: &str = "[core]\n\texcludesFile = /dev/null\n\tattributesFile = /dev/null\n";
@@ -112,6 +112,29 @@ impl Workspace {
 
     pub fn temp(&self) -> PathBuf {
         self.path().join("tmp")
+    }
+
+    /// Only a clean environment has one.
+    pub fn home(&self) -> PathBuf {
+        self.path().join("home")
+    }
+
+    /// Makes the home, and each folder of this path in it.
+    pub fn make_home_folder(&self, path: &str) -> io::Result<PathBuf> {
+        let mut folder = self.home();
+        self.writer.ensure_folder(&folder)?;
+        for name in path.split_terminator('/') {
+            folder.push(name);
+            self.writer.ensure_folder(&folder)?;
+        }
+        Ok(folder)
+    }
+
+    /// Programs refuse one that others can enter.
+    pub fn make_runtime_folder(&self) -> io::Result<PathBuf> {
+        let folder = self.path().join("run");
+        create_private_folder(&folder)?;
+        Ok(folder)
     }
 
     pub fn git_config(&self) -> PathBuf {

@@ -68,13 +68,12 @@ pub fn open(
     // Beside the working directory, which must stay as the case has it.
     let folder = sandbox.root().with_file_name("shell");
     std::fs::create_dir_all(&folder)?;
-    let program = Program::install(binary, &sandbox.env, &folder)?;
+    let program = Program::install(binary, &sandbox.env.process, &folder)?;
     let total = case.steps.len();
     let next = steps_run.min(total.saturating_sub(1));
     let step = case.steps.get(next);
     let line = step.map(|step| replay.command_line(&sandbox, step));
     let startup = Startup {
-        case: &case,
         sandbox: &sandbox,
         variables: &program.variables,
         command_line: line.as_deref().unwrap_or_default(),

@@ -10,16 +10,17 @@ use std::process::Command;
 use std::{env, fs, io};
 
 use super::dialect::Dialect;
-use crate::case::Case;
-use crate::sandbox::Sandbox;
+use crate::observation::EnvMode;
+use crate::sandbox::{Environment, Sandbox};
 
 /// Names the folder of the shell's own files.
 const FOLDER_VARIABLE: &str = "CASEBOOK_SHELL";
 /// Before the name of a variable that is to be set after the user's startup files.
 const LATE_PREFIX: &str = "CASEBOOK_LATE_";
+/// A clean environment has none of these, but the shell and a debugger need them to draw.
+const OF_THE_TERMINAL: [&str; 4] = ["TERM", "TERMINFO", "TERMINFO_DIRS", "COLORTERM"];
 
 pub struct Startup<'a> {
-    pub case: &'a Case,
     pub sandbox: &'a Sandbox<'a>,
     /// Those that make the binary's name work.
     pub variables: &'a [(&'static str, OsString)],
@@ -29,19 +30,36 @@ pub struct Startup<'a> {
 
 impl Startup<'_> {
     pub fn command(&self, shell: &Path, dialect: Dialect) -> io::Result<Command> {
-        let mut env = self.sandbox.env.clone();
+        let mut env = self.sandbox.env.process.clone();
         for (name, value) in self.variables {
             env.set(name, value);
         }
+        let is_clean = self.sandbox.env.summary.id.mode == EnvMode::Clean;
+        for name in OF_THE_TERMINAL {
+            if let (None, Some(value)) = (env.get(name), env::var_os(name)) {
+                env.set(name, value);
+            }
+        }
         let mut command = Command::new(shell);
+        #[cfg(unix)]
+        crate::sandbox::process::set_umask(&mut command, env.umask);
         command.current_dir(self.sandbox.root());
         command.env_clear().envs(env.iter());
         if !dialect.has_prompt() {
             return Ok(command);
         }
-        let of_case = self.case.env.iter().map(|variable| variable.name.as_str());
-        let ours = self.variables.iter().map(|(name, _)| *name);
-        for name in of_case.chain(ours).filter(|name| is_identifier(name)) {
+        let mut late = Vec::from_iter(self.variables.iter().map(|(name, _)| *name));
+        late.extend(self.sandbox.env.own_names.iter().map(String::as_str));
+        if is_clean {
+            // The startup files get all the user's variables. The script then withholds them.
+            let callers = Environment::of_caller();
+            command.envs(callers.named().filter(|(name, _)| is_identifier(name)));
+            command.env("CASEBOOK_CLEAN", "1");
+            late.extend(env.named().map(|(name, _)| name));
+            late.retain(|name| *name != "PWD");
+            command.env("PWD", self.sandbox.root());
+        }
+        for name in late.into_iter().filter(|name| is_identifier(name)) {
             set_late(&mut command, name, env.get(name).unwrap_or_default());
         }
         command.env(FOLDER_VARIABLE, self.folder);

@@ -4,10 +4,12 @@
 mod authoring;
 mod causes;
 mod changes;
+mod clean_env;
 mod compare;
 mod completeness;
 mod explorer;
 mod fetch;
+mod git_versions;
 mod headless;
 mod hosts;
 mod initial_state;
@@ -19,6 +21,7 @@ mod leftovers;
 mod memory;
 #[cfg(target_os = "linux")]
 mod memory_use;
+mod missing_variables;
 mod mouse;
 mod nested;
 mod new_cases;

@@ -34,6 +34,12 @@ pub fn expect_changes(writer: &mut ExpectationWriter<'_>) {
         changes.expect(&change.path);
     }
     changes.omit_folders();
+    let home = samples.first().result.observation.home.iter();
+    for change in home.flat_map(Snapshots::net_changes) {
+        if change.node.is_some_and(|node| node != Node::Folder) {
+            writer.omit(Omission::InHome, &TreePath::new("~").join(&change.path));
+        }
+    }
 }
 
 struct Changes<'a, 'b> {

@@ -18,7 +18,7 @@ use crate::case::{Case, CaseError, Stream};
 use crate::corpus::CorpusError;
 use crate::format::{self, CaseEdit, CaseSpec};
 use crate::observation::Exit;
-use crate::run::{CaseResult, Plan};
+use crate::run::{CaseResult, MissingVariables, Plan};
 use crate::sandbox::CancelToken;
 use crate::text::clip;
 
@@ -30,6 +30,8 @@ const TRIALS_FOR_LOOSE_LINES: usize = 4;
 pub struct NewCase {
     pub case: Case,
     pub caveats: Vec<Caveat>,
+    /// Set if the failure that the case expects comes from the clean environment.
+    pub missing: Option<MissingVariables>,
 }
 
 /// What to do if the binary succeeds, and a binary that does nothing would pass as well.
@@ -73,6 +75,8 @@ pub enum NewCaseError {
          with --then, or pass --allow-silent if silence is the right result"
     )]
     ShowsNothing,
+    #[error("no case was written: {0}")]
+    Missing(MissingVariables),
     #[error("no case was written, because it could not be read back: {0}")]
     Unreadable(CaseError),
     #[error("no case was written: {0}")]
@@ -92,7 +96,14 @@ impl NewCase {
         cancel: &CancelToken,
     ) -> Result<Self, NewCaseError> {
         let first = plan.run_once(format::new_case(spec), cancel);
-        check_ran_to_end(&first)?;
+        let mut missing = MissingVariables::of_draft(plan, &first, cancel);
+        let ran_to_end = check_ran_to_end(&first);
+        // Any other variable may be one whose absence the case is meant to test.
+        if let Some(found) = missing.take_if(|one| one.is_about_toolchain || ran_to_end.is_err())
+        {
+            return Err(NewCaseError::Missing(found));
+        }
+        ran_to_end?;
         let succeeded = first.observation.last_exit() == Some(&Exit::Code(0));
         let mut samples = Samples::of(first, &plan.first_target().binary.path);
         samples.run_elsewhere(plan, cancel)?;
@@ -103,7 +114,10 @@ impl NewCase {
         {
             return Err(NewCaseError::ShowsNothing);
         }
-        Ok(new_case)
+        Ok(Self {
+            missing,
+            ..new_case
+        })
     }
 
     fn that_passes(
@@ -145,6 +159,7 @@ impl NewCase {
         Ok(Self {
             case: written.editor.edited(),
             caveats: written.caveats,
+            missing: None,
         })
     }
 

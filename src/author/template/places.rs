@@ -28,6 +28,7 @@ const COMMON_FOLDERS: [&str; 9] = [
 pub enum Folder {
     Binary,
     Home,
+    PrivateHome,
     Temporary,
 }
 
@@ -36,6 +37,7 @@ impl fmt::Display for Folder {
         f.write_str(match self {
             Self::Binary => "where the binary lies",
             Self::Home => "your home folder",
+            Self::PrivateHome => "the case's private home",
             Self::Temporary => "a temporary folder",
         })
     }
@@ -127,6 +129,7 @@ fn own_paths(tokens: &Tokens, program: &Path) -> Vec<OwnPath> {
         paths.push(holder);
     }
     if let Some(workspace) = Path::new(&tokens.root).parent() {
+        paths.push(own_folder(&workspace.join("home"), Folder::PrivateHome));
         paths.push(own_folder(&workspace.join("tmp"), Folder::Temporary));
         paths.push(own_folder(workspace, Folder::Temporary));
     }

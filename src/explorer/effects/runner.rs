@@ -21,7 +21,8 @@ use crate::explorer::state::{
 };
 use crate::record::MemoryWriter;
 use crate::run::{
-    CaseResult, Event, Gap, Job, KnownPolicy, Options, Plan, RunInfo, Target, spawn_thread,
+    CaseResult, Event, Gap, Job, KnownPolicy, Options, Plan, RunInfo, Suspects, Target,
+    spawn_thread,
 };
 use crate::sandbox::{Activity, CancelToken, Wrapper};
 
@@ -141,14 +142,21 @@ impl Runner {
         if is_watching {
             self.cancel_urgently();
         }
-        let plan = self.plan(cases, binaries);
+        let mut plan = self.plan(cases, binaries);
         self.start(move |context, cancel| {
-            let outcome = match plan {
+            let outcome = match &mut plan {
                 Some(plan) => context.execute(run, plan, is_watching, cancel),
-                None => Ok(()),
+                None => Ok(Suspects::default()),
             };
             context.events.send(Message::RunEnded(run));
-            outcome
+            // After the run has ended, so that nobody waits for it.
+            if let Some(plan) = &plan
+                && let Some(missing) = outcome?.search(plan, cancel)
+                && !cancel.is_cancelled()
+            {
+                context.warn(missing);
+            }
+            Ok(())
         });
     }
 
@@ -209,40 +217,42 @@ impl Context {
     fn execute(
         &self,
         run: RunId,
-        mut plan: Plan,
+        plan: &mut Plan,
         is_watching: bool,
         cancel: &CancelToken,
-    ) -> Result<()> {
+    ) -> Result<Suspects> {
         if is_watching {
             return self.execute_while_watching(run, plan, cancel);
         }
-        self.identify(&mut plan, cancel)?;
-        self.run_cases(run, &plan, |_| true, cancel)?;
+        self.identify(plan, cancel)?;
+        let suspects = self.run_cases(run, plan, |_| true, cancel)?;
         if plan.binary_changed() && !cancel.is_cancelled() {
             self.warn(Gap::BinaryChanged);
             // So that the results of the old build are the ones that show as stale.
-            self.identify(&mut plan, cancel)?;
+            self.identify(plan, cancel)?;
         }
-        Ok(())
+        Ok(suspects)
     }
 
     fn execute_while_watching(
         &self,
         run: RunId,
-        mut plan: Plan,
+        plan: &mut Plan,
         cancel: &CancelToken,
-    ) -> Result<()> {
-        wait_for_writers(&plan, cancel);
-        self.find_builds(&mut plan, cancel)?;
+    ) -> Result<Suspects> {
+        wait_for_writers(plan, cancel);
+        self.find_builds(plan, cancel)?;
+        let plan = &*plan;
         // Another build may be half written. The watcher starts a run for it when it is complete.
         let is_of_this_build = |result: &CaseResult| result.binary.is_none();
         // The first verdict must not wait for `--version`, which may take as long as a case.
         thread::scope(|scope| {
-            let ask_versions = || self.ask_versions(&plan, cancel);
+            let ask_versions = || self.ask_versions(plan, cancel);
             let asking = thread::Builder::new().spawn_scoped(scope, ask_versions)?;
-            self.run_cases(run, &plan, is_of_this_build, cancel)?;
+            let suspects = self.run_cases(run, plan, is_of_this_build, cancel)?;
             // A panic has been reported by its hook.
-            asking.join().unwrap_or(Ok(()))
+            asking.join().unwrap_or(Ok(()))?;
+            Ok(suspects)
         })
     }
 
@@ -252,8 +262,9 @@ impl Context {
         plan: &Plan,
         is_wanted: fn(&CaseResult) -> bool,
         cancel: &CancelToken,
-    ) -> Result<()> {
+    ) -> Result<Suspects> {
         plan.check_ready()?;
+        let suspects = Mutex::new(Suspects::default());
         let memory = Mutex::new(begin_memory(plan));
         let linter = Linter::of(&plan.corpus, cancel);
         let work = |job: &Job<'_>| {
@@ -265,7 +276,11 @@ impl Context {
             for result in &compared.results {
                 memory.lock().add(result);
             }
-            finished_case(job, compared, &linter)
+            let finished = finished_case(job, compared, &linter)?;
+            if let [only] = &finished.verdicts[..] {
+                suspects.lock().add(&only.held_details()?.result);
+            }
+            Some(finished)
         };
         let listener = Listener {
             run,
@@ -279,7 +294,7 @@ impl Context {
         if let Some(error) = memory.into_inner().commit() {
             self.warn(error);
         }
-        Ok(())
+        Ok(suspects.into_inner())
     }
 
     fn warn(&self, warning: impl ToString) {

@@ -5,7 +5,7 @@ use super::{Row, groups, signs, span};
 use crate::explorer::keys::{Action, press_to};
 use crate::explorer::state::{CurrentCase, Staleness, State};
 use crate::explorer::theme;
-use crate::run::Status;
+use crate::run::{Change, Status};
 use crate::verdict::StepsNeverRan;
 
 pub fn banner(state: &State) -> Vec<Row> {
@@ -38,8 +38,9 @@ fn warning(current: CurrentCase<'_>) -> Option<Row> {
     }
     if let Some(staleness) = current.entry.staleness {
         let changed = match staleness {
-            Staleness::CaseChanged => "case",
-            Staleness::BinaryChanged => "binary",
+            Staleness::Case => "case",
+            Staleness::Binary => "binary",
+            Staleness::Environment => "environment",
         };
         let advice = press_to(Action::Run, "run it again");
         let text = format!("Stale: the {changed} has changed since this result. {advice}");
@@ -49,6 +50,9 @@ fn warning(current: CurrentCase<'_>) -> Option<Row> {
         return Some(Row::new(format!("Broken: {error}"), theme::BAD));
     }
     let verdict = current.state.verdict()?;
+    if let Some(row) = other_environment(current) {
+        return Some(row);
+    }
     let reason = || current.result()?.reason();
     match (verdict.status, &verdict.passed_early) {
         (Status::Pass, Some(never_ran)) => Some(Row::new(passed_early(never_ran), theme::NOTABLE)),
@@ -68,6 +72,26 @@ fn warning(current: CurrentCase<'_>) -> Option<Row> {
         }),
         _ => change_row(current),
     }
+}
+
+/// For a result that is set beside a record's, or is about to be.
+fn other_environment(current: CurrentCase<'_>) -> Option<Row> {
+    let verdict = current.state.verdict()?;
+    let here = &current.state.list.env;
+    let text = if current.entry.is_recorded() {
+        let differs = verdict.status.fails_the_run() && verdict.env != *here;
+        let there = differs.then(|| verdict.env.in_contrast_to(here))?;
+        format!("Recorded in {there}, so a run here may differ.")
+    } else {
+        let change = match current.entry.change()? {
+            Change::Fixed => "Fixed",
+            Change::Broke => "Broke",
+        };
+        let earlier = &current.entry.earlier.as_ref()?.verdict.env;
+        let there = (*earlier != verdict.env).then(|| earlier.in_contrast_to(&verdict.env))?;
+        format!("{change}, but its earlier result is from {there}.")
+    };
+    Some(Row::new(text, theme::NOTABLE))
 }
 
 /// The steps come first, because the line may be cut short.

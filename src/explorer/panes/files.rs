@@ -1,4 +1,4 @@
-//! The Files pane: the working directory at the shown step, then the fixture's files.
+//! The Files pane: the working directory at the shown step, the home, and the fixture's files.
 
 use std::collections::HashMap;
 
@@ -67,12 +67,37 @@ pub fn files(current: CurrentCase<'_>) -> Document {
         }
         _ => {}
     }
+    if let Some(home) = current.home() {
+        push_home(&mut document, home, state);
+    }
     if let Some(fixture) = &current.case.fixture {
         document.push_blank();
         document.push(Row::new("Git fixture", theme::FAINT));
         Listing::new(fixture.files.clone(), Item::FixturePath).push_rows(&mut document, state);
     }
     document
+}
+
+/// Only what the steps wrote. A case that wrote nothing there gets no rows.
+fn push_home(document: &mut Document, home: &Snapshots, state: &State) {
+    let mut listing = Listing::new(home.after(state.shown_step()), Item::HomePath);
+    listing.note_changes(home, None, state.shown_step());
+    let mut written = Tree::default();
+    for (path, node) in listing.tree.iter() {
+        if listing.notes.contains_key(path) {
+            written.insert(path.clone(), node.clone());
+        }
+    }
+    if written.is_empty() {
+        return;
+    }
+    listing.tree = written;
+    document.push_blank();
+    document.push(Row::new("Home", theme::FAINT));
+    listing.push_rows(document, state);
+    if home.partial {
+        document.push_prose("Too many files: some are left out.", theme::NOTABLE);
+    }
 }
 
 /// The row of the first file that fails for a reason of its own.
@@ -102,7 +127,7 @@ impl Listing {
         if let Some(details) = current.details
             && let Some(snapshots) = current.snapshots()
         {
-            listing.note_changes(snapshots, &details.coverage, shown_step);
+            listing.note_changes(snapshots, Some(&details.coverage), shown_step);
         }
         if shown_step == current.state.steps_run() {
             listing.note_outcomes(current.explanations());
@@ -122,7 +147,13 @@ impl Listing {
         }
     }
 
-    fn note_changes(&mut self, snapshots: &Snapshots, coverage: &Coverage, shown_step: usize) {
+    /// Without `coverage`, no expectation could check them, so none is marked as unchecked.
+    fn note_changes(
+        &mut self,
+        snapshots: &Snapshots,
+        coverage: Option<&Coverage>,
+        shown_step: usize,
+    ) {
         let mut before = snapshots.initial.clone();
         for (changes, step) in snapshots.steps.iter().zip(1..=shown_step) {
             for change in changes {
@@ -130,7 +161,7 @@ impl Listing {
                 let kind = ChangeKind::between(old, change.node.as_ref());
                 let notes = self.notes.entry(change.path.clone()).or_default();
                 notes.change = kind.map(|kind| StepChange { kind, step });
-                notes.is_unchecked = coverage.misses(change, &before);
+                notes.is_unchecked = coverage.is_some_and(|one| one.misses(change, &before));
                 // What came and went before the shown step is of no interest.
                 let was_initial = snapshots.initial.get(&change.path).is_some();
                 if let Some(old) = old

@@ -52,6 +52,11 @@ fn selected(current: CurrentCase<'_>, item: &Item, is_wide: bool) -> Option<Lowe
             let node = current.fixture_node(path)?;
             Some(whole_file(path, "in the Git fixture", node))
         }
+        Item::HomePath(path) => {
+            let name = TreePath::new("~").join(path);
+            let nodes = current.home_around_shown_step(path);
+            Some(file_at_step(current, &name, nodes, is_wide))
+        }
         Item::Step(step) => Some(LowerPanes::Single(step_document(current, "Command", *step))),
         Item::Line { stream, range } => output_line(current, *stream, range.clone()),
         Item::Halt => halt(current),
@@ -111,12 +116,20 @@ fn file(current: CurrentCase<'_>, path: &TreePath, is_wide: bool) -> LowerPanes 
     {
         return explained(current, explanation, is_wide);
     }
-    let before = current
-        .tree_after(step.saturating_sub(1))
-        .get(path)
-        .cloned();
-    let after = current.tree_after(step).get(path).cloned();
-    if !is_raw
+    let steps = [step.saturating_sub(1), step];
+    let nodes = steps.map(|steps| current.tree_after(steps).get(path).cloned());
+    file_at_step(current, path, nodes, is_wide)
+}
+
+/// What the shown step did to a file.
+fn file_at_step(
+    current: CurrentCase<'_>,
+    path: &TreePath,
+    [before, after]: [Option<Node>; 2],
+    is_wide: bool,
+) -> LowerPanes {
+    let step = current.state.shown_step();
+    if !current.state.options.is_raw
         && let Some(old) = before.as_ref().and_then(Node::content)
         && let Some(new) = after.as_ref().and_then(Node::content)
         && let Some(change) = Diff::new(old, new, diff::TIME_LIMIT)

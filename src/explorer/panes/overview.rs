@@ -9,6 +9,7 @@ use crate::explorer::keys::{self, Action};
 use crate::explorer::state::CurrentCase;
 use crate::explorer::theme;
 use crate::format::{self, Finding};
+use crate::observation::{EnvEntry, EnvMode, EnvSource};
 use crate::text::{count, duration, line_ranges, shell_line};
 
 pub fn overview(current: CurrentCase<'_>) -> Document {
@@ -18,10 +19,6 @@ pub fn overview(current: CurrentCase<'_>) -> Document {
     let kept = result.and_then(|result| result.observation.kept.as_ref());
     let numbered = case.steps.iter().zip(1..);
     let steps = numbered.map(|(step, number)| format!("{number} {}", shell_line(&step.arguments)));
-    let env = case
-        .env
-        .iter()
-        .map(|one| format!("{}={}", one.name, one.value));
     let findings = current.entry.findings().iter();
     let findings = findings.map(|one| format!("{}: {}", one.at, one.kind.message()));
 
@@ -40,13 +37,46 @@ pub fn overview(current: CurrentCase<'_>) -> Document {
     );
     push_section(&mut about, "tags", [case.tags.join(", ")]);
     push_section(&mut about, "steps", steps);
-    push_section(&mut about, "env", env);
     push_section(&mut about, "fixture", case.fixture.as_ref().map(describe));
     push_section(&mut about, "timeout", case.timeout.map(duration));
     push_section(&mut about, "check", findings);
     let kept = kept.map(|folder| folder.display().to_string());
     push_section(&mut about, "kept in", kept);
+    push_section(&mut about, "env", environment(current));
     about
+}
+
+/// What is particular to the case comes first, and what every case gets comes last.
+fn environment(current: CurrentCase<'_>) -> Vec<String> {
+    let of_case = current.case.env.iter();
+    let mut lines: Vec<String> = of_case
+        .map(|one| format!("{}={}", one.name, one.value))
+        .collect();
+    let Some(env) = current.result().map(|result| &result.observation.env) else {
+        return lines;
+    };
+    let (mut of_caller, mut of_casebook) = (Vec::new(), Vec::new());
+    for EnvEntry { name, source } in &env.variables {
+        match source {
+            EnvSource::Project(value) => lines.push(format!("{name}={value}  (casebook.toml)")),
+            EnvSource::Caller => of_caller.push(name.as_str()),
+            EnvSource::Casebook(value) => of_casebook.push(format!("{name}={value}")),
+        }
+    }
+    if !of_caller.is_empty() {
+        of_caller.sort_unstable();
+        lines.push(format!(
+            "{}  (inherited; values are not kept)",
+            of_caller.join(", ")
+        ));
+    }
+    lines.push(match env.id.mode {
+        EnvMode::Default => "All else is inherited, but for Git's settings and TMPDIR.".to_owned(),
+        EnvMode::Inherit => "All else is inherited.".to_owned(),
+        EnvMode::Clean => "It is clean, so there are only these besides:".to_owned(),
+    });
+    lines.extend(of_casebook);
+    lines
 }
 
 /// The label stands beside the first line. With no text there is no section.

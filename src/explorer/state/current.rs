@@ -43,6 +43,16 @@ impl<'a> CurrentCase<'a> {
         self.result()?.observation.snapshots.as_ref()
     }
 
+    pub fn home(self) -> Option<&'a Snapshots> {
+        self.result()?.observation.home.as_ref()
+    }
+
+    /// What was at a path of the home before the shown step, and after it.
+    pub fn home_around_shown_step(self, path: &TreePath) -> [Option<Node>; 2] {
+        let step = self.state.shown_step();
+        [step.saturating_sub(1), step].map(|steps| self.home()?.after(steps).get(path).cloned())
+    }
+
     pub fn expectation(self, place: &Place) -> Option<&'a Expectation> {
         self.case
             .expectations
@@ -119,6 +129,10 @@ impl<'a> CurrentCase<'a> {
                 own.or_else(|| self.state.reference_node(path))
             }
             Item::FixturePath(path) => self.fixture_node(path).cloned(),
+            Item::HomePath(path) => {
+                let [before, after] = self.home_around_shown_step(path);
+                after.or(before)
+            }
             _ => None,
         };
         node == Some(Node::Folder)

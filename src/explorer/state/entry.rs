@@ -9,6 +9,7 @@ use crate::case::Case;
 use crate::compare::Difference;
 use crate::corpus::CaseRef;
 use crate::format::Finding;
+use crate::observation::EnvId;
 use crate::run::Status;
 
 #[derive(Default)]
@@ -56,8 +57,9 @@ pub enum Progress {
 /// What has changed since a result.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Staleness {
-    CaseChanged,
-    BinaryChanged,
+    Case,
+    Binary,
+    Environment,
 }
 
 /// About how much memory the details of these take.
@@ -174,7 +176,11 @@ impl Entry {
         }
     }
 
-    pub(super) fn find_staleness(&self, binary_digests: &[Option<String>]) -> Option<Staleness> {
+    pub(super) fn find_staleness(
+        &self,
+        binary_digests: &[Option<String>],
+        env: &EnvId,
+    ) -> Option<Staleness> {
         let first = self.verdicts.first()?;
         if self.is_recorded() {
             return None;
@@ -182,10 +188,13 @@ impl Entry {
         if let Some(loaded) = &self.loaded
             && loaded.sha256 != first.case_sha256
         {
-            return Some(Staleness::CaseChanged);
+            return Some(Staleness::Case);
+        }
+        if first.env != *env {
+            return Some(Staleness::Environment);
         }
         let mut pairs = self.verdicts.iter().zip(binary_digests);
         let has_changed = pairs.any(|(verdict, digest)| verdict.binary_sha256 != *digest);
-        (has_changed || self.is_outdated).then_some(Staleness::BinaryChanged)
+        (has_changed || self.is_outdated).then_some(Staleness::Binary)
     }
 }

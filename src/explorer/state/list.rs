@@ -7,6 +7,7 @@ use super::rows::{Node, Rows, Selected};
 use super::{Direction, Entry};
 use crate::binary::Binary;
 use crate::corpus::CaseRef;
+use crate::observation::EnvId;
 use crate::run::{Change, Status};
 
 #[derive(Default)]
@@ -16,6 +17,8 @@ pub struct CaseList {
     counts: Counts,
     /// A result from a binary with another digest is stale.
     binary_digests: Vec<Option<String>>,
+    /// So is one from another environment. It is set before there is any result.
+    pub env: EnvId,
     filter: Filter,
     shown: Shown,
     /// What the filter finds, the best first. Kept, because results arrive more often than keys.
@@ -119,7 +122,7 @@ impl CaseList {
         if Standing::of(entry) != before {
             self.groups = None;
         }
-        entry.staleness = entry.find_staleness(&self.binary_digests);
+        entry.staleness = entry.find_staleness(&self.binary_digests, &self.env);
         entry.revision += 1;
         self.counts.add(entry);
     }
@@ -137,7 +140,7 @@ impl CaseList {
         self.groups = None;
         for entry in &mut self.entries {
             self.counts.remove(entry);
-            entry.staleness = entry.find_staleness(&self.binary_digests);
+            entry.staleness = entry.find_staleness(&self.binary_digests, &self.env);
             self.counts.add(entry);
         }
     }

@@ -60,6 +60,8 @@ pub enum Item {
     /// In the working directory.
     Path(TreePath),
     FixturePath(TreePath),
+    /// In the private home of a clean environment.
+    HomePath(TreePath),
     /// Counted from 0.
     Step(usize),
     /// A line of output, as a range of the transcript.
@@ -98,6 +100,7 @@ impl Item {
         match self {
             Self::Path(path) => path.ancestors().next().map(Self::Path),
             Self::FixturePath(path) => path.ancestors().next().map(Self::FixturePath),
+            Self::HomePath(path) => path.ancestors().next().map(Self::HomePath),
             _ => None,
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::case::Stream;
-use crate::observation::Streams;
+use crate::observation::{EnvId, Streams};
 use crate::record::StoredResult;
 use crate::run::{CaseResult, KnownFailures, Status};
 use crate::text::Lines;
@@ -19,6 +19,7 @@ pub struct Verdict {
     pub millis: Option<u64>,
     pub case_sha256: String,
     pub binary_sha256: Option<String>,
+    pub env: EnvId,
     /// Set if every expectation held, though some steps never ran.
     pub passed_early: Option<StepsNeverRan>,
     /// For a failure whose details have been here. They stay when those are dropped.
@@ -84,6 +85,7 @@ impl Verdict {
             millis: Some(result.millis),
             case_sha256: result.case.files.digest(),
             binary_sha256: binary,
+            env: result.observation.env.id.clone(),
             passed_early: result.steps_never_ran().filter(|_| result.status.held()),
             symptoms: (!result.status.held()).then(|| result.symptoms()),
             source,
@@ -190,7 +192,8 @@ fn memory_size(result: &CaseResult) -> usize {
             size += text.len();
         }
     }
-    if let Some(snapshots) = &result.observation.snapshots {
+    let observation = &result.observation;
+    for snapshots in observation.snapshots.iter().chain(&observation.home) {
         let changes: usize = snapshots.steps.iter().map(Vec::len).sum();
         size += (snapshots.initial.iter().count() + changes) * BYTES_PER_PATH;
     }

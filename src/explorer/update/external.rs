@@ -79,7 +79,12 @@ fn location_of(current: CurrentCase<'_>, item: &Item) -> Option<Location> {
         Item::Line { stream, .. } => Some(format.location(Part::Patterns(*stream))),
         Item::Overview => existing_location(current, Part::Description),
         Item::FailedStep => Some(current.failed_step()?.exit_expectation.as_ref()?.at.clone()),
-        Item::Path(_) | Item::Step(_) | Item::Halt | Item::Fold(_) | Item::Difference(_) => None,
+        Item::Path(_)
+        | Item::HomePath(_)
+        | Item::Step(_)
+        | Item::Halt
+        | Item::Fold(_)
+        | Item::Difference(_) => None,
     }
 }
 
@@ -145,6 +150,7 @@ fn whole_text(document: &Document) -> String {
 fn text_of(current: CurrentCase<'_>, item: &Item) -> Option<String> {
     match item {
         Item::Path(path) | Item::FixturePath(path) => Some(path.to_string()),
+        Item::HomePath(path) => Some(format!("~/{path}")),
         Item::Step(step) => {
             let wrapper = current
                 .state

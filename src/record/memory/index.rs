@@ -40,6 +40,8 @@ struct EntryV1 {
     millis: u64,
     case_sha256: String,
     binary_sha256: Option<String>,
+    #[serde(default, skip_serializing_if = "v1::EnvId::is_usual")]
+    env: v1::EnvId,
     record: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     outdated: bool,
@@ -90,6 +92,7 @@ impl From<EntryV1> for Remembered {
             millis: entry.millis,
             case_sha256: entry.case_sha256,
             binary_sha256: entry.binary_sha256,
+            env: entry.env.into(),
             record: entry.record,
             is_outdated: entry.outdated,
             earlier: entry.earlier.map(|earlier| Box::new((*earlier).into())),
@@ -104,6 +107,7 @@ impl From<Remembered> for EntryV1 {
             millis: case.millis,
             case_sha256: case.case_sha256,
             binary_sha256: case.binary_sha256,
+            env: case.env.into(),
             record: case.record,
             outdated: case.is_outdated,
             earlier: case.earlier.map(|earlier| Box::new((*earlier).into())),

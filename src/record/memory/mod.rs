@@ -21,6 +21,7 @@ use super::{Record, ResultStore, StoredResult};
 use crate::binary::Binary;
 use crate::corpus::CaseRef;
 use crate::disk::{AtomicFile, cache_dir, state_dir};
+use crate::observation::EnvId;
 use crate::run::Status;
 use crate::text::Digest;
 
@@ -37,6 +38,7 @@ pub struct Remembered {
     pub millis: u64,
     pub case_sha256: String,
     pub binary_sha256: Option<String>,
+    pub env: EnvId,
     /// The result before this one, if this one fixed or broke the case.
     pub earlier: Option<Box<Remembered>>,
     /// The record that holds the details, if any does.

@@ -98,6 +98,7 @@ impl Pending {
                 Some(other) => other.sha256.clone(),
                 None => self.binary_sha256.clone(),
             },
+            env: result.observation.env.id.clone(),
             earlier: None,
             record: record_name,
             is_outdated: false,

@@ -130,6 +130,8 @@ impl From<v1::Observation> for observation::Observation {
             readings: readings.collect(),
             listing: list(stored.listing),
             snapshots: stored.history.map(Into::into),
+            env: stored.env.into(),
+            home: stored.home.map(Into::into),
             kept: stored.kept.map(Into::into),
         }
     }

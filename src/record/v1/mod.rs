@@ -5,6 +5,7 @@
 //! `store` and `load`, which convert to and from them, have to follow.
 
 mod bytes;
+mod environment;
 mod load;
 mod store;
 
@@ -14,6 +15,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 pub use self::bytes::Bytes;
+pub use self::environment::EnvId;
+use self::environment::Environment;
 
 /// The first line.
 #[derive(Serialize, Deserialize)]
@@ -117,6 +120,10 @@ struct Observation {
     probes: Vec<Probe>,
     listing: Vec<Bytes>,
     history: Option<History>,
+    #[serde(default, skip_serializing_if = "Environment::is_usual")]
+    env: Environment,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    home: Option<History>,
     kept: Option<String>,
 }
 

@@ -123,6 +123,8 @@ impl From<&observation::Observation> for v1::Observation {
             probes: probes.collect(),
             listing: list(&observation.listing),
             history: observation.snapshots.as_ref().map(Into::into),
+            env: observation.env.clone().into(),
+            home: observation.home.as_ref().map(Into::into),
             kept: observation.kept.as_deref().map(path_text),
         }
     }

@@ -9,7 +9,7 @@ use crate::binary::Binary;
 use crate::corpus::{Corpus, Layout};
 use crate::disk::is_junk_file;
 use crate::run::Target;
-use crate::sandbox::CancelToken;
+use crate::sandbox::{CancelToken, EnvPolicy};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum KnownPolicy {
@@ -55,11 +55,12 @@ impl KnownPolicy {
         &self,
         corpus: &Corpus,
         binary: Binary,
+        env: &EnvPolicy,
         cancel: &CancelToken,
     ) -> Result<Target, KnownError> {
         match self {
             Self::Automatic => Ok(Target::with_candidate_lists(binary, lists_in(corpus)?)),
-            Self::File(_) | Self::Off => self.target(corpus, binary, cancel),
+            Self::File(_) | Self::Off => self.target(corpus, binary, env, cancel),
         }
     }
 
@@ -68,6 +69,7 @@ impl KnownPolicy {
         &self,
         corpus: &Corpus,
         mut binary: Binary,
+        env: &EnvPolicy,
         cancel: &CancelToken,
     ) -> Result<Target, KnownError> {
         let known = match self {
@@ -77,7 +79,7 @@ impl KnownPolicy {
                 let lists = lists_in(corpus)?;
                 if binary.version.is_none()
                     && !lists.is_empty()
-                    && let Some(halt) = binary.ask_version(cancel)
+                    && let Some(halt) = binary.ask_version(env, corpus.root(), cancel)
                 {
                     let mut known = KnownFailures::default();
                     known.version_halt = Some(halt);

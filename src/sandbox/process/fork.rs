@@ -1,4 +1,4 @@
-//! Starting a child with `fork`, where `posix_spawn` cannot set its working directory.
+//! Starting a child with `fork`, where `posix_spawn` cannot set its working directory or umask.
 
 use std::ffi::c_int;
 use std::io;
@@ -26,6 +26,7 @@ pub fn spawn_detached(command: &Command<'_>, output: &Streams<OwnedFd>) -> io::R
         .stdin(Stdio::null())
         .stdout(output.stdout.try_clone()?)
         .stderr(output.stderr.try_clone()?);
+    super::set_umask(&mut child, command.env.umask);
     // SAFETY: the hook allocates nothing, takes no lock, and makes only calls that are safe after
     // a fork.
     unsafe { child.pre_exec(move || detach_and_execute(&image)) };

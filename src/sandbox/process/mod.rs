@@ -31,6 +31,9 @@ mod supervisor;
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 #[cfg(unix)]
+#[expect(unsafe_code, reason = "a hook that runs after a fork is unsafe")]
+mod umask;
+#[cfg(unix)]
 #[expect(unsafe_code, reason = "the standard library cannot fork")]
 mod watchdog;
 mod writers;
@@ -47,6 +50,8 @@ pub use job::{follow_suspension, reclaim_terminal, suspend_job};
 pub use orphans::spare_user_daemons;
 pub use supervisor::Supervisor;
 pub use system::most_parallel_cases;
+#[cfg(unix)]
+pub use umask::{caller_umask, set_umask};
 pub use writers::is_open_for_writing;
 
 use super::Environment;
@@ -100,6 +105,7 @@ pub fn init_supervision() -> CancelToken {
     {
         spawn::reset_child_signal();
         descriptors::hide_inherited();
+        umask::init();
         registry::init();
         watchdog::start();
     }
@@ -108,6 +114,11 @@ pub fn init_supervision() -> CancelToken {
     let cancel = CancelToken::default();
     interrupt::listen(&cancel.is_cancelled);
     cancel
+}
+
+#[cfg(not(unix))]
+pub fn caller_umask() -> Option<u32> {
+    None
 }
 
 /// Call this just before the process exits, so that it leaves no other behind.

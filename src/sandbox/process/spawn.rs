@@ -26,7 +26,8 @@ const RESET_SIGNALS: c_short =
 
 /// Starts `command` as the leader of a new session, with null input and default signal handling.
 pub fn spawn_detached(command: &Command<'_>, output: &Streams<OwnedFd>) -> io::Result<Pid> {
-    let Some(add_chdir) = find_add_chdir() else {
+    let keeps_umask = !super::umask::must_be_set(command.env.umask);
+    let Some(add_chdir) = find_add_chdir().filter(|_| keeps_umask) else {
         return super::fork::spawn_detached(command, output);
     };
     let image = Image::of(command)?;

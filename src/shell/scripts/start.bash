@@ -1,6 +1,12 @@
 # Read in place of ~/.bashrc.
 if [ -r ~/.bashrc ]; then . ~/.bashrc; fi
 
+if [ -n "${CASEBOOK_CLEAN-}" ]; then
+  # They stay as variables of the shell, which the prompt may need.
+  for casebook_name in $(compgen -e); do export -n "$casebook_name"; done
+  export PWD
+  umask 022
+fi
 for casebook_name in "${!CASEBOOK_LATE_@}"; do
   export "${casebook_name#CASEBOOK_LATE_}=${!casebook_name}"
   unset "$casebook_name"
@@ -8,4 +14,4 @@ done
 builtin cd -- "$CASEBOOK_ROOT"
 # Bash reads its history after this file. A history of its own also leaves the user's alone.
 HISTFILE=$CASEBOOK_SHELL/next
-unset casebook_name CASEBOOK_ROOT CASEBOOK_SHELL
+unset casebook_name CASEBOOK_CLEAN CASEBOOK_ROOT CASEBOOK_SHELL

@@ -9,9 +9,16 @@ function up-or-search
     commandline --replace -- $casebook_command
 end
 
+if set --query CASEBOOK_CLEAN
+    # They stay as variables of the shell, which the prompt may need. Fish guards a few of them.
+    for casebook_name in (set --export --names | string match --invert --regex '^(PWD|SHLVL|_)$')
+        set --global --unexport $casebook_name $$casebook_name
+    end
+    umask 022
+end
 for casebook_name in (set --names | string match 'CASEBOOK_LATE_*')
     set --global --export (string replace CASEBOOK_LATE_ '' $casebook_name) $$casebook_name
     set --erase $casebook_name
 end
 builtin cd $CASEBOOK_ROOT
-set --erase casebook_name CASEBOOK_ROOT CASEBOOK_SHELL
+set --erase casebook_name CASEBOOK_CLEAN CASEBOOK_ROOT CASEBOOK_SHELL

@@ -6,12 +6,20 @@ casebook_start() {
   emulate -L zsh
   precmd_functions=(${precmd_functions:#casebook_start})
   local casebook_name
+  if [[ -n ${CASEBOOK_CLEAN-} ]]; then
+    # They stay as variables of the shell, which the prompt may need.
+    for casebook_name in ${(k)parameters[(R)*export*]}; do
+      typeset -g +x $casebook_name
+    done
+    export PWD
+    umask 022
+  fi
   for casebook_name in ${(k)parameters[(I)CASEBOOK_LATE_*]}; do
     export "${casebook_name#CASEBOOK_LATE_}=${(P)casebook_name}"
     unset $casebook_name
   done
   builtin cd -q -- $CASEBOOK_ROOT
   print -rz -- "$(<$CASEBOOK_SHELL/next)"
-  unset CASEBOOK_ROOT CASEBOOK_SHELL CASEBOOK_ZDOTDIR
+  unset CASEBOOK_CLEAN CASEBOOK_ROOT CASEBOOK_SHELL CASEBOOK_ZDOTDIR
 }
 precmd_functions+=(casebook_start)

@@ -107,7 +107,11 @@ impl<'a> Compared<'a> {
             Item::Step(step) => Some(self.step(*step, None)),
             Item::Line { stream, range } => self.line(*stream, range.start),
             Item::Path(path) => Some(self.selected_path(path)),
-            Item::FixturePath(_) | Item::Error(_) | Item::Finding(_) | Item::Difference(_) => None,
+            Item::FixturePath(_)
+            | Item::HomePath(_)
+            | Item::Error(_)
+            | Item::Finding(_)
+            | Item::Difference(_) => None,
         }
     }
 
