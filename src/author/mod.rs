@@ -21,7 +21,7 @@ pub use caveat::{Caveat, listed};
 pub use editor::replace_pattern;
 pub use file_edit::{CaseChange, FileEdit, apply, undo};
 pub use lint::{Linter, corpus_findings, lint};
-pub use new_case::{NewCase, SilentSuccess, free_name, links_in, without_number};
+pub use new_case::{NewCase, NewCaseError, SilentSuccess, free_name, links_in, without_number};
 #[cfg(test)]
 pub use propose::propose_for_steady_program;
 pub use propose::{Proposal, Request, propose};

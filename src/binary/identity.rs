@@ -47,14 +47,31 @@ impl Binary {
         }
     }
 
-    fn run_with_version_flag(&self, env: &EnvPolicy, corpus_root: &Path, cancel: &CancelToken) -> Result<StepResult, Halt> {
+    fn run_with_version_flag(
+        &self,
+        env: &EnvPolicy,
+        corpus_root: &Path,
+        cancel: &CancelToken,
+    ) -> Result<StepResult, Halt> {
         let flag = vec!["--version".to_owned()];
         let (program, arguments) = wrapped(self.wrapper.as_ref(), &self.path, flag);
-        run_isolated(program, &arguments, env, corpus_root, VERSION_TIME_LIMIT, cancel)
+        run_isolated(
+            program,
+            &arguments,
+            env,
+            corpus_root,
+            VERSION_TIME_LIMIT,
+            cancel,
+        )
     }
 
     /// Gives the reason if the binary did not get as far as answering or refusing.
-    pub fn ask_version(&mut self, env: &EnvPolicy, corpus_root: &Path, cancel: &CancelToken) -> Option<Halt> {
+    pub fn ask_version(
+        &mut self,
+        env: &EnvPolicy,
+        corpus_root: &Path,
+        cancel: &CancelToken,
+    ) -> Option<Halt> {
         let answer = self.run_with_version_flag(env, corpus_root, cancel);
         self.version = match &answer {
             Ok(step) if step.succeeded() => first_line(&step.output.stdout),

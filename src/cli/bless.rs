@@ -21,9 +21,12 @@ pub fn bless(args: &BlessArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     } = args.select.resolve()?;
     corpus.check_writable()?;
     let known = args.known.policy(&project)?;
-    let target = args.binary.target(&project, &known, &corpus, cancel)?;
+    let options = args.sandbox.options(&project);
+    let target = args
+        .binary
+        .target(&project, &known, &corpus, &options.env, cancel)?;
     let info = RunInfo::new(&corpus, &target.binary, &cases, None);
-    let plan = Plan::new(corpus, cases, target, args.sandbox.options(&project));
+    let plan = Plan::new(corpus, cases, target, options);
     settings::announce(&plan)?;
     let mut memory = MemoryWriter::begin(&plan.corpus.folder, &info);
     let mut still_failing = false;

@@ -24,10 +24,14 @@ pub fn check(args: &CheckArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     } = args.select.resolve()?;
     let mut from_runs = vec![Vec::new(); cases.len()];
     if args.run {
-        let target = args
-            .binary
-            .target(&project, &KnownPolicy::Automatic, &corpus, cancel)?;
         let options = args.sandbox.options(&project);
+        let target = args.binary.target(
+            &project,
+            &KnownPolicy::Automatic,
+            &corpus,
+            &options.env,
+            cancel,
+        )?;
         let plan = Plan::new(corpus.clone(), cases.clone(), target, options);
         settings::announce(&plan)?;
         from_runs = run_all(&plan, cancel);

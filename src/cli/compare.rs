@@ -58,7 +58,7 @@ pub fn compare(args: &CompareArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         return settings::explore(launch, cancel);
     }
     for binary in &mut binaries {
-        binary.ask_version(cancel);
+        binary.ask_version(&options.env, corpus.root(), cancel);
     }
     let others = binaries[1..].iter().cloned().map(Target::from);
     let plan = Plan::new(corpus, cases, binaries[0].clone().into(), options).with_targets(others);

@@ -8,12 +8,16 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::args::NewArgs;
 use super::{ExitStatus, console, settings};
-use crate::author::{Linter, NewCase, SilentSuccess, free_name, links_in, listed, without_number};
+use crate::author::{
+    Linter, NewCase, NewCaseError, SilentSuccess, free_name, links_in, listed, without_number,
+};
+use crate::binary::BinaryRequest;
 use crate::case::{Case, Rule, Step};
 use crate::corpus::{CaseRef, Corpus};
 use crate::disk::{Tree, read_bounded};
 use crate::format::{CaseSpec, Finding, FindingKind, LARGEST_CONTROL_FILE, read_initial_tree};
-use crate::project::Project;
+use crate::observation::EnvMode;
+use crate::project::{Project, StarterFile};
 use crate::report::inert;
 use crate::run::{KnownPolicy, Plan};
 use crate::sandbox::CancelToken;
@@ -66,10 +70,17 @@ fn write_case(
 ) -> Result<ExitStatus> {
     let corpus = Arc::new(Corpus::at(folder, project)?);
     let spec = spec(args, initial_tree, &corpus)?;
+    let mut options = args.sandbox.options(project);
+    let starts_project = project.file.is_none()
+        && options.env.mode != EnvMode::Inherit
+        && corpus.cases()?.is_empty();
+    if starts_project {
+        options.env.mode = EnvMode::Clean;
+    }
     let target = args
         .binary
-        .target(project, &KnownPolicy::Off, &corpus, cancel)?;
-    let plan = Plan::new(corpus, Vec::new(), target, args.sandbox.options(project));
+        .target(project, &KnownPolicy::Off, &corpus, &options.env, cancel)?;
+    let plan = Plan::new(corpus, Vec::new(), target, options);
     settings::announce(&plan)?;
     // Said first, as it may be the reason why no case can be written.
     if has_piped_stdin() {
@@ -83,7 +94,13 @@ fn write_case(
     } else {
         SilentSuccess::Refuse
     };
-    let new_case = NewCase::record(&spec, silent_success, &plan, cancel)?;
+    let new_case = NewCase::record(&spec, silent_success, &plan, cancel);
+    // The file comes first, so that the case is never there without it. The advice about a missing
+    // variable needs it too.
+    if starts_project && matches!(new_case, Ok(_) | Err(NewCaseError::Missing(_))) {
+        write_project_file(&args.binary.named(project)?.request, &plan)?;
+    }
+    let new_case = new_case?;
     let written = new_case.write(&args.name, &plan.corpus)?;
     print_notes(args, &new_case);
     print_findings(&new_case.case, &written, &plan.corpus, cancel);
@@ -95,6 +112,41 @@ fn write_case(
         &written.name,
     )))?;
     Ok(ExitStatus::AsExpected)
+}
+
+fn write_project_file(request: &BinaryRequest, plan: &Plan) -> Result<()> {
+    let binary = &plan.first_target().binary;
+    let mut file = StarterFile::for_corpus(&plan.corpus.folder)?;
+    file.bin = match request {
+        BinaryRequest::Default => None,
+        BinaryRequest::Release(_) => Some(request.to_string()),
+        BinaryRequest::File(_) => Some(program_name(&binary.path, &file)),
+    };
+    if let Some(wrapper) = &binary.wrapper {
+        file.wrapper = wrapper.words();
+        file.wrapper[0] = program_name(Path::new(&file.wrapper[0]), &file);
+    }
+    let label = file.label();
+    let is_written = file
+        .write()
+        .map_err(|error| anyhow!("no case was written: cannot create {label}: {error}"))?;
+    if is_written {
+        console::note(format!(
+            "wrote {label}, which gives each case a private home and a clean environment"
+        ));
+    }
+    Ok(())
+}
+
+/// Its bare name if `PATH` leads to it, since another machine may have it in another place.
+fn program_name(path: &Path, file: &StarterFile) -> String {
+    let name = path.file_name().unwrap_or_default();
+    let is_on_path = which::which(name).is_ok_and(|found| found == path);
+    if is_on_path && !file.path().with_file_name(name).exists() {
+        return name.to_string_lossy().into_owned();
+    }
+    let folder = path.parent().and_then(|own| dunce::canonicalize(own).ok());
+    file.spelling(&folder.map_or(path.to_owned(), |folder| folder.join(name)))
 }
 
 /// Whether stdin is a pipe, or a file with something in it. Nothing is read from it.

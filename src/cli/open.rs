@@ -63,7 +63,14 @@ fn explore(
     let wrapper = named.wrapper.as_ref();
     let known = args.known.policy(project)?;
     let mut verdict_flags = args.sandbox.verdict_flags();
-    verdict_flags.extend(options.env.mode.flag().filter(|_| follows_record).map(str::to_owned));
+    verdict_flags.extend(
+        options
+            .env
+            .mode
+            .flag()
+            .filter(|_| follows_record)
+            .map(str::to_owned),
+    );
     verdict_flags.extend(args.binary.wrapper.flag(wrapper));
     verdict_flags.extend(args.known.flagged().and_then(|policy| policy.flag()));
     let launch = Launch {

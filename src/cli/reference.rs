@@ -69,7 +69,7 @@ pub fn note_verdicts(mut binary: Binary, run: &Plan, failed: Vec<CaseRef>, cance
         console::note("no case failed, so the reference was not run");
         return;
     }
-    binary.ask_version(cancel);
+    binary.ask_version(&run.options.env, run.corpus.root(), cancel);
     let label = binary.label();
     let options = Options {
         keep: false,

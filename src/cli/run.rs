@@ -32,16 +32,19 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     let chosen = choose(args)?;
     let project = &chosen.project;
     let policy = args.known_policy(project)?;
+    let env = args.options(project).env;
     let mut target = args
         .binary
-        .target(project, &policy, &chosen.corpus, cancel)?;
+        .target(project, &policy, &chosen.corpus, &env, cancel)?;
     let wrapper = target.binary.wrapper.clone();
     let mut reference = args.reference.resolve(wrapper.as_ref(), cancel)?;
     let reference_path = reference.as_ref().map(|binary| binary.path.as_path());
     clash::check_run(args, project, &target.binary.path, reference_path)?;
     let since = args.since.open(args.report.record.as_deref())?;
     if names_the_binary(args) && target.binary.version.is_none() {
-        target.binary.ask_version(cancel);
+        target
+            .binary
+            .ask_version(&env, chosen.corpus.root(), cancel);
     }
     let info = RunInfo::new(
         &chosen.corpus,

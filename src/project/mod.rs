@@ -5,6 +5,7 @@ mod find;
 mod guess;
 mod parse;
 mod paths;
+mod starter;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use error::ProjectError;
+pub use starter::StarterFile;
 
 use crate::case::Variable;
 

@@ -130,7 +130,11 @@ fn search(plan: &Plan, failure: &Failure, cancel: &CancelToken) -> Option<Missin
         deadline: Instant::now() + LONGEST_SEARCH,
     };
     let mut withheld = plan.withheld_variables();
-    if failure.exits.iter().all(|exit| *exit == Some(Exit::Code(0))) {
+    if failure
+        .exits
+        .iter()
+        .all(|exit| *exit == Some(Exit::Code(0)))
+    {
         // Every program could start, and these take the longest to copy.
         withheld.retain(|variable| !variable.is_toolchain_folder());
     }

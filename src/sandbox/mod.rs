@@ -15,9 +15,7 @@ mod wrapper;
 
 pub use context::Context;
 pub use driver::{Activity, Sandbox, Settings, run_isolated};
-pub use environment::{
-    EnvPolicy, Environment, Withheld, WithheldValues, anchor_coverage,
-};
+pub use environment::{EnvPolicy, Environment, Withheld, WithheldValues, anchor_coverage};
 pub use fixture::GitError;
 pub use process::CancelToken;
 pub use variation::{NO_VARIATION, Variation};

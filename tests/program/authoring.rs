@@ -61,7 +61,7 @@ fn a_new_case_checks_the_order_of_lines() {
 #[test]
 fn new_says_when_a_word_varies() {
     let project = Project::new();
-    let flips = r#"if mkdir "$PROJECT/once" 2>/dev/null; then echo ok; else echo FAILED; fi"#;
+    let flips = r#"if mkdir "<CORPUS_ROOT>/once" 2>/dev/null; then echo ok; else echo FAILED; fi"#;
     finish(project.casebook("new flips -- -c").arg(flips))
         .exits(0)
         .notes("one run gave `ok` and the next `FAILED`");

@@ -33,7 +33,10 @@ fn the_fixture_has_the_released_commit_and_plain_refs_under_new_defaults() {
         export GIT_DEFAULT_REF_FORMAT="${GIT_DEFAULT_REF_FORMAT:-reftable}""#,
     );
     let step = "cat .git-a2a/.conformance-git/source/.git/refs/heads/main";
-    let commit = ("expected/stdout", r"\A33922c15b6fb4e7c9b3c6eabdf48fe6e44209815\n\z");
+    let commit = (
+        "expected/stdout",
+        r"\A33922c15b6fb4e7c9b3c6eabdf48fe6e44209815\n\z",
+    );
     project.case("001-commit", &[step], &[FIXTURE, commit]);
     run(&project, "run").exits(0);
 }

@@ -27,6 +27,7 @@ mod nested;
 mod new_cases;
 mod output_order;
 mod processes;
+mod project_env;
 mod project_file;
 mod protocol;
 mod records;

@@ -39,7 +39,9 @@ fn a_variable_that_defaults_from_the_home_is_found_without_touching_the_home() {
 
     let mut terminal = Terminal::open(&project, r#"exec "$0" --bin ./shim --clean-env"#);
     terminal.sees("001-runs").keys("R");
-    terminal.sees("passes if it gets RUSTUP_HOME").sees("1 failed");
+    terminal
+        .sees("passes if it gets RUSTUP_HOME")
+        .sees("1 failed");
     terminal.keys("q").exits(0);
     assert_eq!(project.fingerprint("home/.rustup"), before);
 }
@@ -79,7 +81,10 @@ fn a_trial_gets_no_secret_no_address_and_no_way_to_the_users_files() {
     let run = run_with(&project, variables, "run");
     assert!(!run.exits(1).stderr.contains("pass ="), "{}", run.stderr);
     let log = project.read("log");
-    assert!(log.contains("PLAIN=tried") && log.contains("data = "), "{log}");
+    assert!(
+        log.contains("PLAIN=tried") && log.contains("data = "),
+        "{log}"
+    );
     let home = project.path("home");
     assert!(!log.contains("s3cr3t") && !log.contains(home.to_str().unwrap()));
 }

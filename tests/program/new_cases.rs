@@ -10,6 +10,13 @@ fn record(project: &Project, script: &str, flags: &str) -> Finished {
     finished
 }
 
+/// `new` then leaves the environment as it is.
+fn inheriting() -> Project {
+    let project = Project::new();
+    project.write("casebook.toml", "");
+    project
+}
+
 #[track_caller]
 fn assert_fails(project: &Project, script: &str) {
     project.script("wrong", script);
@@ -29,7 +36,7 @@ fn all_of_a_long_output_is_checked() {
 
 #[test]
 fn what_a_second_machine_would_change_is_loosened_and_named() {
-    let project = Project::new();
+    let project = inheriting();
     let script = r#"echo "usage: $0"; echo "by $USER in $HOME"; echo "${#PWD} long"; date +%Z"#;
     record(&project, script, "")
         .notes("is where the binary lies")
@@ -46,7 +53,7 @@ fn what_a_second_machine_would_change_is_loosened_and_named() {
 
 #[test]
 fn a_variable_that_the_case_sets_is_the_same_in_every_run() {
-    let project = Project::new();
+    let project = inheriting();
     record(
         &project,
         "echo $USER; date +%Z",
@@ -75,7 +82,7 @@ fn a_steady_word_stays_checked_though_it_is_the_name_of_the_user() {
 
 #[test]
 fn a_program_that_refuses_another_user_is_still_recorded() {
-    let project = Project::new();
+    let project = inheriting();
     record(
         &project,
         r#"test "$USER" != anotheruser && echo welcome"#,
@@ -157,7 +164,8 @@ fn a_corpus_that_new_starts_survives_a_clone_that_converts_line_ends() {
 fn cases_that_are_made_at_once_take_different_numbers() {
     let project = Project::new();
     // No run ends before all three have begun, so each has chosen its first number by then.
-    let meet = r#"cd "$PROJECT"; touch $0; until [ -e a -a -e b -a -e c ]; do sleep 0.01; done"#;
+    let meet =
+        r#"cd "<CORPUS_ROOT>"; touch $0; until [ -e a -a -e b -a -e c ]; do sleep 0.01; done"#;
     let children = ["a", "b", "c"].map(|name| {
         let mut command = project.casebook(&format!("new {name} --allow-silent -- -c"));
         command.args([meet, name]).spawn().unwrap()

@@ -99,8 +99,7 @@ impl NewCase {
         let mut missing = MissingVariables::of_draft(plan, &first, cancel);
         let ran_to_end = check_ran_to_end(&first);
         // Any other variable may be one whose absence the case is meant to test.
-        if let Some(found) = missing.take_if(|one| one.is_about_toolchain || ran_to_end.is_err())
-        {
+        if let Some(found) = missing.take_if(|one| one.is_about_toolchain || ran_to_end.is_err()) {
             return Err(NewCaseError::Missing(found));
         }
         ran_to_end?;

@@ -32,6 +32,7 @@ impl Context {
     /// [`ask_versions`](Self::ask_versions) after this, or a listed case waits for ever.
     pub(super) fn find_builds(&self, plan: &mut Plan, cancel: &CancelToken) -> Result<()> {
         let corpus = plan.corpus.clone();
+        let env = &self.options.env;
         let mut binaries = Vec::new();
         for target in plan.targets_mut() {
             let old = &target.binary;
@@ -40,7 +41,9 @@ impl Context {
                 binary.version.clone_from(&old.version);
             }
             binaries.push(binary.clone());
-            *target = self.known.target_before_version(&corpus, binary, cancel)?;
+            *target = self
+                .known
+                .target_before_version(&corpus, binary, env, cancel)?;
         }
         self.announce(binaries, Vec::new(), cancel);
         Ok(())
@@ -50,12 +53,13 @@ impl Context {
     pub(super) fn ask_versions(&self, plan: &Plan, cancel: &CancelToken) -> Result<()> {
         let mut binaries = Vec::new();
         let mut notices = Vec::new();
+        let env = &self.options.env;
         for target in plan.targets() {
             let mut binary = target.binary.clone();
             if binary.version.is_none() {
-                _ = binary.ask_version(cancel);
+                _ = binary.ask_version(env, plan.corpus.root(), cancel);
             }
-            let found = self.known.target(&plan.corpus, binary, cancel);
+            let found = self.known.target(&plan.corpus, binary, env, cancel);
             // The cancellation releases the cases that wait for a list.
             let found = found.inspect_err(|_| cancel.cancel())?;
             if cancel.is_cancelled() {

@@ -98,8 +98,9 @@ impl ListTask {
     }
 
     fn list_in_force(&self, context: &Context, cancel: &CancelToken) -> Result<KnownFailures> {
+        let env = &context.options.env;
         Ok(match (&context.corpus, self.binary.clone()) {
-            (Some(corpus), Some(binary)) => self.policy.target(corpus, binary, cancel)?.known,
+            (Some(corpus), Some(binary)) => self.policy.target(corpus, binary, env, cancel)?.known,
             _ => self.policy.named_list()?.unwrap_or_default(),
         })
     }

@@ -8,12 +8,13 @@ use anyhow::{Context as _, Result};
 use super::runner::{Context, Runner};
 use crate::binary::{Binary, BinaryRequest, ReferenceError, Stamp};
 use crate::compare::Pair;
+use crate::corpus::Corpus;
 use crate::explorer::message::Message;
 use crate::explorer::state::{
     ReferenceRequest, ReferenceResult, ReferenceRun, ResultDetails, State,
 };
 use crate::run::{KnownPolicy, Plan};
-use crate::sandbox::CancelToken;
+use crate::sandbox::{CancelToken, EnvPolicy};
 
 struct ReferenceTask {
     request: ReferenceRequest,
@@ -78,7 +79,9 @@ impl ReferenceTask {
     }
 
     fn run(&self, context: &Context, cancel: &CancelToken) -> Result<ReferenceRun> {
-        let binary = self.current_build(cancel)?;
+        let corpus = context.corpus.clone().context("there are no cases")?;
+        let env = &context.options.env;
+        let binary = self.current_build(env, &corpus, cancel)?;
         let case = self.request.case_ref.load();
         let case_sha256 = case.files.digest();
         if let Some(last) = &self.last_run
@@ -87,9 +90,8 @@ impl ReferenceTask {
         {
             return Ok(last.clone());
         }
-        let corpus = context.corpus.clone().context("there are no cases")?;
         // The user's list is about their own binary, but the corpus may explain this one's bugs.
-        let target = KnownPolicy::Automatic.target(&corpus, binary.clone(), cancel)?;
+        let target = KnownPolicy::Automatic.target(&corpus, binary.clone(), env, cancel)?;
         let cases = vec![self.request.case_ref.clone()];
         let plan = Plan::new(corpus, cases, target, context.options.clone());
         plan.check_ready()?;
@@ -103,14 +105,19 @@ impl ReferenceTask {
     }
 
     /// With its version. It may have been rebuilt or removed since it was last looked at.
-    fn current_build(&self, cancel: &CancelToken) -> Result<Binary, ReferenceError> {
+    fn current_build(
+        &self,
+        env: &EnvPolicy,
+        corpus: &Corpus,
+        cancel: &CancelToken,
+    ) -> Result<Binary, ReferenceError> {
         let mut binary = self.binary.clone();
         if Stamp::of(&binary.path) != binary.stamp {
             binary = binary.resolve_again(cancel).map_err(ReferenceError)?;
         }
         let is_as_last_run = |last: &ReferenceRun| last.binary.stamp == binary.stamp;
         if binary.version.is_none() && !self.last_run.as_ref().is_some_and(is_as_last_run) {
-            _ = binary.ask_version(cancel);
+            _ = binary.ask_version(env, corpus.root(), cancel);
         }
         Ok(binary)
     }
