@@ -15,7 +15,8 @@ fn with_shim() -> Project {
         echo changed > default && cd - > /dev/null && exec "$program" "$@""#,
     );
     project.write("home/.rustup/default", "bin/tool");
-    project.script("home/.rustup/bin/tool", r#"exec sh "$@""#);
+    let tool = r#"echo used > "$0.log"; exec sh "$@""#;
+    project.script("home/.rustup/bin/tool", tool);
     project
 }
 

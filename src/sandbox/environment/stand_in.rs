@@ -50,12 +50,11 @@ pub fn read(path: &Path) -> Tree {
                 waiting.push_back((entry, inner));
             }
             tree.insert(copy, Node::Folder);
-        } else if let Some(launcher) = launcher(&real, &metadata) {
-            tree.insert(copy, launcher);
         } else if metadata.is_file()
-            && let Some(file) = copied_file(&real, bytes_left.min(LARGEST_FILE))
+            && let Some(file) = file_for(&real, &metadata, bytes_left.min(LARGEST_FILE))
         {
-            bytes_left = bytes_left.saturating_sub(metadata.len());
+            let size = file.content().map_or(0, |content| content.len() as u64);
+            bytes_left = bytes_left.saturating_sub(size);
             tree.insert(copy, file);
         }
     }
@@ -72,14 +71,26 @@ fn wanted_entries(folder: &Path, most: usize) -> Vec<PathBuf> {
     paths.filter(is_wanted).take(most).collect()
 }
 
-fn copied_file(path: &Path, limit: u64) -> Option<Node> {
-    let node = read_bounded(path, limit).ok()?;
-    let content = node.content()?;
+fn file_for(path: &Path, metadata: &fs::Metadata, limit: u64) -> Option<Node> {
+    let launcher = launcher(path, metadata);
+    let read = read_bounded(path, limit).ok();
+    let Some(original) = read.as_ref().and_then(Node::content) else {
+        return launcher;
+    };
     let home = std::env::home_dir().unwrap_or_default();
-    Some(Node::file(match home.to_str() {
-        Some(home) if home.len() > 1 => content.replace(home, NOWHERE),
-        _ => content.clone(),
-    }))
+    let content = match home.to_str() {
+        Some(home) if home.len() > 1 => original.replace(home, NOWHERE),
+        _ => original.clone(),
+    };
+    if launcher.is_none() {
+        return Some(Node::file(content));
+    }
+    // What a copied script writes beside itself stays in the copy.
+    let can_move = content.starts_with(b"#!") && content == *original && !path.is_symlink();
+    let mode = 0o755;
+    can_move
+        .then_some(Node::File { content, mode })
+        .or(launcher)
 }
 
 /// A script that starts the real program, which may be large and may need what lies beside it.
@@ -87,7 +98,7 @@ fn copied_file(path: &Path, limit: u64) -> Option<Node> {
 fn launcher(path: &Path, metadata: &fs::Metadata) -> Option<Node> {
     use std::os::unix::fs::MetadataExt;
 
-    if !metadata.is_file() || metadata.mode() & 0o100 == 0 {
+    if metadata.mode() & 0o100 == 0 {
         return None;
     }
     let program = shlex::try_quote(path.to_str()?).ok()?;
