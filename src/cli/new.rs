@@ -18,7 +18,6 @@ use crate::disk::{Tree, read_bounded};
 use crate::format::{CaseSpec, Finding, FindingKind, LARGEST_CONTROL_FILE, read_initial_tree};
 use crate::observation::EnvMode;
 use crate::project::{Project, StarterFile};
-use crate::report::inert;
 use crate::run::{KnownPolicy, Plan};
 use crate::sandbox::CancelToken;
 use crate::text::{Bytes, clip, count, visible};
@@ -105,12 +104,7 @@ fn write_case(
     print_notes(args, &new_case);
     print_findings(&new_case.case, &written, &plan.corpus, cancel);
     let folder = plan.corpus.relative_folder();
-    console::print(&inert(&summary(
-        args,
-        &new_case.case,
-        folder,
-        &written.name,
-    )))?;
+    console::print(&summary(args, &new_case.case, folder, &written.name))?;
     Ok(ExitStatus::AsExpected)
 }
 
@@ -123,8 +117,10 @@ fn write_project_file(request: &BinaryRequest, plan: &Plan) -> Result<()> {
         BinaryRequest::File(_) => Some(program_name(&binary.path, &file)),
     };
     if let Some(wrapper) = &binary.wrapper {
-        file.wrapper = wrapper.words();
-        file.wrapper[0] = program_name(Path::new(&file.wrapper[0]), &file);
+        let mut words = wrapper.words().into_iter();
+        let program = words.next().map(|one| program_name(one.as_ref(), &file));
+        let arguments = words.map(|one| file.argument(&one));
+        file.wrapper = program.into_iter().chain(arguments).collect();
     }
     let label = file.label();
     let is_written = file

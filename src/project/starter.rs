@@ -61,6 +61,12 @@ impl StarterFile {
         spelled.replace(MAIN_SEPARATOR, "/")
     }
 
+    /// How it spells an argument of the wrapper, which may end in a path within the project.
+    pub fn argument(&self, argument: &str) -> String {
+        let own = format!("{}{MAIN_SEPARATOR}", self.folder.display());
+        argument.replacen(&own, "./", 1)
+    }
+
     pub fn label(&self) -> String {
         paths::label(&self.path())
     }

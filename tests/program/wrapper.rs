@@ -59,6 +59,17 @@ fn its_own_files_are_found_from_the_working_directory_of_a_case() {
 }
 
 #[test]
+fn a_new_project_file_names_it_in_a_way_that_holds_for_any_clone() {
+    let project = Project::new();
+    project.write("p/tool.sh", "echo said");
+    project.write("p/wrap.sh", r#"exec sh "$@""#);
+    let new = r#"cd p; "$0" new a --bin tool.sh --wrapper 'sh wrap.sh' -- x"#;
+    project.shell(new).exits(0);
+    let moved = r#"mv p q; cd q; unset CONFORMANCE_BIN; "$0" run"#;
+    project.shell(moved).exits(0).prints("PASS 001-a");
+}
+
+#[test]
 fn a_wrapper_that_cannot_run_stops_the_run() {
     let project = project();
     project

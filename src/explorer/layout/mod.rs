@@ -3,7 +3,7 @@
 pub mod measure;
 mod share;
 
-use ratatui::layout::Constraint::{Fill, Length, Min};
+use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Position, Rect, Size};
 
 use super::panes::{Document, Fit, LowerPanes, Panes, header_heights, notice_lines};
@@ -82,9 +82,9 @@ impl ScreenLayout {
         } else {
             // A notice soon goes, so it takes its line from the lower panes and moves no others.
             let without_notice = case.height + u16::from(state.notice.is_some());
-            let upper_height = share::upper_height(&state.sizes, without_notice);
-            let [upper, lower] =
-                Layout::vertical([Length(upper_height), Min(LEAST_HEIGHT)]).areas(case);
+            let tallest = without_notice.saturating_sub(LEAST_HEIGHT);
+            let upper_height = share::upper_height(&state.sizes, without_notice).min(tallest);
+            let [upper, lower] = Layout::vertical([Length(upper_height), Fill(1)]).areas(case);
             self.place_upper(state, upper);
             self.place_lower(state, panes, lower);
         }
