@@ -14,14 +14,12 @@ use crate::text::{clip, visible};
 
 const VERSION_TIME_LIMIT: Duration = Duration::from_secs(3);
 const LONGEST_VERSION: usize = 200;
-/// How a script starts, and a program for Linux, for Windows and for macOS.
-const PROGRAM_MAGIC: [&[u8]; 5] = [
-    b"#!",
-    b"\x7fELF",
-    b"MZ",
-    b"\xcf\xfa\xed\xfe",
-    b"\xca\xfe\xba\xbe",
-];
+/// How a program starts on Windows. Elsewhere, how a script does, or a program for Linux or macOS.
+const PROGRAM_MAGIC: &[&[u8]] = if cfg!(windows) {
+    &[b"MZ"]
+} else {
+    &[b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"]
+};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Binary {

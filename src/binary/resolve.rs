@@ -17,6 +17,17 @@ pub enum BinaryRequest {
     Release(String),
 }
 
+const MAKE_EXECUTABLE: &str = if cfg!(windows) {
+    "give it an extension such as .exe"
+} else {
+    "make it so with chmod +x"
+};
+const START_SCRIPT: &str = if cfg!(windows) {
+    "name its interpreter with --wrapper"
+} else {
+    "a script that starts with #!"
+};
+
 #[derive(Debug, thiserror::Error)]
 pub enum BinaryError {
     #[error(
@@ -29,14 +40,14 @@ pub enum BinaryError {
     #[error("the binary {} is not a file; pass --bin the program itself", .0.display())]
     NotAFile(PathBuf),
     #[error(
-        "the binary {} is not executable; make it so with chmod +x, pass another with --bin, \
+        "the binary {} is not executable; {MAKE_EXECUTABLE}, pass another with --bin, \
          or name its interpreter with --wrapper",
         .0.display()
     )]
     NotExecutable(PathBuf),
     #[error(
         "cannot start the binary {0}; pass --bin a program for this system, \
-         or a script that starts with #!"
+         or {START_SCRIPT}"
     )]
     NotAProgram(String),
     #[error("a wrapper cannot be given {}, which is not UTF-8; move it to a path that is", .0.display())]
@@ -148,11 +159,12 @@ fn without_descriptor(path: PathBuf) -> PathBuf {
 fn find_file(path: &Path) -> Result<PathBuf, BinaryError> {
     let is_bare_name =
         path.components().count() == 1 && !path.to_string_lossy().contains(std::path::is_separator);
-    if is_bare_name && !path.is_file() {
+    // `which` knows the system's rules: run bits on Unix, a missing `.exe` on Windows.
+    let as_path = which::which(Path::new(".").join(path));
+    if as_path.is_err() && is_bare_name && !path.is_file() {
         return which::which(path).map_err(|_| BinaryError::NotFound(path.to_owned()));
     }
-    // `which` knows the system's rules: run bits on Unix, a missing `.exe` on Windows.
-    which::which(Path::new(".").join(path)).map_err(|_| match fs::metadata(path) {
+    as_path.map_err(|_| match fs::metadata(path) {
         Ok(found) if found.is_file() => BinaryError::NotExecutable(path.to_owned()),
         Ok(_) => BinaryError::NotAFile(path.to_owned()),
         Err(_) => BinaryError::NotFound(path.to_owned()),

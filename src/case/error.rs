@@ -74,6 +74,7 @@ impl CaseErrorKind {
             Self::BadPattern(_) => "patterns use Go's syntax",
             Self::BadPath { error, .. } => match error {
                 PathError::Backslash => "use `/` between folders",
+                PathError::Colon => "use another name, or run this case on another system",
                 _ => "name a path inside the folder",
             },
             Self::PathConflict(_) => "rename one of them",

@@ -13,6 +13,7 @@ use crate::git_a2a::{self, DEFAULT_RELEASE};
 use crate::project::{Project, Setting};
 use crate::run::{KnownPolicy, Target};
 use crate::sandbox::{CancelToken, EnvPolicy, Wrapper};
+use crate::text::split_words;
 
 pub struct NamedBinary<'a> {
     pub request: BinaryRequest,
@@ -149,7 +150,7 @@ pub fn while_fetching<T>(request: &BinaryRequest, resolve: impl FnOnce() -> T) -
 impl WrapperArg {
     pub fn find(&self, project: &Project) -> Result<Option<Wrapper>> {
         if let Some(line) = &self.wrapper {
-            let words = split(line).context("--wrapper has an open quote; close it")?;
+            let words = split_words(line).context("--wrapper has an open quote; close it")?;
             return Ok(Wrapper::find(&words, &std::env::current_dir()?)?);
         }
         let (Some(setting), Some(folder)) = (&project.wrapper, project.folder()) else {
@@ -163,14 +164,5 @@ impl WrapperArg {
     pub fn flag(&self, wrapper: Option<&Wrapper>) -> Option<String> {
         let line = wrapper.map(Wrapper::to_string).unwrap_or_default();
         self.wrapper.as_ref().map(|_| format!("--wrapper={line}"))
-    }
-}
-
-/// As a POSIX shell would, except that on Windows a backslash is part of a path.
-fn split(line: &str) -> Option<Vec<String>> {
-    if cfg!(windows) {
-        shlex::split(&line.replace('\\', r"\\"))
-    } else {
-        shlex::split(line)
     }
 }

@@ -87,6 +87,9 @@ pub fn print_to_stderr(text: &str) {
 
 pub fn is_coloured() -> bool {
     let is_turned_off = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    // Asking also turns the support on. Without that, the old console prints the codes as text.
+    #[cfg(windows)]
+    let is_turned_off = is_turned_off || !crossterm::ansi_support::supports_ansi();
     super::has_screen() && !is_turned_off
 }
 

@@ -157,9 +157,12 @@ fn has_piped_stdin() -> bool {
     })
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 fn has_piped_stdin() -> bool {
-    !io::IsTerminal::is_terminal(&io::stdin())
+    use winapi_util::file::{information, typ};
+
+    let has_content = || information(io::stdin()).is_ok_and(|file| file.file_size() > 0);
+    typ(io::stdin()).is_ok_and(|kind| kind.is_pipe() || (kind.is_disk() && has_content()))
 }
 
 fn spec(args: &NewArgs, initial_tree: Tree, corpus: &Corpus) -> Result<CaseSpec> {

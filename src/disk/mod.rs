@@ -13,6 +13,7 @@ mod scratch;
 mod spool;
 mod tree;
 mod user_dirs;
+mod verbatim;
 mod write;
 
 pub use atomic::{AtomicFile, write_atomically};
@@ -26,4 +27,5 @@ pub use scratch::{ScratchDir, ScratchSpace, create_private_folder};
 pub use spool::{Spool, Spooled};
 pub use tree::{Change, ChangeKind, Node, Tree};
 pub use user_dirs::{cache_dir, state_dir, temp_dir};
+pub use verbatim::verbatim;
 pub use write::{TreeWriter, spawn_permit, write_tree};

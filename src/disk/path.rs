@@ -21,6 +21,8 @@ pub enum PathError {
     Escapes,
     #[error("holds a backslash")]
     Backslash,
+    #[error("holds a colon, which Windows does not allow in a name")]
+    Colon,
     #[error("holds a NUL")]
     Nul,
     #[error("is longer than {LONGEST_PATH} bytes or {DEEPEST_PATH} names")]
@@ -44,7 +46,7 @@ impl TreePath {
                 }
                 _ if name.contains('\\') => return Err(PathError::Backslash),
                 _ if name.contains('\0') => return Err(PathError::Nul),
-                _ if cfg!(windows) && name.contains(':') => return Err(PathError::Escapes),
+                _ if cfg!(windows) && name.contains(':') => return Err(PathError::Colon),
                 _ => names.push(name),
             }
         }

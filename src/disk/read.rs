@@ -7,7 +7,7 @@ use std::io::{self, Read};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::Path;
 
-use super::{Node, Tree, TreePath};
+use super::{Node, Tree, TreePath, verbatim};
 use crate::text::Digest;
 
 /// What `path` holds, read through links. Of a file over `limit`, only the size is kept.
@@ -109,6 +109,7 @@ impl TreeReader {
 
     /// Also enters the links to folders that `follows` picks.
     pub fn read_through(&self, root: &Path, follows: fn(&TreePath) -> bool) -> io::Result<Scan> {
+        let root = &*verbatim(root);
         let mut tree = Tree::default();
         let mut budget = self.max_bytes;
         let mut folders = VecDeque::from([TreePath::default()]);

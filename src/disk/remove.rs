@@ -3,6 +3,8 @@
 use std::fs;
 #[cfg(not(target_os = "linux"))]
 use std::fs::remove_dir;
+#[cfg(unix)]
+use std::fs::remove_file;
 use std::io;
 #[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
@@ -10,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 #[cfg(target_os = "linux")]
 use super::rmdir::remove_dir;
+use super::verbatim;
 
 // A folder that is past both of these is moved up to the root and removed from there, so that no
 // tree is deep enough to exceed the limit on paths or to overflow the stack.
@@ -18,6 +21,7 @@ const MAX_PATH_BYTES: usize = 512;
 
 /// Removes `root` and all that it holds. It is no error if it does not exist.
 pub fn remove_tree(root: &Path) -> io::Result<()> {
+    let root = &*verbatim(root);
     match fs::symlink_metadata(root) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
         Ok(metadata) if !metadata.is_dir() => return remove_file(root),
@@ -29,7 +33,7 @@ pub fn remove_tree(root: &Path) -> io::Result<()> {
         let moved_before = removal.moved_up;
         removal.remove_contents(root, 0)?;
         if removal.moved_up == moved_before {
-            return remove_dir(root);
+            return retry_with_access(root, || remove_dir(root));
         }
     }
 }
@@ -53,7 +57,7 @@ impl Removal<'_> {
             } else {
                 retry_with_access(folder, || {
                     self.remove_contents(&path, depth + 1)?;
-                    remove_dir(&path)
+                    retry_with_access(&path, || remove_dir(&path))
                 })?;
             }
         }
@@ -109,15 +113,27 @@ fn grant_access(folder: &Path) -> io::Result<bool> {
     Ok(was_lacking)
 }
 
-#[cfg(not(unix))]
-fn grant_access(_: &Path) -> io::Result<bool> {
-    Ok(false)
+/// Windows does not remove a file or folder that is itself read-only, as Git's objects are.
+#[cfg(windows)]
+#[expect(clippy::permissions_set_readonly_false, reason = "it warns of Unix")]
+fn grant_access(path: &Path) -> io::Result<bool> {
+    let metadata = fs::symlink_metadata(path)?;
+    let mut permissions = metadata.permissions();
+    let was_lacking = permissions.readonly() && !metadata.is_symlink();
+    if was_lacking {
+        permissions.set_readonly(false);
+        fs::set_permissions(path, permissions)?;
+    }
+    Ok(was_lacking)
 }
 
+#[cfg(windows)]
 fn remove_file(path: &Path) -> io::Result<()> {
-    match fs::remove_file(path) {
-        // On Windows, a link to a folder has to be removed as a folder.
-        Err(_) if cfg!(windows) => fs::remove_dir(path),
-        result => result,
-    }
+    // A link to a folder has to be removed as a folder.
+    fs::remove_file(path)
+        .or_else(|_| remove_dir(path))
+        .or_else(|_| {
+            grant_access(path)?;
+            fs::remove_file(path)
+        })
 }

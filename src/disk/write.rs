@@ -9,7 +9,7 @@ use std::time::SystemTime;
 
 use parking_lot::{RwLock, RwLockReadGuard};
 
-use super::{Node, Tree};
+use super::{Node, Tree, verbatim};
 
 #[cfg(unix)]
 const FOLDER_MODE: u32 = 0o755;
@@ -66,6 +66,7 @@ impl TreeWriter {
 
     /// See [`write_tree`].
     pub fn write(self, tree: &Tree, root: &Path) -> io::Result<()> {
+        let root = &*verbatim(root);
         self.ensure_folder(root)?;
         for (path, node) in tree.iter() {
             self.write_node(node, &path.under(root))

@@ -29,16 +29,32 @@ impl Exit {
     /// For what is true of many runs, such as `exits 1`.
     pub fn in_the_present(&self) -> String {
         match self {
-            Self::Code(code) => format!("exits {code}"),
+            Self::Code(code) => format!("exits {}", explained(*code)),
             Self::Signal(name) => format!("is killed by {}", crate::text::visible(name)),
         }
     }
 }
 
+/// Windows has no signals, and reports a crash as an exit code that no other system can give.
+fn explained(code: i64) -> String {
+    let meaning = match code {
+        0xC000_0005 => "access violation",
+        0xC000_001D => "illegal instruction",
+        0xC000_0094 => "division by zero",
+        0xC000_00FD => "stack overflow",
+        0xC000_0135 => "a DLL is missing",
+        0xC000_0139 => "a DLL lacks a function",
+        0xC000_0374 => "heap corruption",
+        0xC000_0409 => "aborted",
+        _ => return code.to_string(),
+    };
+    format!("{code} ({meaning})")
+}
+
 impl fmt::Display for Exit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Code(code) => write!(f, "exited {code}"),
+            Self::Code(code) => write!(f, "exited {}", explained(*code)),
             Self::Signal(name) => write!(f, "was killed by {}", crate::text::visible(name)),
         }
     }

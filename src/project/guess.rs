@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::text::{clip, nearest};
+use crate::text::{clip, nearest, split_words};
 
 pub const LONGEST_QUOTE: usize = 60;
 
@@ -56,7 +56,7 @@ pub fn quoted(text: &str) -> String {
 }
 
 pub fn as_list(text: &str) -> String {
-    let words = shlex::split(text).unwrap_or_else(|| vec![text.to_owned()]);
+    let words = split_words(text).unwrap_or_else(|| vec![text.to_owned()]);
     let words: Vec<String> = words.iter().map(|word| quoted(word)).collect();
     format!("[{}]", words.join(", "))
 }

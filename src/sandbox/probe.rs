@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::case::{Case, Scope, is_git_internal};
-use crate::disk::{Node, TreePath, TreeReader, read_bounded};
+use crate::disk::{Node, TreePath, TreeReader, read_bounded, verbatim};
 use crate::observation::{MOST_PROBED_BYTES, Probe, ProbeKind};
 
 const MOST_LISTED: usize = 2000;
@@ -21,7 +21,7 @@ impl Prober {
     pub fn new(root: &Path) -> Self {
         Self {
             readings: BTreeMap::new(),
-            root: root.to_owned(),
+            root: verbatim(root).into_owned(),
             budget: MOST_PROBED_BYTES,
         }
     }
@@ -50,6 +50,8 @@ impl Prober {
             }
             Err(error) => match error.kind() {
                 io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => None,
+                // No file there can have a name such as `a|b`.
+                io::ErrorKind::InvalidFilename if cfg!(windows) => None,
                 _ => Some(Node::Unreadable {
                     error: error.to_string(),
                 }),

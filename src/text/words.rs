@@ -120,6 +120,16 @@ pub fn shell_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
         .join(" ")
 }
 
+/// Splits as a POSIX shell would, except that on Windows a backslash is part of a path.
+pub fn split_words(line: &str) -> Option<Vec<String>> {
+    if !cfg!(windows) {
+        return shlex::split(line);
+    }
+    // No command line holds a NUL, so that can stand for the backslash meanwhile.
+    let words = shlex::split(&line.replace('\\', "\0"))?;
+    Some(words.iter().map(|word| word.replace('\0', r"\")).collect())
+}
+
 /// The first `most` items, and a count of the others.
 pub fn some_of(items: &[impl ToString], most: usize) -> String {
     let named: Vec<String> = items.iter().take(most).map(ToString::to_string).collect();

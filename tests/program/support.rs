@@ -25,7 +25,7 @@ pub struct Finished {
 impl Project {
     pub fn new() -> Self {
         let folder = TempDir::new().unwrap();
-        let root = folder.path().canonicalize().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap();
         fs::create_dir(root.join("home")).unwrap();
         fs::create_dir(root.join("tmp")).unwrap();
         Self {
@@ -93,7 +93,25 @@ impl Project {
         sums.stdout
     }
 
+    /// The binary under test is the test's own executable, which stands in for `sh`.
+    #[cfg(windows)]
+    pub fn environment(&self) -> Vec<(&str, std::ffi::OsString)> {
+        let mut variables = vec![
+            ("USERPROFILE", self.path("home").into()),
+            ("APPDATA", self.path(r"home\roaming").into()),
+            ("LOCALAPPDATA", self.path(r"home\local").into()),
+            ("TMP", self.path("tmp").into()),
+            ("PROJECT", self.root.clone().into()),
+            ("CONFORMANCE_BIN", std::env::current_exe().unwrap().into()),
+        ];
+        for name in ["PATH", "PATHEXT", "SYSTEMROOT", "COMSPEC"] {
+            variables.push((name, std::env::var_os(name).unwrap()));
+        }
+        variables
+    }
+
     /// `$PROJECT` lets a case write outside its sandbox.
+    #[cfg(unix)]
     pub fn environment(&self) -> Vec<(&str, std::ffi::OsString)> {
         vec![
             ("PATH", std::env::var_os("PATH").unwrap()),

@@ -130,6 +130,7 @@ fn the_present_is_loosened_though_every_run_agrees_on_it() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_folder_of_the_binary_is_not_expected_but_its_name_is() {
     let usage = "usage: /build/debug/tool, with /build/debug/data";
     assert_eq!(pattern_for(&[usage]), "usage: .+/tool, with .+/data");

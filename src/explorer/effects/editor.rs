@@ -7,6 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::shell::Foreground;
+use crate::text::split_words;
 
 const DEFAULT_EDITOR: &str = if cfg!(windows) { "notepad" } else { "vi" };
 
@@ -44,11 +45,8 @@ fn command(editor: &str, file: &Path, line: Option<usize>) -> Result<Command> {
 fn words(editor: &str) -> Option<Vec<String>> {
     if Path::new(editor).is_file() {
         Some(vec![editor.to_owned()])
-    } else if cfg!(windows) {
-        // There a backslash separates folders, and escapes nothing.
-        shlex::split(&editor.replace('\\', "/"))
     } else {
-        shlex::split(editor)
+        split_words(editor)
     }
 }
 

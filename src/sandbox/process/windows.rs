@@ -6,7 +6,7 @@ use std::process::Stdio;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::Duration;
 
-use process_wrap::std::{ChildWrapper, CommandWrap, CreationFlags, JobObject};
+use process_wrap::std::{ChildWrapper, CommandWrap, CreationFlags, JobObject, KillOnDrop};
 
 use super::supervisor::State;
 use super::{Command, Exit};
@@ -18,6 +18,9 @@ const MAX_QUEUED_CHUNKS: usize = 16;
 const READ_BUFFER_BYTES: usize = 64 << 10;
 /// How often to check for an exit once the pipes have closed.
 const EXIT_POLL_INTERVAL: Duration = Duration::from_millis(1);
+
+/// After the kill, silence does not show that a pipe is empty, because its thread may be late.
+const LAST_OUTPUT_PATIENCE: Duration = Duration::from_secs(1);
 
 pub fn most_parallel_cases() -> usize {
     usize::MAX
@@ -62,10 +65,12 @@ impl ProcessTree {
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
         let _permit = crate::disk::spawn_permit();
-        // With a hidden console of its own, it cannot write to the user's or receive Ctrl-C.
         let mut job = CommandWrap::from(process)
+            // With a hidden console of its own, it cannot write to the user's or receive Ctrl-C.
             .wrap(CreationFlags(CREATE_NO_WINDOW))
             .wrap(JobObject)
+            // Windows then ends the job when its handle closes, even if Casebook is killed.
+            .wrap(KillOnDrop)
             .spawn()?;
         let stdout = job.stdout().take();
         let stderr = job.stderr().take();
@@ -110,9 +115,10 @@ impl ProcessTree {
         mut timeout: Duration,
         on_output: &mut dyn FnMut(usize, Stream, &[u8]),
     ) -> io::Result<bool> {
-        let must_poll_for_exit = !self.jobs.is_empty() && !self.has_open_pipes(self.jobs.len() - 1);
-        if must_poll_for_exit {
-            timeout = EXIT_POLL_INTERVAL;
+        match self.jobs.len().checked_sub(1) {
+            Some(latest) if !self.has_open_pipes(latest) => timeout = EXIT_POLL_INTERVAL,
+            Some(_) => {}
+            None => timeout = LAST_OUTPUT_PATIENCE,
         }
         let Ok(chunk) = self.receiver.recv_timeout(timeout) else {
             return Ok(false);
@@ -129,8 +135,9 @@ impl ProcessTree {
         let Some(job) = self.jobs.last_mut() else {
             return Ok(State::Running);
         };
-        // This asks the process itself, because the job lasts as long as any background child.
-        let Some(status) = job.inner_mut().try_wait()? else {
+        // The process lies inside two wrappers. Its job would last as long as any background child.
+        let process = job.inner_mut().inner_mut();
+        let Some(status) = process.try_wait()? else {
             return Ok(State::Running);
         };
         // Exit codes are unsigned on Windows.
@@ -149,15 +156,7 @@ impl ProcessTree {
     }
 
     pub fn kill(&mut self) {
-        for mut job in self.jobs.drain(..) {
-            // An error only says that the job is already gone.
-            let _ = job.kill();
-        }
-    }
-}
-
-impl Drop for ProcessTree {
-    fn drop(&mut self) {
-        self.kill();
+        // Dropping a job kills its processes, and waits for them.
+        self.jobs.clear();
     }
 }
