@@ -142,7 +142,13 @@ fn program_name(path: &Path, file: &StarterFile) -> String {
         return name.to_string_lossy().into_owned();
     }
     let folder = path.parent().and_then(|own| dunce::canonicalize(own).ok());
-    file.spelling(&folder.map_or(path.to_owned(), |folder| folder.join(name)))
+    let spelled = file.spelling(&folder.map_or(path.to_owned(), |folder| folder.join(name)));
+    // Until the program is built, a bare name would stand for an installed one.
+    if spelled.contains('/') {
+        spelled
+    } else {
+        format!("./{spelled}")
+    }
 }
 
 /// Whether stdin is a pipe, or a file with something in it. Nothing is read from it.
@@ -249,6 +255,9 @@ fn summary(args: &NewArgs, case: &Case, corpus: &Path, name: &str) -> String {
         summary += "    …\n";
     }
     summary += "the case checks no other files\n";
-    let command = settings::command_line(&["run", name], &args.binary, &args.corpus);
+    let flags = args.sandbox.verdict_flags();
+    let mut words = vec!["run", name];
+    words.extend(flags.iter().map(String::as_str));
+    let command = settings::command_line(&words, &args.binary, &args.corpus);
     summary + &format!("run it with: {command}\n")
 }

@@ -279,3 +279,17 @@ fn watching_follows_a_wrapped_binary_the_files_paths_and_nested_cases() {
     project.write("tests/cli/group/moved/expected/exit-code", "1");
     terminal.sees("✗ moved").quit().exits(0);
 }
+
+#[test]
+fn a_new_project_never_tests_an_installed_namesake_of_its_binary() {
+    let project = Project::new();
+    project.script("p/echo", r#"echo "$@""#);
+    let new = run_in(&project, "p", "new a --bin ./echo --timeout 5 -- said");
+    new.exits(0)
+        .prints("casebook run 001-a --timeout=5 --bin ./echo");
+    run_in(&project, "p", "").exits(0);
+    std::fs::remove_file(project.path("p/echo")).unwrap();
+    run_in(&project, "p", "")
+        .exits(2)
+        .notes("cannot find the binary `./echo`");
+}
