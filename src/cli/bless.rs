@@ -20,7 +20,7 @@ pub fn bless(args: &BlessArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         cases,
     } = args.select.resolve()?;
     corpus.check_writable()?;
-    let known = args.known.policy(&project)?;
+    let known = args.known.policy(&project, Some(&corpus))?;
     let options = args.sandbox.options(&project);
     let target = args
         .binary

@@ -35,7 +35,7 @@ pub fn explore(args: &RunArgs, watch: &WatchArgs, cancel: &CancelToken) -> Resul
             None
         }
     };
-    let known = args.known.policy(&project)?;
+    let known = args.known.policy(&project, Some(&corpus))?;
     known.check(&corpus)?;
     let is_whole_corpus = |name: &String| corpus.lies_within(name.as_ref());
     let is_everything = args.select.names.iter().all(is_whole_corpus)

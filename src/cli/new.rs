@@ -70,11 +70,15 @@ fn write_case(
     let corpus = Arc::new(Corpus::at(folder, project)?);
     let spec = spec(args, initial_tree, &corpus)?;
     let mut options = args.sandbox.options(project);
-    let starts_project = project.file.is_none()
-        && options.env.mode != EnvMode::Inherit
-        && corpus.cases()?.is_empty();
+    let starts_corpus = options.env.mode != EnvMode::Inherit && corpus.cases()?.is_empty();
+    let starts_project = starts_corpus && project.file.is_none();
     if starts_project {
         options.env.mode = EnvMode::Clean;
+    } else if starts_corpus && options.env.mode != EnvMode::Clean {
+        console::note(
+            "cases get your real home folder here, and can change your settings; \
+             to give each a private one, put clean = true below [env] in casebook.toml",
+        );
     }
     let target = args
         .binary

@@ -61,7 +61,7 @@ fn explore(
     };
     let named = args.binary.named(project)?;
     let wrapper = named.wrapper.as_ref();
-    let known = args.known.policy(project)?;
+    let known = args.known.policy(project, corpus.as_ref())?;
     let mut verdict_flags = args.sandbox.verdict_flags();
     verdict_flags.extend(
         options

@@ -31,7 +31,7 @@ pub fn list(args: &RunArgs) -> Result<ExitStatus> {
 pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     let chosen = choose(args)?;
     let project = &chosen.project;
-    let policy = args.known_policy(project)?;
+    let policy = args.known_policy(project, &chosen.corpus)?;
     let env = args.options(project).env;
     let mut target = args
         .binary

@@ -13,9 +13,10 @@ use super::args::{
 };
 use super::{ExitStatus, console};
 use crate::compare::Criterion;
-use crate::corpus::{CaseRef, Corpus, NamedFolder, Selection};
+use crate::corpus::{CaseRef, Corpus, NamedFolder, Origin, Selection};
 use crate::disk::resolve_output;
 use crate::explorer::{self, Launch, Source};
+use crate::git_a2a;
 use crate::observation::EnvMode;
 use crate::project::{FILE_NAME, Project};
 use crate::run::{KnownPolicy, Options, Plan};
@@ -62,6 +63,13 @@ impl SelectArgs {
             Some(named) => named.corpus(&project)?,
             None => Corpus::locate(given, &project)?,
         };
+        if corpus.origin == Origin::Bundled && project.file.is_some() {
+            console::note(format!(
+                "no folder of cases was found, so these are the bundled cases for {}; \
+                 `casebook new` starts a corpus of your own",
+                git_a2a::NAME
+            ));
+        }
         let selection = Selection {
             selectors: self.names.clone(),
             tags: self.tags.clone(),
@@ -140,9 +148,14 @@ impl KnownArgs {
         self.known_failures.clone().map(KnownPolicy::File).or(off)
     }
 
-    pub fn policy(&self, project: &Project) -> Result<KnownPolicy> {
+    pub fn policy(&self, project: &Project, corpus: Option<&Corpus>) -> Result<KnownPolicy> {
         Ok(match (self.flagged(), &project.known_failures) {
             (Some(flagged), _) => flagged,
+            (None, Some(list)) if corpus.is_some_and(|one| one.is_subfolder_of(project)) => bail!(
+                "{}: the names in this list start from the project's folder of cases; \
+                 name the subfolder without --cases, or pass --no-known-failures",
+                project.place(list)
+            ),
             (None, Some(list)) => KnownPolicy::File(project.existing_path(list)?),
             (None, None) => KnownPolicy::Automatic,
         })
@@ -185,7 +198,7 @@ impl RunArgs {
     }
 
     /// A list that is still to be written excuses nothing.
-    pub fn known_policy(&self, project: &Project) -> Result<KnownPolicy> {
+    pub fn known_policy(&self, project: &Project, corpus: &Corpus) -> Result<KnownPolicy> {
         let written = self.write_known.write_known_failures.as_deref();
         if let (Some(list), Some(written)) = (&project.known_failures, written)
             && !written.exists()
@@ -193,7 +206,7 @@ impl RunArgs {
         {
             return Ok(self.known.flagged().unwrap_or(KnownPolicy::Off));
         }
-        self.known.policy(project)
+        self.known.policy(project, Some(corpus))
     }
 
     pub fn verdict_flags(&self) -> Vec<String> {

@@ -100,8 +100,7 @@ impl Corpus {
 
     /// Whether `path` leads to the corpus's folder, or to one above it.
     pub fn lies_within(&self, path: &Path) -> bool {
-        let real = [&*self.folder, path].map(dunce::canonicalize);
-        matches!(real, [Ok(own), Ok(other)] if own.starts_with(&other))
+        lies_within(&self.folder, path)
     }
 
     /// The value of `<CORPUS_ROOT>`.
@@ -183,6 +182,11 @@ impl Corpus {
             }
         }
     }
+}
+
+pub(super) fn lies_within(inner: &Path, outer: &Path) -> bool {
+    let real = [inner, outer].map(dunce::canonicalize);
+    matches!(real, [Ok(inner), Ok(outer)] if inner.starts_with(&outer))
 }
 
 pub(super) fn has_case_at_top(folder: &Path) -> bool {

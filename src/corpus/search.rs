@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf, is_separator};
 
-use super::locate::{has_case_at_top, resolve_parent_only};
+use super::locate::{has_case_at_top, lies_within, resolve_parent_only};
 use super::{Corpus, CorpusError, Layout, bundle, skipped};
 use crate::format;
 use crate::project::Project;
@@ -76,6 +76,19 @@ impl Corpus {
     pub fn nearest(project: &Project) -> Result<Option<PathBuf>, CorpusError> {
         let here = std::env::current_dir().unwrap_or_default();
         Self::nearest_to(&here, project)
+    }
+
+    /// Whether it is only a part of the project's corpus, so that its cases go by other names.
+    pub fn is_subfolder_of(&self, project: &Project) -> bool {
+        let whole = project
+            .folder()
+            .map(|folder| Self::nearest_to(folder, project));
+        let Some(Ok(Some(whole))) = whole else {
+            return false;
+        };
+        self.folder
+            .parent()
+            .is_some_and(|parent| lies_within(parent, &whole))
     }
 
     /// The project's own comes first, then a folder with a usual name, and last `start` itself.

@@ -94,7 +94,6 @@ pub fn notice(skipped: &[TreePath], layout: Layout) -> Option<String> {
 pub fn notice_for_project(project: &Path) -> Option<String> {
     let case = find(project).into_iter().next()?;
     Some(format!(
-        "these are the bundled cases, because casebook.toml has no `cases`; \
-         to run your own, such as {case}, name their folder there"
+        "casebook.toml has no `cases`; to run your own, such as {case}, name their folder there"
     ))
 }

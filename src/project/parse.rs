@@ -241,7 +241,7 @@ impl<'a> Entry<'a> {
         let mut names = Vec::new();
         for item in self.items(example)? {
             let name = item.string().filter(|name| is_variable_name(name));
-            let wrong = || item.wrong("names of variables, without values", as_list(example));
+            let wrong = || item.wrong("the bare names of variables", as_list(example));
             names.push(name.ok_or_else(wrong)?.to_owned());
         }
         Ok(names)
@@ -269,5 +269,7 @@ impl<'a> Entry<'a> {
 }
 
 fn is_variable_name(name: &str) -> bool {
-    !name.is_empty() && !name.contains(['=', '\0']) && !name.contains(char::is_whitespace)
+    !name.is_empty()
+        && !name.contains(['=', '\0', '$', '%', ','])
+        && !name.contains(char::is_whitespace)
 }

@@ -75,6 +75,8 @@ fn a_mistake_has_its_line_and_what_to_write() {
         ("bin = 'a'\nbin = 'b'", 2, "keep only one of them"),
         ("env = 1", 1, "and its keys below that"),
         ("env.pass = ['A=1']", 1, r#"write pass = ["RUSTUP_HOME"]"#),
+        ("env.pass = ['$A']", 1, r#"write pass = ["RUSTUP_HOME"]"#),
+        ("env.pass = ['A,B']", 1, r#"write pass = ["RUSTUP_HOME"]"#),
         ("[env.set]\nA = 1", 2, r#"write A = "1""#),
         ("[env.set]\n'A=' = ''", 2, r#"{ NO_COLOR = "1" }"#),
     ] {

@@ -293,3 +293,33 @@ fn a_new_project_never_tests_an_installed_namesake_of_its_binary() {
         .exits(2)
         .notes("cannot find the binary `./echo`");
 }
+
+#[test]
+fn its_list_is_never_applied_to_the_shorter_names_of_a_subfolder() {
+    let project = project(&format!("{SETTINGS}known-failures = 'known.txt'"));
+    project.write("known.txt", "001-a: only the one at the top\n");
+    project.case("001-a", &["false"], &[]);
+    project.shell("mv cases tests/cli/sub").exits(0);
+    for words in ["run", "bless 1 --yes"] {
+        let run = project.run(&format!("{words} --cases tests/cli/sub"));
+        run.exits(2).notes("name the subfolder without --cases");
+    }
+    project
+        .run("run tests/cli/sub")
+        .exits(1)
+        .prints("FAIL sub/001-a");
+    project
+        .run("run --cases tests/cli 001-a")
+        .prints("XPASS 001-a");
+}
+
+#[test]
+fn a_project_without_cases_is_told_whose_cases_and_whose_home_it_gets() {
+    let project = Project::new();
+    project.write("casebook.toml", "");
+    project.run("--list").notes("the bundled cases for git-a2a");
+    project
+        .run("new a -- -c 'echo a'")
+        .exits(0)
+        .notes("your real home");
+}

@@ -84,7 +84,7 @@ fn meaning_here(state: &State, action: Action) -> Option<&'static str> {
         Action::Earlier => Some("stop comparing"),
         Action::Open if is_fold_selected(state) => Some("fold"),
         Action::Raw if state.focus == Pane::Expectations && !state.options.is_raw => Some("source"),
-        Action::Confirm if is_path_empty => Some("fetch"),
+        Action::Confirm if is_path_empty && state.origin.release().is_some() => Some("fetch"),
         _ => None,
     }
 }
