@@ -50,7 +50,10 @@ pub enum BinaryError {
          or {START_SCRIPT}"
     )]
     NotAProgram(String),
-    #[error("a wrapper cannot be given {}, which is not UTF-8; move it to a path that is", .0.display())]
+    #[error(
+        "a wrapper cannot be given {}, which is not UTF-8; move it to a path that is",
+        .0.display()
+    )]
     NotUtf8(PathBuf),
     #[error(
         "cannot fetch {} {version}: {error}; to test a local binary instead, pass --bin PATH",

@@ -147,7 +147,7 @@ fn unknown_tag(tag: &str, in_use: &TagCounts) -> String {
     }
 }
 
-/// The cases that one selector stands for. The name of a case or a folder wins over any other meaning.
+/// The cases that one selector stands for. A case's or a folder's name wins over other meanings.
 fn select<'a>(
     selector: &str,
     cases: &'a [CaseRef],
