@@ -50,10 +50,11 @@ fn explore(
     };
     let mut options = args.sandbox.options(project);
     let recorded = merged.env().cloned().unwrap_or_default();
+    let mut verdict_flags = args.sandbox.verdict_flags();
     // A record may ask for more isolation, but never for less, nor for any variable.
-    let follows_record = options.env.mode == EnvMode::Default && recorded.mode == EnvMode::Clean;
-    if follows_record {
+    if options.env.mode == EnvMode::Default && recorded.mode == EnvMode::Clean {
         options.env.mode = EnvMode::Clean;
+        verdict_flags.extend(EnvMode::Clean.flag().map(str::to_owned));
     }
     let source = Source::Record {
         label,
@@ -62,15 +63,6 @@ fn explore(
     let named = args.binary.named(project)?;
     let wrapper = named.wrapper.as_ref();
     let known = args.known.policy(project, corpus.as_ref())?;
-    let mut verdict_flags = args.sandbox.verdict_flags();
-    verdict_flags.extend(
-        options
-            .env
-            .mode
-            .flag()
-            .filter(|_| follows_record)
-            .map(str::to_owned),
-    );
     verdict_flags.extend(args.binary.wrapper.flag(wrapper));
     verdict_flags.extend(args.known.flagged().and_then(|policy| policy.flag()));
     let launch = Launch {

@@ -32,19 +32,21 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     let chosen = choose(args)?;
     let project = &chosen.project;
     let policy = args.known_policy(project, &chosen.corpus)?;
-    let env = args.options(project).env;
+    let options = Options {
+        snapshots: args.report.record.is_some(),
+        ..args.options(project)
+    };
+    let env = &options.env;
     let mut target = args
         .binary
-        .target(project, &policy, &chosen.corpus, &env, cancel)?;
+        .target(project, &policy, &chosen.corpus, env, cancel)?;
     let wrapper = target.binary.wrapper.clone();
     let mut reference = args.reference.resolve(wrapper.as_ref(), cancel)?;
     let reference_path = reference.as_ref().map(|binary| binary.path.as_path());
     clash::check_run(args, project, &target.binary.path, reference_path)?;
     let since = args.since.open(args.report.record.as_deref())?;
     if names_the_binary(args) && target.binary.version.is_none() {
-        target
-            .binary
-            .ask_version(&env, chosen.corpus.root(), cancel);
+        target.binary.ask_version(env, chosen.corpus.root(), cancel);
     }
     let info = RunInfo::new(
         &chosen.corpus,
@@ -52,10 +54,6 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         &chosen.selection,
         args.shard,
     );
-    let options = Options {
-        snapshots: args.report.record.is_some(),
-        ..args.options(project)
-    };
     let known_list = args.write_known.open(chosen.corpus.layout)?;
     let plan = Plan::new(chosen.corpus, chosen.cases, target, options);
     settings::announce(&plan)?;

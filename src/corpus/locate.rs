@@ -5,11 +5,10 @@ use std::{fs, io};
 
 use super::{CaseRef, bundle, nested, skipped};
 use crate::case::FormatId;
-use crate::disk::{ScratchDir, TreePath};
+use crate::disk::{ScratchDir, TreePath, path_label, relative_path};
 use crate::format::{self, Part};
 use crate::git_a2a;
 use crate::project::{Project, ProjectError};
-use crate::text::visible;
 
 /// How many folders are looked at to tell which program a corpus is for.
 const MOST_SAMPLED: usize = 100;
@@ -164,22 +163,13 @@ impl Corpus {
 
     /// The folder as seen from the current one, if it lies below that.
     pub fn relative_folder(&self) -> &Path {
-        if let Ok(here) = std::env::current_dir()
-            && let Ok(relative) = self.folder.strip_prefix(here)
-            && !relative.as_os_str().is_empty()
-        {
-            return relative;
-        }
-        &self.folder
+        relative_path(&self.folder)
     }
 
     pub fn label(&self) -> String {
         match self.origin {
             Origin::Bundled => "bundled cases".to_owned(),
-            Origin::Folder => {
-                let folder = Path::new(".").join(self.relative_folder());
-                visible(folder.as_os_str().as_encoded_bytes())
-            }
+            Origin::Folder => path_label(&self.folder),
         }
     }
 }

@@ -10,6 +10,7 @@ mod resolve;
 #[cfg(target_os = "linux")]
 mod rmdir;
 mod scratch;
+mod shown;
 mod spool;
 mod tree;
 mod user_dirs;
@@ -24,6 +25,7 @@ pub use read::{TreeReader, digest_file, read_bounded};
 pub use remove::remove_tree;
 pub use resolve::resolve_output;
 pub use scratch::{ScratchDir, ScratchSpace, create_private_folder};
+pub use shown::{path_label, relative_path};
 pub use spool::{Spool, Spooled};
 pub use tree::{Change, ChangeKind, Node, Tree};
 pub use user_dirs::{cache_dir, state_dir, temp_dir};

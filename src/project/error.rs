@@ -2,20 +2,23 @@
 
 use std::path::PathBuf;
 
-use super::paths::label;
 use crate::case::CaseErrorKind;
+use crate::disk::path_label;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ProjectError {
-    #[error("cannot read {}: {cause}; make it a readable text file, or remove it", label(.file))]
+    #[error(
+        "cannot read {}: {cause}; make it a readable text file, or remove it",
+        path_label(.file)
+    )]
     Unreadable { file: PathBuf, cause: String },
     #[error(
         "{} belongs to another user and lies in a folder that anyone may write to, \
          so it is not trusted; put a casebook.toml of your own nearer to your cases",
-        label(.0)
+        path_label(.0)
     )]
     Foreign(PathBuf),
-    #[error("{}:{}: {}", label(.file), .mistake.line, .mistake.kind)]
+    #[error("{}:{}: {}", path_label(.file), .mistake.line, .mistake.kind)]
     Invalid { file: PathBuf, mistake: Mistake },
 }
 

@@ -16,6 +16,7 @@ pub use error::ProjectError;
 pub use starter::StarterFile;
 
 use crate::case::Variable;
+use crate::disk::path_label;
 
 pub const FILE_NAME: &str = "casebook.toml";
 
@@ -57,7 +58,7 @@ impl Project {
 
     /// The file as messages name it.
     pub fn label(&self) -> Option<String> {
-        self.file.as_deref().map(paths::label)
+        self.file.as_deref().map(path_label)
     }
 
     /// Such as `./casebook.toml:3`.

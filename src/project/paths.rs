@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf, is_separator};
 
 use super::error::{Mistake, MistakeKind, ProjectError};
 use super::{Project, Setting};
-use crate::text::{nearest, visible};
+use crate::text::nearest;
 
 impl Project {
     pub fn path(&self, setting: &Setting<String>) -> PathBuf {
@@ -58,11 +58,4 @@ fn likely_path(folder: &Path, path: &str) -> Option<String> {
         corrected += &part[name.len()..];
     }
     Some(corrected)
-}
-
-/// As seen from the current folder, if it lies in or below that.
-pub fn label(file: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    let shown = Path::new(".").join(file.strip_prefix(here).unwrap_or(file));
-    visible(shown.as_os_str().as_encoded_bytes())
 }

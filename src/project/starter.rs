@@ -7,7 +7,8 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use serde_json::Value;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{FILE_NAME, paths};
+use super::FILE_NAME;
+use crate::disk::path_label;
 use crate::format;
 
 /// How far the search for other cases goes.
@@ -68,7 +69,7 @@ impl StarterFile {
     }
 
     pub fn label(&self) -> String {
-        paths::label(&self.path())
+        path_label(&self.path())
     }
 
     pub fn path(&self) -> PathBuf {

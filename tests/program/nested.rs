@@ -92,11 +92,11 @@ fn nothing_inside_a_case_is_a_case() {
 
 #[test]
 fn links_are_followed_but_never_in_a_loop() {
-    let project = project(&["g/a", "../shared/b"]);
-    for (target, link) in [("..", "g/up"), (".", "self"), ("../shared", "more")] {
+    let project = project(&["g/a", "../outside/b"]);
+    for (target, link) in [("..", "g/up"), (".", "self"), ("../outside", "more")] {
         symlink(target, project.path("cases").join(link)).unwrap();
     }
-    symlink("../cases", project.path("shared/back")).unwrap();
+    symlink("../cases", project.path("outside/back")).unwrap();
     assert_eq!(listed(&project, ""), "g/a more/b");
 }
 
