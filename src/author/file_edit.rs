@@ -115,7 +115,7 @@ pub struct CaseChange {
 pub fn apply(changes: &[CaseChange]) -> Result<(), EditError> {
     let mut edits = Vec::new();
     for change in changes {
-        let case = change.case_ref.folder.as_path();
+        let case = change.case_ref.folder();
         edits.extend(change.edits.iter().map(|edit| (case, edit)));
     }
     for (case, edit) in &edits {
@@ -177,7 +177,7 @@ mod tests {
     fn change(case: &TempDir, edits: &[FileEdit]) -> CaseChange {
         let case_ref = CaseRef {
             name: "001-case".into(),
-            folder: case.path().into(),
+            path: case.path().into(),
             format: FormatId::Protocol2,
         };
         CaseChange {

@@ -7,9 +7,9 @@ use bstr::ByteSlice;
 
 use crate::case::{Case, FormatId, Location};
 use crate::corpus::{CaseRef, Corpus, Layout};
-use crate::disk::TreePath;
+use crate::disk::{Tree, TreePath};
 use crate::format::{self, Finding, FindingKind, Part};
-use crate::sandbox::process::{Command, run_alone};
+use crate::sandbox::process::{Command, Input, run_alone};
 use crate::sandbox::{CancelToken, Environment};
 
 const GIT_TIME_LIMIT: Duration = Duration::from_secs(30);
@@ -51,7 +51,7 @@ impl Linter {
             .filter_map(|path| path.below(&case_ref.name));
         let ignored: Vec<TreePath> = in_case.map(TreePath::new).collect();
         let mut findings = in_files(case);
-        findings.extend(format::get(case.format).lint_on_disk(case, &case_ref.folder, &ignored));
+        findings.extend(format::get(case.format).lint_on_disk(case, &case_ref.path, &ignored));
         findings.retain(|finding| self.minds_upstream || !finding.kind.is_about_upstream());
         findings
     }
@@ -77,7 +77,8 @@ pub fn corpus_findings(corpus: &Corpus, cancel: &CancelToken) -> Vec<Finding> {
 /// Asks Git what it would do with an exact file of some case.
 fn may_convert_line_ends(corpus: &Corpus, cancel: &CancelToken) -> bool {
     let any_file = TreePath::new("any");
-    let exact_file = format::get(FormatId::Protocol2).location(Part::ExactFile(&any_file));
+    let exact_file =
+        format::get(FormatId::Protocol2).location(&Tree::default(), Part::ExactFile(&any_file));
     let sample = format!("000-any/{exact_file}");
     let arguments = ["check-attr", "-z", "text", "eol", "--", &sample];
     let fields = ask_git(&corpus.folder, &arguments, cancel);
@@ -111,6 +112,7 @@ fn ask_git(folder: &Path, arguments: &[&str], cancel: &CancelToken) -> Vec<Vec<u
         arguments: &arguments,
         folder,
         env: &Environment::of_caller(),
+        input: Input::Null,
     };
     // No folder is this command's own, so no stray process is taken for one of its children.
     let home = folder.join(".none");

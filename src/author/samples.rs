@@ -109,7 +109,7 @@ impl Samples {
 
     fn push(&mut self, result: CaseResult) {
         self.runs.push(Sample {
-            transcript: Transcript::new(&result.observation),
+            transcript: Transcript::new(&result.case, &result.observation),
             tree: result.observation.last_tree(),
             result,
         });

@@ -21,7 +21,7 @@ pub fn check_by_running(job: &Job<'_>) -> Vec<Finding> {
 }
 
 fn finding(case: &Case, part: Part<'_>, kind: FindingKind) -> Finding {
-    kind.at(format::get(case.format).location(part))
+    kind.at(format::location(case, part))
 }
 
 fn steps_never_run(result: &CaseResult) -> Option<Finding> {

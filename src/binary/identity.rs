@@ -45,6 +45,11 @@ impl Binary {
         }
     }
 
+    /// The default stands for no binary, which is enough for cases that need none.
+    pub fn is_given(&self) -> bool {
+        !self.path.as_os_str().is_empty()
+    }
+
     fn run_with_version_flag(
         &self,
         env: &EnvPolicy,

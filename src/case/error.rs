@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Location;
+use super::{Location, ScriptError};
 use crate::disk::{Node, PathError};
 use crate::pattern::PatternError;
 use crate::text::{clip, visible};
@@ -32,6 +32,16 @@ pub enum CaseErrorKind {
     EmptyFixture,
     UnknownExpectation { fix: String },
     Version1 { fix: &'static str },
+    NoCommands,
+    StrayOutput,
+    StrayContinuation,
+    Script(ScriptError),
+}
+
+impl From<ScriptError> for CaseErrorKind {
+    fn from(error: ScriptError) -> Self {
+        Self::Script(error)
+    }
 }
 
 impl CaseErrorKind {
@@ -57,6 +67,10 @@ impl CaseErrorKind {
             Self::EmptyFixture => "gives the fixture nothing to commit",
             Self::UnknownExpectation { .. } => "is not an expectation, so it would check nothing",
             Self::Version1 { .. } => "is from version 1 of the protocol",
+            Self::NoCommands => "has no command",
+            Self::StrayOutput => "is indented as output is, but does not follow a command directly",
+            Self::StrayContinuation => "starts with `> `, but does not follow a command directly",
+            Self::Script(error) => &error.cause(),
         };
         visible(cause)
     }
@@ -82,6 +96,14 @@ impl CaseErrorKind {
             Self::EmptyFixture => "add an entry to \"files\"",
             Self::UnknownExpectation { fix } => fix,
             Self::Version1 { fix } => fix,
+            Self::NoCommands => "add one",
+            Self::StrayOutput => {
+                "if it is output, indent the blank lines above it too; if not, unindent it"
+            }
+            Self::StrayContinuation => {
+                r"if it is output, write `\x3e` for the `>` and add ` (esc)`"
+            }
+            Self::Script(error) => &error.fix(),
         };
         fix.to_owned()
     }

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::Location;
+use super::{Assertion, Location};
 use crate::disk::TreePath;
-use crate::text::{Bytes, visible};
+use crate::text::{Bytes, count, visible};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expectation {
@@ -65,6 +65,17 @@ pub enum Rule {
     Absent {
         path: TreePath,
     },
+    /// All that a command of a transcript prints, and then `[N]` if its exit code is not 0.
+    Prints {
+        /// Without their indentation. Each may be a pattern.
+        lines: Vec<Bytes>,
+        indent: u8,
+    },
+    /// A command of a script exits 0, or ends in any other way if this is negated.
+    Succeeds {
+        negated: bool,
+    },
+    Asserts(Assertion),
 }
 
 impl Expectation {
@@ -84,10 +95,14 @@ impl Expectation {
 }
 
 impl Rule {
-    /// The path in the working directory that this rule is about.
+    /// The path in the working directory that this rule is about, if that is known before a run.
     pub fn path(&self) -> Option<&TreePath> {
         match self {
-            Self::ExitCode { .. } | Self::Output { .. } => None,
+            Self::ExitCode { .. }
+            | Self::Output { .. }
+            | Self::Prints { .. }
+            | Self::Succeeds { .. }
+            | Self::Asserts(_) => None,
             Self::FileEquals { path, .. }
             | Self::FileMatches { path, .. }
             | Self::FileExists { path }
@@ -105,13 +120,19 @@ impl Rule {
 
     pub fn pattern(&self) -> Option<&str> {
         match self {
-            Self::Output { pattern, .. } | Self::FileMatches { pattern, .. } => Some(pattern),
+            Self::Output { pattern, .. }
+            | Self::FileMatches { pattern, .. }
+            | Self::Asserts(Assertion::Matches { pattern, .. }) => Some(pattern),
             _ => None,
         }
     }
 
     pub fn is_negated(&self) -> bool {
-        matches!(self, Self::Output { negated: true, .. })
+        match self {
+            Self::Output { negated, .. } | Self::Succeeds { negated } => *negated,
+            Self::Asserts(assertion) => assertion.is_negated(),
+            _ => false,
+        }
     }
 
     pub fn is_absence(&self) -> bool {
@@ -139,6 +160,14 @@ impl fmt::Display for Rule {
             Self::FileMatches { path, pattern } => write!(f, "{path} matches {}", visible(pattern)),
             Self::FileExists { path } => write!(f, "{path} exists"),
             Self::Absent { path } => write!(f, "{path} is absent"),
+            Self::Prints { lines, .. } => match &lines[..] {
+                [] => f.write_str("prints nothing"),
+                [only] => write!(f, "prints {}", visible(only)),
+                _ => write!(f, "prints {}", count(lines.len(), "line")),
+            },
+            Self::Succeeds { negated: false } => f.write_str("succeeds"),
+            Self::Succeeds { negated: true } => f.write_str("fails"),
+            Self::Asserts(assertion) => assertion.fmt(f),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{CaseError, Expectation, Fixture, Rule, Scope};
+use super::{CaseError, Expectation, Fixture, Place, Rule, Scope, Step};
 use crate::disk::Tree;
 
 /// A case with `errors` is broken: it holds what could be read, and must not be run.
@@ -29,13 +29,28 @@ pub struct Case {
 pub enum FormatId {
     #[default]
     Protocol2,
+    Cram {
+        /// How many spaces stand before commands and output.
+        indent: u8,
+    },
+    Testscript,
 }
 
-/// One run of the binary under test.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Step {
-    /// As the case wrote them, with their tokens not yet filled in.
-    pub arguments: Vec<String>,
+impl FormatId {
+    /// Whether every step is a run of the binary. In other formats it is one program among many.
+    pub fn needs_binary(self) -> bool {
+        self == Self::Protocol2
+    }
+
+    /// Whether tokens are filled into its files, and put back into the output before it is judged.
+    pub fn has_tokens(self) -> bool {
+        self == Self::Protocol2
+    }
+
+    /// Whether a case is one file, and not a folder.
+    pub fn is_single_file(self) -> bool {
+        self != Self::Protocol2
+    }
 }
 
 /// An environment variable that a case sets for all its steps.
@@ -48,6 +63,14 @@ pub struct Variable {
 impl Case {
     pub fn is_broken(&self) -> bool {
         !self.errors.is_empty()
+    }
+
+    /// Only for a case of one file, whose expectations are in the order of their places.
+    pub fn expectation_at(&self, place: &Place) -> Option<&Expectation> {
+        let found = self
+            .expectations
+            .binary_search_by(|one| one.place.cmp(place));
+        self.expectations.get(found.ok()?)
     }
 
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {

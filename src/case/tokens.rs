@@ -1,6 +1,7 @@
 //! The placeholders that a case writes for what is only known once it runs.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use crate::pattern;
 
@@ -55,6 +56,15 @@ impl Tokens {
             Token::Root => Some(&self.root),
             Token::CorpusRoot => Some(&self.corpus_root),
         }
+    }
+
+    /// The value of `TMPDIR`, in the formats that keep it beside the working directory.
+    pub fn temp(&self) -> String {
+        if self.root.is_empty() {
+            return String::new();
+        }
+        let temp = Path::new(&self.root).with_file_name("tmp");
+        temp.to_string_lossy().into_owned()
     }
 
     /// The tokens that have a value.

@@ -183,7 +183,7 @@ fn spec(args: &NewArgs, initial_tree: Tree, corpus: &Corpus) -> Result<CaseSpec>
             "each step needs an argument; put --then only between steps"
         );
         let arguments = arguments.to_vec();
-        steps.push(Step { arguments });
+        steps.push(Step::of_binary(arguments));
     }
     let name = free_name(&args.name, corpus)?;
     let name_in_words = without_number(&name).replace('-', " ");

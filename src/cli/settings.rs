@@ -111,6 +111,7 @@ impl SandboxArgs {
             fail_fast: false,
             repeat: 1,
             snapshots: true,
+            shell: crate::sandbox::Shell::default(),
         }
     }
 

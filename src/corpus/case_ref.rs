@@ -1,7 +1,7 @@
 //! A case that has been found but not read.
 
 use std::fs::DirEntry;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::case::{Case, CaseError, FormatId, Location};
 use crate::format;
@@ -10,17 +10,14 @@ use crate::text::visible;
 #[derive(Clone, Debug, PartialEq)]
 pub struct CaseRef {
     pub name: String,
-    pub folder: PathBuf,
+    /// Its folder, or its one file.
+    pub path: PathBuf,
     pub format: FormatId,
 }
 
 impl CaseRef {
-    pub(super) fn new(name: String, folder: PathBuf, format: FormatId) -> Self {
-        Self {
-            name,
-            folder,
-            format,
-        }
+    pub(super) fn new(name: String, path: PathBuf, format: FormatId) -> Self {
+        Self { name, path, format }
     }
 
     /// `prefix` is the path of the entry's folder in the corpus, with a final `/`.
@@ -38,7 +35,7 @@ impl CaseRef {
     /// A case that cannot be read comes back broken, so that it fails and hides no other.
     pub fn load(&self) -> Case {
         let format = format::get(self.format);
-        match format.read(&self.folder) {
+        match format.read(&self.path) {
             Ok(files) => format.parse(self.name.clone(), files),
             Err(kind) => Case {
                 name: self.name.clone(),
@@ -52,8 +49,14 @@ impl CaseRef {
         }
     }
 
+    /// What the paths of its files are taken from.
+    pub fn folder(&self) -> &Path {
+        let parent = self.path.parent().filter(|_| self.format.is_single_file());
+        parent.unwrap_or(&self.path)
+    }
+
     pub fn needs_git(&self) -> bool {
-        format::get(self.format).needs_git(&self.folder)
+        format::get(self.format).needs_git(&self.path)
     }
 }
 

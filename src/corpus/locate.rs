@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use super::{CaseRef, bundle, nested, skipped};
 use crate::case::FormatId;
-use crate::disk::{ScratchDir, TreePath, path_label, relative_path};
+use crate::disk::{ScratchDir, Tree, TreePath, path_label, relative_path};
 use crate::format::{self, Part};
 use crate::git_a2a;
 use crate::project::{Project, ProjectError};
@@ -148,7 +148,8 @@ impl Corpus {
     /// Whether these are git-a2a's cases, so that advice about its releases and its runner applies.
     pub fn is_for_git_a2a(&self) -> bool {
         let manifest = TreePath::new(git_a2a::MANIFEST);
-        let place = format::get(FormatId::Protocol2).location(Part::InitialFile(&manifest));
+        let place = format::get(FormatId::Protocol2)
+            .location(&Tree::default(), Part::InitialFile(&manifest));
         let mut folders = skipped::visible_entries(&self.folder).take(MOST_SAMPLED);
         self.origin == Origin::Bundled || folders.any(|one| place.file.under(&one.path()).exists())
     }
@@ -182,7 +183,7 @@ pub(super) fn lies_within(inner: &Path, outer: &Path) -> bool {
 pub(super) fn has_case_at_top(folder: &Path) -> bool {
     let entries = skipped::visible_entries(folder);
     let mut cases = entries.filter_map(|entry| CaseRef::from_entry(&entry));
-    cases.any(|case| !nested::is_group(&case.folder))
+    cases.any(|case| !nested::is_group(&case.path))
 }
 
 /// `<CORPUS_ROOT>` is the parent of `cases` as it was named, even if `cases` is a link.

@@ -33,6 +33,17 @@ impl Walk {
         let mut cases = Vec::new();
         let mut only_named = Vec::new();
         let mut has_own_cases = false;
+        let entries =
+            super::skipped::visible_entries(folder).filter(|entry| !entry.path().is_dir());
+        for entry in entries {
+            if let Some(format) = format::recognize_by_files(&entry.path()) {
+                cases.push(CaseRef::new(
+                    CaseRef::name_of(&entry, prefix),
+                    entry.path(),
+                    format,
+                ));
+            }
+        }
         for entry in subfolders(folder)? {
             let name = CaseRef::name_of(&entry, prefix);
             let path = entry.path();

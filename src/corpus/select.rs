@@ -222,8 +222,8 @@ fn by_path<'a>(
         return at_or_below(within, cases);
     }
     let is_same_folder = |case: &&CaseRef| {
-        case.folder.file_name() == path.file_name()
-            && dunce::canonicalize(&case.folder).is_ok_and(|own| own == target)
+        case.path.file_name() == path.file_name()
+            && dunce::canonicalize(&case.path).is_ok_and(|own| own == target)
     };
     cases.iter().filter(is_same_folder).collect()
 }

@@ -41,7 +41,7 @@ pub fn find(corpus: &Path) -> Vec<TreePath> {
 pub fn inside(cases: &[CaseRef]) -> Vec<TreePath> {
     let mut skipped = Vec::new();
     for case in cases.iter().take(MOST_VISITED) {
-        for entry in visible_entries(&case.folder) {
+        for entry in visible_entries(&case.path) {
             let name = entry.file_name();
             let name = name.as_encoded_bytes();
             let is_file = entry.file_type().is_ok_and(|kind| kind.is_file());

@@ -66,7 +66,7 @@ impl TagCondition {
 
 /// `None` if the file that holds the tags is broken.
 pub fn readable_tags(case: &Case) -> Option<&[String]> {
-    let tags_file = format::get(case.format).location(Part::Description).file;
+    let tags_file = format::location(case, Part::Description).file;
     let mut broken_files = case.errors.iter().map(|error| &error.at.file);
     let is_broken = broken_files.any(|file| file.is_root() || *file == tags_file);
     (!is_broken).then_some(&case.tags)

@@ -1,7 +1,7 @@
 //! Replacing files so that a reader never sees one half written.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 #[cfg(unix)]
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -41,6 +41,12 @@ impl AtomicFile {
             draft,
             target: target.to_owned(),
         })
+    }
+
+    /// Changes the first bytes of what has been written. Nothing more may be written after it.
+    pub fn overwrite_start(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.file.rewind()?;
+        self.file.write_all(bytes)
     }
 
     /// Syncs the new file before it replaces the old one, so that a crash cannot lose both.

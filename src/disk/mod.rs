@@ -30,4 +30,4 @@ pub use spool::{Spool, Spooled};
 pub use tree::{Change, ChangeKind, Node, Tree};
 pub use user_dirs::{cache_dir, state_dir, temp_dir};
 pub use verbatim::verbatim;
-pub use write::{TreeWriter, spawn_permit, write_tree};
+pub use write::{TreeWriter, spawn_permit, without_spawns, write_tree};

@@ -24,6 +24,12 @@ pub fn spawn_permit() -> RwLockReadGuard<'static, ()> {
     SPAWN_LOCK.read()
 }
 
+/// For writing a file that may be run, or making one runnable that was written a moment ago.
+pub fn without_spawns<T>(action: impl FnOnce() -> T) -> T {
+    let _no_spawns = SPAWN_LOCK.write();
+    action()
+}
+
 /// Writes the folders and files of `tree` into `root`.
 /// Folders may be there already, but no file is overwritten.
 pub fn write_tree(tree: &Tree, root: &Path) -> io::Result<()> {

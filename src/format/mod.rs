@@ -3,9 +3,12 @@
 //! Only the folder of a format knows the names and the syntax of its files. Everything else
 //! finds, reads, checks and edits cases through the [`Format`] trait.
 
+mod cram;
 mod edit;
 mod finding;
 mod protocol2;
+mod single_file;
+mod testscript;
 mod text_file;
 
 use std::fs::DirEntry;
@@ -22,23 +25,35 @@ use crate::disk::{Tree, TreePath};
 use crate::text::{Bytes, line_ranges};
 
 /// Every format, in the order in which they are asked whether they recognize a path.
-const FORMATS: [FormatId; 1] = [FormatId::Protocol2];
+const FORMATS: [FormatId; 3] = [
+    FormatId::Protocol2,
+    FormatId::Cram { indent: 2 },
+    FormatId::Testscript,
+];
 
 pub trait Format {
     /// Whether this entry of a corpus folder is a case.
-    fn is_case(&self, entry: &DirEntry) -> bool;
+    fn is_case(&self, entry: &DirEntry) -> bool {
+        self.has_case_files(&entry.path())
+    }
 
     /// Whether `path` holds any file that only a case would, so that it is at least a broken one.
     fn has_case_files(&self, path: &Path) -> bool;
 
     /// Whether a case keeps files of any kind below its folder of this name.
-    fn holds_data(&self, name: &[u8]) -> bool;
+    fn holds_data(&self, _name: &[u8]) -> bool {
+        false
+    }
 
     /// Whether `path` holds what a case holds, whatever its name.
-    fn resembles_case(&self, path: &Path) -> bool;
+    fn resembles_case(&self, path: &Path) -> bool {
+        self.has_case_files(path)
+    }
 
     /// Whether the case at `path` needs `git` to run. This is much cheaper than reading it.
-    fn needs_git(&self, path: &Path) -> bool;
+    fn needs_git(&self, _path: &Path) -> bool {
+        false
+    }
 
     /// The files of the case at `path`.
     fn read(&self, path: &Path) -> Result<Tree, CaseErrorKind>;
@@ -46,17 +61,21 @@ pub trait Format {
     /// Depends on nothing but its arguments. Every error is collected, not only the first.
     fn parse(&self, name: String, files: Tree) -> Case;
 
-    /// Where a case keeps this part, or would keep it.
-    fn location(&self, part: Part<'_>) -> Location;
+    /// Where the case with these files keeps this part, or would keep it.
+    fn location(&self, files: &Tree, part: Part<'_>) -> Location;
 
     /// One of a case's files as its author sees it in an editor.
-    fn readable_text(&self, file: &TreePath, content: &Bytes) -> Bytes;
+    fn readable_text(&self, _file: &TreePath, content: &Bytes) -> Bytes {
+        content.clone()
+    }
 
     /// The mistakes and weak spots that can be seen in a case's files.
     fn lint(&self, case: &Case) -> Vec<Finding>;
 
     /// Those that come from how the case lies at `path`. Git ignores its `ignored` files.
-    fn lint_on_disk(&self, case: &Case, path: &Path, ignored: &[TreePath]) -> Vec<Finding>;
+    fn lint_on_disk(&self, _case: &Case, _path: &Path, _ignored: &[TreePath]) -> Vec<Finding> {
+        Vec::new()
+    }
 
     /// Changes a case's files in memory, and only the bytes that the edit is about.
     fn edit(&self, files: &mut Tree, edit: CaseEdit<'_>) -> Result<(), Inexpressible>;
@@ -75,9 +94,11 @@ pub enum Part<'a> {
     ExactFile(&'a TreePath),
 }
 
-pub fn get(id: FormatId) -> &'static dyn Format {
+pub fn get(id: FormatId) -> Box<dyn Format> {
     match id {
-        FormatId::Protocol2 => &Protocol2,
+        FormatId::Protocol2 => Box::new(Protocol2),
+        FormatId::Cram { indent } => Box::new(cram::Cram { indent }),
+        FormatId::Testscript => Box::new(testscript::Testscript),
     }
 }
 
@@ -94,6 +115,11 @@ pub fn recognize_by_files(path: &Path) -> Option<FormatId> {
 /// Whether `path` holds what a case of some format holds, whatever its name.
 pub fn resembles_case(path: &Path) -> bool {
     FORMATS.into_iter().any(|id| get(id).resembles_case(path))
+}
+
+/// Where a case keeps this part, or would keep it.
+pub fn location(case: &Case, part: Part<'_>) -> Location {
+    get(case.format).location(&case.files, part)
 }
 
 /// The text of the line that `at` names.

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use super::Exit;
 use crate::case::Stream;
 use crate::text::{duration, size, visible};
 
@@ -32,7 +33,21 @@ pub enum Halt {
     },
     Cancelled,
     /// Left out because another case had failed.
-    Skipped,
+    NotRun,
+    /// The case itself asked for that.
+    Skipped {
+        reason: String,
+    },
+    /// The shell of a transcript ended before its commands did.
+    ShellEnded {
+        exit: Exit,
+    },
+    /// The shell did not go through the commands of a transcript one after the other.
+    OutOfStep,
+    /// A line of a script cannot be carried out, negated or not.
+    Script {
+        error: String,
+    },
 }
 
 impl From<std::io::Error> for Halt {
@@ -62,7 +77,16 @@ impl fmt::Display for Halt {
             Self::Stopped => "the process stopped itself, and nothing resumed it",
             Self::Lost { error } => &format!("lost track of the process: {error}"),
             Self::Cancelled => "did not finish",
-            Self::Skipped => "not run, because another case failed first",
+            Self::NotRun => "not run, because another case failed first",
+            Self::Skipped { reason } => reason,
+            Self::ShellEnded { exit } => {
+                &format!("the shell {exit} before it had finished the commands")
+            }
+            Self::OutOfStep => {
+                "the shell did not run the commands one after the other; \
+                 close each quote and block within its own command, and leave stdout as it is"
+            }
+            Self::Script { error } => error,
         };
         f.write_str(&visible(message))
     }

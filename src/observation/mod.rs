@@ -3,6 +3,7 @@
 //! The sandbox makes an observation, and the verdict reads it. Neither knows the other.
 
 mod arrival;
+mod check;
 mod environment;
 mod exit;
 mod halt;
@@ -14,13 +15,14 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub use self::arrival::{Arrival, ArrivalRecorder, Turn};
+pub use self::check::{Check, Origin, Sight};
 pub use self::environment::{EnvEntry, EnvId, EnvMode, EnvSource, EnvSummary};
 pub use self::exit::Exit;
 pub use self::halt::Halt;
 pub use self::probe::{MOST_PROBED_BYTES, Probe, ProbeKind};
 pub use self::snapshots::Snapshots;
 pub use self::streams::Streams;
-use crate::case::{Expectation, Scope, Tokens};
+use crate::case::{Expectation, Place, Scope, Tokens};
 use crate::disk::{Node, Tree, TreePath};
 use crate::text::Bytes;
 
@@ -30,6 +32,8 @@ pub struct Observation {
     pub env: EnvSummary,
     /// The steps that started.
     pub steps: Vec<StepResult>,
+    /// What each line of a script found, if the script got that far.
+    pub checks: BTreeMap<Place, Check>,
     pub halt: Option<Halt>,
     /// What each probe found, or `None` if nothing was there.
     pub readings: BTreeMap<Probe, Option<Node>>,

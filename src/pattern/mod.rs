@@ -4,6 +4,7 @@
 //! parsed here and only the matching is left to the `regex` crate's engine.
 
 mod class;
+mod cram;
 mod cursor;
 mod error;
 mod escape;
@@ -29,6 +30,7 @@ mod time_limit;
 
 use std::ops::Range;
 
+pub use cram::{LinePattern, PrintedLine, printed_lines};
 pub use error::PatternError;
 pub use haystack::Haystack;
 pub use long::LONG_SOURCE;

@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 /// A longer gap between two checks was spent suspended, which does not count.
 const LONGEST_GAP: Duration = Duration::from_secs(1);
 
+const SHORTEST_JUDGING_LIMIT: Duration = Duration::from_secs(5);
+
 pub struct TimeLimit<'a> {
     pub limit: Duration,
     is_cancelled: &'a dyn Fn() -> bool,
@@ -30,6 +32,12 @@ impl<'a> TimeLimit<'a> {
             spent: Cell::new(Duration::ZERO),
             last_check: Cell::new(Instant::now()),
         }
+    }
+
+    /// Judging may take as long as the steps may, but a short limit on those must not fail a case
+    /// on a busy machine.
+    pub fn for_judging(timeout: Duration, is_cancelled: &'a dyn Fn() -> bool) -> Self {
+        Self::or_cancelled(timeout.max(SHORTEST_JUDGING_LIMIT), is_cancelled)
     }
 
     #[cfg(test)]

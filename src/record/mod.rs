@@ -11,6 +11,7 @@ mod stored;
 #[cfg(test)]
 mod tests;
 pub mod v1;
+mod v2;
 mod writer;
 
 pub use memory::{Memory, MemoryWriter, Remembered};
@@ -20,6 +21,6 @@ pub use since::Since;
 pub use stored::{ResultStore, StoredResult};
 pub use writer::RecordWriter;
 
-/// The version that is written, and the newest that can be read.
-const VERSION: u64 = 1;
+/// The newest version. It is written only for a record that version 1 cannot hold.
+const VERSION: u64 = 2;
 const LARGEST_RECORD: u64 = 1 << 30;

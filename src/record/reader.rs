@@ -57,7 +57,7 @@ impl Record {
         start.read_until(b'\n', &mut line)?;
         let header = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
         match version_in(header)? {
-            ..=VERSION => read_v1(header, source, store),
+            ..=VERSION => read_lines(header, source, store),
             newer => Err(RecordErrorKind::Newer(newer)),
         }
     }
@@ -73,7 +73,7 @@ fn version_in(header: &[u8]) -> Result<u64, RecordErrorKind> {
     }
 }
 
-fn read_v1(
+fn read_lines(
     header: &[u8],
     rest: impl BufRead,
     store: &Arc<ResultStore>,

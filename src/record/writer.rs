@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::error::{RecordError, RecordErrorKind};
 use super::{LARGEST_RECORD, VERSION, v1};
+use crate::case::FormatId;
 use crate::disk::AtomicFile;
 use crate::run::{CaseResult, Completeness, RunInfo};
 
@@ -15,6 +16,8 @@ pub struct RecordWriter {
     path: PathBuf,
     file: CountingFile,
     results: usize,
+    /// Whether some result needs more than version 1 has.
+    needs_newest: bool,
     /// The first error. It is reported at the end, so that it does not stop the run.
     error: Option<RecordErrorKind>,
 }
@@ -27,10 +30,11 @@ impl RecordWriter {
             path: path.to_owned(),
             file: CountingFile { file, bytes: 0 },
             results: 0,
+            needs_newest: false,
             error: None,
         };
         writer.write_line(&v1::Header {
-            casebook_record: VERSION,
+            casebook_record: 1,
             run: info.into(),
         });
         Ok(writer)
@@ -38,6 +42,7 @@ impl RecordWriter {
 
     pub fn add(&mut self, result: &CaseResult) {
         self.results += 1;
+        self.needs_newest |= result.case.format != FormatId::Protocol2;
         self.write_line(&v1::Line::Result(Box::new(result.into())));
     }
 
@@ -56,6 +61,15 @@ impl RecordWriter {
         }
     }
 
+    /// The version is known only at the end. It takes the place of the 1 in the first line.
+    fn set_version(&mut self) -> io::Result<()> {
+        if !self.needs_newest {
+            return Ok(());
+        }
+        let start = format!(r#"{{"casebook_record":{VERSION}"#);
+        self.file.file.overwrite_start(start.as_bytes())
+    }
+
     pub fn finish(self, completeness: &Completeness) -> Result<(), RecordError> {
         self.finish_with(completeness, AtomicFile::commit)
     }
@@ -66,9 +80,12 @@ impl RecordWriter {
         commit: fn(AtomicFile) -> io::Result<()>,
     ) -> Result<(), RecordError> {
         self.write_line(&v1::Line::End(v1::End::new(self.results, completeness)));
-        let committed = match self.error {
+        let committed = match self.error.take() {
             Some(error) => Err(error),
-            None => commit(self.file.file).map_err(RecordErrorKind::Unwritable),
+            None => self
+                .set_version()
+                .and_then(|()| commit(self.file.file))
+                .map_err(RecordErrorKind::Unwritable),
         };
         committed.map_err(|kind| kind.in_file(&self.path))
     }

@@ -4,7 +4,7 @@ use super::excerpt::Excerpt;
 use crate::case::Stream;
 use crate::observation::Halt;
 use crate::run::CaseResult;
-use crate::text::{clip, count, shell_line, visible};
+use crate::text::{clip, count, visible};
 use crate::verdict::{Actual, Detail, Explanation, Failure, Hint, Nearest, Search};
 
 const INDENT: usize = 2;
@@ -123,7 +123,7 @@ fn hint_line(hint: &Hint) -> String {
 fn command_excerpt(result: &CaseResult, step: usize) -> Excerpt {
     let mut excerpt = Excerpt::default();
     let command = match result.case.steps.get(step) {
-        Some(step) => shell_line(&step.arguments),
+        Some(step) => step.summary(),
         None => String::new(),
     };
     excerpt.push(

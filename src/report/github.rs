@@ -74,7 +74,7 @@ pub fn annotations(header: &Header<'_>, result: &CaseResult) -> Vec<Annotation> 
         }
     }
     if annotations.is_empty() {
-        let steps = format::get(case.format).location(Part::Steps);
+        let steps = format::location(case, Part::Steps);
         let reason = result.reason().unwrap_or_default();
         annotations.push(annotation(&steps, None, reason));
     }

@@ -57,10 +57,10 @@ pub fn error_json(error: &CaseError) -> Value {
 
 fn step_json(step: &Step, result: Option<&StepResult>) -> Value {
     let Some(result) = result else {
-        return json!({ "arguments": step.arguments, "ran": false });
+        return json!({ "arguments": step.arguments(), "ran": false });
     };
     json!({
-        "arguments": step.arguments,
+        "arguments": step.arguments(),
         "ran": true,
         "exit": result.exit.as_ref().map(v1::Exit::from),
         "stdout": v1::Bytes::from(&result.output.stdout),

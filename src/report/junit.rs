@@ -19,7 +19,7 @@ impl Junit {
     pub fn add(&mut self, index: usize, result: &CaseResult) {
         let mut status = match result.status {
             Status::Pass => TestCaseStatus::success(),
-            Status::Xfail | Status::Skipped => TestCaseStatus::skipped(),
+            Status::Xfail | Status::Skipped | Status::NotRun => TestCaseStatus::skipped(),
             _ if result.observation.halt.is_some() => {
                 TestCaseStatus::non_success(NonSuccessKind::Error)
             }

@@ -60,17 +60,24 @@ pub fn footer(footer: &Footer) -> String {
 }
 
 fn totals(tally: Tally) -> String {
-    let Tally {
-        passed,
-        failed,
-        known,
-        unfinished,
-    } = tally;
-    format!(
-        "| Passed | Failed | Known | Unfinished |\n\
-         |---:|---:|---:|---:|\n\
-         | {passed} | {failed} | {known} | {unfinished} |\n"
-    )
+    let mut columns = vec![
+        ("Passed", tally.passed),
+        ("Failed", tally.failed),
+        ("Known", tally.known),
+        ("Unfinished", tally.unfinished),
+    ];
+    if tally.skipped > 0 {
+        columns.push(("Skipped", tally.skipped));
+    }
+    let titles: String = columns
+        .iter()
+        .map(|(title, _)| format!("| {title} "))
+        .collect();
+    let counts: String = columns
+        .iter()
+        .map(|(_, count)| format!("| {count} "))
+        .collect();
+    format!("{titles}|\n{}|\n{counts}|\n", "|---:".repeat(columns.len()))
 }
 
 pub fn gap(reason: &str) -> String {

@@ -23,7 +23,10 @@ impl RuleWords {
     /// With `shows_source`, a pattern stays as it is written.
     pub fn of(rule: &Rule, shows_source: bool) -> Self {
         match rule {
-            Rule::ExitCode { .. } => Self::text("", rule),
+            Rule::ExitCode { .. }
+            | Rule::Prints { .. }
+            | Rule::Succeeds { .. }
+            | Rule::Asserts(_) => Self::text("", rule),
             Rule::Output { pattern, .. } | Rule::FileMatches { pattern, .. } => {
                 Self::of_pattern(rule, pattern, shows_source)
             }
@@ -77,7 +80,9 @@ impl fmt::Display for Subject {
 /// What a run of similar expectations stands under. The exit code comes first, and needs none.
 pub fn rule_heading(rule: &Rule) -> String {
     match rule {
-        Rule::ExitCode { .. } => String::new(),
+        Rule::ExitCode { .. } | Rule::Prints { .. } | Rule::Succeeds { .. } | Rule::Asserts(_) => {
+            String::new()
+        }
         Rule::Output { stream, .. } => stream.to_string(),
         Rule::FileEquals { .. } => "exact files".to_owned(),
         Rule::FileMatches { path, .. } => format!("in {path}"),

@@ -18,7 +18,7 @@ pub fn entry(index: usize, result: &CaseResult) -> String {
     let reason = result.reason().unwrap_or_default();
     match result.status {
         Status::Pass => format!("ok {point}\n") + &comments(result),
-        Status::Skipped => format!("ok {point} # SKIP {reason}\n"),
+        Status::Skipped | Status::NotRun => format!("ok {point} # SKIP {reason}\n"),
         Status::Xfail => format!("not ok {point} # TODO {reason}\n"),
         _ => format!("not ok {point}\n# {reason}\n") + &comments(result),
     }

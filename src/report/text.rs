@@ -10,9 +10,9 @@ const YELLOW: u8 = 33;
 
 pub fn entry(result: &CaseResult, coloured: bool) -> String {
     let colour = match result.status {
-        Status::Skipped => return String::new(),
+        Status::NotRun => return String::new(),
         Status::Pass => GREEN,
-        Status::Xfail | Status::Unfinished => YELLOW,
+        Status::Xfail | Status::Skipped | Status::Unfinished => YELLOW,
         Status::Xpass | Status::Flaky | Status::Fail => RED,
     };
     let word = if coloured {

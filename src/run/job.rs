@@ -10,7 +10,7 @@ use crate::case::Case;
 use crate::observation::{Halt, Observation};
 use crate::pattern::TimeLimit;
 use crate::sandbox::{Activity, CancelToken, NO_VARIATION, Sandbox, Variation};
-use crate::verdict::{Outcome, SHORTEST_JUDGING_LIMIT, judge_within};
+use crate::verdict::{Outcome, judge_within};
 
 pub struct Job<'a> {
     pub plan: &'a Plan,
@@ -59,7 +59,7 @@ impl Job<'_> {
         if self.cancel.is_cancelled() {
             Some(Halt::Cancelled)
         } else if self.plan.options.fail_fast && self.has_failed.load(Ordering::Relaxed) {
-            Some(Halt::Skipped)
+            Some(Halt::NotRun)
         } else {
             None
         }
@@ -200,7 +200,7 @@ impl Attempt<'_> {
     fn judge(&self, case: Arc<Case>, mut observation: Observation) -> CaseResult {
         let limit = case.timeout.unwrap_or(self.plan.options.timeout);
         let is_cancelled = || self.cancel.is_cancelled();
-        let time = TimeLimit::or_cancelled(limit.max(SHORTEST_JUDGING_LIMIT), &is_cancelled);
+        let time = TimeLimit::for_judging(limit, &is_cancelled);
         let mut outcomes = judge_within(&case, &observation, &time);
         if is_cancelled() && !outcomes.iter().all(Outcome::is_judged) {
             observation.halt = Some(Halt::Cancelled);

@@ -7,8 +7,11 @@ use super::KnownFailures;
 use crate::binary::{Binary, Monitor};
 use crate::corpus::{CaseRef, Corpus};
 use crate::sandbox::{
-    CancelToken, Context, EnvPolicy, GitError, Settings, TempDirError, Withheld, check_temp_dir,
+    CancelToken, Context, EnvPolicy, GitError, Settings, Shell, TempDirError, Withheld,
+    check_temp_dir,
 };
+
+use crate::verdict::is_met;
 
 const LIST_CHECK_INTERVAL: Duration = Duration::from_millis(2);
 
@@ -21,6 +24,8 @@ pub struct Options {
     pub fail_fast: bool,
     pub repeat: u32,
     pub snapshots: bool,
+    /// For transcripts.
+    pub shell: Shell,
 }
 
 /// A binary, and the failures that are expected of it.
@@ -159,7 +164,16 @@ impl Plan {
     pub fn settings<'a>(&'a self, target: &'a Target, cancel: &'a CancelToken) -> Settings<'a> {
         Settings {
             context: &self.context,
-            program: &target.binary.path,
+            program: target.binary.is_given().then_some(&target.binary.path),
+            program_name: self
+                .first_target()
+                .binary
+                .path
+                .file_name()
+                .unwrap_or_default(),
+            shell: &self.options.shell,
+            corpus_folder: &self.corpus.folder,
+            referee: is_met,
             wrapper: target.binary.wrapper.as_ref(),
             corpus_root: self.corpus.root(),
             timeout: self.options.timeout,

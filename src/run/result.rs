@@ -6,7 +6,7 @@ use super::KnownFailures;
 use crate::binary::Binary;
 use crate::case::Case;
 use crate::disk::Node;
-use crate::observation::{Halt, Observation};
+use crate::observation::{Check, Halt, Observation};
 use crate::sandbox::CancelToken;
 use crate::text::visible;
 use crate::verdict::{Evidence, Outcome, StepsNeverRan, Symptoms, all_hold};
@@ -17,7 +17,10 @@ pub enum Status {
     Pass,
     /// It failed, as a list of known failures said it would.
     Xfail,
+    /// The case itself asked for that.
     Skipped,
+    /// It was left out because another case had failed.
+    NotRun,
     Unfinished,
     /// It passed, though listed as a known failure.
     Xpass,
@@ -31,7 +34,7 @@ impl Status {
     }
 
     pub fn has_verdict(self) -> bool {
-        !matches!(self, Self::Skipped | Self::Unfinished)
+        !matches!(self, Self::Skipped | Self::NotRun | Self::Unfinished)
     }
 
     /// Whether every expectation held, listed or not.
@@ -45,7 +48,7 @@ impl Status {
             Self::Xfail => "XFAIL",
             Self::Xpass => "XPASS",
             Self::Flaky | Self::Fail => "FAIL",
-            Self::Skipped => "SKIP",
+            Self::Skipped | Self::NotRun => "SKIP",
             Self::Unfinished => "UNFINISHED",
         }
     }
@@ -139,6 +142,8 @@ impl CaseResult {
         let observation = &self.observation;
         let mut nodes: Vec<&Node> = self.case.files.iter().map(|(_, node)| node).collect();
         nodes.extend(observation.readings.values().flatten());
+        let sights = observation.checks.values().flat_map(Check::sights);
+        nodes.extend(sights.filter_map(|sight| sight.node.as_ref()));
         for snapshots in observation.snapshots.iter().chain(&observation.home) {
             nodes.extend(snapshots.initial.iter().map(|(_, node)| node));
             let changes = snapshots.steps.iter().flatten();
@@ -158,14 +163,15 @@ impl CaseResult {
     pub fn is_consistent(&self) -> bool {
         let halt = self.observation.halt.as_ref();
         let judged = status_of(halt, &self.outcomes, self.known.is_some());
-        // Only these two let a run succeed.
-        !matches!(self.status, Status::Pass | Status::Xfail) || self.status == judged
+        // Only these let a run succeed.
+        !matches!(self.status, Status::Pass | Status::Xfail | Status::Skipped)
+            || self.status == judged
     }
 
     /// What it can share with other results. For a failure it needs the evidence.
     pub fn symptoms(&self) -> Arc<Symptoms> {
         match self.status {
-            Status::Pass | Status::Skipped | Status::Unfinished => Arc::default(),
+            Status::Pass | Status::Skipped | Status::NotRun | Status::Unfinished => Arc::default(),
             Status::Xpass => Arc::new(Symptoms::of_unexpected_pass()),
             // Only a record that was edited can say that such a result failed.
             _ if self.observation.halt.is_none() && all_hold(&self.outcomes) => {
@@ -191,11 +197,18 @@ impl CaseResult {
             return Some(error.to_string());
         }
         let steps = &self.observation.steps;
-        if steps.last().is_some_and(|last| last.exit.is_none()) {
-            Some(format!("step {}: {halt}", steps.len()))
-        } else {
-            Some(halt.to_string())
-        }
+        let last_step = steps
+            .len()
+            .checked_sub(1)
+            .and_then(|last| self.case.steps.get(last));
+        Some(match last_step.and_then(|step| step.at.as_ref()) {
+            _ if matches!(halt, Halt::Skipped { .. }) => halt.to_string(),
+            Some(at) => format!("{at}: {halt}"),
+            None if steps.last().is_some_and(|last| last.exit.is_none()) => {
+                format!("step {}: {halt}", steps.len())
+            }
+            None => halt.to_string(),
+        })
     }
 
     /// One printable line that accounts for the status. `None` for a pass. For a failure it
@@ -223,7 +236,8 @@ impl CaseResult {
 fn status_of(halt: Option<&Halt>, outcomes: &[Outcome], is_listed: bool) -> Status {
     match halt {
         Some(Halt::Cancelled) => Status::Unfinished,
-        Some(Halt::Skipped) => Status::Skipped,
+        Some(Halt::NotRun) => Status::NotRun,
+        Some(Halt::Skipped { .. }) => Status::Skipped,
         // A list of known failures excuses a wrong answer, never the lack of one.
         Some(_) => Status::Fail,
         None if !outcomes.iter().all(Outcome::is_judged) => Status::Fail,

@@ -10,6 +10,7 @@ pub struct Tally {
     /// With the flaky, and the known failures that passed.
     pub failed: usize,
     pub known: usize,
+    pub skipped: usize,
     pub unfinished: usize,
 }
 
@@ -18,13 +19,24 @@ impl Tally {
         match status {
             Status::Pass => self.passed += 1,
             Status::Xfail => self.known += 1,
-            Status::Skipped | Status::Unfinished => self.unfinished += 1,
+            Status::Skipped => self.skipped += 1,
+            Status::NotRun | Status::Unfinished => self.unfinished += 1,
             Status::Xpass | Status::Flaky | Status::Fail => self.failed += 1,
         }
     }
 
+    /// A run that skips everything has shown nothing.
+    pub fn is_all_skipped(self) -> bool {
+        self.skipped > 0
+            && self
+                == Self {
+                    skipped: self.skipped,
+                    ..Self::default()
+                }
+    }
+
     pub fn is_as_expected(self) -> bool {
-        self.failed == 0 && self.unfinished == 0
+        self.failed == 0 && self.unfinished == 0 && !self.is_all_skipped()
     }
 }
 
@@ -43,6 +55,9 @@ impl fmt::Display for Tally {
         write!(f, "{} passed, {} failed", self.passed, self.failed)?;
         if self.known > 0 {
             write!(f, ", {} known", self.known)?;
+        }
+        if self.skipped > 0 {
+            write!(f, ", {} skipped", self.skipped)?;
         }
         Ok(())
     }

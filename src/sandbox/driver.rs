@@ -1,32 +1,40 @@
 //! The one driver of a case's steps, from an empty folder to an [`Observation`].
 
-use std::borrow::Cow;
-use std::fs;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::environment::CaseEnv;
+use super::prepare::{Prepared, prepare};
 use super::probe::Prober;
-use super::process::{self, Command, Supervisor};
+use super::process::{Command, Input, Supervisor};
+use super::script::ScriptRun;
+use super::shell::ShellRun;
 use super::snapshot::SnapshotTaker;
 use super::variation::NO_VARIATION;
-use super::workspace::{Workspace, initial_date};
-use super::{CancelToken, Context, EnvPolicy, Variation, Wrapper, fixture, wrapped};
-use crate::case::{Case, Scope, Step, Stream, Tokens};
-use crate::disk::{Node, Tree};
-use crate::observation::{Exit, Halt, Observation, StepResult};
-use crate::text::is_binary;
+use super::workspace::Workspace;
+use super::{CancelToken, Context, Shell, Variation, Wrapper, wrapped};
+use crate::case::{Case, FormatId, Rule, Scope, Step, Stream, Tokens};
+use crate::observation::{Check, Exit, Halt, Observation};
+use crate::pattern::TimeLimit;
 
 /// How a case is to be run.
 #[derive(Clone, Copy)]
 pub struct Settings<'a> {
     pub context: &'a Context,
-    pub program: &'a Path,
+    /// The binary under test. Only some formats need one.
+    pub program: Option<&'a Path>,
+    /// What the other formats call it.
+    pub program_name: &'a OsStr,
     pub wrapper: Option<&'a Wrapper>,
+    pub shell: &'a Shell,
+    pub corpus_folder: &'a Path,
     pub corpus_root: &'a Path,
     /// For a case that sets none of its own.
     pub timeout: Duration,
     pub snapshots: bool,
+    /// Says whether what a line of a script found is what it wanted, so that the script may go on.
+    pub referee: fn(&Rule, &Check, &TimeLimit<'_>) -> bool,
     pub cancel: &'a CancelToken,
 }
 
@@ -49,19 +57,42 @@ pub enum Activity<'a> {
     },
 }
 
+pub(super) type Listener<'a> = &'a mut dyn FnMut(Activity<'_>);
+
+/// How a step ended.
+pub(super) struct Ending {
+    pub exit: Exit,
+    pub ends_case: bool,
+}
+
+/// Where the steps run.
+pub(super) struct Stage<'a> {
+    pub root: PathBuf,
+    /// The temporary folder that holds the working directory.
+    pub home: PathBuf,
+    pub env: CaseEnv,
+    pub supervisor: Supervisor<'a>,
+}
+
+/// What carries out the steps, and what it must remember from one to the next.
+enum Runner<'a> {
+    Binary(&'a Path),
+    Shell(ShellRun<'a>),
+    Script(Box<ScriptRun<'a>>),
+}
+
 /// A working directory prepared for one case, and the processes started in it.
 /// Dropping it ends the processes, and then removes the directory.
 pub struct Sandbox<'a> {
     pub tokens: Tokens,
-    pub env: CaseEnv,
     case: &'a Case,
-    program: &'a Path,
-    wrapper: Option<&'a Wrapper>,
+    settings: Settings<'a>,
+    runner: Runner<'a>,
     prober: Prober,
     snapshots: Option<SnapshotTaker>,
     home_snapshots: Option<SnapshotTaker>,
     // Fields are dropped in this order.
-    supervisor: Supervisor<'a>,
+    stage: Stage<'a>,
     workspace: Workspace,
 }
 
@@ -78,56 +109,82 @@ impl<'a> Sandbox<'a> {
         if case.is_broken() {
             return Err(Halt::Broken);
         }
-        let mut workspace = settings.context.workspaces.create()?;
-        if let Some(name) = variation.root_name {
-            workspace.root_name = name;
-        }
-        let root = workspace.root();
-        let tokens = write_initial_tree(case, &workspace, settings)?;
-        let timeout = case.timeout.unwrap_or(settings.timeout);
-        let environments = &settings.context.environments;
-        let env = environments.for_case(&case.env, &workspace, &tokens, variation)?;
-        let watches_home = settings.snapshots && environments.is_clean();
-        Ok(Self {
+        let Prepared {
+            workspace,
+            tokens,
             env,
+        } = prepare(case, settings, variation)?;
+        let timeout = case.timeout.unwrap_or(settings.timeout);
+        let stage = Stage {
+            root: workspace.root(),
+            home: workspace.path().to_owned(),
+            env,
+            supervisor: Supervisor::new(workspace.path(), timeout, settings.cancel),
+        };
+        let runner = match case.format {
+            FormatId::Protocol2 => {
+                let program = variation.program.as_deref().or(settings.program);
+                Runner::Binary(program.ok_or_else(|| Halt::NotStarted {
+                    error: "none was given; name it with --bin".to_owned(),
+                })?)
+            }
+            FormatId::Cram { .. } => {
+                let folder = stage.home.join("transcript");
+                Runner::Shell(ShellRun::new(
+                    case,
+                    settings.shell,
+                    folder,
+                    settings.snapshots,
+                )?)
+            }
+            FormatId::Testscript => Runner::Script(Box::new(ScriptRun::new(case, &stage))),
+        };
+        let watches_home = settings.snapshots && workspace.home().exists();
+        Ok(Self {
             tokens,
             case,
-            program: variation.program.as_deref().unwrap_or(settings.program),
-            wrapper: settings.wrapper,
-            prober: Prober::new(&root),
-            snapshots: settings.snapshots.then(|| SnapshotTaker::start(&root)),
+            settings,
+            runner,
+            prober: Prober::new(&stage.root),
+            snapshots: settings
+                .snapshots
+                .then(|| SnapshotTaker::start(&stage.root)),
             home_snapshots: watches_home.then(|| SnapshotTaker::start(&workspace.home())),
-            supervisor: Supervisor::new(workspace.path(), timeout, settings.cancel),
+            stage,
             workspace,
         })
     }
 
     pub fn root(&self) -> &Path {
-        Path::new(&self.tokens.root)
+        &self.stage.root
+    }
+
+    /// The temporary folder that holds the working directory.
+    pub fn home(&self) -> &Path {
+        &self.stage.home
+    }
+
+    /// What the first step starts with.
+    pub fn env(&self) -> &CaseEnv {
+        &self.stage.env
     }
 
     /// A step's arguments as the binary gets them.
     pub fn arguments(&self, step: &Step) -> Vec<String> {
-        let arguments = step.arguments.iter();
+        let arguments = step.arguments().iter();
         arguments.map(|text| self.tokens.fill_text(text)).collect()
     }
 
-    /// Runs the first `count` steps.
-    /// A step that exits non-zero is the last, unless the case expects an exit code of it.
-    pub fn run_steps(
-        &mut self,
-        count: usize,
-        listener: &mut dyn FnMut(Activity<'_>),
-    ) -> Result<(), Halt> {
-        for (index, step) in self.case.steps.iter().enumerate().take(count) {
+    /// Runs the first `count` steps, unless one of them ends the case.
+    pub fn run_steps(&mut self, count: usize, listener: Listener<'_>) -> Result<(), Halt> {
+        for index in 0..count.min(self.case.steps.len()) {
             if index > 0 {
                 for snapshots in self.snapshots.iter_mut().chain(&mut self.home_snapshots) {
                     snapshots.record_step();
                 }
             }
             listener(Activity::StepStarted { step: index });
-            let exit = self.run_step(step, listener)?;
-            let ends_case = exit.code() != 0 && !self.case.expects_exit_code_of(index);
+            let Ending { exit, ends_case } = self.run_step(index, listener)?;
             listener(Activity::StepEnded {
                 exit: &exit,
                 ends_case,
@@ -140,32 +197,72 @@ impl<'a> Sandbox<'a> {
         Ok(())
     }
 
-    fn run_step(
+    fn run_step(&mut self, index: usize, listener: Listener<'_>) -> Result<Ending, Halt> {
+        match &mut self.runner {
+            Runner::Binary(program) => {
+                let program = *program;
+                self.run_binary(program, index, listener)
+            }
+            Runner::Shell(shell) => shell.run_step(&mut self.stage, listener),
+            Runner::Script(script) => {
+                let settings = self.settings;
+                let is_cancelled = || settings.cancel.is_cancelled();
+                let referee = |rule: &Rule, check: &Check| {
+                    let time = TimeLimit::for_judging(settings.timeout, &is_cancelled);
+                    (settings.referee)(rule, check, &time)
+                };
+                script.run_step(&mut self.stage, &referee, listener)
+            }
+        }
+    }
+
+    /// A step that exits non-zero is the last, unless the case expects an exit code of it.
+    fn run_binary(
         &mut self,
-        step: &Step,
-        listener: &mut dyn FnMut(Activity<'_>),
-    ) -> Result<Exit, Halt> {
-        let (program, arguments) = wrapped(self.wrapper, self.program, self.arguments(step));
+        program: &Path,
+        index: usize,
+        listener: Listener<'_>,
+    ) -> Result<Ending, Halt> {
+        let arguments = self.arguments(&self.case.steps[index]);
+        let (program, arguments) = wrapped(self.settings.wrapper, program, arguments);
         let command = Command {
             program,
             arguments: &arguments,
-            folder: Path::new(&self.tokens.root),
-            env: &self.env.process,
+            folder: &self.stage.root,
+            env: &self.stage.env.process,
+            input: Input::Null,
         };
-        self.supervisor.run(&command, listener)
+        let exit = self.stage.supervisor.run(&command, &mut |printed| {
+            listener(Activity::Printed {
+                step: printed.process,
+                stream: printed.stream,
+                bytes: printed.bytes,
+            });
+        })?;
+        let ends_case = exit.code() != 0 && !self.case.expects_exit_code_of(index);
+        Ok(Ending { exit, ends_case })
     }
 
     /// Runs the whole case, ends what it left running, and reads the result.
-    pub fn observe(&mut self, listener: &mut dyn FnMut(Activity<'_>)) -> Observation {
+    pub fn observe(&mut self, listener: Listener<'_>) -> Observation {
         let halt = self.run_steps(self.case.steps.len(), listener).err();
         // The result is read only once nothing is left running that could change it.
-        let (steps, late_halt) = self.supervisor.finish(listener);
+        let (processes, late_halt) = self.stage.supervisor.finish();
         let snapshots = self.snapshots.take().map(SnapshotTaker::finish);
         self.prober.read(self.case, Scope::Run);
+        let (steps, checks) = match &mut self.runner {
+            Runner::Binary(_) => (processes, Default::default()),
+            Runner::Shell(shell) => (shell.results(&processes), Default::default()),
+            Runner::Script(script) => (
+                script.results(&processes),
+                std::mem::take(&mut script.checks),
+            ),
+        };
         Observation {
             tokens: self.tokens.clone(),
-            env: self.env.summary.clone(),
+            env: self.stage.env.summary.clone(),
             steps,
+            checks,
             halt: halt.or(late_halt),
             listing: self.prober.listing_if_missed(),
             readings: std::mem::take(&mut self.prober.readings),
@@ -181,76 +278,4 @@ impl<'a> Sandbox<'a> {
         self.workspace.keep();
         root
     }
-}
-
-/// Writes the case's files and its fixture into the workspace, with their tokens filled in.
-fn write_initial_tree(
-    case: &Case,
-    workspace: &Workspace,
-    settings: Settings<'_>,
-) -> Result<Tokens, Halt> {
-    let root = &workspace.root();
-    let mut tree = case.initial_tree.clone();
-    settings.context.environments.adjust_modes(&mut tree);
-    let mut tokens = Tokens {
-        root: root.to_string_lossy().into_owned(),
-        corpus_root: settings.corpus_root.to_string_lossy().into_owned(),
-        ..Tokens::default()
-    };
-    let repositories = match &case.fixture {
-        Some(fixture) => Some(
-            settings
-                .context
-                .repositories(fixture, &tree, settings.cancel)?,
-        ),
-        None => None,
-    };
-    if let Some(repositories) = &repositories {
-        repositories.add_to(&mut tree, root);
-        tokens.git_url = Some(fixture::url(root));
-        tokens.git_commit = Some(repositories.commit.clone());
-    }
-    fill_tokens(&mut tree, &tokens);
-    let date = repositories.map_or_else(initial_date, |repositories| repositories.date);
-    workspace.write_root(&tree, date)?;
-    Ok(tokens)
-}
-
-fn fill_tokens(tree: &mut Tree, tokens: &Tokens) {
-    for (_, node) in tree.iter_mut() {
-        if let Node::File { content, .. } = node
-            && !is_binary(content)
-            && let Cow::Owned(filled) = tokens.fill(content)
-        {
-            *content = filled.into();
-        }
-    }
-}
-
-/// Runs a program once in an empty working directory, isolated as a case is.
-pub fn run_isolated(
-    program: &Path,
-    arguments: &[String],
-    policy: &EnvPolicy,
-    corpus_root: &Path,
-    limit: Duration,
-    cancel: &CancelToken,
-) -> Result<StepResult, Halt> {
-    let context = Context::new(policy.clone());
-    let workspace = context.workspaces.create()?;
-    fs::create_dir(workspace.root())?;
-    let tokens = Tokens {
-        root: workspace.root().to_string_lossy().into_owned(),
-        corpus_root: corpus_root.to_string_lossy().into_owned(),
-        ..Tokens::default()
-    };
-    let environments = &context.environments;
-    let made = environments.for_case(&[], &workspace, &tokens, &NO_VARIATION)?;
-    let command = Command {
-        program,
-        arguments,
-        folder: &workspace.root(),
-        env: &made.process,
-    };
-    process::run_alone(&command, workspace.path(), limit, cancel)
 }

@@ -43,20 +43,9 @@ impl Prober {
             ProbeKind::Presence => read_presence(&path),
             ProbeKind::Content => read_content(&path, self.budget),
         };
-        match reading {
-            Ok(node) => {
-                self.budget -= node.content().map_or(0, |content| content.len() as u64);
-                Some(node)
-            }
-            Err(error) => match error.kind() {
-                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => None,
-                // No file there can have a name such as `a|b`.
-                io::ErrorKind::InvalidFilename if cfg!(windows) => None,
-                _ => Some(Node::Unreadable {
-                    error: error.to_string(),
-                }),
-            },
-        }
+        let node = found_or_missing(reading)?;
+        self.budget -= node.content().map_or(0, |content| content.len() as u64);
+        Some(node)
     }
 
     /// If an expected file is missing, the files that are there, so that one can be suggested.
@@ -79,6 +68,22 @@ impl Prober {
     }
 }
 
+/// `None` only if it is certain that nothing is there.
+pub fn found_or_missing(reading: io::Result<Node>) -> Option<Node> {
+    let error = match reading {
+        Ok(node) => return Some(node),
+        Err(error) => error,
+    };
+    match error.kind() {
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => None,
+        // No file there can have a name such as `a|b`.
+        io::ErrorKind::InvalidFilename if cfg!(windows) => None,
+        _ => Some(Node::Unreadable {
+            error: error.to_string(),
+        }),
+    }
+}
+
 fn read_presence(path: &Path) -> io::Result<Node> {
     match fs::read_link(path) {
         Ok(target) => Ok(Node::Link {
@@ -88,7 +93,7 @@ fn read_presence(path: &Path) -> io::Result<Node> {
     }
 }
 
-fn read_content(path: &Path, limit: u64) -> io::Result<Node> {
+pub fn read_content(path: &Path, limit: u64) -> io::Result<Node> {
     match read_bounded(path, limit)? {
         // The one device that can be read to its end.
         Node::Special if fs::canonicalize(path)? == Path::new("/dev/null") => Ok(Node::file("")),

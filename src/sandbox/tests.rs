@@ -5,13 +5,17 @@ use super::*;
 use crate::case::{Case, Rule, Stream};
 use crate::disk::TreePath;
 use crate::testing::{case, of_step};
-use crate::verdict::judge;
+use crate::verdict::{is_met, judge};
 
 fn failures(case: &Case) -> Vec<String> {
     let settings = Settings {
         wrapper: None,
         context: &Context::new(EnvPolicy::default()),
-        program: Path::new("/bin/sh"),
+        program: Some(Path::new("/bin/sh")),
+        program_name: "sh".as_ref(),
+        shell: &Shell::default(),
+        corpus_folder: Path::new("/corpus/cases"),
+        referee: is_met,
         corpus_root: Path::new("/corpus"),
         timeout: Duration::from_secs(60),
         snapshots: false,

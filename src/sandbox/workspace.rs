@@ -19,8 +19,8 @@ const GIT_CONFIG: &str = "[core]\n\texcludesFile = /dev/null\n\tattributesFile =
 pub struct Workspace {
     scratch: ScratchDir,
     writer: TreeWriter,
-    /// The name of the working directory.
-    pub root_name: &'static str,
+    /// The path of the working directory within it.
+    pub root_name: PathBuf,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -54,7 +54,7 @@ impl Workspaces {
         let workspace = Workspace {
             scratch,
             writer,
-            root_name: "work",
+            root_name: "work".into(),
         };
         writer.ensure_folder(&workspace.temp())?;
         fs::write(workspace.git_config(), GIT_CONFIG)?;
@@ -107,7 +107,7 @@ impl Workspace {
 
     /// The value of `<ROOT>`.
     pub fn root(&self) -> PathBuf {
-        self.path().join(self.root_name)
+        self.path().join(&self.root_name)
     }
 
     pub fn temp(&self) -> PathBuf {

@@ -66,9 +66,9 @@ pub fn open(
     let (sandbox, steps_run) = replay.until(stop).map_err(ShellError::Halted)?;
 
     // Beside the working directory, which must stay as the case has it.
-    let folder = sandbox.root().with_file_name("shell");
+    let folder = sandbox.home().join("shell");
     std::fs::create_dir_all(&folder)?;
-    let program = Program::install(binary, &sandbox.env.process, &folder)?;
+    let program = Program::install(binary, &sandbox.env().process, &folder)?;
     let total = case.steps.len();
     let next = steps_run.min(total.saturating_sub(1));
     let step = case.steps.get(next);

@@ -1,18 +1,15 @@
 //! Making the binary's name work in the shell, for debuggers too.
 
 use std::ffi::{OsStr, OsString};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use bstr::ByteSlice;
 
 use crate::binary::Binary;
-use crate::sandbox::{Environment, Wrapper};
+use crate::sandbox::{Environment, prepend, shebang, stand_in};
 use crate::text::shell_word;
-
-/// Linux reads no more of a script's first line.
-const LONGEST_SHEBANG: u64 = 256;
 
 pub struct Program {
     kind: Kind,
@@ -33,12 +30,7 @@ enum Kind {
 
 impl Kind {
     fn of(binary: &Path) -> Self {
-        let mut start = Vec::new();
-        // What can be run but not read is no script.
-        let _ = fs::File::open(binary)
-            .and_then(|file| file.take(LONGEST_SHEBANG).read_to_end(&mut start));
-        match start.lines().next() {
-            Some(line) if !line.starts_with(b"#!") => Self::Native,
+        match shebang(binary) {
             Some(line) if line.contains_str("python") => Self::Python,
             Some(_) => Self::Script,
             None => Self::Native,
@@ -52,7 +44,8 @@ impl Program {
         let (wrapper, binary) = (binary.wrapper.as_ref(), &*binary.path);
         let kind = wrapper.map_or_else(|| Kind::of(binary), |_| Kind::Wrapped);
         let path = env.get("PATH").unwrap_or_default();
-        let found = which::which_in(binary.file_name().unwrap_or_default(), Some(path), folder);
+        let name = binary.file_name().unwrap_or_default();
+        let found = which::which_in(name, Some(path), folder);
         let own_folder = binary.parent().unwrap_or(binary);
         let is_plain = kind != Kind::Wrapped;
         let mut path = if is_plain && found.is_ok_and(|found| found == binary) {
@@ -60,7 +53,7 @@ impl Program {
         } else if is_plain && is_harmless_on_path(binary, path) {
             prepend(own_folder, path)?
         } else {
-            prepend(&stand_in(binary, wrapper, kind, folder)?, path)?
+            prepend(&stand_in(binary, wrapper, name, folder)?, path)?
         };
         let tools = folder.join("tools");
         let added_tools = link_hidden_debuggers(kind, &path, &tools)?;
@@ -111,11 +104,6 @@ impl Program {
     }
 }
 
-fn prepend(folder: &Path, list: &OsStr) -> io::Result<OsString> {
-    let rest = env::split_paths(list).filter(|_| !list.is_empty());
-    join(std::iter::once(folder.to_owned()).chain(rest))
-}
-
 fn join(folders: impl Iterator<Item = PathBuf>) -> io::Result<OsString> {
     env::join_paths(folders).map_err(io::Error::other)
 }
@@ -154,46 +142,4 @@ fn is_harmless_on_path(binary: &Path, case_path: &OsStr) -> bool {
     };
     let mut neighbours = entries.flatten().filter(|entry| entry.path() != binary);
     !neighbours.any(|entry| which::which(entry.path()).is_ok() && is_tool(&entry.file_name()))
-}
-
-/// Makes a folder in which nothing but the binary's name is found.
-#[cfg(unix)]
-fn stand_in(
-    binary: &Path,
-    wrapper: Option<&Wrapper>,
-    kind: Kind,
-    parent: &Path,
-) -> io::Result<PathBuf> {
-    use crate::disk::{Node, Tree, TreePath, write_tree};
-
-    let folder = parent.join("bin");
-    fs::create_dir_all(&folder)?;
-    let name = binary.file_name().unwrap_or_default();
-    if kind == Kind::Native {
-        // The system tells a native program its real path, and a debugger reads through the link.
-        std::os::unix::fs::symlink(binary, folder.join(name))?;
-        return Ok(folder);
-    }
-    // A script knows only the path that it was called by, so the call is passed on.
-    let words = wrapper.map(Wrapper::words).unwrap_or_default();
-    let words = words.iter().map(String::as_bytes);
-    let mut content = b"#!/bin/sh\nexec".to_vec();
-    for word in words.chain([binary.as_os_str().as_encoded_bytes()]) {
-        content.extend([b" '", &*word.replace("'", r"'\''"), b"'"].concat());
-    }
-    content.extend(b" \"$@\"\n");
-    let script = Node::File {
-        content: content.into(),
-        mode: 0o755,
-    };
-    let mut tree = Tree::default();
-    tree.insert(TreePath::new(name.as_encoded_bytes()), script);
-    write_tree(&tree, &folder)?;
-    Ok(folder)
-}
-
-/// Windows has neither of those means, so the neighbours have to come along.
-#[cfg(not(unix))]
-fn stand_in(binary: &Path, _: Option<&Wrapper>, _: Kind, _: &Path) -> io::Result<PathBuf> {
-    Ok(binary.parent().unwrap_or(binary).to_owned())
 }

@@ -88,7 +88,7 @@ impl<'a> Replay<'a> {
         // On Windows, the name cannot be made to stand for the wrapper too.
         if let Some(wrapper) = self.settings.wrapper.filter(|_| cfg!(windows)) {
             words = wrapper.words();
-            words.push(self.settings.program.display().to_string());
+            words.extend(self.settings.program.map(|path| path.display().to_string()));
         }
         words.extend(sandbox.arguments(step));
         self.dialect.line(&words)

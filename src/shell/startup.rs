@@ -30,11 +30,11 @@ pub struct Startup<'a> {
 
 impl Startup<'_> {
     pub fn command(&self, shell: &Path, dialect: Dialect) -> io::Result<Command> {
-        let mut env = self.sandbox.env.process.clone();
+        let mut env = self.sandbox.env().process.clone();
         for (name, value) in self.variables {
             env.set(name, value);
         }
-        let is_clean = self.sandbox.env.summary.id.mode == EnvMode::Clean;
+        let is_clean = self.sandbox.env().summary.id.mode == EnvMode::Clean;
         for name in OF_THE_TERMINAL {
             if let (None, Some(value)) = (env.get(name), env::var_os(name)) {
                 env.set(name, value);
@@ -49,7 +49,7 @@ impl Startup<'_> {
             return Ok(command);
         }
         let mut late = Vec::from_iter(self.variables.iter().map(|(name, _)| *name));
-        late.extend(self.sandbox.env.own_names.iter().map(String::as_str));
+        late.extend(self.sandbox.env().own_names.iter().map(String::as_str));
         if is_clean {
             // The startup files get all the user's variables. The script then withholds them.
             let callers = Environment::of_caller();

@@ -55,7 +55,7 @@ impl Evidence {
         is_cancelled: &dyn Fn() -> bool,
     ) -> Self {
         let time = &TimeLimit::or_cancelled(TIME_LIMIT, is_cancelled);
-        let transcript = Transcript::new(observation);
+        let transcript = Transcript::new(case, observation);
         let explainer = Explainer {
             case,
             observation,

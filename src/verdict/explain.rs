@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use super::{Diff, DiffRow, Hint, Nearest, Outcome, Transcript};
-use crate::case::{Case, Expectation, Rule, Scope, Stream};
-use crate::observation::Observation;
+use super::printed::Printout;
+use super::{Actual, Diff, DiffRow, Hint, Nearest, Outcome, Transcript, script};
+use crate::case::{Assertion, Case, Expectation, Rule, Scope, Stream};
+use crate::observation::{Check, Observation, Origin, Sight};
 use crate::pattern::{Haystack, Pattern, Progress, TimeLimit, escape_line_ends};
 use crate::text::Bytes;
 
@@ -119,8 +120,17 @@ impl Explainer<'_> {
         }
     }
 
+    /// What a line of a script looked at.
+    pub fn sights(&self, expectation: &Expectation) -> &[Sight] {
+        let check = self.observation.checks.get(&expectation.place);
+        check.map_or(&[], Check::sights)
+    }
+
     /// The text that a pattern is searched in.
     pub fn searched_text(&self, expectation: &Expectation) -> Option<Bytes> {
+        if let Some(sight) = self.sights(expectation).first() {
+            return sight.content().cloned();
+        }
         match expectation.rule.stream() {
             Some(stream) => Some(self.transcript.text_in(expectation.scope, stream)),
             None => self.observation.content(expectation).cloned(),
@@ -131,6 +141,9 @@ impl Explainer<'_> {
     pub fn searched_pattern(&self, expectation: &Expectation) -> String {
         let written = expectation.rule.pattern().unwrap_or_default();
         match expectation.rule.stream() {
+            _ if matches!(expectation.rule, Rule::Asserts(_)) => {
+                escape_line_ends(&script::multi_line(written))
+            }
             Some(_) => escape_line_ends(written),
             None => escape_line_ends(&self.observation.tokens.fill_pattern(written)),
         }
@@ -157,6 +170,11 @@ impl Explainer<'_> {
             step: None,
         };
         search.step = self.step_behind(expectation, &search);
+        if let Some(Origin::Output { stream, step }) =
+            self.sights(expectation).first().map(|one| &one.origin)
+        {
+            (search.stream, search.step) = (Some(*stream), *step);
+        }
         Some(search)
     }
 
@@ -177,15 +195,32 @@ impl Explainer<'_> {
     fn detail(&self, outcome: &Outcome, nearest: Option<Nearest>) -> Option<Detail> {
         let expectation = &outcome.expectation;
         match &expectation.rule {
-            Rule::ExitCode { .. } => self.exit_detail(expectation.scope),
-            Rule::Output { .. } | Rule::FileMatches { .. } => {
+            _ if outcome.actual == Actual::Waived => None,
+            Rule::ExitCode { .. } | Rule::Succeeds { .. } => self.exit_detail(expectation.scope),
+            Rule::Output { .. }
+            | Rule::FileMatches { .. }
+            | Rule::Asserts(Assertion::Matches { .. }) => {
                 self.search(outcome, nearest).map(Detail::Search)
             }
             Rule::FileEquals { content, .. } => {
                 let actual = outcome.actual.node()?.content()?;
                 Diff::new(content, actual, DIFF_TIME_LIMIT).map(Detail::Diff)
             }
-            Rule::FileExists { .. } | Rule::Absent { .. } => None,
+            Rule::Asserts(Assertion::Equals { .. }) => {
+                let [actual, expected] = self.sights(expectation) else {
+                    return None;
+                };
+                Diff::new(expected.content()?, actual.content()?, DIFF_TIME_LIMIT).map(Detail::Diff)
+            }
+            Rule::Prints { .. } if outcome.holds => None,
+            Rule::Prints { lines, indent } => {
+                let step = self.observation.last_step_in(expectation.scope)?;
+                let printout = Printout::of(lines, *indent, step, self.observation)?;
+                printout.diff(self.time, DIFF_TIME_LIMIT).map(Detail::Diff)
+            }
+            Rule::FileExists { .. }
+            | Rule::Absent { .. }
+            | Rule::Asserts(Assertion::Exists { .. }) => None,
         }
     }
 

@@ -40,7 +40,8 @@ impl FailedStep {
     ) -> Option<Self> {
         let step = observation.last_step_in(Scope::Run)?;
         let exit = observation.last_exit()?.clone();
-        if observation.halt.is_some() || exit.code() == 0 {
+        // In the other formats, each step answers for itself.
+        if observation.halt.is_some() || exit.code() == 0 || !case.format.needs_binary() {
             return None;
         }
         let its_exit = Actual::Exit {

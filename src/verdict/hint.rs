@@ -10,8 +10,8 @@ use super::{Actual, Detail, Outcome, Search, StepsNeverRan, Transcript};
 use crate::case::{Rule, Scope, Stream};
 use crate::disk::TreePath;
 
-use crate::pattern::{Haystack, Pattern};
-use crate::text::{nearest, without_colours};
+use crate::pattern::{Haystack, LinePattern, Pattern};
+use crate::text::{nearest, visible, without_colours};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Hint {
@@ -24,6 +24,11 @@ pub enum Hint {
     WithLfLineEnds,
     StepsNeverRan(StepsNeverRan),
     NearName(TreePath),
+    /// An expected line of a transcript, counted from 1, can match only itself.
+    InvalidLine {
+        line: usize,
+        error: String,
+    },
 }
 
 impl Explainer<'_> {
@@ -36,12 +41,26 @@ impl Explainer<'_> {
         if let Detail::Search(search) = detail
             && outcome.is_miss()
         {
-            hints = self.pattern_hints(search, outcome.expectation.scope);
+            // A script may search the output of an earlier step than its own.
+            let own = outcome.expectation.scope;
+            let earlier = search.step.filter(|_| own != Scope::Run).map(Scope::Step);
+            hints = self.pattern_hints(search, earlier.unwrap_or(own));
         }
         if let Some(path) = rule.path()
             && outcome.actual == Actual::Missing
         {
             hints.extend(self.similar_file(path).cloned().map(Hint::NearName));
+        }
+        if let Rule::Prints { lines, indent } = rule {
+            let invalid = lines
+                .iter()
+                .zip(1..)
+                .take_while(|_| self.time.check().is_ok())
+                .filter_map(|(text, line)| {
+                    let error = LinePattern::new(text, *indent).error()?;
+                    Some(Hint::InvalidLine { line, error })
+                });
+            hints.extend(invalid.take(1));
         }
         // A later step cannot take back what was printed.
         if !rule.is_negated() {
@@ -140,6 +159,10 @@ impl fmt::Display for Hint {
             }
             Self::WithLfLineEnds => "it matches with LF line ends, but the file has CRLF",
             Self::StepsNeverRan(steps) => &steps.to_string(),
+            Self::InvalidLine { line, error } => &format!(
+                "expected line {line} is not valid, so it matches only itself: {}",
+                visible(error)
+            ),
             Self::NearName(path) => &format!("{path} exists"),
         };
         f.write_str(hint)

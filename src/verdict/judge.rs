@@ -3,31 +3,37 @@
 use std::cell::OnceCell;
 use std::time::Duration;
 
-use super::{Actual, Outcome, Transcript};
+use super::printed::Printout;
+use super::{Actual, Outcome, Transcript, script};
 use crate::case::{Case, Expectation, Rule, Scope, Stream};
 use crate::disk::Node;
-use crate::observation::{Observation, Probe, Streams};
+use crate::observation::{Halt, Observation, Probe, Streams};
 use crate::pattern::{Haystack, OutOfTime, Pattern, TimeLimit};
-use crate::text::duration;
 
-/// Judging may take as long as the steps may, but a short limit on those must not fail a case
-/// on a busy machine.
-pub const SHORTEST_JUDGING_LIMIT: Duration = Duration::from_secs(5);
-
-/// One outcome for each expectation, or none if no step ever started.
+/// One outcome for each expectation, or none if no step ever started. A transcript or a script
+/// that has gone wrong has none for the lines that it did not reach.
 pub fn judge(case: &Case, observation: &Observation) -> Vec<Outcome> {
-    judge_within(case, observation, &TimeLimit::new(SHORTEST_JUDGING_LIMIT))
+    judge_within(
+        case,
+        observation,
+        &TimeLimit::for_judging(Duration::ZERO, &|| false),
+    )
 }
 
 /// As [`judge`]. A pattern that the time does not suffice for is unjudged, and so does not hold.
 pub fn judge_within(case: &Case, observation: &Observation, time: &TimeLimit<'_>) -> Vec<Outcome> {
-    if observation.steps.is_empty() {
+    if observation.steps.is_empty() || matches!(observation.halt, Some(Halt::Skipped { .. })) {
         return Vec::new();
     }
-    let transcript = Transcript::new(observation);
+    let transcript = Transcript::new(case, observation);
     let judge = Judge::new(observation, &transcript, time);
     let expectations = case.expectations.iter();
-    expectations.map(|one| judge.outcome(one)).collect()
+    let mut outcomes: Vec<Outcome> = expectations.map(|one| judge.outcome(one)).collect();
+    let was_reached = |outcome: &Outcome| judge.was_reached(&outcome.expectation);
+    if observation.halt.is_some() || outcomes.iter().any(|one| !one.holds && was_reached(one)) {
+        outcomes.retain(was_reached);
+    }
+    outcomes
 }
 
 pub(super) struct Judge<'a> {
@@ -54,20 +60,37 @@ impl<'a> Judge<'a> {
 
     pub fn outcome(&self, expectation: &Expectation) -> Outcome {
         let actual = self.actual(expectation);
+        let mut expectation = expectation.clone();
+        if let Some(check) = self.observation.checks.get(&expectation.place) {
+            expectation.rule = script::filled(&expectation.rule, check);
+        }
         Outcome {
             holds: holds(&expectation.rule, &actual),
-            expectation: expectation.clone(),
+            expectation,
             actual,
+        }
+    }
+
+    fn was_reached(&self, expectation: &Expectation) -> bool {
+        match expectation.rule {
+            Rule::Prints { .. } => self.observation.last_step_in(expectation.scope).is_some(),
+            Rule::Succeeds { .. } | Rule::Asserts(_) => {
+                self.observation.checks.contains_key(&expectation.place)
+            }
+            _ => true,
         }
     }
 
     fn actual(&self, expectation: &Expectation) -> Actual {
         let scope = expectation.scope;
+        let own_step = self.observation.last_step_in(scope).unwrap_or_default();
+        if let Some(check) = self.observation.checks.get(&expectation.place) {
+            return script::actual(check, own_step, self.time);
+        }
         if let Scope::Step(step) = scope
             && step >= self.observation.steps.len()
         {
-            let error = format!("step {} never ran", step + 1);
-            return Actual::Unjudged { error };
+            return Actual::unjudged(format!("step {} never ran", step + 1));
         }
         match &expectation.rule {
             Rule::ExitCode { .. } => self.exit(scope).unwrap_or(Actual::NoExit),
@@ -83,6 +106,17 @@ impl<'a> Judge<'a> {
             },
             Rule::FileEquals { .. } | Rule::FileExists { .. } | Rule::Absent { .. } => {
                 self.reading(expectation)
+            }
+            Rule::Prints { lines, indent } => {
+                match Printout::of(lines, *indent, own_step, self.observation) {
+                    Some(printout) => printout.actual(self.time).unwrap_or_else(|OutOfTime| {
+                        Actual::unjudged("one of its patterns took too many steps to match")
+                    }),
+                    None => Actual::NoExit,
+                }
+            }
+            Rule::Succeeds { .. } | Rule::Asserts(_) => {
+                Actual::unjudged("the script did not get this far")
             }
         }
     }
@@ -118,19 +152,13 @@ impl<'a> Judge<'a> {
         match Probe::of(expectation).and_then(|probe| readings.get(&probe)) {
             Some(Some(node)) => Actual::Found { node: node.clone() },
             Some(None) => Actual::Missing,
-            None => Actual::Unjudged {
-                error: "its path was not read".to_owned(),
-            },
+            None => Actual::unjudged("its path was not read"),
         }
     }
 
     fn search(&self, source: &str, haystack: &Haystack<'_>) -> Actual {
         self.try_search(source, haystack)
-            .unwrap_or_else(|OutOfTime| {
-                let limit = duration(self.time.limit);
-                let error = format!("the case's patterns took longer than {limit} to search");
-                Actual::Unjudged { error }
-            })
+            .unwrap_or_else(|OutOfTime| Actual::out_of_time(self.time))
     }
 
     fn try_search(&self, source: &str, haystack: &Haystack<'_>) -> Result<Actual, OutOfTime> {
@@ -138,10 +166,7 @@ impl<'a> Judge<'a> {
         self.time.check()?;
         let pattern = match Pattern::new(source) {
             Ok(pattern) => pattern,
-            Err(error) => {
-                let error = error.to_string();
-                return Ok(Actual::Unjudged { error });
-            }
+            Err(error) => return Ok(Actual::unjudged(error)),
         };
         Ok(match pattern.find_within(haystack, self.time)? {
             Some(span) => Actual::Match { span },
@@ -162,5 +187,7 @@ fn holds(rule: &Rule, actual: &Actual) -> bool {
             matches!(actual.node(), Some(Node::File { .. } | Node::Noted { .. }))
         }
         Rule::Absent { .. } => *actual == Actual::Missing,
+        Rule::Prints { .. } => *actual == Actual::Same,
+        Rule::Succeeds { .. } | Rule::Asserts(_) => script::holds(rule, actual),
     }
 }

@@ -17,7 +17,11 @@ pub struct StepsNeverRan {
 
 impl StepsNeverRan {
     pub fn of(case: &Case, observation: &Observation) -> Option<Self> {
-        let exit = observation.last_exit()?.clone();
+        // In the other formats, no exit code ends a case by itself.
+        let exit = observation
+            .last_exit()
+            .filter(|_| case.format.needs_binary())?
+            .clone();
         let step = observation.steps.len();
         let last = case.steps.len();
         (exit.code() != 0 && step < last).then_some(Self { step, exit, last })

@@ -128,7 +128,7 @@ fn normalizing_spans_steps_and_remembers_who_printed_what() {
         ],
         &[],
     );
-    let transcript = Transcript::new(&result.observation);
+    let transcript = Transcript::new(&result.case, &result.observation);
     let part = |step| {
         String::from_utf8_lossy(
             &transcript.text(Stream::Stdout)[transcript.part(Stream::Stdout, step)],
@@ -181,7 +181,10 @@ fn coverage_tells_checked_from_unchecked() {
         vec![step(0, "one\nthree\none\n", "")],
         &[("a", ""), ("d/b", "")],
     );
-    let coverage = Coverage::new(&result.case, &Transcript::new(&result.observation));
+    let coverage = Coverage::new(
+        &result.case,
+        &Transcript::new(&result.case, &result.observation),
+    );
     assert_eq!(
         [0..3, 4..9, 10..13].map(|line| coverage.covers_line(Stream::Stdout, &line)),
         [true, false, true]

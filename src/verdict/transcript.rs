@@ -5,7 +5,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use memchr::memchr_iter;
 
-use crate::case::{Scope, Stream, Token};
+use crate::case::{Case, Scope, Stream, Token};
 use crate::observation::{Arrival, Observation, Streams, Turn};
 use crate::text::{Bytes, line_ranges};
 
@@ -31,8 +31,11 @@ struct Joined {
 }
 
 impl Transcript {
-    pub fn new(observation: &Observation) -> Self {
+    pub fn new(case: &Case, observation: &Observation) -> Self {
         let mut transcript = Self::raw(observation);
+        if !case.format.has_tokens() {
+            return transcript;
+        }
         for stream in Stream::BOTH {
             let joined = &mut transcript.streams[stream];
             joined.replace("\r\n", "\n");
@@ -207,7 +210,7 @@ mod tests {
             ..Observation::default()
         };
         observation.tokens.root = "/a/long/root".to_owned();
-        Transcript::new(&observation)
+        Transcript::new(&Case::default(), &observation)
     }
 
     fn lines(transcript: &Transcript) -> Vec<String> {

@@ -80,7 +80,7 @@ fn a_cut_foreign_or_newer_file_is_named_as_such() {
             "expectations do not hold",
         ),
         (&record.repeat(2), "more follows the end"),
-        ("{\"casebook_record\":2}\n", "install a newer Casebook"),
+        ("{\"casebook_record\":3}\n", "install a newer Casebook"),
         ("{\"version\":1}\n", "is not a Casebook record"),
         ("", "is not a Casebook record"),
     ] {

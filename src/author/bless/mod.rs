@@ -131,6 +131,9 @@ impl<'a> Blesser<'a, '_> {
             },
             Rule::FileEquals { path, .. } => self.bless_exact_file(expectation, path),
             Rule::Output { .. } | Rule::FileMatches { .. } => Ok(()),
+            Rule::Prints { .. } | Rule::Succeeds { .. } | Rule::Asserts(_) => {
+                Err(Refusal::Inexpressible)
+            }
         }
     }
 

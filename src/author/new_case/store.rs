@@ -53,7 +53,7 @@ pub fn free_name(name: &str, corpus: &Corpus) -> Result<String, NewCaseError> {
         .iter()
         .find(|case| without_number(&case.name) == own)
     {
-        return Err(NewCaseError::Exists(namesake.folder.clone()));
+        return Err(NewCaseError::Exists(namesake.path.clone()));
     }
     let is_first = cases.is_empty() && group.is_empty();
     if !is_first
@@ -103,10 +103,10 @@ impl NewCase {
         let scratch = ScratchDir::new_in(&corpus.folder)?;
         let draft = CaseRef {
             name: self.case.name.clone(),
-            folder: scratch.path().join("case"),
+            path: scratch.path().join("case"),
             format: self.case.format,
         };
-        write_tree(&self.case.files, &draft.folder)?;
+        write_tree(&self.case.files, &draft.path)?;
         // The limits on the size of a case apply only when it is read from the disk.
         if let Some(error) = draft.load().errors.pop() {
             return Err(NewCaseError::Unreadable(error));
@@ -119,10 +119,10 @@ impl NewCase {
         }
         let folder = corpus.folder.join(&name);
         fs::create_dir_all(corpus.folder.join(split_name(&name).0))?;
-        fs::rename(&draft.folder, &folder)?;
+        fs::rename(&draft.path, &folder)?;
         Ok(CaseRef {
             name,
-            folder,
+            path: folder,
             ..draft
         })
     }

@@ -95,7 +95,7 @@ impl Inputs {
             texts.push(path.as_bytes().into());
             texts.extend(node.content().cloned());
         }
-        let arguments = case.steps.iter().flat_map(|step| &step.arguments);
+        let arguments = case.steps.iter().flat_map(|step| step.arguments());
         let values = case.env.iter().map(|variable| &variable.value);
         texts.extend(arguments.chain(values).map(|text| text.as_str().into()));
         Self(texts)

@@ -8,7 +8,7 @@ use super::failure::{Cause, Failure, Tool};
 use super::{pip, uv};
 use crate::git_a2a;
 use crate::observation::{Halt, StepResult};
-use crate::sandbox::process::{Command, run_alone};
+use crate::sandbox::process::{Command, Input, run_alone};
 use crate::sandbox::{CancelToken, Environment};
 
 /// Where in the staging folder the package is installed.
@@ -161,6 +161,7 @@ impl Installer {
             arguments: &arguments,
             folder: &job.folder,
             env: &job.environment(),
+            input: Input::Null,
         };
         run_alone(&command, job.staging, TIME_LIMIT, job.cancel)
     }

@@ -302,7 +302,7 @@ impl Session {
     }
 
     fn edit(&mut self, case_ref: CaseRef, at: &Location) -> io::Result<()> {
-        let file = at.file.under(&case_ref.folder);
+        let file = at.file.under(case_ref.folder());
         let edit = |foreground: &_| editor::edit(&file, at.line, foreground);
         if let Err(error) = self.screen.hand_over(edit)? {
             self.events.send_error(error);

@@ -10,7 +10,7 @@ use crate::explorer::state::CurrentCase;
 use crate::explorer::theme;
 use crate::format::{self, Finding};
 use crate::observation::{EnvEntry, EnvMode, EnvSource};
-use crate::text::{count, duration, line_ranges, shell_line};
+use crate::text::{count, duration, line_ranges};
 
 pub fn overview(current: CurrentCase<'_>) -> Document {
     let case = current.case;
@@ -18,7 +18,7 @@ pub fn overview(current: CurrentCase<'_>) -> Document {
     let known = result.and_then(|result| result.known.clone());
     let kept = result.and_then(|result| result.observation.kept.as_ref());
     let numbered = case.steps.iter().zip(1..);
-    let steps = numbered.map(|(step, number)| format!("{number} {}", shell_line(&step.arguments)));
+    let steps = numbered.map(|(step, number)| format!("{number} {}", step.summary()));
     let findings = current.entry.findings().iter();
     let findings = findings.map(|one| format!("{}: {}", one.at, one.kind.message()));
 

@@ -54,7 +54,7 @@ fn of_status(status: Status) -> Span<'static> {
         Status::Xfail => span("! ", theme::NOTABLE),
         Status::Xpass => span("★ ", theme::GOOD),
         Status::Flaky => span("± ", theme::BAD),
-        Status::Skipped | Status::Unfinished => span("⊘ ", theme::FAINT),
+        Status::Skipped | Status::NotRun | Status::Unfinished => span("⊘ ", theme::FAINT),
     }
 }
 

@@ -144,6 +144,6 @@ impl<'a> CurrentCase<'a> {
 
     /// Empty if there is no such step.
     pub fn arguments(self, step: usize) -> &'a [String] {
-        self.case.steps.get(step).map_or(&[], |one| &one.arguments)
+        self.case.steps.get(step).map_or(&[], |one| one.arguments())
     }
 }

@@ -83,7 +83,7 @@ impl LoadedCase {
     }
 
     fn with_findings(findings: Vec<Finding>, case: Arc<Case>) -> Self {
-        let arguments = case.steps.iter().flat_map(|step| &step.arguments);
+        let arguments = case.steps.iter().flat_map(|step| step.arguments());
         let words = std::iter::once(&case.description)
             .chain(&case.tags)
             .chain(arguments);

@@ -94,7 +94,7 @@ pub fn binary() -> Binary {
 pub fn case_ref(case: &Case) -> CaseRef {
     CaseRef {
         name: case.name.clone(),
-        folder: PathBuf::from("/c").join(&case.name),
+        path: PathBuf::from("/c").join(&case.name),
         format: case.format,
     }
 }

@@ -3,7 +3,7 @@
 use super::Explorer;
 use super::edit_request::{EditError, editable_case};
 use crate::case::Location;
-use crate::disk::TreePath;
+use crate::disk::{Tree, TreePath};
 use crate::explorer::message::Effect;
 use crate::explorer::panes::Document;
 use crate::explorer::state::{CurrentCase, Item, Pane, State};
@@ -64,19 +64,19 @@ fn edit_effect(state: &State) -> Result<Effect, EditError> {
         (Some(current), Some(item)) => location_of(current, item),
         _ => None,
     };
-    let at = selected.unwrap_or_else(|| format::get(case_ref.format).location(Part::Steps));
+    let at = selected
+        .unwrap_or_else(|| format::get(case_ref.format).location(&Tree::default(), Part::Steps));
     Ok(Effect::Edit { case_ref, at })
 }
 
 /// Where the item is written in the case's files.
 fn location_of(current: CurrentCase<'_>, item: &Item) -> Option<Location> {
-    let format = format::get(current.case.format);
     match item {
         Item::Expectation(place) => Some(place.at.clone()),
         Item::Error(index) => Some(current.case.errors.get(*index)?.at.clone()),
         Item::Finding(index) => Some(current.entry.findings().get(*index)?.at.clone()),
-        Item::FixturePath(_) => Some(format.location(Part::Fixture)),
-        Item::Line { stream, .. } => Some(format.location(Part::Patterns(*stream))),
+        Item::FixturePath(_) => Some(format::location(current.case, Part::Fixture)),
+        Item::Line { stream, .. } => Some(format::location(current.case, Part::Patterns(*stream))),
         Item::Overview => existing_location(current, Part::Description),
         Item::FailedStep => Some(current.failed_step()?.exit_expectation.as_ref()?.at.clone()),
         Item::Path(_)
@@ -98,7 +98,7 @@ fn location_of_path(current: CurrentCase<'_>, path: &TreePath) -> Option<Locatio
 }
 
 fn existing_location(current: CurrentCase<'_>, part: Part<'_>) -> Option<Location> {
-    let at = format::get(current.case.format).location(part);
+    let at = format::location(current.case, part);
     current.case.files.get(&at.file).is_some().then_some(at)
 }
 

@@ -40,7 +40,7 @@ fn command_text(steps: &[Step]) -> String {
     let mut lines = Vec::new();
     for step in steps {
         let quoted: Vec<String> = step
-            .arguments
+            .arguments()
             .iter()
             .map(|argument| json!(argument).to_string())
             .collect();

@@ -66,6 +66,8 @@ fn check_rule(case: &Case, rule: &Rule) -> Option<FindingKind> {
         Rule::FileEquals { content, .. } => check_exact_file(case, content),
         Rule::Absent { path } => check_absent_path(path),
         Rule::ExitCode { .. } | Rule::FileExists { .. } => None,
+        // Protocol 2 has none of these.
+        Rule::Prints { .. } | Rule::Succeeds { .. } | Rule::Asserts(_) => None,
     }
 }
 
@@ -262,7 +264,7 @@ fn check_top_level_name(case: &Case, path: &TreePath) -> Option<FindingKind> {
 
 fn is_reached_through_corpus_root(case: &Case, name: &str) -> bool {
     let path = format!("{}/{name}", case.name);
-    let arguments = case.steps.iter().flat_map(|step| &step.arguments);
+    let arguments = case.steps.iter().flat_map(|step| step.arguments());
     let values = case.env.iter().map(|variable| &variable.value);
     arguments.chain(values).any(|text| text.contains(&path))
 }

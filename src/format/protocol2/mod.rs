@@ -74,7 +74,7 @@ impl Format for Protocol2 {
         parse::parse(name, files).case
     }
 
-    fn location(&self, part: Part<'_>) -> Location {
+    fn location(&self, _: &Tree, part: Part<'_>) -> Location {
         match part {
             Part::Steps => Location::of(file::COMMAND),
             Part::Description => Location::of(file::ABOUT),

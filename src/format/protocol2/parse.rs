@@ -60,7 +60,7 @@ impl Parser {
             if arguments.is_empty() {
                 self.error(step.line(), COMMAND_SHAPE);
             }
-            self.case.steps.push(Step { arguments });
+            self.case.steps.push(Step::of_binary(arguments));
         }
     }
 

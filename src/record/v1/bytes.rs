@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::disk::TreePath;
 use crate::text::{self, is_binary};
 
-pub struct Bytes(pub(super) text::Bytes);
+pub struct Bytes(pub(in crate::record) text::Bytes);
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]

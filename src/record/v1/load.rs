@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::case::{self, FormatId, Place, Scope};
-use crate::record::v1;
+use crate::record::{v1, v2};
 use crate::{binary, corpus, disk, format, observation, run, verdict};
 
 fn list<Stored, T: From<Stored>>(items: Vec<Stored>) -> Vec<T> {
@@ -74,10 +74,21 @@ impl From<v1::Binary> for binary::Binary {
 
 impl From<v1::CaseResult> for run::CaseResult {
     fn from(result: v1::CaseResult) -> Self {
-        let v1::Case { name, files } = result.case;
+        let v1::Case {
+            name,
+            format,
+            files,
+        } = result.case;
+        let format = format.map_or(FormatId::Protocol2, Into::into);
+        let status = match (result.status, &result.observation.halt) {
+            (v1::Status::Skipped, Some(v1::Halt::Added(v2::Halt::SkippedItself { .. }))) => {
+                run::Status::Skipped
+            }
+            (status, _) => status.into(),
+        };
         Self {
-            case: Arc::new(format::get(FormatId::Protocol2).parse(name, files.into())),
-            status: result.status.into(),
+            case: Arc::new(format::get(format).parse(name, files.into())),
+            status,
             known: result.known,
             flakiness: result
                 .flakiness
@@ -96,7 +107,7 @@ impl From<v1::Status> for run::Status {
         match status {
             v1::Status::Pass => Self::Pass,
             v1::Status::Xfail => Self::Xfail,
-            v1::Status::Skipped => Self::Skipped,
+            v1::Status::Skipped => Self::NotRun,
             v1::Status::Unfinished => Self::Unfinished,
             v1::Status::Xpass => Self::Xpass,
             v1::Status::Flaky => Self::Flaky,
@@ -118,14 +129,17 @@ impl From<v1::Observation> for observation::Observation {
             };
             (probe, stored.reading.map(Into::into))
         });
+        let steps: Vec<observation::StepResult> = list(stored.steps);
+        let checks = stored.checks.into_iter().map(|check| check.load(&steps));
         Self {
+            checks: checks.collect(),
             tokens: case::Tokens {
                 root: stored.tokens.root,
                 corpus_root: stored.tokens.corpus_root,
                 git_url: stored.tokens.git_url,
                 git_commit: stored.tokens.git_commit,
             },
-            steps: list(stored.steps),
+            steps,
             halt: stored.halt.map(Into::into),
             readings: readings.collect(),
             listing: list(stored.listing),
@@ -194,7 +208,8 @@ impl From<v1::Halt> for observation::Halt {
             v1::Halt::Stopped => Self::Stopped,
             v1::Halt::Lost { error } => Self::Lost { error },
             v1::Halt::Cancelled => Self::Cancelled,
-            v1::Halt::Skipped => Self::Skipped,
+            v1::Halt::Skipped => Self::NotRun,
+            v1::Halt::Added(halt) => halt.into(),
         }
     }
 }
@@ -246,7 +261,7 @@ impl From<v1::Node> for disk::Node {
 fn outcomes(stored: Vec<v1::Outcome>) -> Vec<verdict::Outcome> {
     let mut outcomes: Vec<verdict::Outcome> = Vec::new();
     for outcome in stored {
-        let v1::Expectation { at, rule } = outcome.expectation;
+        let v1::Expectation { at, step, rule } = outcome.expectation;
         let at = case::Location {
             file: at.file.into(),
             line: at.line,
@@ -255,7 +270,7 @@ fn outcomes(stored: Vec<v1::Outcome>) -> Vec<verdict::Outcome> {
         outcomes.push(verdict::Outcome {
             expectation: case::Expectation {
                 place: Place::after(previous, at),
-                scope: Scope::Run,
+                scope: step.map_or(Scope::Run, Scope::Step),
                 rule: rule.into(),
             },
             holds: outcome.holds,
@@ -288,6 +303,7 @@ impl From<v1::Rule> for case::Rule {
             },
             v1::Rule::FileExists { path } => Self::FileExists { path: path.into() },
             v1::Rule::Absent { path } => Self::Absent { path: path.into() },
+            v1::Rule::Added(rule) => rule.into(),
         }
     }
 }
@@ -305,6 +321,7 @@ impl From<v1::Actual> for verdict::Actual {
             v1::Actual::Found { node } => Self::Found { node: node.into() },
             v1::Actual::Missing => Self::Missing,
             v1::Actual::Unjudged { error } => Self::Unjudged { error },
+            v1::Actual::Added(actual) => actual.into(),
         }
     }
 }

@@ -3,6 +3,8 @@
 //! These types are a released format. A field may be added if it has a default; any other change
 //! needs a new version beside this one. The program's own types are free to change, and only
 //! `store` and `load`, which convert to and from them, have to follow.
+//!
+//! Version 2 only adds to them. Each place where it does names a type of `v2`.
 
 mod bytes;
 mod environment;
@@ -17,6 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use self::bytes::Bytes;
 pub use self::environment::EnvId;
 use self::environment::Environment;
+use super::v2;
 
 /// The first line.
 #[derive(Serialize, Deserialize)]
@@ -87,10 +90,13 @@ pub struct CaseResult {
     binary: Option<Binary>,
 }
 
-/// A case is stored as its files, which every release can parse. Its format is protocol 2.
+/// A case is stored as its files, which every release can parse.
 #[derive(Serialize, Deserialize)]
 struct Case {
     name: String,
+    /// `None` for protocol 2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    format: Option<v2::Format>,
     files: Tree,
 }
 
@@ -116,6 +122,8 @@ pub struct Flakiness {
 struct Observation {
     tokens: Tokens,
     steps: Vec<Step>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    checks: Vec<v2::Check>,
     halt: Option<Halt>,
     probes: Vec<Probe>,
     listing: Vec<Bytes>,
@@ -175,18 +183,33 @@ pub enum Stream {
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Halt {
     Broken,
-    Setup { error: String },
-    Fixture { error: String },
-    NotStarted { error: String },
-    TimedOut { millis: u64 },
-    TooMuchOutput { stream: Stream, limit: u64 },
+    Setup {
+        error: String,
+    },
+    Fixture {
+        error: String,
+    },
+    NotStarted {
+        error: String,
+    },
+    TimedOut {
+        millis: u64,
+    },
+    TooMuchOutput {
+        stream: Stream,
+        limit: u64,
+    },
     Stopped,
-    Lost { error: String },
+    Lost {
+        error: String,
+    },
     Cancelled,
     Skipped,
+    #[serde(untagged)]
+    Added(v2::Halt),
 }
 
-/// Every probe and every expectation in this version is about the whole run.
+/// Every probe is about the whole run.
 #[derive(Serialize, Deserialize)]
 struct Probe {
     path: Bytes,
@@ -250,6 +273,9 @@ struct Outcome {
 #[derive(Serialize, Deserialize)]
 struct Expectation {
     at: Location,
+    /// Counted from 0. `None` for an expectation about the whole run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    step: Option<usize>,
     rule: Rule,
 }
 
@@ -284,16 +310,29 @@ pub enum Rule {
     Absent {
         path: Bytes,
     },
+    #[serde(untagged)]
+    Added(v2::Rule),
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Actual {
-    Exit { step: usize, exit: Exit },
+    Exit {
+        step: usize,
+        exit: Exit,
+    },
     NoExit,
-    Match { span: Range<usize> },
+    Match {
+        span: Range<usize>,
+    },
     NoMatch,
-    Found { node: Node },
+    Found {
+        node: Node,
+    },
     Missing,
-    Unjudged { error: String },
+    Unjudged {
+        error: String,
+    },
+    #[serde(untagged)]
+    Added(v2::Actual),
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::record::v1;
+use crate::record::{v1, v2};
 use crate::{binary, case, corpus, disk, observation, run, verdict};
 
 fn path_text(path: &Path) -> String {
@@ -60,12 +60,10 @@ impl From<&binary::Binary> for v1::Binary {
 
 impl From<&run::CaseResult> for v1::CaseResult {
     fn from(result: &run::CaseResult) -> Self {
-        // A match, so that a new format cannot be added without deciding how it is stored.
-        let case = match result.case.format {
-            case::FormatId::Protocol2 => v1::Case {
-                name: result.case.name.clone(),
-                files: (&result.case.files).into(),
-            },
+        let case = v1::Case {
+            name: result.case.name.clone(),
+            format: v2::Format::of(result.case.format),
+            files: (&result.case.files).into(),
         };
         Self {
             case,
@@ -85,7 +83,7 @@ impl From<run::Status> for v1::Status {
         match status {
             run::Status::Pass => Self::Pass,
             run::Status::Xfail => Self::Xfail,
-            run::Status::Skipped => Self::Skipped,
+            run::Status::Skipped | run::Status::NotRun => Self::Skipped,
             run::Status::Unfinished => Self::Unfinished,
             run::Status::Xpass => Self::Xpass,
             run::Status::Flaky => Self::Flaky,
@@ -119,6 +117,7 @@ impl From<&observation::Observation> for v1::Observation {
                 git_commit: tokens.git_commit,
             },
             steps: list(&observation.steps),
+            checks: observation.checks.iter().map(Into::into).collect(),
             halt: observation.halt.as_ref().map(Into::into),
             probes: probes.collect(),
             listing: list(&observation.listing),
@@ -188,7 +187,13 @@ impl From<&observation::Halt> for v1::Halt {
             Halt::Stopped => Self::Stopped,
             Halt::Lost { error } => Self::Lost { error },
             Halt::Cancelled => Self::Cancelled,
-            Halt::Skipped => Self::Skipped,
+            Halt::NotRun => Self::Skipped,
+            Halt::Skipped { reason } => Self::Added(v2::Halt::SkippedItself { reason }),
+            Halt::ShellEnded { exit } => Self::Added(v2::Halt::ShellEnded {
+                exit: (&exit).into(),
+            }),
+            Halt::OutOfStep => Self::Added(v2::Halt::OutOfStep),
+            Halt::Script { error } => Self::Added(v2::Halt::Script { error }),
         }
     }
 }
@@ -249,6 +254,10 @@ impl From<&verdict::Outcome> for v1::Outcome {
                     file: (&at.file).into(),
                     line: at.line,
                 },
+                step: match outcome.expectation.scope {
+                    case::Scope::Run => None,
+                    case::Scope::Step(step) => Some(step),
+                },
                 rule: (&outcome.expectation.rule).into(),
             },
             holds: outcome.holds,
@@ -280,6 +289,14 @@ impl From<&case::Rule> for v1::Rule {
             },
             case::Rule::FileExists { path } => Self::FileExists { path: path.into() },
             case::Rule::Absent { path } => Self::Absent { path: path.into() },
+            case::Rule::Prints { lines, indent } => Self::Added(v2::Rule::Prints {
+                lines: list(lines),
+                indent: *indent,
+            }),
+            case::Rule::Succeeds { negated } => {
+                Self::Added(v2::Rule::Succeeds { negated: *negated })
+            }
+            case::Rule::Asserts(assertion) => Self::Added(v2::Rule::Asserts(assertion.into())),
         }
     }
 }
@@ -297,6 +314,23 @@ impl From<&verdict::Actual> for v1::Actual {
             Actual::NoMatch => Self::NoMatch,
             Actual::Found { node } => Self::Found { node: node.into() },
             Actual::Missing => Self::Missing,
+            Actual::Same => Self::Added(v2::Actual::Same),
+            Actual::Different => Self::Added(v2::Actual::Different),
+            Actual::Miscount {
+                span,
+                count,
+                is_all,
+            } => Self::Added(v2::Actual::Miscount {
+                span: span.clone(),
+                count: *count,
+                is_all: *is_all,
+            }),
+            Actual::NoText { side, node } => Self::Added(v2::Actual::NoText {
+                side: *side,
+                node: node.as_ref().map(Into::into),
+            }),
+            Actual::Writable => Self::Added(v2::Actual::Writable),
+            Actual::Waived => Self::Added(v2::Actual::Waived),
             Actual::Unjudged { error } => Self::Unjudged {
                 error: error.clone(),
             },

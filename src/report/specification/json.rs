@@ -18,7 +18,7 @@ pub fn entry(index: usize, case: &Case) -> String {
     let variables = case.env.iter();
     let env = variables.map(|variable| (variable.name.as_str(), variable.value.as_str()));
     let steps = case.steps.iter();
-    let steps = steps.map(|step| json!({ "arguments": step.arguments }));
+    let steps = steps.map(|step| json!({ "arguments": step.arguments() }));
     let entry = json!({
         "name": case.name,
         "description": case.description,

@@ -115,7 +115,7 @@ fn environment(case: &Case) -> Section {
 fn commands(case: &Case) -> Section {
     let mut items = Vec::new();
     for (step, number) in case.steps.iter().zip(1..) {
-        let words: Vec<String> = step.arguments.iter().map(|word| quoted(word)).collect();
+        let words: Vec<String> = step.arguments().iter().map(|word| quoted(word)).collect();
         items.push(Item::labelled(format!("step {number}:"), words.join(" ")));
     }
     let limit = |timeout| format!("The time limit is {}.", duration(timeout));

@@ -2,7 +2,7 @@
 
 use super::outline::{Item, Section, description};
 use crate::case::Case;
-use crate::text::{clip, shell_line, visible, width};
+use crate::text::{clip, visible, width};
 
 /// Sentences and lists are wrapped to this many columns. Text from a file never is.
 const COLUMNS: usize = 80;
@@ -39,7 +39,7 @@ pub fn entry(case: &Case, sections: &[Section], is_coloured: bool) -> String {
 pub fn one_line(case: &Case, name_width: usize) -> String {
     let mut summary = description(case);
     if summary.is_empty() {
-        let commands = case.steps.iter().map(|step| shell_line(&step.arguments));
+        let commands = case.steps.iter().map(|step| step.summary());
         summary = commands.collect::<Vec<_>>().join("; ");
     }
     if let Some(error) = case.errors.first() {

@@ -1,10 +1,12 @@
 //! Keeping the user's Git settings away from a case.
 
 use std::ffi::OsStr;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Environment;
 use super::variables::same_name;
+use crate::sandbox::stand_in::{prepend, quoted, write_script};
 use crate::sandbox::workspace::Workspace;
 
 /// What follows `GIT_` in the names of Git's own settings.
@@ -105,6 +107,34 @@ pub fn use_own_config(env: &mut Environment, own: &Environment, workspace: &Work
         // The config that this replaces is what hid the user's ignore and attributes files.
         env.set("XDG_CONFIG_HOME", workspace.path().join("config"));
     }
+}
+
+/// The same for a transcript, which may take another home at any moment. So the choice is made
+/// each time that Git starts, by a script that stands in for it on `PATH`.
+pub fn follow_home(env: &mut Environment, workspace: &Workspace) -> io::Result<()> {
+    let is_hidden = env.get("GIT_CONFIG_GLOBAL") == Some(workspace.git_config().as_os_str());
+    let Some(path) = env.get("PATH").filter(|_| is_hidden && cfg!(unix)) else {
+        return Ok(());
+    };
+    let Ok(git) = which::which_in("git", Some(path), workspace.root()) else {
+        return Ok(());
+    };
+    let if_unchanged = |name: &str, then: &str| {
+        let value = quoted(env.get(name).unwrap_or_default().as_encoded_bytes());
+        let test = format!(r#"if [ "${name}" = "#);
+        [test.as_bytes(), &value, b" ]; then ", then.as_bytes(), b"; fi\n"].concat()
+    };
+    let code = [
+        [b"set -- ", &*quoted(git.as_os_str().as_encoded_bytes()), b" \"$@\"\n"].concat(),
+        if_unchanged("HOME", r#"exec "$@""#),
+        if_unchanged("GIT_CONFIG_GLOBAL", "unset GIT_CONFIG_GLOBAL"),
+        if_unchanged("XDG_CONFIG_HOME", "unset XDG_CONFIG_HOME"),
+        b"exec \"$@\"\n".to_vec(),
+    ];
+    let folder = workspace.path().join("git");
+    write_script(&code.concat(), "git".as_ref(), &folder)?;
+    env.set("PATH", prepend(&folder, path)?);
+    Ok(())
 }
 
 /// One of the user's own files that Git would read with these variables, if it could not be told

@@ -4,6 +4,7 @@ mod clean;
 mod coverage;
 mod git;
 mod policy;
+mod runners;
 mod stand_in;
 mod toolchains;
 mod variables;
@@ -14,7 +15,9 @@ use std::io;
 use std::path::PathBuf;
 
 pub use self::coverage::anchor_coverage;
+pub use self::git::follow_home;
 pub use self::policy::EnvPolicy;
+pub use self::runners::RunnerEnv;
 pub use self::variables::Environment;
 use self::variables::{is_one_of, same_name};
 pub use self::withheld::{Withheld, WithheldValues};
@@ -58,7 +61,7 @@ impl EnvMaker {
             EnvMode::Inherit => {}
             EnvMode::Default => kept.retain(|name| !git::is_setting(name)),
             EnvMode::Clean => {
-                kept.retain(|name| clean::keeps(name) || coverage::is_variable(name));
+                kept.retain(is_needed);
                 kept.umask = Some(clean::UMASK);
             }
         }
@@ -78,16 +81,31 @@ impl EnvMaker {
     pub(super) fn for_case(
         &self,
         variables: &[Variable],
+        runner: &RunnerEnv,
         workspace: &Workspace,
         tokens: &Tokens,
         variation: &Variation,
     ) -> io::Result<CaseEnv> {
         let own = self.filled(self.policy.set.iter().chain(variables), tokens);
         let mut env = self.kept.clone();
-        self.isolate(&mut env, &own, workspace)?;
+        let is_inherited = self.policy.mode == EnvMode::Inherit;
+        if runner.is_bare && !is_inherited {
+            env.retain(is_needed);
+            git::isolate(&mut env, workspace);
+        } else {
+            self.isolate(&mut env, &own, workspace)?;
+        }
+        let fixed = runner.fixed.iter().filter(|_| !is_inherited);
+        for (name, value) in fixed.chain(&runner.places) {
+            env.set(name, value);
+        }
         env.extend(&self.passed);
         for Variable { name, value } in &variation.variables {
-            if !self.is_clean() || self.policy.names(name) || self.passed.get(name).is_some() {
+            let is_open = !self.is_clean() && !runner.is_bare;
+            if (is_open && !runner.sets(name))
+                || self.policy.names(name)
+                || self.passed.get(name).is_some()
+            {
                 env.set(name, value);
             }
         }
@@ -96,7 +114,7 @@ impl EnvMaker {
         }
         env.set("PWD", &tokens.root);
         env.extend(&own);
-        let summary = self.summary(&env, variables);
+        let summary = self.summary(&env, variables, runner);
         let own_names = own.named().map(|(name, _)| name.to_owned()).collect();
         Ok(CaseEnv {
             process: env,
@@ -156,7 +174,7 @@ impl EnvMaker {
         names.iter().any(|name| self.passed.get(name).is_some())
     }
 
-    fn summary(&self, env: &Environment, of_case: &[Variable]) -> EnvSummary {
+    fn summary(&self, env: &Environment, of_case: &[Variable], runner: &RunnerEnv) -> EnvSummary {
         let mut variables = Vec::new();
         for (name, value) in env.named() {
             let is_it = |variable: &&Variable| same_name(variable.name.as_ref(), name);
@@ -165,7 +183,7 @@ impl EnvMaker {
                 Some(variable) => EnvSource::Project(variable.value.clone()),
                 None if self.passed.get(name).is_some() => EnvSource::Caller,
                 None if !self.is_clean() => continue,
-                None if is_made_when_clean(name) => {
+                None if is_made_when_clean(name) || runner.sets(name) => {
                     EnvSource::Casebook(value.to_string_lossy().into_owned())
                 }
                 None => EnvSource::Caller,
@@ -214,6 +232,11 @@ impl EnvMaker {
             clean::undo_umask(initial_tree, umask);
         }
     }
+}
+
+/// Whether programs need it to start, or to measure their coverage.
+fn is_needed(name: &OsStr) -> bool {
+    clean::keeps(name) || coverage::is_variable(name)
 }
 
 fn use_private_temp(env: &mut Environment, workspace: &Workspace) {

@@ -23,7 +23,7 @@ pub fn spawn_detached(command: &Command<'_>, output: &Streams<OwnedFd>) -> io::R
     let mut child = process::Command::new(command.program);
     child
         .current_dir(command.folder)
-        .stdin(Stdio::null())
+        .stdin(command.input.open()?.map_or_else(Stdio::null, Stdio::from))
         .stdout(output.stdout.try_clone()?)
         .stderr(output.stderr.try_clone()?);
     super::set_umask(&mut child, command.env.umask);
@@ -82,6 +82,7 @@ mod tests {
 
     use super::*;
     use crate::sandbox::Environment;
+    use crate::sandbox::process::Input;
 
     type Spawn = fn(&Command<'_>, &Streams<OwnedFd>) -> io::Result<Pid>;
     const WAYS: [Spawn; 2] = [super::super::spawn::spawn_detached, spawn_detached];
@@ -99,6 +100,7 @@ mod tests {
             arguments: &arguments,
             folder,
             env: &env,
+            input: Input::Null,
         };
         let writers = Streams {
             stdout: stdout_writer.into(),

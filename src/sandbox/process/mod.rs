@@ -1,5 +1,6 @@
 //! The one place that starts, watches and ends the processes of a case.
 
+mod capture;
 #[cfg(unix)]
 #[expect(unsafe_code, reason = "no value owns an inherited descriptor")]
 mod descriptors;
@@ -15,6 +16,7 @@ mod interrupt;
 mod job;
 #[cfg(target_os = "linux")]
 mod orphans;
+mod pipes;
 #[cfg(unix)]
 #[expect(unsafe_code, reason = "the standard library has no shared memory")]
 mod registry;
@@ -48,6 +50,7 @@ pub use interrupt::{count_as_interrupt, on_forced_exit, share_keyboard};
 pub use job::{follow_suspension, reclaim_terminal, suspend_job};
 #[cfg(target_os = "linux")]
 pub use orphans::spare_user_daemons;
+pub use pipes::{Input, make_named_pipe, touch_named_pipe};
 pub use supervisor::Supervisor;
 pub use system::most_parallel_cases;
 #[cfg(unix)]
@@ -62,6 +65,7 @@ pub struct Command<'a> {
     pub arguments: &'a [String],
     pub folder: &'a Path,
     pub env: &'a Environment,
+    pub input: Input,
 }
 
 /// A request to stop, shared between whoever makes it and whoever works.
@@ -136,7 +140,7 @@ pub fn run_alone(
 ) -> Result<StepResult, Halt> {
     let mut supervisor = Supervisor::new(home, time_limit, cancel);
     supervisor.run(command, &mut |_| {})?;
-    let (mut steps, halt) = supervisor.finish(&mut |_| {});
+    let (mut steps, halt) = supervisor.finish();
     match halt {
         Some(halt) => Err(halt),
         None => Ok(steps.pop().unwrap_or_default()),

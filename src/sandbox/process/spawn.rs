@@ -4,7 +4,7 @@
 //! `posix_spawn` does it without copying this process.
 
 use std::ffi::{CStr, CString, c_char, c_int, c_short};
-use std::io;
+use std::io::{self, PipeReader};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
@@ -24,7 +24,7 @@ const NEW_SESSION: c_short = 0x0400 | 0x4000;
 const RESET_SIGNALS: c_short =
     (libc::POSIX_SPAWN_SETSIGMASK | libc::POSIX_SPAWN_SETSIGDEF) as c_short;
 
-/// Starts `command` as the leader of a new session, with null input and default signal handling.
+/// Starts `command` as the leader of a new session, with default signal handling.
 pub fn spawn_detached(command: &Command<'_>, output: &Streams<OwnedFd>) -> io::Result<Pid> {
     let keeps_umask = !super::umask::must_be_set(command.env.umask);
     let Some(add_chdir) = find_add_chdir().filter(|_| keeps_umask) else {
@@ -32,7 +32,8 @@ pub fn spawn_detached(command: &Command<'_>, output: &Streams<OwnedFd>) -> io::R
     };
     let image = Image::of(command)?;
     let folder = CString::new(command.folder.as_os_str().as_bytes())?;
-    let actions = FileActions::new(&folder, add_chdir, output)?;
+    let input = command.input.open()?;
+    let actions = FileActions::new(&folder, add_chdir, input.as_ref(), output)?;
     let attributes = Attributes::new()?;
     let mut pid = 0;
 
@@ -140,7 +141,12 @@ fn null_terminated(strings: &[CString]) -> Vec<*mut c_char> {
 struct FileActions(Box<MaybeUninit<libc::posix_spawn_file_actions_t>>);
 
 impl FileActions {
-    fn new(folder: &CStr, add_chdir: AddChdir, output: &Streams<OwnedFd>) -> io::Result<Self> {
+    fn new(
+        folder: &CStr,
+        add_chdir: AddChdir,
+        input: Option<&PipeReader>,
+        output: &Streams<OwnedFd>,
+    ) -> io::Result<Self> {
         use libc::{
             O_RDONLY, STDERR_FILENO, STDIN_FILENO, STDOUT_FILENO,
             posix_spawn_file_actions_adddup2 as add_dup2,
@@ -157,13 +163,10 @@ impl FileActions {
         unsafe {
             check(add_dup2(raw, output.stdout.as_raw_fd(), STDOUT_FILENO))?;
             check(add_dup2(raw, output.stderr.as_raw_fd(), STDERR_FILENO))?;
-            check(add_open(
-                raw,
-                STDIN_FILENO,
-                null_device.as_ptr(),
-                O_RDONLY,
-                0,
-            ))?;
+            check(match input {
+                Some(pipe) => add_dup2(raw, pipe.as_raw_fd(), STDIN_FILENO),
+                None => add_open(raw, STDIN_FILENO, null_device.as_ptr(), O_RDONLY, 0),
+            })?;
             check(add_chdir(raw, folder.as_ptr()))?;
         }
         Ok(actions)

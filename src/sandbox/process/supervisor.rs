@@ -4,16 +4,12 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use super::capture::{Capture, OUTPUT_LIMIT};
 use super::system::ProcessTree;
 use super::{CancelToken, Command, Exit};
-use crate::case::Stream;
-use crate::observation::{Arrival, ArrivalRecorder, Halt, StepResult, Streams};
-use crate::sandbox::Activity;
+use crate::case::{Signal, Stream};
+use crate::observation::{Halt, StepResult, Streams};
 
-/// For each stream, over all the steps of a case.
-const OUTPUT_LIMIT: usize = 64 << 20;
-/// How much each step keeps of a stream that passed the limit. More would only swell records.
-const KEPT_AFTER_OVERFLOW: usize = 1 << 20;
 /// How long a finished step waits for a background child to close its output.
 const PIPE_GRACE: Duration = Duration::from_secs(1);
 /// How long a stopped process may wait for another to resume it.
@@ -32,7 +28,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(25);
 /// which is not the case's fault.
 const MAX_COUNTED_WAIT: Duration = Duration::from_millis(500);
 
-/// What the system says of the process that was started last.
+/// What the system says of a process.
 pub enum State {
     Running,
     #[cfg_attr(windows, expect(dead_code, reason = "Windows has no stop signal"))]
@@ -40,20 +36,35 @@ pub enum State {
     Ended(Exit),
 }
 
-/// Runs the steps of one case, and owns every process that they start.
+/// Output that has just arrived. Processes count from 0, in the order in which they started.
+pub struct Printed<'a> {
+    pub process: usize,
+    pub stream: Stream,
+    pub bytes: &'a [u8],
+}
+
+type Listener<'a> = &'a mut dyn FnMut(Printed<'_>);
+
+/// Runs the processes of one case, and owns every other that they start.
 pub struct Supervisor<'a> {
     processes: ProcessTree,
     cancel: &'a CancelToken,
     time_limit: Duration,
     time_spent: Duration,
+    stopped_for: Duration,
     last_reaped: Instant,
     capture: Capture,
-    /// The steps so far. Their output is added at the end, as a background child may still print.
-    steps: Vec<StepResult>,
+    started: Vec<Started>,
+}
+
+struct Started {
+    time: Instant,
+    /// Its output is added at the end, as a background child may still print.
+    result: StepResult,
 }
 
 impl<'a> Supervisor<'a> {
-    /// `time_limit` is for all the steps together. An orphan that has the folder `home` in its
+    /// `time_limit` is for all the processes together. An orphan that has the folder `home` in its
     /// working directory or its environment is taken to belong to this case.
     pub fn new(home: &Path, time_limit: Duration, cancel: &'a CancelToken) -> Self {
         Self {
@@ -61,71 +72,119 @@ impl<'a> Supervisor<'a> {
             cancel,
             time_limit,
             time_spent: Duration::ZERO,
+            stopped_for: Duration::ZERO,
             last_reaped: Instant::now(),
             capture: Capture::default(),
-            steps: Vec::new(),
+            started: Vec::new(),
         }
     }
 
-    /// Runs one step. Its background children live on until [`finish`](Self::finish).
-    pub fn run(
-        &mut self,
-        command: &Command<'_>,
-        listener: &mut dyn FnMut(Activity<'_>),
-    ) -> Result<Exit, Halt> {
+    /// Runs one process. Its background children live on until [`finish`](Self::finish).
+    pub fn run(&mut self, command: &Command<'_>, listener: Listener<'_>) -> Result<Exit, Halt> {
+        let process = self.start(command)?;
+        self.wait(process, listener)
+    }
+
+    /// Gives the number of the process. Its output is read whenever any process is waited for.
+    pub fn start(&mut self, command: &Command<'_>) -> Result<usize, Halt> {
         if self.cancel.is_cancelled() {
             return Err(Halt::Cancelled);
         }
-        if !self.steps.is_empty() {
+        if !self.started.is_empty() {
             self.processes.reap_exited();
         }
-        let started = Instant::now();
+        let time = Instant::now();
         self.processes
             .spawn(command)
             .map_err(|error| not_started(command, &error))?;
-        self.capture.start_step();
-        let own_ending = self.wait_for_exit(listener);
-        let exit = own_ending.clone().ok();
-        let ending = own_ending.and_then(|exit| self.wait_for_pipes(listener).map(|()| exit));
-        self.steps.push(StepResult {
-            exit,
-            millis: started.elapsed().as_millis() as u64,
-            ..StepResult::default()
-        });
+        self.capture.start_process();
+        let result = StepResult::default();
+        self.started.push(Started { time, result });
+        Ok(self.started.len() - 1)
+    }
+
+    pub fn wait(&mut self, process: usize, listener: Listener<'_>) -> Result<Exit, Halt> {
+        loop {
+            if let Some(exit) = self.advance(process, listener)? {
+                return Ok(exit);
+            }
+        }
+    }
+
+    /// Waits until some output comes, or for a moment. Gives the exit if the process has ended.
+    pub fn advance(
+        &mut self,
+        process: usize,
+        listener: Listener<'_>,
+    ) -> Result<Option<Exit>, Halt> {
+        let mut ending = self.poll_for_exit(process, listener);
+        if let Ok(Some(exit)) = &ending {
+            self.started[process].result.exit = Some(exit.clone());
+            ending = self.wait_for_pipes(process, listener).and(ending);
+        }
+        let Started { time, result } = &mut self.started[process];
+        result.millis = time.elapsed().as_millis() as u64;
         if let Err(Halt::TimedOut { .. } | Halt::Stopped | Halt::Cancelled) = ending {
-            self.terminate(listener);
+            self.terminate(process, listener);
         }
         ending
     }
 
-    fn wait_for_exit(&mut self, listener: &mut dyn FnMut(Activity<'_>)) -> Result<Exit, Halt> {
-        // Under a short time limit, a stopped process should still be reported as stopped.
-        let stop_grace = STOP_GRACE.min(self.time_limit / 2);
-        let mut stopped_for = Duration::ZERO;
-        loop {
-            let waited = self.poll(listener)?;
-            match self.processes.state().map_err(lost)? {
-                State::Ended(exit) => return Ok(exit),
-                State::Stopped => stopped_for += waited,
-                State::Running => stopped_for = Duration::ZERO,
-            }
-            if !stopped_for.is_zero() && stopped_for >= stop_grace {
-                return Err(Halt::Stopped);
-            }
-            self.check_time_limit()?;
-        }
+    pub fn signal(&mut self, process: usize, signal: Signal) {
+        self.processes.signal(process, signal);
     }
 
-    /// Waits a little for the background children of the step that has just exited.
-    fn wait_for_pipes(&mut self, listener: &mut dyn FnMut(Activity<'_>)) -> Result<(), Halt> {
-        let step = self.steps.len();
+    /// What a process has printed so far.
+    pub fn output(&self, process: usize, stream: Stream) -> &[u8] {
+        &self.capture.outputs[process][stream]
+    }
+
+    pub fn time_spent(&self) -> Duration {
+        self.time_spent
+    }
+
+    /// Counts work that Casebook did in the place of a process.
+    pub fn spend(&mut self, time: Duration) -> Result<(), Halt> {
+        if self.cancel.is_cancelled() {
+            return Err(Halt::Cancelled);
+        }
+        self.time_spent += time.min(MAX_COUNTED_WAIT);
+        self.check_time_limit()
+    }
+
+    fn poll_for_exit(
+        &mut self,
+        process: usize,
+        listener: Listener<'_>,
+    ) -> Result<Option<Exit>, Halt> {
+        // One that has ended in the background would wake no wait.
+        let waited = if self.processes.has_ended(process) {
+            Duration::ZERO
+        } else {
+            self.poll(process, listener)?
+        };
+        match self.processes.state(process).map_err(lost)? {
+            State::Ended(exit) => return Ok(Some(exit)),
+            State::Stopped => self.stopped_for += waited,
+            State::Running => self.stopped_for = Duration::ZERO,
+        }
+        // Under a short time limit, a stopped process should still be reported as stopped.
+        let stop_grace = STOP_GRACE.min(self.time_limit / 2);
+        if !self.stopped_for.is_zero() && self.stopped_for >= stop_grace {
+            return Err(Halt::Stopped);
+        }
+        self.check_time_limit().map(|()| None)
+    }
+
+    /// Waits a little for the background children of a process that has just exited.
+    fn wait_for_pipes(&mut self, process: usize, listener: Listener<'_>) -> Result<(), Halt> {
         let mut waited = Duration::ZERO;
-        while self.processes.has_open_pipes(step) {
+        while self.processes.has_open_pipes(process) {
             self.check_time_limit()?;
             if waited >= PIPE_GRACE {
                 break;
             }
-            waited += self.poll(listener)?;
+            waited += self.poll(process, listener)?;
         }
         Ok(())
     }
@@ -141,7 +200,7 @@ impl<'a> Supervisor<'a> {
 
     /// Asks every process to end, and keeps what they print while they do. How they end changes
     /// nothing, since the case has halted already.
-    fn terminate(&mut self, listener: &mut dyn FnMut(Activity<'_>)) {
+    fn terminate(&mut self, awaited: usize, listener: Listener<'_>) {
         self.note_leaks();
         self.processes.terminate();
         let started = Instant::now();
@@ -154,7 +213,11 @@ impl<'a> Supervisor<'a> {
                 TERM_GRACE
             };
             let is_overdue = started.elapsed() >= grace;
-            if is_overdue || self.read_output(TERM_POLL_INTERVAL, listener).is_err() {
+            if is_overdue
+                || self
+                    .read_output(awaited, TERM_POLL_INTERVAL, listener)
+                    .is_err()
+            {
                 return;
             }
         }
@@ -162,17 +225,17 @@ impl<'a> Supervisor<'a> {
 
     /// Call this before processes are ended, which closes their pipes.
     fn note_leaks(&mut self) {
-        for (index, step) in self.steps.iter_mut().enumerate() {
-            step.leaked |= step.exit.is_some() && self.processes.has_open_pipes(index);
+        for (process, Started { result, .. }) in self.started.iter_mut().enumerate() {
+            result.leaked |= result.exit.is_some() && self.processes.has_open_pipes(process);
         }
     }
 
     /// One round of waiting: reads output, reaps, and checks for a cancellation.
     /// Returns how long it took, which counts towards the time limit.
-    fn poll(&mut self, listener: &mut dyn FnMut(Activity<'_>)) -> Result<Duration, Halt> {
+    fn poll(&mut self, awaited: usize, listener: Listener<'_>) -> Result<Duration, Halt> {
         let started = Instant::now();
         let time_left = self.time_limit.saturating_sub(self.time_spent);
-        self.read_output(POLL_INTERVAL.min(time_left), listener)?;
+        self.read_output(awaited, POLL_INTERVAL.min(time_left), listener)?;
         if self.last_reaped.elapsed() >= POLL_INTERVAL {
             self.processes.reap_exited();
             self.last_reaped = Instant::now();
@@ -188,17 +251,20 @@ impl<'a> Supervisor<'a> {
     /// Returns false if nothing happened before the timeout.
     fn read_output(
         &mut self,
+        awaited: usize,
         timeout: Duration,
-        listener: &mut dyn FnMut(Activity<'_>),
+        listener: Listener<'_>,
     ) -> Result<bool, Halt> {
-        let had_event = self.processes.read(timeout, &mut |step, stream, bytes| {
-            self.capture.append(step, stream, bytes);
-            listener(Activity::Printed {
-                step,
-                stream,
-                bytes,
+        let had_event = self
+            .processes
+            .read(awaited, timeout, &mut |process, stream, bytes| {
+                self.capture.append(process, stream, bytes);
+                listener(Printed {
+                    process,
+                    stream,
+                    bytes,
+                });
             });
-        });
         for stream in Stream::BOTH {
             if self.capture.has_overflowed(stream) {
                 return Err(Halt::TooMuchOutput {
@@ -210,28 +276,30 @@ impl<'a> Supervisor<'a> {
         had_event.map_err(lost)
     }
 
-    /// Kills every process that is left. Returns the steps with their output, and the reason if the
-    /// last of that output could not be read.
-    pub fn finish(
-        &mut self,
-        listener: &mut dyn FnMut(Activity<'_>),
-    ) -> (Vec<StepResult>, Option<Halt>) {
+    /// Kills every process that is left. Returns the results of those that were started, and the
+    /// reason if the last of their output could not be read.
+    pub fn finish(&mut self) -> (Vec<StepResult>, Option<Halt>) {
         self.note_leaks();
         self.processes.kill();
-        let halt = self.drain_pipes(listener).err();
-        let mut steps = std::mem::take(&mut self.steps);
-        for (index, step) in steps.iter_mut().enumerate() {
-            step.output = Streams::from_fn(|stream| self.capture.take(index, stream).into());
-            step.arrival = self.capture.take_arrival(index);
+        let halt = self.drain_pipes().err();
+        let mut results = Vec::new();
+        for (process, started) in self.started.drain(..).enumerate() {
+            results.push(StepResult {
+                output: Streams::from_fn(|stream| self.capture.take(process, stream).into()),
+                arrival: self.capture.take_arrival(process),
+                ..started.result
+            });
         }
-        (steps, halt)
+        (results, halt)
     }
 
     /// Reads what the killed processes left in their pipes.
-    fn drain_pipes(&mut self, listener: &mut dyn FnMut(Activity<'_>)) -> Result<(), Halt> {
+    fn drain_pipes(&mut self) -> Result<(), Halt> {
         let deadline = Instant::now() + PIPE_GRACE;
-        while Instant::now() < deadline && self.has_any_open_pipe() {
-            let had_event = self.read_output(POLL_INTERVAL, listener)?;
+        while Instant::now() < deadline
+            && let Some(process) = self.any_with_open_pipe()
+        {
+            let had_event = self.read_output(process, POLL_INTERVAL, &mut |_| {})?;
             if !had_event {
                 break;
             }
@@ -239,49 +307,8 @@ impl<'a> Supervisor<'a> {
         Ok(())
     }
 
-    fn has_any_open_pipe(&self) -> bool {
-        (0..self.steps.len()).any(|step| self.processes.has_open_pipes(step))
-    }
-}
-
-/// What the steps have printed, up to the limit.
-#[derive(Default)]
-struct Capture {
-    steps: Vec<Streams<Vec<u8>>>,
-    arrivals: Vec<ArrivalRecorder>,
-    /// How many bytes were printed, including those past the limit.
-    totals: Streams<usize>,
-}
-
-impl Capture {
-    fn start_step(&mut self) {
-        self.steps.push(Streams::default());
-        self.arrivals.push(ArrivalRecorder::default());
-    }
-
-    fn append(&mut self, step: usize, stream: Stream, bytes: &[u8]) {
-        let room = OUTPUT_LIMIT.saturating_sub(self.totals[stream]);
-        let kept = &bytes[..bytes.len().min(room)];
-        self.steps[step][stream].extend_from_slice(kept);
-        self.arrivals[step].note(stream, kept);
-        self.totals[stream] += bytes.len();
-    }
-
-    fn has_overflowed(&self, stream: Stream) -> bool {
-        self.totals[stream] > OUTPUT_LIMIT
-    }
-
-    fn take(&mut self, step: usize, stream: Stream) -> Vec<u8> {
-        let mut output = std::mem::take(&mut self.steps[step][stream]);
-        if self.has_overflowed(stream) {
-            output.truncate(KEPT_AFTER_OVERFLOW);
-            output.shrink_to_fit();
-        }
-        output
-    }
-
-    fn take_arrival(&mut self, step: usize) -> Arrival {
-        std::mem::take(&mut self.arrivals[step]).finish()
+    fn any_with_open_pipe(&self) -> Option<usize> {
+        (0..self.started.len()).find(|process| self.processes.has_open_pipes(*process))
     }
 }
 

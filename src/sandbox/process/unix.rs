@@ -1,4 +1,4 @@
-//! A case's processes on Unix: one session for each step.
+//! A case's processes on Unix: one session for each that Casebook starts.
 
 use std::io::{self, PipeReader};
 use std::os::fd::OwnedFd;
@@ -9,8 +9,8 @@ use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, retry_on_intr};
 use rustix::process::{
-    Pid, Resource, Signal, WaitId, WaitIdOptions, WaitOptions, getrlimit, kill_process_group,
-    test_kill_process_group, waitid, waitpid,
+    Pid, Resource, Signal, WaitId, WaitIdOptions, WaitOptions, getrlimit, kill_process,
+    kill_process_group, test_kill_process_group, waitid, waitpid,
 };
 
 #[cfg(target_os = "linux")]
@@ -20,7 +20,7 @@ use super::registry::{self, Registration};
 use super::strays;
 use super::supervisor::State;
 use super::{Command, Exit, spawn};
-use crate::case::Stream;
+use crate::case::{self, Stream};
 use crate::observation::Streams;
 
 const READ_BUFFER_BYTES: usize = 64 << 10;
@@ -37,9 +37,18 @@ pub fn most_parallel_cases() -> usize {
 }
 
 struct Pipe {
-    step: usize,
+    process: usize,
     stream: Stream,
     reader: PipeReader,
+}
+
+/// A process that Casebook started. Its id is also that of its group and its session.
+struct Leader {
+    id: Pid,
+    /// Becomes readable when it exits. Only Linux has it.
+    pidfd: Option<OwnedFd>,
+    /// It is reaped as soon as this is known, and must not be signalled after that.
+    exit: Option<Exit>,
 }
 
 struct Group {
@@ -53,15 +62,11 @@ pub struct ProcessTree {
     orphan_reaper: Option<OrphanReaper>,
     #[cfg(target_os = "linux")]
     _home: Registration,
-    /// The first process of each step, whose id is also that of its group and its session.
-    leaders: Vec<Pid>,
+    leaders: Vec<Leader>,
     /// The groups that still have members. An empty group must not be signalled, because its id
     /// may have been given to an unrelated process.
     groups: Vec<Group>,
-    /// The leader of the current step, until it is reaped.
-    running: Option<Pid>,
-    /// Becomes readable when the running leader exits. Only Linux has it.
-    pidfd: Option<OwnedFd>,
+
     /// The pipes that have not reached their end.
     pipes: Vec<Pipe>,
     buffer: Vec<u8>,
@@ -80,8 +85,7 @@ impl ProcessTree {
             _home: strays::add_home(home),
             leaders: Vec::new(),
             groups: Vec::new(),
-            running: None,
-            pidfd: None,
+
             pipes: Vec::new(),
             buffer: Vec::with_capacity(READ_BUFFER_BYTES),
         }
@@ -103,36 +107,42 @@ impl ProcessTree {
         // A pipe reaches its end only when every writer is closed, including this process's.
         drop(writers);
 
-        let step = self.leaders.len();
+        let process = self.leaders.len();
         self.pipes.push(Pipe {
-            step,
+            process,
             stream: Stream::Stdout,
             reader: stdout_reader,
         });
         self.pipes.push(Pipe {
-            step,
+            process,
             stream: Stream::Stderr,
             reader: stderr_reader,
         });
-        self.leaders.push(leader);
-        self.running = Some(leader);
-        self.pidfd = open_pidfd(leader);
+        self.leaders.push(Leader {
+            id: leader,
+            pidfd: open_pidfd(leader),
+            exit: None,
+        });
         Ok(())
     }
 
-    /// Whether any process still has the step's stdout or stderr open.
-    pub fn has_open_pipes(&self, step: usize) -> bool {
-        self.pipes.iter().any(|pipe| pipe.step == step)
+    /// Whether any process still has this one's stdout or stderr open.
+    pub fn has_open_pipes(&self, process: usize) -> bool {
+        self.pipes.iter().any(|pipe| pipe.process == process)
     }
 
-    /// Waits for output or an exit, and returns whether either came.
-    /// `on_output` is given the step, the stream and the bytes.
+    /// Waits for any output or the exit of `awaited`, and returns whether either came.
+    /// `on_output` is given the process, the stream and the bytes.
     pub fn read(
         &mut self,
+        awaited: usize,
         mut timeout: Duration,
         on_output: &mut dyn FnMut(usize, Stream, &[u8]),
     ) -> io::Result<bool> {
-        if self.must_poll_for_exit() {
+        let leader = self.leaders.get(awaited).filter(|one| one.exit.is_none());
+        let pidfd = leader.and_then(|leader| leader.pidfd.as_ref());
+        // It could exit without waking `poll`.
+        if leader.is_some() && pidfd.is_none() && !self.has_open_pipes(awaited) {
             timeout = EXIT_POLL_INTERVAL;
         }
         let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
@@ -140,14 +150,14 @@ impl ProcessTree {
         for pipe in &self.pipes {
             watched.push(PollFd::new(&pipe.reader, PollFlags::IN));
         }
-        if let Some(pidfd) = &self.pidfd {
+        if let Some(pidfd) = pidfd {
             watched.push(PollFd::new(pidfd, PollFlags::IN));
         }
         let events = retry_on_intr(|| poll(&mut watched, Some(&timeout)))?;
         let ready_pipes: Vec<usize> = (0..self.pipes.len())
             .filter(|index| !watched[*index].revents().is_empty())
             .collect();
-        // If both of a step's pipes are ready, nothing tells which was written first. Stdout is
+        // If both pipes of a process are ready, nothing tells which was written first. Stdout is
         // read first, because an error more often follows output than precedes it.
         let pipes_before = self.pipes.len();
         for index in ready_pipes {
@@ -155,13 +165,6 @@ impl ProcessTree {
             self.read_pipe(index - removed, on_output)?;
         }
         Ok(events > 0)
-    }
-
-    /// Whether the running leader could exit without waking `poll`.
-    fn must_poll_for_exit(&self) -> bool {
-        self.running.is_some()
-            && self.pidfd.is_none()
-            && !self.has_open_pipes(self.leaders.len() - 1)
     }
 
     /// Reads once from a pipe that is ready, and removes it if it has reached its end.
@@ -176,24 +179,30 @@ impl ProcessTree {
             Ok(0) => {
                 self.pipes.remove(index);
             }
-            Ok(_) => on_output(pipe.step, pipe.stream, &self.buffer),
+            Ok(_) => on_output(pipe.process, pipe.stream, &self.buffer),
             Err(Errno::INTR) => {}
             Err(error) => return Err(error.into()),
         }
         Ok(())
     }
 
-    pub fn state(&mut self) -> io::Result<State> {
-        let Some(leader) = self.running else {
-            return Ok(State::Running);
-        };
+    /// Whether its exit has been seen already.
+    pub fn has_ended(&self, process: usize) -> bool {
+        self.leaders[process].exit.is_some()
+    }
+
+    pub fn state(&mut self, process: usize) -> io::Result<State> {
+        let leader = &mut self.leaders[process];
+        if let Some(exit) = &leader.exit {
+            return Ok(State::Ended(exit.clone()));
+        }
         let _permit = registry::permit();
         // `NOWAIT` leaves the status in place, so a stopped process is reported every time.
         let options = WaitIdOptions::EXITED
             | WaitIdOptions::STOPPED
             | WaitIdOptions::NOHANG
             | WaitIdOptions::NOWAIT;
-        let Some(status) = retry_on_intr(|| waitid(WaitId::Pid(leader), options))? else {
+        let Some(status) = retry_on_intr(|| waitid(WaitId::Pid(leader.id), options))? else {
             return Ok(State::Running);
         };
         let exit = if let Some(code) = status.exit_status() {
@@ -203,16 +212,9 @@ impl ProcessTree {
         } else {
             return Ok(State::Stopped);
         };
-        self.reap_leader();
-        Ok(State::Ended(exit))
-    }
-
-    fn reap_leader(&mut self) {
-        self.pidfd = None;
-        if let Some(leader) = self.running.take() {
-            let _ = retry_on_intr(|| waitpid(Some(leader), WaitOptions::empty()));
-        }
+        leader.reap(exit.clone());
         self.forget_empty_groups();
+        Ok(State::Ended(exit))
     }
 
     fn forget_empty_groups(&mut self) {
@@ -222,12 +224,29 @@ impl ProcessTree {
 
     /// Until it is reaped, a dead process looks alive to a case that checks it with `kill -0`.
     pub fn reap_exited(&mut self) {
+        for process in 0..self.leaders.len() {
+            // An error shows again if the process is waited for.
+            let _ = self.state(process);
+        }
         #[cfg(target_os = "linux")]
         orphans::reap_exited();
         self.forget_empty_groups();
     }
 
-    /// Sends SIGTERM to the process group of every step.
+    /// Signals the process alone, and not its group.
+    pub fn signal(&mut self, process: usize, signal: case::Signal) {
+        let signal = match signal {
+            case::Signal::Interrupt => Signal::INT,
+            case::Signal::Kill => Signal::KILL,
+        };
+        let leader = &self.leaders[process];
+        if leader.exit.is_none() {
+            // It has not been reaped, so its id is still its own.
+            let _ = kill_process(leader.id, signal);
+        }
+    }
+
+    /// Sends SIGTERM to every group.
     pub fn terminate(&mut self) {
         self.forget_empty_groups();
         for group in &self.groups {
@@ -240,10 +259,9 @@ impl ProcessTree {
 
     /// Whether any process that was sent SIGTERM is still there.
     pub fn is_terminating(&mut self) -> bool {
-        // Asking for its state reaps the leader, which counts as a member of its group until then.
-        let is_tracked = self.state().is_ok();
+        // A leader counts as a member of its group until it is reaped.
         self.reap_exited();
-        is_tracked && !self.groups.is_empty()
+        !self.groups.is_empty()
     }
 
     /// Sends SIGKILL to all that is left.
@@ -252,11 +270,24 @@ impl ProcessTree {
             // An error only says that the group is already gone.
             let _ = kill_process_group(group.id, Signal::KILL);
         }
-        self.reap_leader();
+        for leader in &mut self.leaders {
+            if leader.exit.is_none() {
+                leader.reap(Exit::by_signal(libc::SIGKILL));
+            }
+        }
         #[cfg(target_os = "linux")]
         if let Some(orphan_reaper) = self.orphan_reaper.take() {
-            orphan_reaper.kill_orphans(&self.leaders);
+            let sessions: Vec<Pid> = self.leaders.iter().map(|leader| leader.id).collect();
+            orphan_reaper.kill_orphans(&sessions);
         }
+    }
+}
+
+impl Leader {
+    fn reap(&mut self, exit: Exit) {
+        let _ = retry_on_intr(|| waitpid(Some(self.id), WaitOptions::empty()));
+        self.pidfd = None;
+        self.exit = Some(exit);
     }
 }
 

@@ -1,4 +1,4 @@
-//! A case's processes on Windows: one job object for each step, and a thread for each pipe.
+//! A case's processes on Windows: one job object for each that Casebook starts, and a thread for each pipe.
 
 use std::io::{self, Read};
 use std::path::Path;
@@ -10,7 +10,7 @@ use process_wrap::std::{ChildWrapper, CommandWrap, CreationFlags, JobObject, Kil
 
 use super::supervisor::State;
 use super::{Command, Exit};
-use crate::case::Stream;
+use crate::case::{Signal, Stream};
 
 const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 /// How many chunks may wait to be read before the threads that send them block.
@@ -28,7 +28,7 @@ pub fn most_parallel_cases() -> usize {
 
 /// What one read from a pipe gave.
 struct Chunk {
-    step: usize,
+    process: usize,
     stream: Stream,
     /// Empty at the end of the stream.
     bytes: Vec<u8>,
@@ -37,7 +37,7 @@ struct Chunk {
 /// Every process that the steps of a case have started. Dropping it kills them.
 pub struct ProcessTree {
     jobs: Vec<Box<dyn ChildWrapper>>,
-    /// For each step, how many of its pipes have not reached their end.
+    /// For each process, how many of its pipes have not reached their end.
     open_pipes: Vec<u8>,
     sender: SyncSender<Chunk>,
     receiver: Receiver<Chunk>,
@@ -61,7 +61,7 @@ impl ProcessTree {
             .current_dir(command.folder)
             .env_clear()
             .envs(command.env.iter())
-            .stdin(Stdio::null())
+            .stdin(command.input.open()?.map_or_else(Stdio::null, Stdio::from))
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
         let _permit = crate::disk::spawn_permit();
@@ -80,10 +80,10 @@ impl ProcessTree {
         self.forward(Stream::Stderr, stderr)
     }
 
-    /// Starts a thread that sends on whatever comes from a pipe of the latest step.
+    /// Starts a thread that sends on whatever comes from a pipe of the latest process.
     fn forward(&self, stream: Stream, pipe: Option<impl Read + Send + 'static>) -> io::Result<()> {
         let mut pipe = pipe.ok_or_else(|| io::Error::other("the process has no output pipe"))?;
-        let step = self.open_pipes.len() - 1;
+        let process = self.open_pipes.len() - 1;
         let sender = self.sender.clone();
         std::thread::Builder::new().spawn(move || {
             let mut buffer = vec![0; READ_BUFFER_BYTES];
@@ -91,7 +91,7 @@ impl ProcessTree {
                 // An error counts as the end of the stream.
                 let length = pipe.read(&mut buffer).unwrap_or(0);
                 let chunk = Chunk {
-                    step,
+                    process,
                     stream,
                     bytes: buffer[..length].to_vec(),
                 };
@@ -103,36 +103,41 @@ impl ProcessTree {
         Ok(())
     }
 
-    /// Whether any process still has the step's stdout or stderr open.
-    pub fn has_open_pipes(&self, step: usize) -> bool {
-        self.open_pipes.get(step).is_some_and(|open| *open > 0)
+    /// Whether any process still has this one's stdout or stderr open.
+    pub fn has_open_pipes(&self, process: usize) -> bool {
+        self.open_pipes.get(process).is_some_and(|open| *open > 0)
     }
 
     /// Waits for output, and returns whether any came.
-    /// `on_output` is given the step, the stream and the bytes.
+    /// `on_output` is given the process, the stream and the bytes.
     pub fn read(
         &mut self,
+        awaited: usize,
         mut timeout: Duration,
         on_output: &mut dyn FnMut(usize, Stream, &[u8]),
     ) -> io::Result<bool> {
-        match self.jobs.len().checked_sub(1) {
-            Some(latest) if !self.has_open_pipes(latest) => timeout = EXIT_POLL_INTERVAL,
-            Some(_) => {}
-            None => timeout = LAST_OUTPUT_PATIENCE,
+        if self.jobs.is_empty() {
+            timeout = LAST_OUTPUT_PATIENCE;
+        } else if !self.has_open_pipes(awaited) {
+            timeout = EXIT_POLL_INTERVAL;
         }
         let Ok(chunk) = self.receiver.recv_timeout(timeout) else {
             return Ok(false);
         };
         if chunk.bytes.is_empty() {
-            self.open_pipes[chunk.step] -= 1;
+            self.open_pipes[chunk.process] -= 1;
         } else {
-            on_output(chunk.step, chunk.stream, &chunk.bytes);
+            on_output(chunk.process, chunk.stream, &chunk.bytes);
         }
         Ok(true)
     }
 
-    pub fn state(&mut self) -> io::Result<State> {
-        let Some(job) = self.jobs.last_mut() else {
+    pub fn has_ended(&mut self, process: usize) -> bool {
+        matches!(self.state(process), Ok(State::Ended(_)))
+    }
+
+    pub fn state(&mut self, process: usize) -> io::Result<State> {
+        let Some(job) = self.jobs.get_mut(process) else {
             return Ok(State::Running);
         };
         // The process lies inside two wrappers. Its job would last as long as any background child.
@@ -147,6 +152,14 @@ impl ProcessTree {
 
     /// A process that has ended needs no reaping here.
     pub fn reap_exited(&mut self) {}
+
+    /// Windows cannot interrupt a process that has no console in common with this one.
+    pub fn signal(&mut self, process: usize, _: Signal) {
+        if let Some(job) = self.jobs.get_mut(process) {
+            // An error only says that it has ended already.
+            let _ = job.start_kill();
+        }
+    }
 
     /// Windows has no signal that asks a process to end.
     pub fn terminate(&mut self) {}

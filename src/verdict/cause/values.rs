@@ -33,7 +33,7 @@ impl OwnValues {
         let mut values = Self::default();
         let arguments = case.steps.iter().flat_map(|step| {
             let after_command = usize::from(!command(step).is_empty());
-            &step.arguments[after_command..]
+            &step.arguments()[after_command..]
         });
         for text in arguments.chain(case.env.iter().map(|variable| &variable.value)) {
             values.given.extend(words(text));
@@ -141,7 +141,7 @@ fn path_phrase(names: &[Cow<'_, str>], is_value: impl Fn(usize, &str) -> bool) -
 /// A step's first argument, if that can be a subcommand or an option. Otherwise it is empty.
 pub fn command(step: &Step) -> &str {
     let is_in_name = |one: char| one.is_ascii_alphanumeric() || one == '-' || one == '_';
-    let first = step.arguments.first().map_or("", String::as_str);
+    let first = step.arguments().first().map_or("", String::as_str);
     let is_name = first.len() <= 32 && first.chars().all(is_in_name);
     let is_number = !first.contains(char::is_alphabetic);
     if is_name && !is_number { first } else { "" }

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 pub use summary::Summary;
 
-use crate::text::Bytes;
+use crate::text::{Bytes, line_ranges};
 
 /// How many bytes one row of a hex dump shows.
 pub const HEX_ROW: usize = 8;
@@ -71,6 +71,26 @@ impl Diff {
             summary,
             rows,
         })
+    }
+
+    /// Shows `old` on the old side. It has as many lines, and only lines in equal rows may differ.
+    pub fn with_old_lines(mut self, old: Bytes) -> Self {
+        let lines: Vec<Range<usize>> = line_ranges(&old).collect();
+        for row in &mut self.rows {
+            if let DiffRow::Same([line, _]) | DiffRow::Changed([Some(line), _]) = row
+                && let Some(range) = lines.get(line.number - 1)
+            {
+                let moved = |offset: usize| range.end.min(offset - line.range.start + range.start);
+                line.marks = line
+                    .marks
+                    .iter()
+                    .map(|mark| moved(mark.start)..moved(mark.end))
+                    .collect();
+                line.range = range.clone();
+            }
+        }
+        self.sides[0] = old;
+        self
     }
 
     /// The offsets of the hex row with the first difference, and of some rows before and after it.

@@ -13,7 +13,7 @@ use self::joint::{Joint, Miss, Repaired};
 pub use self::line_edit::{ChangedWords, ExpectedLine, LineEdit, example};
 use super::explain::Explainer;
 use super::{Diff, Outcome};
-use crate::case::{Place, Scope, Stream};
+use crate::case::{Place, Rule, Scope, Stream};
 use crate::disk::TreePath;
 use crate::pattern::{Claims, EDITED_BYTES, Pattern, Syntax, TimeLimit, apply_splices};
 use crate::text::{Bytes, line_around};
@@ -77,6 +77,8 @@ impl Nearest {
 enum Searched<'a> {
     Output(Scope, Stream),
     File(Scope, &'a TreePath),
+    /// What one line of a script looked at.
+    Sight(&'a Place),
 }
 
 impl Explainer<'_> {
@@ -171,6 +173,9 @@ fn searched_by(outcome: &Outcome) -> Option<Searched<'_>> {
     let expectation = &outcome.expectation;
     expectation.rule.pattern()?;
     match expectation.rule.stream() {
+        _ if matches!(expectation.rule, Rule::Asserts(_)) => {
+            Some(Searched::Sight(&expectation.place))
+        }
         Some(stream) => Some(Searched::Output(expectation.scope, stream)),
         None => Some(Searched::File(expectation.scope, expectation.rule.path()?)),
     }

@@ -54,7 +54,7 @@ impl WatchedCases {
         let mut changed = self.list_cases();
         let touched: HashSet<&Path> = paths.iter().flat_map(|path| path.ancestors()).collect();
         // A folder that is moved in brings cases whose own paths are not reported.
-        changed.retain(|one| touched.contains(&*one.folder) || !earlier.contains(&one.name));
+        changed.retain(|one| touched.contains(&*one.path) || !earlier.contains(&one.name));
         let removed: Vec<String> = earlier.difference(&self.names).cloned().collect();
         if !changed.is_empty() || !removed.is_empty() {
             loader::reload(&self.corpus, changed, removed, events);

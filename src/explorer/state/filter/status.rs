@@ -42,5 +42,5 @@ fn has_passed(entry: &Entry) -> bool {
 
 fn has_not_run(entry: &Entry) -> bool {
     let mut verdicts = entry.verdicts.iter();
-    verdicts.all(|one| one.status == Status::Skipped)
+    verdicts.all(|one| one.status == Status::NotRun)
 }

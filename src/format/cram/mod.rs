@@ -1,0 +1,46 @@
+//! The transcripts of cram and prysk: prose, shell commands and their output, in one `.t` file.
+
+mod lines;
+mod parse;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use self::lines::{Kind, lines};
+use super::{CaseEdit, Finding, Format, Inexpressible, Part, single_file};
+use crate::case::{Case, CaseErrorKind, Location};
+use crate::disk::Tree;
+
+pub struct Cram {
+    /// How many spaces stand before commands and output.
+    pub indent: u8,
+}
+
+impl Format for Cram {
+    fn has_case_files(&self, path: &Path) -> bool {
+        let has_command =
+            |content: &[u8]| lines(content, self.indent).any(|line| line.kind == Kind::Command);
+        single_file::has_extension(path, "t") && single_file::is_case(path, true, has_command)
+    }
+
+    fn read(&self, path: &Path) -> Result<Tree, CaseErrorKind> {
+        single_file::read(path)
+    }
+
+    fn parse(&self, name: String, files: Tree) -> Case {
+        parse::parse(name, files, self.indent)
+    }
+
+    fn location(&self, files: &Tree, _: Part<'_>) -> Location {
+        Location::of(single_file::only_file(files).0.as_bytes())
+    }
+
+    fn lint(&self, _: &Case) -> Vec<Finding> {
+        Vec::new()
+    }
+
+    fn edit(&self, _: &mut Tree, _: CaseEdit<'_>) -> Result<(), Inexpressible> {
+        Err(Inexpressible)
+    }
+}

@@ -1,0 +1,57 @@
+//! Go's testscript: a script, followed by the files that it starts with, in one txtar archive.
+
+mod archive;
+mod command;
+mod condition;
+mod parse;
+mod recognize;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::path::Path;
+
+use super::single_file::{self, has_extension};
+use super::{CaseEdit, Finding, Format, Inexpressible, Part};
+use crate::case::{Case, CaseErrorKind, Location};
+use crate::disk::Tree;
+
+pub struct Testscript;
+
+impl Format for Testscript {
+    fn has_case_files(&self, path: &Path) -> bool {
+        if has_extension(path, "txtar") {
+            return single_file::is_case(path, true, recognize::has_command);
+        }
+        has_extension(path, "txt")
+            && single_file::is_case(path, false, recognize::is_clearly_script)
+    }
+
+    fn read(&self, path: &Path) -> Result<Tree, CaseErrorKind> {
+        single_file::read(path)
+    }
+
+    fn parse(&self, name: String, files: Tree) -> Case {
+        parse::parse(name, files)
+    }
+
+    fn location(&self, files: &Tree, part: Part<'_>) -> Location {
+        let (file, content) = single_file::only_file(files);
+        let line = match part {
+            Part::InitialFile(path) | Part::ExactFile(path) => {
+                let archive = archive::Archive::of(&content);
+                archive.entry_for(path).map(|entry| entry.line)
+            }
+            _ => None,
+        };
+        Location { file, line }
+    }
+
+    fn lint(&self, _: &Case) -> Vec<Finding> {
+        Vec::new()
+    }
+
+    fn edit(&self, _: &mut Tree, _: CaseEdit<'_>) -> Result<(), Inexpressible> {
+        Err(Inexpressible)
+    }
+}

@@ -1,0 +1,54 @@
+//! Telling a script from other text.
+
+use bstr::ByteSlice;
+
+use super::archive::Archive;
+use super::command;
+use crate::case::{Assertion, Operation, Source};
+
+/// Further lines do not change what a file clearly is.
+const MOST_SAMPLED_LINES: usize = 200;
+
+/// An archive with none is only data.
+pub fn has_command(content: &[u8]) -> bool {
+    command_lines(Archive::of(content).script).next().is_some()
+}
+
+/// Running a file that is no script could do harm, so this takes more than lines such as `rm x`.
+/// Many lines may still be unknown, as those of a project with commands of its own are.
+pub fn is_clearly_script(content: &[u8]) -> bool {
+    let archive = Archive::of(content);
+    let lines: Vec<&[u8]> = command_lines(archive.script)
+        .take(MOST_SAMPLED_LINES)
+        .collect();
+    let mut known = Vec::new();
+    for line in &lines {
+        let command = command::parse(&line.to_str_lossy()).ok().flatten();
+        known.extend(command.and_then(|mut command| command.operations.pop()));
+    }
+    let runs = known
+        .iter()
+        .any(|one| matches!(one, Operation::Exec { .. }));
+    let checks = known.iter().any(|one| matches!(one, Operation::Check(_)));
+    let signs = [runs, checks, !archive.entries.is_empty()];
+    let has_two_signs = signs.into_iter().filter(|sign| *sign).count() >= 2;
+    // With only commands of its own and no files, a script still shows in its checks of output.
+    let checks_output_often = known.iter().filter(|one| checks_output(one)).count() >= 2;
+    let runs_own_command = checks_output_often && known.len() < lines.len();
+    (has_two_signs || runs_own_command) && known.len() * 3 >= lines.len()
+}
+
+fn command_lines(script: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let lines = script.split_str("\n").map(<[u8]>::trim_ascii);
+    lines.filter(|line| !line.is_empty() && !line.starts_with(b"#"))
+}
+
+fn checks_output(operation: &Operation) -> bool {
+    matches!(
+        operation,
+        Operation::Check(Assertion::Matches {
+            source: Source::Output(_),
+            ..
+        })
+    )
+}
