@@ -16,7 +16,6 @@ mod matcher;
 mod nearest;
 mod parse;
 mod progress;
-#[allow(dead_code)]
 mod python;
 mod quote;
 mod reachability;
@@ -39,8 +38,7 @@ use matcher::Matcher;
 pub use nearest::{Claims, EDITED_BYTES, Guide, Placeholder, Repair, Splice, apply_splices};
 pub use parse::MAX_ITEMS;
 pub use progress::Progress;
-#[allow(unused_imports)]
-pub use python::{PythonPattern, PythonPatternError};
+use python::PythonPattern;
 pub use quote::quote;
 pub use reading::{Extent, Reading};
 pub use source_lines::{SourceExcerpt, escape_line_ends};

@@ -32,8 +32,10 @@ pub fn prepare(
     let tokens = write_initial_tree(case, &workspace, settings)?;
     let environments = &settings.context.environments;
     let mut env = environments.for_case(&case.env, &runner, &workspace, &tokens, variation)?;
-    if let FormatId::Cram { .. } = case.format { follow_home(&mut env.process, &workspace)?; }
-if !case.format.needs_binary()
+    if let FormatId::Cram { .. } = case.format {
+        follow_home(&mut env.process, &workspace)?;
+    }
+    if !case.format.needs_binary()
         && let Some(binary) = variation.program.as_deref().or(settings.program)
     {
         let name = settings.program_name;

@@ -36,8 +36,6 @@ pub fn stand_in(
     name: &OsStr,
     parent: &Path,
 ) -> io::Result<PathBuf> {
-    
-
     let folder = parent.join("bin");
     fs::create_dir_all(&folder)?;
     if wrapper.is_none() && shebang(binary).is_none() {
@@ -48,7 +46,9 @@ pub fn stand_in(
     // A script knows only the path that it was called by, so the call is passed on.
     let words = wrapper.map(Wrapper::words).unwrap_or_default();
     let words = words.iter().map(String::as_bytes);
-    let words = words.chain([binary.as_os_str().as_encoded_bytes()]).map(quoted);
+    let words = words
+        .chain([binary.as_os_str().as_encoded_bytes()])
+        .map(quoted);
     let code = [b"exec ", &*bstr::join(" ", words), b" \"$@\"\n"].concat();
     write_script(&code, name, &folder)?;
     Ok(folder)

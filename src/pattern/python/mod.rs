@@ -14,7 +14,7 @@ mod tree;
 use fancy_regex::{BytesMode, Regex, RegexBuilder};
 
 use super::OutOfTime;
-pub use error::PythonPatternError;
+use error::PythonPatternError;
 use tree::Node;
 
 const MAX_SOURCE_BYTES: usize = 100_000;

@@ -122,10 +122,22 @@ pub fn follow_home(env: &mut Environment, workspace: &Workspace) -> io::Result<(
     let if_unchanged = |name: &str, then: &str| {
         let value = quoted(env.get(name).unwrap_or_default().as_encoded_bytes());
         let test = format!(r#"if [ "${name}" = "#);
-        [test.as_bytes(), &value, b" ]; then ", then.as_bytes(), b"; fi\n"].concat()
+        [
+            test.as_bytes(),
+            &value,
+            b" ]; then ",
+            then.as_bytes(),
+            b"; fi\n",
+        ]
+        .concat()
     };
     let code = [
-        [b"set -- ", &*quoted(git.as_os_str().as_encoded_bytes()), b" \"$@\"\n"].concat(),
+        [
+            b"set -- ",
+            &*quoted(git.as_os_str().as_encoded_bytes()),
+            b" \"$@\"\n",
+        ]
+        .concat(),
         if_unchanged("HOME", r#"exec "$@""#),
         if_unchanged("GIT_CONFIG_GLOBAL", "unset GIT_CONFIG_GLOBAL"),
         if_unchanged("XDG_CONFIG_HOME", "unset XDG_CONFIG_HOME"),

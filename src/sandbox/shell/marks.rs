@@ -41,8 +41,12 @@ impl Marks {
     pub fn line(&self, number: usize, gate: Option<&Path>) -> String {
         let random = &self.salt[PREFIX.len()..];
         let print = format!(r#"\echo "{PREFIX}""{random} {number} $?""#);
-        let wait =
-            gate.map(|gate| format!(r"; \true <{} || :", quoted(gate.as_os_str().as_encoded_bytes()).as_bstr()));
+        let wait = gate.map(|gate| {
+            format!(
+                r"; \true <{} || :",
+                quoted(gate.as_os_str().as_encoded_bytes()).as_bstr()
+            )
+        });
         format!("{{ {print}{}; }} 2>/dev/null\n", wait.unwrap_or_default())
     }
 
