@@ -19,8 +19,8 @@ use tree::Node;
 
 const MAX_SOURCE_BYTES: usize = 100_000;
 /// A few seconds at worst.
-const MAX_STEPS: u64 = 1_000_000_000;
-/// A longer line gets a regex of its own, with a lower limit on backtracking.
+const MAX_STEPS: u64 = 500_000_000;
+/// The limit on backtracking is compiled in, so one regex is kept for lines up to this length.
 const SHORT_LINE: usize = 200;
 
 pub struct PythonPattern {
@@ -49,15 +49,14 @@ impl PythonPattern {
 
     /// Whether the pattern matches from the start of `line`, which holds no line feed.
     pub fn matches(&self, line: &[u8]) -> Result<bool, OutOfTime> {
-        let answer = if line.len() <= SHORT_LINE {
-            self.for_short_lines.is_match(line)
-        } else {
-            affordable_attempts(&self.tree, line.len())
-                .and_then(|attempts| compile(&self.translation, attempts))
-                .ok_or(OutOfTime)?
-                .is_match(line)
-        };
-        answer.map_err(|_| OutOfTime)
+        if line.len() <= SHORT_LINE
+            && let Ok(is_match) = self.for_short_lines.is_match(line)
+        {
+            return Ok(is_match);
+        }
+        affordable_attempts(&self.tree, line.len())
+            .and_then(|attempts| compile(&self.translation, attempts)?.is_match(line).ok())
+            .ok_or(OutOfTime)
     }
 }
 

@@ -70,6 +70,7 @@ const ROWS: &[(&str, &str, Answer)] = &[
     (r"(a)?(?(1)b|c)", r"ab", Match),
     (r"(a)?(?(1)b|c)", r"b", Miss),
     (r"(a)(?(1)b|c|d)", r"ab", Invalid),
+    (r"(a)?(?(1))b", r"b", Match),
     (r"(?>a*)a", r"aa", Miss),
     (r"a*+a", r"aa", Miss),
     (r"(?:a|ab){2}+", r"aba", Miss),

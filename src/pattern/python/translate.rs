@@ -93,6 +93,8 @@ impl Translator {
                 ..
             } => format!(r"(?i:\k<g{group}>)"),
             Node::Reference { group, .. } => format!(r"\k<g{group}>"),
+            // Without branches, the engine would demand that the group has matched.
+            Node::Conditional(..) if inside == "|" => String::new(),
             Node::Conditional(group, _) => format!("(?(<g{group}>){inside})"),
         })
     }
