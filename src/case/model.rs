@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{CaseError, Expectation, Fixture, Place, Rule, Scope, Step};
+use super::{CaseError, Expectation, Fixture, Place, Rule, Scope, Step, Stream};
 use crate::disk::Tree;
 
 /// A case with `errors` is broken: it holds what could be read, and must not be run.
@@ -45,6 +45,15 @@ impl FormatId {
     /// Whether tokens are filled into its files, and put back into the output before it is judged.
     pub fn has_tokens(self) -> bool {
         self == Self::Protocol2
+    }
+
+    /// In a transcript, stdout has all that was printed to either stream.
+    pub fn name_of(self, stream: Stream) -> &'static str {
+        match (self, stream) {
+            (Self::Cram { .. }, _) => "output",
+            (_, Stream::Stdout) => "stdout",
+            (_, Stream::Stderr) => "stderr",
+        }
     }
 
     /// Whether a case is one file, and not a folder.

@@ -1,6 +1,6 @@
 //! One thing that a case does.
 
-use super::{Location, ScriptLine};
+use super::{Location, Operation, ScriptLine};
 use crate::text::{Bytes, shell_line, visible};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +48,12 @@ impl Step {
             Action::Shell { code } => Some(code.strip_suffix(b"\n").unwrap_or(code)),
             Action::Script { lines } => lines.first().map(|line| line.text.as_bytes()),
         }
+    }
+
+    /// Whether it holds the checks that a script starts with, and so has no command.
+    pub fn is_only_checks(&self) -> bool {
+        let is_check = |line: &ScriptLine| matches!(line.operation, Operation::Check(_));
+        matches!(&self.action, Action::Script { lines } if lines.iter().all(is_check))
     }
 
     /// As harmless text on one line. A run of the binary shows only its arguments.

@@ -9,7 +9,7 @@ use crate::text::Bytes;
 pub enum Check {
     /// A condition of the line was false, or the script stopped on purpose before it.
     Waived,
-    /// The line's command ended. One that is built in, or could not start, gives 0 or 1.
+    /// The line's command ended. One that is built in gives 0 or 1.
     Ended(Exit),
     Looked {
         /// With its variables filled in.

@@ -10,6 +10,9 @@ pub enum Exit {
 }
 
 impl Exit {
+    /// What a shell gives for a program that it cannot find.
+    pub const NOT_FOUND: Self = Self::Code(127);
+
     #[cfg(unix)]
     pub fn by_signal(number: i32) -> Self {
         match signal_hook::low_level::signal_name(number) {

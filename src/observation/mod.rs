@@ -62,6 +62,24 @@ impl Observation {
         }
     }
 
+    /// For an expectation of one step, that step. A script may look at an earlier one's output.
+    pub fn step_behind(&self, expectation: &Expectation) -> Option<usize> {
+        let Scope::Step(own) = expectation.scope else {
+            return None;
+        };
+        match self.sights(expectation).first().map(|sight| &sight.origin) {
+            Some(Origin::Output { step, .. }) => step.or(Some(own)),
+            _ => Some(own),
+        }
+    }
+
+    /// What a line of a script looked at.
+    pub fn sights(&self, expectation: &Expectation) -> &[Sight] {
+        self.checks
+            .get(&expectation.place)
+            .map_or(&[], Check::sights)
+    }
+
     /// How the last step that started ended, unless it was cut short.
     pub fn last_exit(&self) -> Option<&Exit> {
         self.steps.last()?.exit.as_ref()

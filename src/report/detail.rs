@@ -1,11 +1,13 @@
 //! The evidence for a failure, laid out as a few lines. Every report with room for lines has these.
 
 use super::excerpt::Excerpt;
-use crate::case::Stream;
-use crate::observation::Halt;
+use crate::case::{FormatId, Rule, Stream};
+use crate::observation::{Exit, Halt};
 use crate::run::CaseResult;
-use crate::text::{clip, count, visible};
-use crate::verdict::{Actual, Detail, Explanation, Failure, Hint, Nearest, Search};
+use crate::text::{clip, count, some_of, visible};
+use crate::verdict::{
+    Actual, Detail, Explanation, Failure, Hint, Nearest, Outcome, Search, Summary,
+};
 
 const INDENT: usize = 2;
 const SAMPLE_LINES: usize = 4;
@@ -16,6 +18,9 @@ const DIFF_ROWS: usize = 6;
 const SHARED_DIFF_ROWS: usize = 12;
 /// Of those patterns, the others are only named.
 const QUOTED_PATTERNS: usize = 3;
+/// One mistake early in a transcript often fails every later command.
+const SHOWN_COMMANDS: usize = 5;
+const NAMED_LINES: usize = 10;
 const LONGEST_COMMAND: usize = 160;
 
 /// Every failed expectation with its evidence, and then any notes.
@@ -24,12 +29,33 @@ pub fn details(result: &CaseResult) -> Vec<String> {
     if result.status.has_verdict() && !result.status.held() {
         lines.extend(halt_lines(result));
         lines.extend(failed_step_lines(result));
-        for group in result.evidence().failures_by_diff() {
-            lines.extend(group_lines(result, &group));
+        let mut groups = result.evidence().failures_by_diff();
+        let is_transcript = matches!(result.case.format, FormatId::Cram { .. });
+        let shown = if is_transcript {
+            SHOWN_COMMANDS
+        } else {
+            usize::MAX
+        };
+        let rest = groups.split_off(shown.min(groups.len()));
+        for group in &groups {
+            lines.extend(group_lines(result, group));
         }
+        lines.extend(further_commands(&rest));
     }
     lines.extend(notes(result));
     lines
+}
+
+fn further_commands(groups: &[Vec<Failure<'_>>]) -> Option<String> {
+    let outcomes = groups.iter().flatten().map(|one| &one.explanation.outcome);
+    let lines: Vec<usize> = outcomes
+        .filter_map(|one| one.expectation.at().line)
+        .collect();
+    let (commands, lines) = (
+        count(groups.len(), "more command"),
+        some_of(&lines, NAMED_LINES),
+    );
+    (!groups.is_empty()).then(|| format!("… and {commands} failed (line {lines})"))
 }
 
 /// What is worth saying even of a case that passed.
@@ -49,11 +75,22 @@ pub fn notes(result: &CaseResult) -> Vec<String> {
             ));
         }
     }
+    notes.extend(result.outcomes.iter().find_map(hollow_failure));
     if let Some(folder) = &result.observation.kept {
         let folder = visible(folder.as_os_str().as_encoded_bytes());
         notes.push(format!("kept the working directory: {folder}"));
     }
     notes
+}
+
+/// `! exec` is content with a program that is not there, which is seldom what was meant.
+fn hollow_failure(outcome: &Outcome) -> Option<String> {
+    let is_missing =
+        matches!(&outcome.actual, Actual::Exit { exit, .. } if *exit == Exit::NOT_FOUND);
+    let wants_failure = outcome.expectation.rule == Rule::Succeeds { negated: true };
+    let at = outcome.expectation.at();
+    (is_missing && wants_failure)
+        .then(|| format!("note: {at} fails only because its program could not be run"))
 }
 
 fn halt_lines(result: &CaseResult) -> Vec<String> {
@@ -73,7 +110,8 @@ pub fn failed_step_lines(result: &CaseResult) -> Vec<String> {
     let evidence = result.evidence();
     let mut lines = Vec::new();
     let mut folded: Vec<&Explanation> = evidence.consequences().collect();
-    folded.retain(|one| one.outcome.actual != Actual::NoExit);
+    // The halted step of a transcript or a script is shown with the halt.
+    folded.retain(|one| one.outcome.actual != Actual::NoExit && result.case.format.needs_binary());
     if let Some(failed_step) = &evidence.failed_step {
         let exit = failed_step
             .exit_expectation
@@ -136,7 +174,8 @@ fn command_excerpt(result: &CaseResult, step: usize) -> Excerpt {
 /// A step that was halted says most in what it printed last.
 fn halted_step_excerpt(result: &CaseResult, step: usize) -> Excerpt {
     let mut excerpt = command_excerpt(result, step);
-    excerpt.last_lines(&result.evidence().transcript, step, SAMPLE_LINES);
+    let label = |stream| result.case.format.name_of(stream);
+    excerpt.last_lines(&result.evidence().transcript, step, SAMPLE_LINES, label);
     excerpt
 }
 
@@ -199,13 +238,24 @@ fn diff_heading(search: &Search, nearest: &Nearest) -> String {
     format!("{summary}{step} (- expected, + actual{part})")
 }
 
+/// In a transcript or a script, the command whose output was looked at, or else the latest one.
+fn step_to_name(result: &CaseResult, explanation: &Explanation) -> Option<usize> {
+    let step = result
+        .observation
+        .step_behind(&explanation.outcome.expectation)?;
+    (!result.case.steps.get(step)?.is_only_checks()).then_some(step)
+}
+
 /// One failed expectation: what became of it, its evidence, and these hints.
 pub fn failure_lines<'a>(
     result: &CaseResult,
     explanation: &Explanation,
     hints: impl IntoIterator<Item = &'a Hint>,
 ) -> Vec<String> {
-    let mut excerpt = Excerpt::default();
+    let mut excerpt = match step_to_name(result, explanation) {
+        Some(step) => command_excerpt(result, step),
+        None => Excerpt::default(),
+    };
     match &explanation.detail {
         Detail::Exit { step, stream } => excerpt = step_excerpt(result, *step, *stream),
         Detail::Search(search) => {
@@ -224,7 +274,11 @@ pub fn failure_lines<'a>(
             }
         }
         Detail::Diff(diff) => {
-            excerpt.push("", format!("{} (- expected, + actual)", diff.summary));
+            let summary = match explanation.outcome.expectation.rule {
+                Rule::Prints { .. } if matches!(diff.summary, Summary::Text { .. }) => diff.tally(),
+                _ => diff.summary.to_string(),
+            };
+            excerpt.push("", format!("{summary} (- expected, + actual)"));
             excerpt.diff(diff, ['-', '+'], DIFF_ROWS);
         }
         Detail::None => {}

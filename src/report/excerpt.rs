@@ -65,7 +65,13 @@ impl Excerpt {
     }
 
     /// The last lines of each of a step's streams, in the order in which they arrived.
-    pub fn last_lines(&mut self, transcript: &Transcript, step: usize, most: usize) {
+    pub fn last_lines(
+        &mut self,
+        transcript: &Transcript,
+        step: usize,
+        most: usize,
+        label: impl Fn(Stream) -> &'static str,
+    ) {
         let mut remaining = Streams::from_fn(|stream| {
             line_ranges(&transcript.text(stream)[transcript.part(stream, step)]).count()
         });
@@ -80,7 +86,7 @@ impl Excerpt {
                 self.push("", format!("… {}", count(left_out, "earlier line")));
                 left_out = 0;
             }
-            self.push_lines(&stream.to_string(), transcript.text(stream), once(range));
+            self.push_lines(label(stream), transcript.text(stream), once(range));
         }
     }
 

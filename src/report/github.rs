@@ -45,12 +45,15 @@ pub fn annotations(header: &Header<'_>, result: &CaseResult) -> Vec<Annotation> 
     }
     let case = &result.case;
     let corpus = &header.info.corpus;
-    let folder = (!is_unpacked_bundle(corpus)).then(|| corpus.join(&case.name));
+    let path = (!is_unpacked_bundle(corpus)).then(|| corpus.join(&case.name));
+    let file_of = |at: &Location| match &path {
+        Some(file) if case.format.is_single_file() => in_repository(file),
+        Some(folder) => in_repository(&at.file.under(folder)),
+        None => None,
+    };
     let annotation = |at: &Location, place: Option<&Place>, text: String| Annotation {
         place: place.cloned(),
-        file: folder
-            .as_ref()
-            .and_then(|folder| in_repository(&at.file.under(folder))),
+        file: file_of(at),
         line: at.line.unwrap_or(1),
         text,
     };
@@ -74,7 +77,11 @@ pub fn annotations(header: &Header<'_>, result: &CaseResult) -> Vec<Annotation> 
         }
     }
     if annotations.is_empty() {
-        let steps = format::location(case, Part::Steps);
+        let halted = result
+            .evidence()
+            .halted_step
+            .and_then(|step| case.steps.get(step)?.at.clone());
+        let steps = halted.unwrap_or_else(|| format::location(case, Part::Steps));
         let reason = result.reason().unwrap_or_default();
         annotations.push(annotation(&steps, None, reason));
     }
@@ -103,6 +110,9 @@ pub fn commands(footer: &Footer) -> String {
     if footer.tally.unfinished > 0 {
         let cases = count(footer.tally.unfinished, "case");
         about_the_run.push(error(&format!("{cases} did not finish")));
+    }
+    if footer.tally.is_all_skipped() {
+        about_the_run.push(error("every case was skipped"));
     }
     if !footer.gaps.is_empty() {
         about_the_run.push(error(&footer.gaps.join("\n")));

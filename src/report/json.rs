@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::inert::awaits_bracket;
 use super::{Footer, Header, HeldCases};
-use crate::case::{CaseError, Step};
+use crate::case::{Case, CaseError, FormatId, Step};
 use crate::observation::StepResult;
 use crate::record::v1;
 use crate::run::CaseResult;
@@ -40,6 +40,7 @@ pub fn entry(index: usize, result: &CaseResult) -> String {
         "steps": steps.collect::<Value>(),
         "expectations": explanations.map(expectation_json).collect::<Value>(),
     });
+    add_format(&mut entry, case);
     if let Some(binary) = &result.binary {
         entry["binary"] = json!(v1::Binary::from(binary));
     }
@@ -55,19 +56,39 @@ pub fn error_json(error: &CaseError) -> Value {
     })
 }
 
+/// Only a transcript and a script have it.
+pub fn add_format(entry: &mut Value, case: &Case) {
+    match case.format {
+        FormatId::Protocol2 => {}
+        FormatId::Cram { .. } => entry["format"] = json!("cram"),
+        FormatId::Testscript => entry["format"] = json!("testscript"),
+    }
+}
+
+/// What a step is, whether or not it ran.
+pub fn written_step_json(step: &Step) -> Value {
+    let mut entry = json!({ "arguments": step.arguments() });
+    if let Some(source) = step.source() {
+        entry["command"] = json!(v1::Bytes::from(&Bytes::from(source)));
+        entry["line"] = json!(step.at.as_ref().and_then(|at| at.line));
+        entry["comment"] = json!(step.comment);
+    }
+    entry
+}
+
 fn step_json(step: &Step, result: Option<&StepResult>) -> Value {
+    let mut entry = written_step_json(step);
+    entry["ran"] = json!(result.is_some());
     let Some(result) = result else {
-        return json!({ "arguments": step.arguments(), "ran": false });
+        return entry;
     };
-    json!({
-        "arguments": step.arguments(),
-        "ran": true,
-        "exit": result.exit.as_ref().map(v1::Exit::from),
-        "stdout": v1::Bytes::from(&result.output.stdout),
-        "stderr": v1::Bytes::from(&result.output.stderr),
-        "millis": result.millis,
-        "leaked": result.leaked,
-    })
+
+    entry["exit"] = json!(result.exit.as_ref().map(v1::Exit::from));
+    entry["stdout"] = json!(v1::Bytes::from(&result.output.stdout));
+    entry["stderr"] = json!(v1::Bytes::from(&result.output.stderr));
+    entry["millis"] = json!(result.millis);
+    entry["leaked"] = json!(result.leaked);
+    entry
 }
 
 fn expectation_json(explanation: &Explanation) -> Value {
@@ -129,6 +150,7 @@ pub fn footer(footer: &Footer) -> String {
         "failed": footer.tally.failed,
         "known": footer.tally.known,
         "unfinished": footer.tally.unfinished,
+        "skipped": footer.tally.skipped,
     }));
     let causes = encode(&causes_json(&footer.held));
     let gaps = encode(&footer.gaps);

@@ -28,10 +28,11 @@ enum Extent {
 }
 
 pub fn header(header: &Header<'_>) -> String {
-    format!(
-        "## Conformance of {}\n\n",
-        escape(&header.info.binary.label())
-    )
+    let binary = &header.info.binary;
+    if !binary.is_given() {
+        return "## Conformance\n\n".to_owned();
+    }
+    format!("## Conformance of {}\n\n", escape(&binary.label()))
 }
 
 /// `None` for a case of which there is nothing to say.
@@ -43,7 +44,7 @@ pub fn section(result: &CaseResult) -> Option<Section> {
     Some(Section {
         line: format!("- **{word}** {name}: {reason}\n"),
         details: match result.status {
-            Status::Pass | Status::Xfail => String::new(),
+            Status::Pass | Status::Xfail | Status::Skipped => String::new(),
             // Printing would do this, but the size must be known before.
             _ => inert(&code_block(&details(result), "  ")),
         },

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::printed::Printout;
 use super::{Actual, Diff, DiffRow, Hint, Nearest, Outcome, Transcript, script};
 use crate::case::{Assertion, Case, Expectation, Rule, Scope, Stream};
-use crate::observation::{Check, Observation, Origin, Sight};
+use crate::observation::{Observation, Origin};
 use crate::pattern::{Haystack, Pattern, Progress, TimeLimit, escape_line_ends};
 use crate::text::Bytes;
 
@@ -120,15 +120,9 @@ impl Explainer<'_> {
         }
     }
 
-    /// What a line of a script looked at.
-    pub fn sights(&self, expectation: &Expectation) -> &[Sight] {
-        let check = self.observation.checks.get(&expectation.place);
-        check.map_or(&[], Check::sights)
-    }
-
     /// The text that a pattern is searched in.
     pub fn searched_text(&self, expectation: &Expectation) -> Option<Bytes> {
-        if let Some(sight) = self.sights(expectation).first() {
+        if let Some(sight) = self.observation.sights(expectation).first() {
             return sight.content().cloned();
         }
         match expectation.rule.stream() {
@@ -170,8 +164,11 @@ impl Explainer<'_> {
             step: None,
         };
         search.step = self.step_behind(expectation, &search);
-        if let Some(Origin::Output { stream, step }) =
-            self.sights(expectation).first().map(|one| &one.origin)
+        if let Some(Origin::Output { stream, step }) = self
+            .observation
+            .sights(expectation)
+            .first()
+            .map(|one| &one.origin)
         {
             (search.stream, search.step) = (Some(*stream), *step);
         }
@@ -179,7 +176,7 @@ impl Explainer<'_> {
     }
 
     fn step_behind(&self, expectation: &Expectation, search: &Search) -> Option<usize> {
-        if let Scope::Step(step) = expectation.scope {
+        if let Some(step) = self.observation.step_behind(expectation) {
             return Some(step);
         }
         if let Some(stream) = search.stream {
@@ -207,7 +204,7 @@ impl Explainer<'_> {
                 Diff::new(content, actual, DIFF_TIME_LIMIT).map(Detail::Diff)
             }
             Rule::Asserts(Assertion::Equals { .. }) => {
-                let [actual, expected] = self.sights(expectation) else {
+                let [actual, expected] = self.observation.sights(expectation) else {
                     return None;
                 };
                 Diff::new(expected.content()?, actual.content()?, DIFF_TIME_LIMIT).map(Detail::Diff)

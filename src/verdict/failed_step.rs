@@ -64,7 +64,7 @@ impl FailedStep {
             exit,
             never_ran,
             exit_expectation: wrong_exit.map(|outcome| outcome.expectation.place.clone()),
-            complaint: complaint(transcript, step),
+            complaint: complaint(transcript, Stream::Stderr, step),
         })
     }
 }
@@ -87,7 +87,7 @@ pub(super) fn follows_from(step: usize, outcome: &Outcome, transcript: &Transcri
 
 /// A case that speaks of a crash expects it.
 fn printed_crash(case: &Case, transcript: &Transcript, step: usize) -> bool {
-    let printed = end_of_stderr(transcript, step);
+    let printed = end_of(transcript, Stream::Stderr, step);
     let wanted = case.rules().filter(|rule| !rule.is_negated());
     let patterns: Vec<&str> = wanted.filter_map(Rule::pattern).collect();
     let is_expected = |sign: &str| patterns.iter().any(|pattern| pattern.contains(sign));
@@ -96,21 +96,25 @@ fn printed_crash(case: &Case, transcript: &Transcript, step: usize) -> bool {
         .any(|sign| printed.contains_str(sign) && !is_expected(sign))
 }
 
-fn end_of_stderr(transcript: &Transcript, step: usize) -> &[u8] {
-    let part = transcript.part(Stream::Stderr, step);
+fn end_of(transcript: &Transcript, stream: Stream, step: usize) -> &[u8] {
+    let part = transcript.part(stream, step);
     let start = part.start.max(part.end.saturating_sub(SEARCHED_BYTES));
-    &transcript.text(Stream::Stderr)[start..part.end]
+    &transcript.text(stream)[start..part.end]
 }
 
-/// The line in which a step says what went wrong, if it printed any to stderr.
-pub(super) fn telling_line(transcript: &Transcript, step: usize) -> Option<Vec<u8>> {
-    let printed = without_colours(end_of_stderr(transcript, step));
+/// The line in which a step says what went wrong, if it printed any to this stream.
+pub(super) fn telling_line(
+    transcript: &Transcript,
+    stream: Stream,
+    step: usize,
+) -> Option<Vec<u8>> {
+    let printed = without_colours(end_of(transcript, stream, step));
     Some(most_telling_line(&printed)?.trim().to_vec())
 }
 
 /// That line, ready to print.
-pub(super) fn complaint(transcript: &Transcript, step: usize) -> Option<String> {
-    let line = telling_line(transcript, step)?;
+pub(super) fn complaint(transcript: &Transcript, stream: Stream, step: usize) -> Option<String> {
+    let line = telling_line(transcript, stream, step)?;
     Some(clip(&visible(line), LONGEST_COMPLAINT))
 }
 

@@ -1,7 +1,8 @@
 //! What is wrong with a case, in one line.
 
 use super::failed_step::complaint;
-use super::{Detail, Evidence, Explanation, Search};
+use super::{Actual, Detail, Evidence, Explanation, Search};
+use crate::case::Stream;
 use crate::text::{Fidelity, count, line_around, line_excerpt, line_number};
 
 /// About how many bytes of a line are quoted.
@@ -33,7 +34,15 @@ impl Evidence {
     fn difference(&self, explanation: &Explanation) -> Option<String> {
         match &explanation.detail {
             Detail::None => None,
-            Detail::Exit { step, .. } => complaint(&self.transcript, *step),
+            Detail::Exit { step, .. } => complaint(&self.transcript, Stream::Stderr, *step),
+            // The last row of a transcript's diff would only say the same again.
+            Detail::Diff(_) if let Actual::Exit { step, exit } = &explanation.outcome.actual => {
+                let said = complaint(&self.transcript, Stream::Stdout, step.checked_sub(1)?);
+                said.filter(|_| exit.code() != 0 && explanation.differing_lines() > 1)
+            }
+            Detail::Search(_) if matches!(explanation.outcome.actual, Actual::Miscount { .. }) => {
+                None
+            }
             Detail::Diff(diff) => Some(diff.quote_row(diff.first_changed_row())),
             Detail::Search(search) => search_difference(search),
         }

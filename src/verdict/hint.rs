@@ -9,6 +9,7 @@ use super::explain::Explainer;
 use super::{Actual, Detail, Outcome, Search, StepsNeverRan, Transcript};
 use crate::case::{Rule, Scope, Stream};
 use crate::disk::TreePath;
+use crate::observation::Exit;
 
 use crate::pattern::{Haystack, LinePattern, Pattern};
 use crate::text::{nearest, visible, without_colours};
@@ -24,6 +25,7 @@ pub enum Hint {
     WithLfLineEnds,
     StepsNeverRan(StepsNeverRan),
     NearName(TreePath),
+    Interrupted,
     /// An expected line of a transcript, counted from 1, can match only itself.
     InvalidLine {
         line: usize,
@@ -61,6 +63,10 @@ impl Explainer<'_> {
                     Some(Hint::InvalidLine { line, error })
                 });
             hints.extend(invalid.take(1));
+        }
+        if matches!((rule, &outcome.actual), (Rule::Succeeds { .. }, Actual::Exit { exit: Exit::Signal(name), .. }) if name == "SIGINT")
+        {
+            hints.push(Hint::Interrupted);
         }
         // A later step cannot take back what was printed.
         if !rule.is_negated() {
@@ -163,6 +169,9 @@ impl fmt::Display for Hint {
                 "expected line {line} is not valid, so it matches only itself: {}",
                 visible(error)
             ),
+            Self::Interrupted => {
+                "what is still in the background at the end is interrupted; add `wait`, or `!`"
+            }
             Self::NearName(path) => &format!("{path} exists"),
         };
         f.write_str(hint)

@@ -59,17 +59,21 @@ pub fn of_node(path: &TreePath, node: &Node) -> Item {
     if is_binary(content) {
         remarks.push(format!("binary, {}", size(content.len() as u64)));
     } else {
-        let lines = line_ranges(content).take(MOST_LINES);
-        let excerpts = lines.map(|line| line_excerpt(content, line, 0, LONGEST_LINE));
-        item.lines = excerpts.map(|one| one.show(Fidelity::Exact, &[])).collect();
+        item.lines = shown_lines(content);
         remarks.extend(remarks_on_text(content));
     }
     item.remark = remarks.join("; ");
     item
 }
 
+pub fn shown_lines(text: &[u8]) -> Vec<String> {
+    let lines = line_ranges(text).take(MOST_LINES);
+    let excerpts = lines.map(|line| line_excerpt(text, line, 0, LONGEST_LINE));
+    excerpts.map(|one| one.show(Fidelity::Exact, &[])).collect()
+}
+
 /// What the lines that are shown cannot say.
-fn remarks_on_text(content: &[u8]) -> Vec<String> {
+pub fn remarks_on_text(content: &[u8]) -> Vec<String> {
     if content.is_empty() {
         return vec!["empty".to_owned()];
     }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::case::{Case, Expectation, Fixture};
 use crate::record::v1;
 use crate::report::RuleWords;
-use crate::report::json::{encode, error_json};
+use crate::report::json::{add_format, encode, error_json, written_step_json};
 
 const VERSION: u32 = 1;
 pub const FOOTER: &str = "\n]}\n";
@@ -17,9 +17,8 @@ pub fn header() -> String {
 pub fn entry(index: usize, case: &Case) -> String {
     let variables = case.env.iter();
     let env = variables.map(|variable| (variable.name.as_str(), variable.value.as_str()));
-    let steps = case.steps.iter();
-    let steps = steps.map(|step| json!({ "arguments": step.arguments() }));
-    let entry = json!({
+    let steps = case.steps.iter().map(written_step_json);
+    let mut entry = json!({
         "name": case.name,
         "description": case.description,
         "tags": case.tags,
@@ -31,6 +30,7 @@ pub fn entry(index: usize, case: &Case) -> String {
         "steps": steps.collect::<Value>(),
         "expectations": case.expectations.iter().map(expectation_json).collect::<Value>(),
     });
+    add_format(&mut entry, case);
     let separator = if index == 0 { "" } else { "," };
     format!("{separator}\n{}", encode(&entry))
 }

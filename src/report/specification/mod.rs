@@ -5,6 +5,7 @@ mod files;
 mod json;
 mod markdown;
 mod outline;
+mod scripted;
 mod text;
 
 use crate::case::Case;

@@ -2,7 +2,7 @@
 //!
 //! Every string here is harmless and has no line break.
 
-use super::{expected, files};
+use super::{expected, files, scripted};
 use crate::case::{Case, Fixture, Token};
 use crate::text::{duration, shell_word, visible};
 
@@ -60,8 +60,12 @@ pub fn sections(case: &Case, shows_patterns: bool) -> Vec<Section> {
     let mut sections = vec![errors(case), input_files(case)];
     sections.extend(case.fixture.as_ref().map(fixture));
     sections.push(environment(case));
-    sections.push(commands(case));
-    sections.extend(expected::sections(case, shows_patterns));
+    if case.format.needs_binary() {
+        sections.push(commands(case));
+        sections.extend(expected::sections(case, shows_patterns));
+    } else {
+        sections.push(scripted::section(case));
+    }
     sections.retain(|section| !section.items.is_empty());
     sections
 }
@@ -81,7 +85,7 @@ fn errors(case: &Case) -> Section {
 
 fn input_files(case: &Case) -> Section {
     let mut items = files::of_tree(&case.initial_tree);
-    if items.is_empty() && !case.is_broken() {
+    if items.is_empty() && !case.is_broken() && case.format.needs_binary() {
         items.push(Item::words("none"));
     }
     let is_repository = case.fixture.as_ref().is_some_and(|one| one.init_worktree);

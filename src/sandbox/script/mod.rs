@@ -63,6 +63,7 @@ struct Turn<'t, 'a> {
 enum Trouble {
     /// It fails, as a program would that prints this to stderr.
     Fails(String),
+    NotStarted(String),
     Halts(Halt),
 }
 
@@ -151,9 +152,9 @@ impl<'a> ScriptRun<'a> {
         let check = match self.perform(line, turn) {
             Ok(check) => check,
             Err(Trouble::Halts(halt)) => return Err(halt),
-            Err(Trouble::Fails(message)) => {
-                self.print(Stream::Stderr, format!("{message}\n").as_bytes(), turn);
-                Some(self.ends_with(Exit::Code(1)))
+            Err(Trouble::Fails(message)) => Some(self.fails_with(Exit::Code(1), &message, turn)),
+            Err(Trouble::NotStarted(message)) => {
+                Some(self.fails_with(Exit::NOT_FOUND, &message, turn))
             }
         };
         if let Some(check) = check {
@@ -199,6 +200,11 @@ impl<'a> ScriptRun<'a> {
     fn ends_with(&mut self, exit: Exit) -> Check {
         self.current().result.exit = Some(exit.clone());
         Check::Ended(exit)
+    }
+
+    fn fails_with(&mut self, exit: Exit, message: &str, turn: &mut Turn<'_, '_>) -> Check {
+        self.print(Stream::Stderr, format!("{message}\n").as_bytes(), turn);
+        self.ends_with(exit)
     }
 
     /// Keeps what a line found, and has it judged, since the script goes on only if it is right.

@@ -65,7 +65,8 @@ impl ScriptRun<'_> {
         } else {
             self.find_program(&name)
         };
-        let program = program.ok_or_else(|| Trouble::about(&name, "not found on PATH"))?;
+        let program =
+            program.ok_or_else(|| Trouble::NotStarted(format!("{name}: not found on PATH")))?;
         let arguments: Vec<String> = arguments.iter().map(|word| self.expand(word)).collect();
         let mut env = self.env.clone();
         env.set("PWD", &self.folder);
@@ -77,7 +78,7 @@ impl ScriptRun<'_> {
             input: Input::Pipe(std::mem::take(&mut self.stdin)),
         });
         started.map_err(|halt| match halt {
-            Halt::NotStarted { error } => Trouble::Fails(error),
+            Halt::NotStarted { error } => Trouble::NotStarted(error),
             halt => Trouble::Halts(halt),
         })
     }

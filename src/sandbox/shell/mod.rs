@@ -38,6 +38,8 @@ pub struct ShellRun<'a> {
     gate: Option<Gate>,
     /// How many marks the shell has printed.
     marks_seen: usize,
+    /// Without a gate, it may have ended while some of its marks are still to be read.
+    exit: Option<Exit>,
     steps: Vec<Started>,
 }
 
@@ -65,6 +67,7 @@ impl<'a> ShellRun<'a> {
             marks: Marks::new(),
             gate: pauses.then(|| Gate::make(&folder)).flatten(),
             marks_seen: 0,
+            exit: None,
             steps: Vec::new(),
         };
         fs::write(&run.script, run.code())?;
@@ -131,15 +134,15 @@ impl<'a> ShellRun<'a> {
         tell: Listener<'_>,
     ) -> Result<Exit, Halt> {
         let is_last = self.steps.len() + 1 == self.case.steps.len();
-        let mut shell_exit = None;
+
         loop {
             let output = stage.supervisor.output(PROCESS, Stream::Stdout);
             let length = output.len();
             self.read_marks(step, output, tell)?;
-            match (&step.exit, shell_exit) {
+            match (&step.exit, self.exit.clone()) {
                 (Some(exit), _) if !is_last => return Ok(exit.clone()),
                 (_, Some(exit)) => return self.after_exit(step, exit, output, is_last),
-                (_, None) => shell_exit = stage.supervisor.advance(PROCESS, &mut |_| {})?,
+                (_, None) => self.exit = stage.supervisor.advance(PROCESS, &mut |_| {})?,
             }
             // A step that has redirected the shell's output has hidden its mark.
             let is_quiet = stage.supervisor.output(PROCESS, Stream::Stdout).len() == length;

@@ -50,6 +50,7 @@ pub fn diagnose(case: &Case, observation: &Observation, evidence: &Evidence) -> 
     };
     let found = match &observation.halt {
         Some(halt) => diagnosis.of_halt(halt),
+        None if !case.format.needs_binary() => diagnosis.of_scripted_failures(observation),
         None => diagnosis.of_failures(observation),
     };
     // A later step may only show what an earlier one did wrong.
@@ -66,7 +67,7 @@ pub fn diagnose(case: &Case, observation: &Observation, evidence: &Evidence) -> 
             symptoms.add(symptom, Breadth::Broad, one.place);
         }
     }
-    if observation.halt.is_none() {
+    if observation.halt.is_none() && case.format.needs_binary() {
         for one in diagnosis
             .of_last_error(observation)
             .iter()
@@ -86,6 +87,7 @@ impl<'a> Diagnosis<'a> {
     pub fn found(&self, mut symptom: Symptom, step: Option<usize>) -> Found<'a> {
         let step_run = step.and_then(|step| self.case.steps.get(step));
         symptom.command = step_run.map(|step| command(step).to_owned());
+        symptom.is_of_binary = self.case.format.needs_binary();
         Found {
             symptom,
             breadth: Breadth::Narrow,
@@ -96,6 +98,9 @@ impl<'a> Diagnosis<'a> {
 
     fn of_halt(&self, halt: &Halt) -> Vec<Found<'a>> {
         let reason = match self.case.errors.first() {
+            Some(error) if self.case.format.is_single_file() => {
+                format!("a line {}", error.kind.cause())
+            }
             Some(error) => format!("{} {}", error.at.file, error.kind.cause()),
             None => halt.to_string(),
         };
@@ -112,6 +117,21 @@ impl<'a> Diagnosis<'a> {
         };
         let readings = self.values.readings(line).map(with_reading);
         readings.map(|symptom| self.found(symptom, step)).into()
+    }
+
+    fn of_scripted_failures(&self, observation: &Observation) -> Vec<Found<'a>> {
+        let mut found = Vec::new();
+        let failures = self
+            .evidence
+            .explanations
+            .iter()
+            .filter(|one| !one.outcome.holds);
+        for failure in failures.take(MOST_FAILURES) {
+            let place = Some(&failure.outcome.expectation.place);
+            let own = self.of_scripted_failure(failure, observation).into_iter();
+            found.extend(own.map(|one| Found { place, ..one }));
+        }
+        found
     }
 
     fn of_failures(&self, observation: &Observation) -> Vec<Found<'a>> {
@@ -163,7 +183,7 @@ impl<'a> Diagnosis<'a> {
         }
     }
 
-    fn of_success(&self, step: usize) -> Vec<Found<'a>> {
+    pub fn of_success(&self, step: usize) -> Vec<Found<'a>> {
         let mut found = Vec::new();
         let wanted = self.first_missing_error().unwrap_or_default();
         for expected in self.values.readings(self.without_command(&wanted, step)) {
@@ -196,7 +216,7 @@ impl<'a> Diagnosis<'a> {
     }
 
     /// With the step's command and without it, since a program usually reports errors in one place.
-    fn in_any_command(&self, kind: Kind, step: usize) -> Vec<Found<'a>> {
+    pub fn in_any_command(&self, kind: Kind, step: usize) -> Vec<Found<'a>> {
         let with_command = self.found(Symptom::new(kind), Some(step));
         let mut without = with_command.clone();
         without.symptom.command = None;
@@ -248,7 +268,11 @@ impl<'a> Diagnosis<'a> {
     }
 
     fn of_error(&self, kind: &Kind, step: usize) -> Vec<Found<'a>> {
-        let line = telling_line(&self.evidence.transcript, step).unwrap_or_default();
+        self.of_error_on(Stream::Stderr, kind, step)
+    }
+
+    pub fn of_error_on(&self, stream: Stream, kind: &Kind, step: usize) -> Vec<Found<'a>> {
+        let line = telling_line(&self.evidence.transcript, stream, step).unwrap_or_default();
         let error = self.without_command(&line, step);
         let mut found = self.with_each_reading(kind, error, Some(step));
         if let Some(actual) = self.values.by_last_clause(error) {
@@ -275,19 +299,27 @@ impl<'a> Diagnosis<'a> {
     }
 
     fn of_failure(&self, failure: &Explanation) -> Vec<Found<'a>> {
-        let outcome = &failure.outcome;
-        let rule = &outcome.expectation.rule;
+        let rule = &failure.outcome.expectation.rule;
         let subjects = match (rule.path(), rule.stream()) {
             (Some(path), _) => self.values.path_readings(path).into(),
             (None, Some(stream)) => vec![Phrase::fixed(stream.to_string())],
             (None, None) => vec![Phrase::fixed("the exit code")],
         };
-        let mut found = match (&failure.detail, &outcome.actual) {
+        self.about(failure, &subjects)
+    }
+
+    /// `subjects` are readings of the name of the stream or the file.
+    pub fn about(&self, failure: &Explanation, subjects: &[Phrase]) -> Vec<Found<'a>> {
+        let rule = &failure.outcome.expectation.rule;
+        let mut found = match (&failure.detail, &failure.outcome.actual) {
             (_, Actual::Unjudged { error }) => {
                 return self.with_each_reading(&Kind::Halted, error.as_bytes(), None);
             }
-            (_, Actual::Missing) => vec![self.found(Symptom::new(Kind::MissingFile), None)],
-            (_, Actual::Found { .. }) if rule.is_absence() => {
+            (_, Actual::Miscount { .. }) => Vec::new(),
+            (_, Actual::Missing | Actual::NoText { node: None, .. }) => {
+                vec![self.found(Symptom::new(Kind::MissingFile), None)]
+            }
+            (_, Actual::Found { .. }) if rule.is_absence() || rule.is_negated() => {
                 vec![self.found(Symptom::new(Kind::ExtraFile), None)]
             }
             (Detail::Search(_) | Detail::Diff(_), _) => line_symptoms(self, failure),
@@ -298,7 +330,7 @@ impl<'a> Diagnosis<'a> {
         }
         let mut with_subjects = Vec::new();
         for one in &found {
-            for subject in &subjects {
+            for subject in subjects {
                 let mut symptom = one.symptom.clone();
                 symptom.subject = subject.clone();
                 with_subjects.push(Found { symptom, ..*one });

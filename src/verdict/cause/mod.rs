@@ -7,6 +7,7 @@
 mod diagnose;
 mod lines;
 mod phrase;
+mod scripted;
 mod symptom;
 #[cfg(test)]
 mod tests;

@@ -12,6 +12,8 @@ pub struct Symptom {
     pub kind: Kind,
     /// `None` if the step is not known, or does not matter. Empty for a step with no command.
     pub command: Option<String>,
+    /// False if the step may be any program.
+    pub is_of_binary: bool,
     /// The name of the stream, or the path of the file.
     pub subject: Phrase,
     pub expected: Phrase,
@@ -56,6 +58,7 @@ impl Symptom {
         Self {
             kind,
             command: None,
+            is_of_binary: true,
             subject: Phrase::default(),
             expected: Phrase::default(),
             actual: Phrase::default(),
@@ -122,7 +125,8 @@ impl fmt::Display for Symptom {
             ..
         } = self;
         let who = match self.command.as_deref() {
-            None | Some("") => "the binary",
+            None | Some("") if self.is_of_binary => "the binary",
+            None | Some("") => "a command",
             Some(command) => command,
         };
         match &self.kind {

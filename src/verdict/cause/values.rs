@@ -9,6 +9,7 @@ use std::collections::HashSet;
 use bstr::ByteSlice;
 
 use super::phrase::{Phrase, tokens};
+use super::scripted::program_in;
 use crate::case::{Case, Step};
 use crate::disk::{Tree, TreePath};
 
@@ -33,10 +34,21 @@ impl OwnValues {
         let mut values = Self::default();
         let arguments = case.steps.iter().flat_map(|step| {
             let after_command = usize::from(!command(step).is_empty());
-            &step.arguments()[after_command..]
+            step.arguments().iter().skip(after_command)
         });
         for text in arguments.chain(case.env.iter().map(|variable| &variable.value)) {
             values.given.extend(words(text));
+        }
+        for (step, source) in case
+            .steps
+            .iter()
+            .filter_map(|step| Some((step, step.source()?)))
+        {
+            let start = source[..source.len().min(MOST_BYTES_PER_FILE)].to_str_lossy();
+            let program = command(step);
+            values
+                .given
+                .extend(words(&start).filter(|word| word != program));
         }
         values.add_files(&case.initial_tree);
         if let Some(fixture) = &case.fixture {
@@ -141,7 +153,11 @@ fn path_phrase(names: &[Cow<'_, str>], is_value: impl Fn(usize, &str) -> bool) -
 /// A step's first argument, if that can be a subcommand or an option. Otherwise it is empty.
 pub fn command(step: &Step) -> &str {
     let is_in_name = |one: char| one.is_ascii_alphanumeric() || one == '-' || one == '_';
-    let first = step.arguments().first().map_or("", String::as_str);
+    let first = match step.source() {
+        _ if step.is_only_checks() => "",
+        Some(source) => program_in(source),
+        None => step.arguments().first().map_or("", String::as_str),
+    };
     let is_name = first.len() <= 32 && first.chars().all(is_in_name);
     let is_number = !first.contains(char::is_alphabetic);
     if is_name && !is_number { first } else { "" }
