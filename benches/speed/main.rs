@@ -23,7 +23,7 @@ struct Part {
     measure: fn(&Path) -> Result,
 }
 
-const PARTS: [Part; 5] = [
+const PARTS: [Part; 6] = [
     Part {
         name: "overhead",
         measure: runner::overhead,
@@ -35,6 +35,10 @@ const PARTS: [Part; 5] = [
     Part {
         name: "scale",
         measure: runner::scale,
+    },
+    Part {
+        name: "transcripts",
+        measure: runner::transcripts,
     },
     Part {
         name: "explorer",

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use crate::{CASEBOOK, Result, TRYCMD_FLAG, corpus, process_status};
 
 const JOBS: usize = 2;
+const SUITE_VARIABLE: &str = "BENCH_TRANSCRIPTS";
 
 /// One way to do the work that is being timed.
 struct Contender<'a> {
@@ -76,6 +77,27 @@ pub fn scale(scratch: &Path) -> Result {
     };
     println!("  peak memory, 5,000 cases: {peak}");
     Ok(())
+}
+
+/// On a real suite, which every runner must pass.
+pub fn transcripts(scratch: &Path) -> Result {
+    let (Some(suite), Ok(cram)) = (std::env::var_os(SUITE_VARIABLE), which::which("cram")) else {
+        println!("  left out; install cram, and set {SUITE_VARIABLE} to a folder of .t files");
+        return Ok(());
+    };
+    let with_casebook = |jobs: usize| {
+        let mut command = Command::new(CASEBOOK);
+        command
+            .args(["run", "--jobs", &jobs.to_string(), "--cases"])
+            .arg(&suite);
+        run_quietly(command.env("XDG_STATE_HOME", scratch))
+    };
+    let contenders = vec![
+        Contender::new("cram", || run_quietly(Command::new(&cram).arg(&suite))),
+        Contender::new("casebook", || with_casebook(JOBS)),
+        Contender::new("casebook, one job", || with_casebook(1)),
+    ];
+    compare(21, contenders)
 }
 
 /// Prints each contender's median time, and its ratio to that of the first.
