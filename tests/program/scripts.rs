@@ -77,7 +77,7 @@ fn every_kind_of_line_can_fail_says_how_and_survives_a_record() {
 #[test]
 fn nothing_runs_after_a_failed_check_and_the_failure_can_be_known() {
     let project = project_with(&[("a.txtar", "exists nope\nexec touch $OUT\n")]);
-    project.write("known", "a.txtar # later\n");
+    project.write("known", "a.txtar: later\n");
     let settings = format!(
         "cases = 't'\n[env]\nset = {{ OUT = {:?} }}\n",
         project.path("out")

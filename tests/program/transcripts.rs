@@ -55,7 +55,7 @@ fn looking_at_the_files_between_steps_changes_no_verdict() {
         ),
         (
             "tidy.t",
-            "  $ rm -rf \"$CRAMTMP\"/../transcript/.gate\n  $ true\n  $ true\n",
+            "  $ rm -rf \"$CRAMTMP\"/../transcript/.[eo]*\n  $ true\n  $ true\n",
         ),
     ]);
     let wanted = [
@@ -105,7 +105,7 @@ fn limits_end_the_shell_and_all_that_it_started() {
 fn a_pattern_that_backtracks_without_end_fails_even_as_a_known_failure() {
     let transcript = format!("  $ echo {}\n  (a*)*(?=b)\\1 (re)\n", "a".repeat(60));
     let project = project_with(&[("a.t", &transcript)]);
-    project.write("known", "a.t # slow\n");
+    project.write("known", "a.t: slow\n");
     project
         .run("run --known-failures known")
         .exits(1)

@@ -86,16 +86,20 @@ impl<'a> ShellRun<'a> {
                 .gate
                 .as_ref()
                 .filter(|_| number < self.case.steps.len());
-            code.extend(self.marks.line(number, gate.map(Gate::path)).bytes());
+            code.extend(
+                self.marks
+                    .line(number, gate.map(|gate| gate.path(number)))
+                    .bytes(),
+            );
         }
         code
     }
 
     pub fn run_step(&mut self, stage: &mut Stage<'_>, tell: Listener<'_>) -> Result<Ending, Halt> {
         let started = Instant::now();
-        match &self.gate {
+        match &mut self.gate {
             _ if self.steps.is_empty() => self.start(stage)?,
-            Some(gate) => gate.let_through(),
+            Some(gate) => gate.open(self.steps.len()),
             None => {}
         }
         let start = self.steps.last().map_or(0, |previous| previous.output.end);
@@ -144,10 +148,10 @@ impl<'a> ShellRun<'a> {
                 (_, Some(exit)) => return self.after_exit(step, exit, output, is_last),
                 (_, None) => self.exit = stage.supervisor.advance(PROCESS, &mut |_| {})?,
             }
-            // A step that has redirected the shell's output has hidden its mark.
+
             let is_quiet = stage.supervisor.output(PROCESS, Stream::Stdout).len() == length;
-            if is_quiet && let Some(gate) = &self.gate {
-                gate.let_any_through();
+            if is_quiet && let Some(gate) = &mut self.gate {
+                gate.release_straggler();
             }
         }
     }
