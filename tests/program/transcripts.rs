@@ -103,7 +103,7 @@ fn limits_end_the_shell_and_all_that_it_started() {
 
 #[test]
 fn a_pattern_that_backtracks_without_end_fails_even_as_a_known_failure() {
-    let transcript = format!("  $ echo {}\n  (a*)*(?=b)\\1 (re)\n", "a".repeat(60));
+    let transcript = format!("  $ echo {}\n  (a+)+\\1b (re)\n", "a".repeat(60));
     let project = project_with(&[("a.t", &transcript)]);
     project.write("known", "a.t: slow\n");
     project
