@@ -12,7 +12,7 @@ use super::Refusal;
 use super::template::{Cause, Hole, LONGEST_PATTERN, Subject, Template};
 use crate::case::Location;
 use crate::disk::TreePath;
-use crate::text::{Bytes, clip, size, some_of};
+use crate::text::{Bytes, clip, size, some_of, visible};
 
 const MOST_NAMED: usize = 20;
 const LONGEST_EXAMPLE: usize = 60;
@@ -69,6 +69,13 @@ pub enum Caveat {
          `casebook check --run` tells whether such a binary passes the case"
     )]
     NowEmpty(Subject),
+    #[error("{path} is also named by line {line}, which may now get another input")]
+    AlsoInput { path: TreePath, line: usize },
+    #[error(
+        "{path} no longer has the variable {}, whose value was not found in the result",
+        visible(name)
+    )]
+    LostVariable { path: TreePath, name: String },
     #[error("{omission}: {}", listed(paths))]
     Paths {
         omission: Omission,

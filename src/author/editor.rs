@@ -3,8 +3,9 @@
 use super::{FileEdit, Refusal};
 use crate::case::{Case, Expectation};
 use crate::disk::{Node, Tree};
-use crate::format::{self, CaseEdit, Replacement};
+use crate::format::{self, CaseEdit, LARGEST_CONTROL_FILE, Replacement};
 use crate::pattern::Syntax;
+use crate::text::Bytes;
 
 pub struct CaseEditor<'a> {
     case: &'a Case,
@@ -20,7 +21,13 @@ impl<'a> CaseEditor<'a> {
 
     pub fn apply(&mut self, edit: CaseEdit<'_>) -> Result<(), Refusal> {
         let edited = format::get(self.case.format).edit(&mut self.files, edit);
-        edited.map_err(|_| Refusal::Inexpressible)
+        edited.map_err(|_| Refusal::Inexpressible)?;
+        let mut contents = self.files.iter().filter_map(|(_, node)| node.content());
+        let is_too_large = |content: &Bytes| content.len() as u64 > LARGEST_CONTROL_FILE;
+        if self.case.format.is_single_file() && contents.any(is_too_large) {
+            return Err(Refusal::TooLarge);
+        }
+        Ok(())
     }
 
     /// Whether the format could write this addition at all. Nothing is changed.
@@ -36,21 +43,26 @@ impl<'a> CaseEditor<'a> {
 
     /// What has to be written to disk.
     pub fn file_edits(&self) -> Vec<FileEdit> {
-        let content = |node: Option<&Node>| node.and_then(Node::content).cloned();
-        let mut edits = Vec::new();
-        for change in self.case.files.changes_to(&self.files) {
-            let edit = FileEdit {
-                format: self.case.format,
-                before: content(self.case.files.get(&change.path)),
-                after: content(change.node.as_ref()),
-                file: change.path,
-            };
-            if edit.before != edit.after {
-                edits.push(edit);
-            }
-        }
-        edits
+        file_edits(self.case, &self.files)
     }
+}
+
+/// What has to be written to disk for the case to have these files.
+pub fn file_edits(case: &Case, files: &Tree) -> Vec<FileEdit> {
+    let content = |node: Option<&Node>| node.and_then(Node::content).cloned();
+    let mut edits = Vec::new();
+    for change in case.files.changes_to(files) {
+        let edit = FileEdit {
+            format: case.format,
+            before: content(case.files.get(&change.path)),
+            after: content(change.node.as_ref()),
+            file: change.path,
+        };
+        if edit.before != edit.after {
+            edits.push(edit);
+        }
+    }
+    edits
 }
 
 /// Plans to put a pattern that the user typed in the place of an expectation's own.

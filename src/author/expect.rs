@@ -57,9 +57,13 @@ impl<'a> ExpectationWriter<'a> {
     }
 
     pub fn finish(mut self) -> Result<Written<'a>, Refusal> {
-        self.editor
-            .apply(CaseEdit::AddFilePatterns(&self.file_patterns))?;
-        self.editor.apply(CaseEdit::AddAbsent(&self.absent))?;
+        if !self.file_patterns.is_empty() {
+            self.editor
+                .apply(CaseEdit::AddFilePatterns(&self.file_patterns))?;
+        }
+        if !self.absent.is_empty() {
+            self.editor.apply(CaseEdit::AddAbsent(&self.absent))?;
+        }
         let mut caveats: Vec<Caveat> = self.wildcards.into_caveats().collect();
         caveats.extend(self.caveats);
         for (omission, paths) in self.omissions {
@@ -247,7 +251,7 @@ impl<'a> ExpectationWriter<'a> {
 
     /// Points out steady text that may still be different elsewhere. It stays checked all the
     /// same, because a wildcard would let a wrong program pass.
-    fn note_own_values(&mut self, template: &Template, parts: &[Range<usize>]) {
+    pub fn note_own_values(&mut self, template: &Template, parts: &[Range<usize>]) {
         let subject = &template.subject;
         let literal_spans = |value: &str| -> Vec<Range<usize>> {
             let mut spans = Vec::new();

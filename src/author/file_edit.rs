@@ -78,6 +78,10 @@ impl FileEdit {
     fn write(&self, case: &Path) -> io::Result<()> {
         let path = self.file.under(case);
         if let Some(after) = &self.after {
+            // No runner takes a draft for a case of one file, since it has another extension.
+            if self.format.is_single_file() {
+                return write_from(case, &path, after);
+            }
             return replace_file(case, &path, after);
         }
         fs::remove_file(path)?;
@@ -94,14 +98,15 @@ impl FileEdit {
 /// The draft does not lie beside the file. If Casebook were killed, any runner would take a draft
 /// that was left there for an expectation or an initial file.
 fn replace_file(case: &Path, file: &Path, content: &[u8]) -> io::Result<()> {
-    let write_from = |folder: &Path| {
-        let mut draft = AtomicFile::drafted_in(folder, file)?;
-        draft.write_all(content)?;
-        draft.commit()
-    };
     let corpus = case.parent().unwrap_or(case);
     // The corpus may be read-only, or on another disk than a case that is linked into it.
-    write_from(corpus).or_else(|_| write_from(case))
+    write_from(corpus, file, content).or_else(|_| write_from(case, file, content))
+}
+
+fn write_from(folder: &Path, file: &Path, content: &[u8]) -> io::Result<()> {
+    let mut draft = AtomicFile::drafted_in(folder, file)?;
+    draft.write_all(content)?;
+    draft.commit()
 }
 
 /// The edits of one case.

@@ -1,13 +1,11 @@
 //! The one way from a result to edits of its case, for the command line and the explorer alike.
 
-use std::sync::Arc;
-
-use super::bless::{Refused, bless};
+use super::bless::{Refused, bless, mend_script};
 use super::caveat::Caveat;
 use super::expect::ExpectationWriter;
 use super::samples::Samples;
 use super::{FileEdit, Refusal};
-use crate::case::{Place, Stream};
+use crate::case::{FormatId, Place, Stream};
 use crate::disk::TreePath;
 use crate::observation::{Exit, Halt};
 use crate::run::{CaseResult, Plan, Status};
@@ -29,6 +27,12 @@ pub enum Request {
     ExpectPath(TreePath),
 }
 
+impl Request {
+    fn is_to_bless(&self) -> bool {
+        matches!(self, Self::BlessAll | Self::Bless(_) | Self::BlessCause(_))
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Proposal {
     pub edits: Vec<FileEdit>,
@@ -46,13 +50,14 @@ pub fn propose(
     cancel: &CancelToken,
 ) -> Result<Proposal, Refusal> {
     check_trustworthy(result)?;
-    let mut samples = Samples::of(result.clone(), &plan.first_target().binary.path);
-    // A result that was remembered from `casebook run` has no snapshots to compare files by.
-    if result.observation.snapshots.is_none() {
-        samples.replace_first(plan.run_once(Arc::clone(&result.case), cancel))?;
+    let format = result.case.format;
+    if format.is_single_file() && !request.is_to_bless() {
+        return Err(Refusal::NothingToAdd(format));
     }
-    samples.run_elsewhere(plan, cancel)?;
-    carry_out(&samples, request)
+    if format == FormatId::Testscript {
+        return mend_script(plan, result, request, cancel);
+    }
+    carry_out(&Samples::take(plan, result, cancel)?, request)
 }
 
 /// What [`propose`] gives for a program that does the same in every run.
@@ -67,14 +72,17 @@ pub fn propose_for_steady_program(
 }
 
 /// Whether the run is one to take any expectation from.
-fn check_trustworthy(result: &CaseResult) -> Result<(), Refusal> {
+pub(super) fn check_trustworthy(result: &CaseResult) -> Result<(), Refusal> {
     let observation = &result.observation;
     match &observation.halt {
         Some(Halt::Broken) => return Err(Refusal::Broken),
+        Some(Halt::Skipped { .. }) => return Err(Refusal::Skipped),
         Some(halt) => return Err(Refusal::Halted(halt.clone())),
         None => {}
     }
-    if let Some(Exit::Signal(_)) = observation.last_exit() {
+    // A script ends where it fails or stops, and may kill its own programs.
+    let is_script = result.case.format == FormatId::Testscript;
+    if !is_script && let Some(Exit::Signal(_)) = observation.last_exit() {
         return Err(Refusal::Signal);
     }
     match result.status {
@@ -83,7 +91,7 @@ fn check_trustworthy(result: &CaseResult) -> Result<(), Refusal> {
         _ => {}
     }
     // Even with the expected exit code, the output is then that of the wrong step.
-    if observation.steps.len() < result.case.steps.len() {
+    if !is_script && observation.steps.len() < result.case.steps.len() {
         return Err(Refusal::StepsNeverRan);
     }
     Ok(())

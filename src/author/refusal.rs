@@ -1,8 +1,11 @@
 //! Why an edit is not made.
 
-use crate::case::Stream;
+use super::bless::{ScriptRefusal, TranscriptRefusal};
+use crate::case::{FormatId, Stream};
+use crate::format::LARGEST_CONTROL_FILE;
 use crate::observation::Halt;
 use crate::pattern::PatternError;
+use crate::text::size;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Refusal {
@@ -91,4 +94,30 @@ pub enum Refusal {
     BadPattern(#[from] PatternError),
     #[error("that pattern matches any text, so it would check nothing")]
     MatchesAnything,
+    #[error("the case asked to be skipped, so there is nothing to bless")]
+    Skipped,
+    #[error(
+        "the case's file would grow past its limit of {}; print less",
+        size(LARGEST_CONTROL_FILE)
+    )]
+    TooLarge,
+    #[error("{}", how_to_add(*.0))]
+    NothingToAdd(FormatId),
+    #[error(transparent)]
+    Transcript(#[from] TranscriptRefusal),
+    #[error(transparent)]
+    Script(#[from] ScriptRefusal),
+}
+
+fn how_to_add(format: FormatId) -> &'static str {
+    match format {
+        FormatId::Cram { .. } => {
+            "a transcript checks all that its commands print, and nothing else; \
+             add a command such as `cat FILE`, and bless its output"
+        }
+        _ => {
+            "a script checks only what its lines say; add a line such as `cmp stdout want` \
+             and an empty file `-- want --`, and bless that"
+        }
+    }
 }

@@ -41,7 +41,10 @@ pub struct Sample {
 pub struct Samples {
     /// Never empty. Expectations are written from the first.
     runs: Vec<Sample>,
+    /// Empty if no binary was given.
     pub program: PathBuf,
+    /// The folder that the case lies in, if it is on disk.
+    pub folder: Option<PathBuf>,
     /// Whether a step ended in another way when the run was made to differ.
     pub ends_differently_elsewhere: bool,
 }
@@ -51,10 +54,24 @@ impl Samples {
         let mut samples = Self {
             runs: Vec::new(),
             program: program.to_owned(),
+            folder: None,
             ends_differently_elsewhere: false,
         };
         samples.push(first);
         samples
+    }
+
+    /// Runs the case of `first` again, to show what varies.
+    pub fn take(plan: &Plan, first: &CaseResult, cancel: &CancelToken) -> Result<Self, Refusal> {
+        let mut samples = Self::of(first.clone(), &plan.first_target().binary.path);
+        let path = plan.corpus.folder.join(&first.case.name);
+        samples.folder = path.parent().map(Path::to_owned);
+        // A result that was remembered from `casebook run` has no snapshots to compare files by.
+        if first.observation.snapshots.is_none() {
+            samples.replace_first(plan.run_once(Arc::clone(&first.case), cancel))?;
+        }
+        samples.run_elsewhere(plan, cancel)?;
+        Ok(samples)
     }
 
     /// Runs the case twice more, in the ways in which other machines would differ.
@@ -135,7 +152,7 @@ fn another_machine(program: &Path) -> Variation {
     }
     Variation {
         root_name: Some("anotherworkingdirectory"),
-        program: Some(respelled(program)),
+        program: Some(respelled(program)).filter(|path| !path.as_os_str().is_empty()),
         variables,
         added: Vec::new(),
     }

@@ -16,7 +16,7 @@ pub use location::Location;
 pub use model::{Case, FormatId, Variable};
 pub use script::{
     Assertion, Condition, Fact, FileChange, Operation, Piece, ScriptError, ScriptLine, Signal,
-    Source, Word, expand, parse_count,
+    Source, Word, expand, parse_count, quote_file, unquote_file,
 };
 pub use step::{Action, Step};
 pub use tokens::{Token, Tokens};

@@ -33,16 +33,16 @@ pub fn bless(args: &BlessArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     let mut changed_in_vain = Vec::new();
     for case_ref in plan.cases.iter().take_while(|_| !cancel.is_cancelled()) {
         let mut result = plan.run_once(case_ref.load(), cancel);
-        let was_edited = result.status != Status::Pass
-            && bless_case(&plan, case_ref, &result, args.yes, cancel)?;
+        let was_edited =
+            !is_fine(&result) && bless_case(&plan, case_ref, &result, args.yes, cancel)?;
         if was_edited {
             result = plan.run_once(case_ref.load(), cancel);
         }
-        if was_edited || result.status == Status::Pass {
+        if was_edited || is_fine(&result) {
             let entry = ReportFormat::Text.entry(0, &result, console::is_coloured());
             console::print(&entry)?;
         }
-        still_failing |= result.status != Status::Pass;
+        still_failing |= !is_fine(&result);
         if was_edited && !result.status.held() && result.status.has_verdict() {
             changed_in_vain.push(visible(&case_ref.name));
         }
@@ -55,6 +55,10 @@ pub fn bless(args: &BlessArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         console::print(&format!("bless changed {name}, but it still fails\n"))?;
     }
     Ok(ExitStatus::found_if(still_failing))
+}
+
+fn is_fine(result: &CaseResult) -> bool {
+    matches!(result.status, Status::Pass | Status::Skipped)
 }
 
 /// Shows what would change, asks, and writes it. Gives whether anything was written.
@@ -99,12 +103,13 @@ fn bless_case(
 }
 
 fn preview(plan: &Plan, case_ref: &CaseRef, proposal: &Proposal) -> String {
-    let name = visible(&case_ref.name);
-    let folder = plan.corpus.relative_folder().join(&case_ref.name);
+    let folder = plan.corpus.relative_folder().join(case_ref.folder_name());
     let mut lines = Vec::new();
     for refused in &proposal.refused {
         let (at, refusal) = (&refused.place.at, &refused.refusal);
-        lines.push(format!("{name}/{at} is not blessed: {refusal}"));
+        let place = format!("{}/{at}", visible(case_ref.folder_name()));
+        let place = place.trim_start_matches('/');
+        lines.push(format!("{place} is not blessed: {refusal}"));
     }
     for edit in &proposal.edits {
         let path = edit.file.under(&folder);

@@ -54,7 +54,7 @@ pub fn check(args: &CheckArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         let case = case_ref.load();
         let mut findings = linter.findings(case_ref, &case);
         findings.extend(from_run);
-        totals.print(&folder.join(&case.name), Some(&case), &findings)?;
+        totals.print(&folder.join(case_ref.folder_name()), Some(&case), &findings)?;
     }
     console::print(&format!(
         "check: {}, {}, {}\n",

@@ -55,6 +55,14 @@ impl CaseRef {
         parent.unwrap_or(&self.path)
     }
 
+    /// The same within the corpus. It is empty for a file at the top.
+    pub fn folder_name(&self) -> &str {
+        if self.format.is_single_file() {
+            return split_name(&self.name).0;
+        }
+        &self.name
+    }
+
     pub fn needs_git(&self) -> bool {
         format::get(self.format).needs_git(&self.path)
     }

@@ -1,5 +1,7 @@
 //! What can be written to a case, said without naming its files.
 
+use std::collections::BTreeMap;
+
 use crate::case::{Expectation, Step, Stream, Variable};
 use crate::disk::{Tree, TreePath};
 use crate::text::Bytes;
@@ -20,6 +22,13 @@ pub enum CaseEdit<'a> {
     },
     AddFilePatterns(&'a [FilePatterns]),
     AddAbsent(&'a [TreePath]),
+    /// The new lines for some steps of a transcript, by their numbers from 0.
+    SetPrinted(&'a BTreeMap<usize, Vec<Bytes>>),
+    /// For a file that a script starts with, and compares something with.
+    SetInitialFile {
+        path: &'a TreePath,
+        content: &'a [u8],
+    },
 }
 
 /// A pattern to put in the place of an expectation's own.

@@ -49,6 +49,13 @@ pub fn only_file(files: &Tree) -> (TreePath, Bytes) {
     first.unwrap_or_default()
 }
 
+/// Gives the one file another content, and leaves its mode as it is.
+pub fn set_content(files: &mut Tree, new: Vec<u8>) {
+    if let Some((_, Node::File { content, .. })) = files.iter_mut().next() {
+        *content = new.into();
+    }
+}
+
 /// Collects the parts of a case as its file is read from the top.
 pub struct CaseBuilder {
     pub case: Case,

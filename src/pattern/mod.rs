@@ -29,7 +29,7 @@ mod time_limit;
 
 use std::ops::Range;
 
-pub use cram::{LinePattern, PrintedLine, printed_lines};
+pub use cram::{LinePattern, LineStyle, PrintedLine, printed_lines};
 pub use error::PatternError;
 pub use haystack::Haystack;
 pub use long::LONG_SOURCE;

@@ -29,6 +29,6 @@ pub use judge::{judge, judge_within};
 pub use nearest::{ChangedWords, ExpectedLine, LineEdit, Nearest};
 pub use never_ran::StepsNeverRan;
 pub use outcome::{Actual, Outcome, all_hold};
-pub use printed::expected_exit_code;
+pub use printed::{Alignment, Printout, expected_exit_code};
 pub use script::is_met;
 pub use transcript::{Passage, Transcript};

@@ -8,17 +8,21 @@ mod locate;
 mod outline;
 mod patterns;
 mod resemblance;
+mod script;
+mod transcript;
 mod whole;
 mod words;
 
 use std::collections::{HashMap, HashSet};
 
 use self::patterns::{PatternBlesser, Refitted};
+pub use self::script::{ScriptRefusal, mend_script};
+pub use self::transcript::TranscriptRefusal;
 use super::Refusal;
 use super::caveat::Caveat;
 use super::expect::{ExpectationWriter, is_fixed};
 use super::template::{Hole, Subject, Template};
-use crate::case::{Expectation, Place, Rule, Scope};
+use crate::case::{Expectation, FormatId, Place, Rule, Scope};
 use crate::disk::TreePath;
 use crate::format::{CaseEdit, Replacement};
 use crate::text::Bytes;
@@ -54,6 +58,9 @@ pub fn bless(
     let result = &samples.first().result;
     let mut failed: Vec<&Outcome> = result.mismatches().collect();
     failed.retain(|outcome| is_wanted(&outcome.expectation.place));
+    if let FormatId::Cram { .. } = result.case.format {
+        return transcript::bless(writer, &failed);
+    }
     let mut blesser = Blesser {
         writer,
         wanted: failed.iter().map(|one| &one.expectation.place).collect(),
@@ -74,8 +81,10 @@ pub fn bless(
     for (searched, outcomes) in patterns_by_text(&result.outcomes) {
         blesser.bless_patterns(searched, &outcomes);
     }
-    let edit = CaseEdit::ReplacePatterns(&blesser.replacements);
-    blesser.writer.editor.apply(edit)?;
+    if !blesser.replacements.is_empty() {
+        let edit = CaseEdit::ReplacePatterns(&blesser.replacements);
+        blesser.writer.editor.apply(edit)?;
+    }
     blesser
         .refused
         .sort_by(|one, other| one.place.cmp(&other.place));
@@ -171,7 +180,7 @@ impl<'a> Blesser<'a, '_> {
         };
         let texts = match &searched.subject {
             Subject::Stream(stream) => Ok(self.writer.outputs(searched.scope, *stream)),
-            Subject::File(_) => self.contents(wanted),
+            Subject::File(_) | Subject::Printed(_) => self.contents(wanted),
         };
         let texts = match texts {
             Ok(texts) => texts,

@@ -10,7 +10,7 @@ use super::pieces::Scanned;
 use super::places::{Place, places};
 use super::{LONGEST_PATTERN, Template};
 use crate::author::samples::Samples;
-use crate::case::{Case, Stream};
+use crate::case::{Case, Location, Step, Stream};
 use crate::disk::TreePath;
 use crate::text::Bytes;
 
@@ -23,6 +23,8 @@ pub enum Subject {
     /// The roots have been replaced in it already, and its patterns take no tokens.
     Stream(Stream),
     File(TreePath),
+    /// All that the command at this place of a transcript printed.
+    Printed(Location),
 }
 
 impl fmt::Display for Subject {
@@ -30,6 +32,7 @@ impl fmt::Display for Subject {
         match self {
             Self::Stream(stream) => stream.fmt(f),
             Self::File(path) => path.fmt(f),
+            Self::Printed(at) => write!(f, "the output of {at}"),
         }
     }
 }
@@ -48,7 +51,7 @@ impl Generalizer {
         let inputs = Inputs::of(case);
         let places_by_run = |in_files: bool| {
             let runs = samples.iter().map(|sample| &sample.result.observation);
-            runs.map(|run| places(&run.tokens, &samples.program, &inputs, in_files))
+            runs.map(|run| places(&run.tokens, samples, &inputs, in_files))
                 .collect()
         };
         Self {
@@ -62,7 +65,7 @@ impl Generalizer {
     /// `texts` has the text of each run, in the order of the samples.
     pub fn template(&self, subject: Subject, texts: &[Bytes]) -> Template {
         let places_by_run = match subject {
-            Subject::Stream(_) => &self.in_streams,
+            Subject::Stream(_) | Subject::Printed(_) => &self.in_streams,
             Subject::File(_) => &self.in_files,
         };
         let runs = places_by_run.iter().zip(texts);
@@ -95,6 +98,7 @@ impl Inputs {
             texts.push(path.as_bytes().into());
             texts.extend(node.content().cloned());
         }
+        texts.extend(case.steps.iter().filter_map(Step::source).map(Bytes::from));
         let arguments = case.steps.iter().flat_map(|step| step.arguments());
         let values = case.env.iter().map(|variable| &variable.value);
         texts.extend(arguments.chain(values).map(|text| text.as_str().into()));

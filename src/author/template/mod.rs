@@ -119,7 +119,7 @@ impl Template {
         match self.subject {
             // Text that only looks like a token must not be replaced as one.
             Subject::File(_) => quoted.replace("ROOT>", r"ROOT\>"),
-            Subject::Stream(_) => quoted,
+            Subject::Stream(_) | Subject::Printed(_) => quoted,
         }
     }
 

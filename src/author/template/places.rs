@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::generalizer::Inputs;
-use crate::author::samples::respelled;
-use crate::case::{Token, Tokens};
+use crate::author::samples::{Samples, respelled};
+use crate::case::{FormatId, Token, Tokens};
 use crate::pattern::quote;
 
 /// A program may name these for reasons of its own, so they say nothing about this machine.
@@ -30,6 +30,7 @@ pub enum Folder {
     Home,
     PrivateHome,
     Temporary,
+    Cases,
 }
 
 impl fmt::Display for Folder {
@@ -39,6 +40,7 @@ impl fmt::Display for Folder {
             Self::Home => "your home folder",
             Self::PrivateHome => "the case's private home",
             Self::Temporary => "a temporary folder",
+            Self::Cases => "a folder that holds the case",
         })
     }
 }
@@ -77,16 +79,29 @@ struct OwnPath {
 }
 
 /// The tokens come first, so that one wins over a path that is spelled the same.
-pub fn places(tokens: &Tokens, program: &Path, inputs: &Inputs, for_files: bool) -> Vec<Place> {
+pub fn places(tokens: &Tokens, samples: &Samples, inputs: &Inputs, for_files: bool) -> Vec<Place> {
+    let format = samples.first().result.case.format;
     let mut places = Vec::new();
-    if for_files {
+    if for_files && format.has_tokens() {
         places.extend(tokens.values().map(|(token, value)| Place {
             text: value.to_owned(),
             meaning: Meaning::Token(token),
         }));
     }
-    for own in own_paths(tokens, program) {
-        let in_streams = as_in_streams(&own.path, tokens);
+    let as_in_streams = |path: &Path| {
+        let text = path.to_string_lossy();
+        if format.has_tokens() && tokens.corpus_root.len() > 1 {
+            text.replace(&tokens.corpus_root, Token::CorpusRoot.text())
+        } else {
+            text.into_owned()
+        }
+    };
+    let mut paths = own_paths(tokens, &samples.program);
+    if let FormatId::Cram { .. } = format {
+        paths.extend(paths_of_transcript(tokens, samples.folder.as_deref()));
+    }
+    for own in paths {
+        let in_streams = as_in_streams(&own.path);
         let is_telltale = !own.is_common
             && in_streams != Token::CorpusRoot.text()
             && !inputs.contain(&in_streams);
@@ -94,7 +109,7 @@ pub fn places(tokens: &Tokens, program: &Path, inputs: &Inputs, for_files: bool)
             let text = if for_files {
                 spelling.to_string_lossy().into_owned()
             } else {
-                as_in_streams(&spelling, tokens)
+                as_in_streams(&spelling)
             };
             let meaning = Meaning::Path {
                 folder: own.folder,
@@ -139,20 +154,27 @@ fn own_paths(tokens: &Tokens, program: &Path) -> Vec<OwnPath> {
     paths
 }
 
+/// Its working directory lies one level deeper, and `TESTDIR` leads to the folders around it.
+fn paths_of_transcript(tokens: &Tokens, folder: Option<&Path>) -> Vec<OwnPath> {
+    let mut paths = Vec::new();
+    if let Some(workspace) = Path::new(&tokens.root).ancestors().nth(2) {
+        paths.push(own_folder(&workspace.join("home"), Folder::PrivateHome));
+        paths.push(own_folder(workspace, Folder::Temporary));
+    }
+    paths.push(own_folder(Path::new(&tokens.temp()), Folder::Temporary));
+    // One that is as short as `/src` may well be a part of some other path.
+    let is_long = |path: &&Path| path.components().count() > 2;
+    let above = folder.iter().flat_map(|own| own.ancestors().skip(1));
+    let holders = folder.into_iter().chain(above.filter(is_long));
+    paths.extend(holders.map(|path| own_folder(path, Folder::Cases)));
+    paths
+}
+
 fn own_folder(path: &Path, folder: Folder) -> OwnPath {
     OwnPath {
         path: path.to_owned(),
         folder,
         pattern: ".+".to_owned(),
         is_common: COMMON_FOLDERS.map(Path::new).contains(&path),
-    }
-}
-
-fn as_in_streams(path: &Path, tokens: &Tokens) -> String {
-    let text = path.to_string_lossy();
-    if tokens.corpus_root.len() > 1 {
-        text.replace(&tokens.corpus_root, Token::CorpusRoot.text())
-    } else {
-        text.into_owned()
     }
 }

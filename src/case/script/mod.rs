@@ -2,10 +2,12 @@
 
 mod assertion;
 mod error;
+mod quoting;
 mod word;
 
 pub use self::assertion::{Assertion, Source, parse_count};
 pub use self::error::ScriptError;
+pub use self::quoting::{quote_file, unquote_file};
 pub use self::word::{Piece, Word, expand};
 use super::Place;
 

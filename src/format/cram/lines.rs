@@ -20,7 +20,6 @@ pub struct Line<'a> {
     pub number: usize,
     pub kind: Kind,
     /// Where it is in the file, without its LF.
-    #[allow(dead_code)]
     pub range: Range<usize>,
     /// What follows the indentation and any prompt.
     pub text: &'a [u8],

@@ -1,5 +1,6 @@
 //! The transcripts of cram and prysk: prose, shell commands and their output, in one `.t` file.
 
+mod edit;
 mod lines;
 mod parse;
 #[cfg(test)]
@@ -40,7 +41,12 @@ impl Format for Cram {
         Vec::new()
     }
 
-    fn edit(&self, _: &mut Tree, _: CaseEdit<'_>) -> Result<(), Inexpressible> {
-        Err(Inexpressible)
+    fn edit(&self, files: &mut Tree, edit: CaseEdit<'_>) -> Result<(), Inexpressible> {
+        let CaseEdit::SetPrinted(outputs) = edit else {
+            return Err(Inexpressible);
+        };
+        let (_, content) = single_file::only_file(files);
+        single_file::set_content(files, edit::with_outputs(&content, self.indent, outputs));
+        Ok(())
     }
 }

@@ -47,6 +47,7 @@ pub fn apply(files: &mut Tree, edit: CaseEdit<'_>) -> Result<(), Inexpressible> 
                 add_members(file, members)
             })
         }
+        CaseEdit::SetPrinted(_) | CaseEdit::SetInitialFile { .. } => Err(Inexpressible),
         CaseEdit::AddAbsent(paths) => {
             let lines: Result<Vec<String>, _> = paths.iter().map(absent_line).collect();
             let lines = lines?;

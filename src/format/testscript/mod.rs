@@ -3,6 +3,7 @@
 mod archive;
 mod command;
 mod condition;
+mod edit;
 mod parse;
 mod recognize;
 #[cfg(test)]
@@ -51,7 +52,12 @@ impl Format for Testscript {
         Vec::new()
     }
 
-    fn edit(&self, _: &mut Tree, _: CaseEdit<'_>) -> Result<(), Inexpressible> {
-        Err(Inexpressible)
+    fn edit(&self, files: &mut Tree, edit: CaseEdit<'_>) -> Result<(), Inexpressible> {
+        let CaseEdit::SetInitialFile { path, content } = edit else {
+            return Err(Inexpressible);
+        };
+        let (_, archive) = single_file::only_file(files);
+        single_file::set_content(files, edit::with_file(&archive, path, content)?);
+        Ok(())
     }
 }

@@ -14,13 +14,13 @@ pub fn is_printable_ascii(text: &[u8]) -> bool {
     text.iter().all(|byte| (b' '..=b'~').contains(byte))
 }
 
-fn is_printable(character: &[u8]) -> bool {
+pub fn is_printable(character: &[u8]) -> bool {
     let is_match = |printable: &Regex| printable.is_match(character);
     is_printable_ascii(character) || (!character.is_ascii() && PRINTABLE.iter().any(is_match))
 }
 
 /// Each character, or each run of bytes that is none.
-fn characters(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn characters(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.char_indices().map(|(start, end, _)| &text[start..end])
 }
 
@@ -86,6 +86,15 @@ fn escape_bytes(bytes: &[u8]) -> String {
         _ => hex(*byte),
     };
     bytes.iter().map(spell).collect()
+}
+
+/// For a text whose backslashes are escaped already.
+pub fn hex_beyond_ascii(text: &[u8]) -> Vec<u8> {
+    let spell = |byte: &u8| match byte.is_ascii() {
+        true => vec![*byte],
+        false => hex(*byte).into_bytes(),
+    };
+    text.iter().flat_map(spell).collect()
 }
 
 fn hex(byte: u8) -> String {

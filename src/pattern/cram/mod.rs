@@ -5,6 +5,8 @@
 
 mod escape;
 mod printed;
+mod spell;
+mod style;
 #[cfg(test)]
 mod tests;
 
@@ -14,6 +16,7 @@ use std::fmt::Write;
 use regex::bytes::Regex;
 
 pub use self::printed::{PrintedLine, printed_lines};
+pub use self::style::LineStyle;
 use super::{OutOfTime, PythonPattern};
 
 const ESCAPED: &[u8] = b" (esc)";
@@ -57,19 +60,27 @@ impl<'a> LinePattern<'a> {
         if self.text == line.text || line.spellings().any(|spelling| spelling == self.text) {
             return Ok(true);
         }
+        for spelling in line.spellings() {
+            if self.matches_spelling(line, spelling)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether it matches however cram or prysk writes the line.
+    pub fn matches_in_both_runners(&self, line: &PrintedLine) -> bool {
+        let matches = |spelling| self.matches_spelling(line, spelling) == Ok(true);
+        line.spellings().all(matches)
+    }
+
+    fn matches_spelling(&self, line: &PrintedLine, spelling: &[u8]) -> Result<bool, OutOfTime> {
         let compile = || self.compile().unwrap_or(Matcher::Literal);
         match self.matcher.get_or_init(compile) {
             Matcher::Literal => Ok(false),
             Matcher::Unescaped(text) => Ok(*text == line.text),
-            Matcher::Glob(glob) => Ok(line.spellings().any(|spelling| glob.is_match(spelling))),
-            Matcher::Python(pattern) => {
-                for spelling in line.spellings() {
-                    if pattern.matches(&[&self.indentation, spelling].concat())? {
-                        return Ok(true);
-                    }
-                }
-                Ok(false)
-            }
+            Matcher::Glob(glob) => Ok(glob.is_match(spelling)),
+            Matcher::Python(pattern) => pattern.matches(&[&self.indentation, spelling].concat()),
         }
     }
 

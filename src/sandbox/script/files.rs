@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 
 use super::look::stream_named;
 use super::{ScriptRun, Trouble};
-use crate::case::{FileChange, Word};
+use crate::case::{FileChange, Word, unquote_file};
 use crate::disk::{remove_tree, without_spawns};
 
 const NEW_FILE_MODE: u32 = 0o666;
@@ -56,7 +56,9 @@ impl<'s, 'a> Files<'s, 'a> {
             FileChange::Symlink { link, target } => self.act(&expand(link), Links::Keep, |link| {
                 symlink(&expand(target), link)
             }),
-            FileChange::Unquote(paths) => self.rewrite(paths, unquote),
+            FileChange::Unquote(paths) => self.rewrite(paths, |text| {
+                unquote_file(text).ok_or_else(|| io::Error::other("is not quoted with `>`"))
+            }),
             FileChange::ToCrlf(paths) => self.rewrite(paths, |text| Ok(to_crlf(text))),
         }
     }
@@ -171,14 +173,6 @@ fn write(path: &Path, content: &[u8], mode: u32) -> io::Result<()> {
         options.mode(mode).custom_flags(libc::O_NONBLOCK);
     }
     without_spawns(|| options.open(path)?.write_all(content))
-}
-
-fn unquote(text: &[u8]) -> io::Result<Vec<u8>> {
-    match text.strip_prefix(b">") {
-        Some(rest) if rest.ends_with(b"\n") => Ok(rest.replace("\n>", "\n")),
-        None if text.is_empty() => Ok(Vec::new()),
-        _ => Err(io::Error::other("is not quoted with `>`")),
-    }
 }
 
 fn to_crlf(text: &[u8]) -> Vec<u8> {
