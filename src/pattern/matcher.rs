@@ -98,7 +98,7 @@ impl Matcher {
         limit: usize,
         time: &TimeLimit<'_>,
     ) -> Result<Vec<Range<usize>>, OutOfTime> {
-        let mut matches = Vec::new();
+        let mut matches: Vec<Range<usize>> = Vec::new();
         let mut from = 0;
         while matches.len() < limit && from <= text.len() {
             let Some(found) = self.find(text, from, time)? else {
@@ -109,7 +109,10 @@ impl Matcher {
             if found.is_empty() {
                 from += text[from..].chars().next().map_or(1, char::len_utf8);
             }
-            matches.push(found);
+            // Go does not count an empty match where the one before it ends.
+            if matches.last().is_none_or(|last| last.end != found.end) {
+                matches.push(found);
+            }
         }
         Ok(matches)
     }

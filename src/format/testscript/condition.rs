@@ -16,7 +16,10 @@ const PROCESSORS: &str = "386 amd64 amd64p32 arm armbe arm64 arm64be loong64 mip
 
 /// `None` if the word is not in brackets.
 pub fn parse(word: &Word) -> Option<Result<Condition, ScriptError>> {
-    let inner = word.between("[", "]")?;
+    let mut inner = word.between("[", "]")?;
+    while let Some(trimmed) = inner.between(" ", "") {
+        inner = trimmed;
+    }
     let (name, negated) = match inner.between("!", "") {
         Some(name) => (name, true),
         None => (inner, false),

@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 
 use super::archive::{Archive, Entry};
 use super::command::{self, Command};
+use super::words::SEPARATORS;
 use crate::case::{
     Action, Assertion, Case, CaseErrorKind, Expectation, FormatId, Operation, Place, Rule, Scope,
     ScriptLine, Step, Word,
@@ -30,7 +31,10 @@ pub fn parse(name: String, files: Tree) -> Case {
 }
 
 fn add_line(builder: &mut CaseBuilder, line: &[u8], number: usize) -> Result<(), CaseErrorKind> {
-    if let Some(comment) = line.trim_ascii_start().strip_prefix(b"#") {
+    if let Some(comment) = line
+        .trim_start_with(|c| SEPARATORS.contains(&c))
+        .strip_prefix(b"#")
+    {
         builder.add_prose(comment);
         return Ok(());
     }

@@ -2,7 +2,7 @@
 
 use crate::case::{Piece, ScriptError, Word};
 
-const SEPARATORS: [char; 3] = [' ', '\t', '\r'];
+pub const SEPARATORS: [char; 3] = [' ', '\t', '\r'];
 
 /// A `#` outside quotes starts a comment, even in the middle of a word.
 pub fn split(line: &str) -> Result<Vec<Word>, ScriptError> {

@@ -44,11 +44,15 @@ impl<'s, 'a> Files<'s, 'a> {
             }
             FileChange::Copy { sources, target } => self.copy(sources, &expand(target)),
             FileChange::MakeFolders(paths) => {
-                self.each(paths, Links::Follow, |path| fs::create_dir_all(path))
+                self.each(paths, Links::Keep, |path| fs::create_dir_all(path))
             }
             FileChange::Move { source, target } => {
                 let target = self.within_home(&expand(target), Links::Keep)?;
                 self.act(&expand(source), Links::Keep, |source| {
+                    // The system would replace an empty folder, but Go refuses.
+                    if target.symlink_metadata().is_ok_and(|one| one.is_dir()) {
+                        return Err(io::Error::other("a folder has its new name already"));
+                    }
                     fs::rename(source, target)
                 })
             }
@@ -98,7 +102,9 @@ impl<'s, 'a> Files<'s, 'a> {
 
     fn copy(&self, sources: &[Word], target: &str) -> Result<(), Trouble> {
         let is_folder = self.script.path_of(target).is_dir();
-        if sources.len() > 1 && !is_folder {
+        // Only a relative path loses its final slash.
+        let names_folder = Path::new(target).is_absolute() && target.ends_with('/');
+        if (sources.len() > 1 || names_folder) && !is_folder {
             return Err(Trouble::about(target, io::ErrorKind::NotADirectory));
         }
         for source in sources.iter().map(|word| self.script.expand(word)) {
@@ -157,7 +163,7 @@ fn real_path(path: &Path, links: Links, links_left: usize) -> io::Result<PathBuf
 fn parse_mode(text: &str) -> Result<u32, Trouble> {
     let mode = u32::from_str_radix(text, 8)
         .ok()
-        .filter(|mode| *mode <= 0o777);
+        .filter(|mode| *mode <= 0o777 && !text.starts_with('+'));
     mode.ok_or_else(|| Trouble::about(text, "is not an octal mode from 000 to 777"))
 }
 
@@ -176,7 +182,11 @@ fn write(path: &Path, content: &[u8], mode: u32) -> io::Result<()> {
 }
 
 fn to_crlf(text: &[u8]) -> Vec<u8> {
-    bstr::concat(text.lines().flat_map(|line| [line, b"\r\n"]))
+    let lines = text.lines_with_terminator().map(|line| {
+        let line = line.strip_suffix(b"\n").unwrap_or(line);
+        line.strip_suffix(b"\r").unwrap_or(line)
+    });
+    bstr::concat(lines.flat_map(|line| [line, b"\r\n"]))
 }
 
 #[cfg(unix)]
