@@ -1,6 +1,7 @@
 //! Tests of the built program, with `sh` as the binary under test. None needs a network.
 #![cfg(unix)]
 
+mod agreement;
 mod authoring;
 mod causes;
 mod changes;
