@@ -14,6 +14,7 @@ use crate::text::{clip, visible};
 
 const VERSION_TIME_LIMIT: Duration = Duration::from_secs(3);
 const LONGEST_VERSION: usize = 200;
+const NO_BINARY: &str = "no binary";
 /// How a program starts on Windows. Elsewhere, how a script does, or a program for Linux or macOS.
 const PROGRAM_MAGIC: &[&[u8]] = if cfg!(windows) {
     &[b"MZ"]
@@ -75,6 +76,9 @@ impl Binary {
         corpus_root: &Path,
         cancel: &CancelToken,
     ) -> Option<Halt> {
+        if !self.is_given() {
+            return None;
+        }
         let answer = self.run_with_version_flag(env, corpus_root, cancel);
         self.version = match &answer {
             Ok(step) if step.succeeded() => first_line(&step.output.stdout),
@@ -117,6 +121,9 @@ impl Binary {
 
     /// Its name and version number, such as `tool 2.0.0`.
     pub fn label(&self) -> String {
+        if !self.is_given() {
+            return NO_BINARY.to_owned();
+        }
         let mut words = self.version.iter().flat_map(|line| line.split_whitespace());
         match words.find(|word| is_version_number(word)) {
             Some(number) => format!("{} {}", self.file_name(), clip(&visible(number), 20)),
@@ -126,6 +133,9 @@ impl Binary {
 
     /// Its path, its wrapper, and its version if known.
     pub fn describe(&self) -> String {
+        if !self.is_given() {
+            return NO_BINARY.to_owned();
+        }
         let mut path = visible(self.path.as_os_str().as_encoded_bytes());
         if let Some(wrapper) = &self.wrapper {
             path += &format!(" through {wrapper}");

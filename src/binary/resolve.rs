@@ -137,6 +137,9 @@ impl BinaryRequest {
 impl Binary {
     /// The build that is at its path now.
     pub fn resolve_again(&self, cancel: &CancelToken) -> Result<Self, BinaryError> {
+        if !self.is_given() {
+            return Ok(Self::default());
+        }
         BinaryRequest::File(self.path.clone()).resolve(self.wrapper.as_ref(), cancel)
     }
 }

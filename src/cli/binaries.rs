@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use super::args::{BinaryArg, WrapperArg};
 use super::console;
 use crate::binary::{Binary, BinaryError, BinaryRequest};
-use crate::corpus::Corpus;
+use crate::corpus::{CaseRef, Corpus};
 use crate::git_a2a::{self, DEFAULT_RELEASE};
 use crate::project::{Project, Setting};
 use crate::run::{KnownPolicy, Target};
@@ -21,6 +21,8 @@ pub struct NamedBinary<'a> {
     project: &'a Project,
     /// `None` unless it is the project file that names it.
     setting: Option<&'a Setting<String>>,
+    /// Whether some case cannot run without it.
+    is_needed: bool,
 }
 
 impl BinaryArg {
@@ -37,21 +39,9 @@ impl BinaryArg {
                 wrapper,
                 project,
                 setting: setting.as_ref(),
+                is_needed: true,
             },
         })
-    }
-
-    /// The usual case: one binary, with the failures that are expected of it.
-    pub fn target(
-        &self,
-        project: &Project,
-        policy: &KnownPolicy,
-        corpus: &Corpus,
-        env: &EnvPolicy,
-        cancel: &CancelToken,
-    ) -> Result<Target> {
-        let binary = self.named(project)?.resolve(corpus, cancel)?;
-        Ok(policy.target(corpus, binary, env, cancel)?)
     }
 }
 
@@ -62,7 +52,29 @@ impl<'a> NamedBinary<'a> {
             wrapper,
             project,
             setting: None,
+            is_needed: true,
         }
+    }
+
+    /// No binary is looked for if none was named, and none of these cases needs one.
+    pub fn for_cases(self, cases: &[CaseRef]) -> Self {
+        let is_needed = cases.iter().any(CaseRef::needs_binary);
+        Self { is_needed, ..self }
+    }
+
+    fn is_left_out(&self) -> bool {
+        !self.is_needed && self.request == BinaryRequest::Default
+    }
+
+    /// The usual case: one binary, with the failures that are expected of it.
+    pub fn target(
+        &self,
+        policy: &KnownPolicy,
+        corpus: &Corpus,
+        env: &EnvPolicy,
+        cancel: &CancelToken,
+    ) -> Result<Target> {
+        Ok(policy.target(corpus, self.resolve(corpus, cancel)?, env, cancel)?)
     }
 
     /// Whether running it would run something that the project file names.
@@ -75,12 +87,21 @@ impl<'a> NamedBinary<'a> {
     }
 
     pub fn resolve(&self, corpus: &Corpus, cancel: &CancelToken) -> Result<Binary> {
+        if self.is_left_out() {
+            if self.wrapper.is_some() {
+                console::note("the wrapper is not used, because no binary is named; pass --bin");
+            }
+            return Ok(Binary::default());
+        }
         let resolve = || self.request.resolve(self.wrapper.as_ref(), cancel);
         while_fetching(&self.request, resolve).map_err(|error| self.explain(error, corpus))
     }
 
     /// Runs and fetches nothing. `None` for a release that is still to be fetched.
     pub fn locate(&self, corpus: &Corpus) -> Result<Option<Binary>> {
+        if self.is_left_out() {
+            return Ok(Some(Binary::default()));
+        }
         let found = self.request.locate(self.wrapper.as_ref());
         found.map_err(|error| self.explain(error, corpus))
     }

@@ -22,9 +22,8 @@ pub fn bless(args: &BlessArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     corpus.check_writable()?;
     let known = args.known.policy(&project, Some(&corpus))?;
     let options = args.sandbox.options(&project);
-    let target = args
-        .binary
-        .target(&project, &known, &corpus, &options.env, cancel)?;
+    let named = args.binary.named(&project)?.for_cases(&cases);
+    let target = named.target(&known, &corpus, &options.env, cancel)?;
     let info = RunInfo::new(&corpus, &target.binary, &cases, None);
     let plan = Plan::new(corpus, cases, target, options);
     settings::announce(&plan)?;

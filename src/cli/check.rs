@@ -25,13 +25,8 @@ pub fn check(args: &CheckArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     let mut from_runs = vec![Vec::new(); cases.len()];
     if args.run {
         let options = args.sandbox.options(&project);
-        let target = args.binary.target(
-            &project,
-            &KnownPolicy::Automatic,
-            &corpus,
-            &options.env,
-            cancel,
-        )?;
+        let named = args.binary.named(&project)?.for_cases(&cases);
+        let target = named.target(&KnownPolicy::Automatic, &corpus, &options.env, cancel)?;
         let plan = Plan::new(corpus.clone(), cases.clone(), target, options);
         settings::announce(&plan)?;
         from_runs = run_all(&plan, cancel);

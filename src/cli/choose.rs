@@ -42,7 +42,7 @@ pub fn choose(args: &RunArgs) -> Result<Chosen> {
     let mut left_out = None;
     let mut notice = None;
     if args.failed {
-        let own = own_memory(args, &project, &corpus);
+        let own = own_memory(args, &project, &corpus, &selection);
         let has_own = own.is_some();
         let memory = own.or_else(|| Memory::latest(&corpus.folder));
         notice = memory.as_ref().filter(|_| !has_own).map(borrowing_notice);
@@ -77,8 +77,14 @@ pub fn choose(args: &RunArgs) -> Result<Chosen> {
 }
 
 /// `None` if there is no binary, or if it has not run these cases. Nothing is run for this.
-fn own_memory(args: &RunArgs, project: &Project, corpus: &Corpus) -> Option<Memory> {
-    let binary = args.binary.named(project).ok()?.locate(corpus).ok()??;
+fn own_memory(
+    args: &RunArgs,
+    project: &Project,
+    corpus: &Corpus,
+    cases: &[CaseRef],
+) -> Option<Memory> {
+    let named = args.binary.named(project).ok()?.for_cases(cases);
+    let binary = named.locate(corpus).ok()??;
     Memory::of(&corpus.folder, &binary).filter(|memory| !memory.is_empty())
 }
 

@@ -7,7 +7,7 @@ use super::binaries::NamedBinary;
 use super::choose::{Chosen, choose};
 use super::{ExitStatus, settings};
 use crate::binary::{Binary, BinaryRequest};
-use crate::corpus::Corpus;
+use crate::corpus::{CaseRef, Corpus};
 use crate::explorer::{Launch, Source};
 use crate::sandbox::CancelToken;
 
@@ -15,6 +15,7 @@ pub fn explore(args: &RunArgs, watch: &WatchArgs, cancel: &CancelToken) -> Resul
     let Chosen {
         project,
         corpus,
+        selection,
         cases,
         mut notice,
         ..
@@ -23,12 +24,15 @@ pub fn explore(args: &RunArgs, watch: &WatchArgs, cancel: &CancelToken) -> Resul
     if !super::has_screen() {
         bail!("--watch opens the explorer, which needs a terminal; use `casebook run` without it");
     }
-    let named = args.binary.named(&project)?;
+    let named = args.binary.named(&project)?.for_cases(&selection);
     let wrapper = named.wrapper.as_ref();
     // With no binary the cases can still be browsed, but one that was typed must be there.
     let binary = match first_binary(&named, &corpus, watch, cancel) {
         Ok(binary) => binary,
-        Err(_) if named.request == BinaryRequest::Default => None,
+        Err(_) if named.request == BinaryRequest::Default => {
+            let can_run_some = !cases.iter().all(CaseRef::needs_binary);
+            can_run_some.then(Binary::default)
+        }
         Err(error) if named.is_typed() || watch.is_on() => return Err(error),
         Err(error) => {
             notice = Some(error.to_string());
@@ -37,7 +41,7 @@ pub fn explore(args: &RunArgs, watch: &WatchArgs, cancel: &CancelToken) -> Resul
     };
     let known = args.known.policy(&project, Some(&corpus))?;
     known.check(&corpus)?;
-    let is_whole_corpus = |name: &String| corpus.lies_within(name.as_ref());
+    let is_whole_corpus = |name: &String| corpus.is_named_whole(name);
     let is_everything = args.select.names.iter().all(is_whole_corpus)
         && args.select.tags.is_empty()
         && !args.failed

@@ -80,9 +80,8 @@ fn write_case(
              to give each a private one, put clean = true below [env] in casebook.toml",
         );
     }
-    let target = args
-        .binary
-        .target(project, &KnownPolicy::Off, &corpus, &options.env, cancel)?;
+    let named = args.binary.named(project)?;
+    let target = named.target(&KnownPolicy::Off, &corpus, &options.env, cancel)?;
     let plan = Plan::new(corpus, Vec::new(), target, options);
     settings::announce(&plan)?;
     // Said first, as it may be the reason why no case can be written.
@@ -101,7 +100,7 @@ fn write_case(
     // The file comes first, so that the case is never there without it. The advice about a missing
     // variable needs it too.
     if starts_project && matches!(new_case, Ok(_) | Err(NewCaseError::Missing(_))) {
-        write_project_file(&args.binary.named(project)?.request, &plan)?;
+        write_project_file(&named.request, &plan)?;
     }
     let new_case = new_case?;
     let written = new_case.write(&args.name, &plan.corpus)?;

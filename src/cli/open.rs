@@ -1,5 +1,6 @@
 //! `casebook open`.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -7,6 +8,7 @@ use anyhow::Result;
 use super::args::OpenArgs;
 use super::outputs::Outputs;
 use super::{ExitStatus, changes, clash, console, known, settings};
+use crate::binary::{Binary, BinaryRequest};
 use crate::corpus::{Corpus, Layout, Origin};
 use crate::explorer::{Launch, Source};
 use crate::observation::EnvMode;
@@ -56,18 +58,22 @@ fn explore(
         options.env.mode = EnvMode::Clean;
         verdict_flags.extend(EnvMode::Clean.flag().map(str::to_owned));
     }
+    let named = args.binary.named(project)?;
+    let is_unnamed = named.request == BinaryRequest::Default;
+    let needs_none = is_unnamed && !merged.info.binary.is_given();
+    let may_look = !is_unnamed || needs_binary(&merged, corpus.as_ref());
     let source = Source::Record {
         label,
         merged: Box::new(merged),
     };
-    let named = args.binary.named(project)?;
     let wrapper = named.wrapper.as_ref();
     let known = args.known.policy(project, corpus.as_ref())?;
     verdict_flags.extend(args.binary.wrapper.flag(wrapper));
     verdict_flags.extend(args.known.flagged().and_then(|policy| policy.flag()));
     let launch = Launch {
         corpus: corpus.map(Arc::new),
-        untried_binary: Some(named.request.clone()),
+        binaries: Vec::from_iter(needs_none.then(Binary::default)),
+        untried_binary: may_look.then(|| named.request.clone()),
         wrapper: wrapper.cloned(),
         reference: args.reference.resolve(wrapper, cancel)?,
         untried_reference: args.reference.of_project(project),
@@ -76,6 +82,15 @@ fn explore(
         ..settings::launch(source, project, options, known)
     };
     settings::explore(launch, cancel)
+}
+
+/// Whether some recorded case is on disk, and cannot run again without a binary.
+fn needs_binary(merged: &Merged, corpus: Option<&Corpus>) -> bool {
+    let recorded: HashSet<&String> = merged.results.iter().map(|one| &one.name).collect();
+    let cases = corpus.and_then(|one| one.cases().ok()).unwrap_or_default();
+    cases
+        .iter()
+        .any(|case| case.needs_binary() && recorded.contains(&case.name))
 }
 
 fn report(

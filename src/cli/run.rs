@@ -37,9 +37,8 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         ..args.options(project)
     };
     let env = &options.env;
-    let mut target = args
-        .binary
-        .target(project, &policy, &chosen.corpus, env, cancel)?;
+    let named = args.binary.named(project)?.for_cases(&chosen.selection);
+    let mut target = named.target(&policy, &chosen.corpus, env, cancel)?;
     let wrapper = target.binary.wrapper.clone();
     let mut reference = args.reference.resolve(wrapper.as_ref(), cancel)?;
     let reference_path = reference.as_ref().map(|binary| binary.path.as_path());
@@ -139,7 +138,13 @@ fn names_the_binary(args: &RunArgs) -> bool {
 
 fn suggest_explorer(args: &RunArgs) {
     let flags = args.verdict_flags();
+    let paths = args
+        .select
+        .named_paths()
+        .map(|named| named.selectors_of_files())
+        .unwrap_or_default();
     let mut words = vec!["--failed"];
+    words.extend(paths.iter().map(String::as_str));
     words.extend(flags.iter().map(String::as_str));
     let reference = args.reference.reference.as_ref();
     let reference = reference.map(|named| named.to_string_lossy());

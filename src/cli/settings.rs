@@ -13,7 +13,7 @@ use super::args::{
 };
 use super::{ExitStatus, console};
 use crate::compare::Criterion;
-use crate::corpus::{CaseRef, Corpus, NamedFolder, Origin, Selection};
+use crate::corpus::{CaseRef, Corpus, NamedPaths, Origin, Selection};
 use crate::disk::resolve_output;
 use crate::explorer::{self, Launch, Source};
 use crate::git_a2a;
@@ -25,7 +25,7 @@ use crate::text::shell_line;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// The search starts in the folder of cases if the user has named one. It says what it finds.
+/// The search starts in the folder of cases if the user has named one.
 fn find_project(cases: Option<&Path>) -> Result<Project> {
     let mut project = Project::find(cases.unwrap_or(Path::new(".")))?;
     // `new` puts the file among the cases if it would reach too far from anywhere else.
@@ -36,15 +36,21 @@ fn find_project(cases: Option<&Path>) -> Result<Project> {
     {
         project = Project::find(&folder)?;
     }
-    if let Some(file) = project.label() {
-        console::note(format!("using {file}"));
-    }
     Ok(project)
 }
 
 impl CorpusArg {
+    /// It says what it finds.
     pub fn project(&self) -> Result<Project> {
-        find_project(self.folder.as_deref())
+        self.project_from(self.folder.as_deref())
+    }
+
+    fn project_from(&self, cases: Option<&Path>) -> Result<Project> {
+        let project = find_project(cases)?;
+        if let Some(file) = project.label() {
+            console::note(format!("using {file}"));
+        }
+        Ok(project)
     }
 }
 
@@ -57,12 +63,14 @@ pub struct Selected {
 impl SelectArgs {
     pub fn resolve(&self) -> Result<Selected> {
         let given = self.corpus.folder.as_deref();
-        let named = NamedFolder::among(&self.names).filter(|_| given.is_none());
-        let project = find_project(given.or(named.as_ref().map(NamedFolder::holder)))?;
-        let corpus = match named {
+        let named = self.named_paths();
+        let start = given.or(named.as_ref().map(NamedPaths::holder));
+        let project = self.corpus.project_from(start)?;
+        let mut corpus = match named {
             Some(named) => named.corpus(&project)?,
             None => Corpus::locate(given, &project)?,
         };
+        corpus.admit_files(&self.names);
         if corpus.origin == Origin::Bundled && project.file.is_some() {
             console::note(format!(
                 "no folder of cases was found, so these are the bundled cases for {}; \
@@ -76,6 +84,10 @@ impl SelectArgs {
         };
         let selected = selection.apply(&corpus).or_else(|error| {
             self.check_for_command()?;
+            // It may say why the case is missing.
+            if let Some(notice) = corpus.skipped_notice() {
+                console::note(notice);
+            }
             Err(anyhow::Error::from(error))
         })?;
         for notice in selected.notices {
@@ -86,6 +98,15 @@ impl SelectArgs {
             corpus: Arc::new(corpus),
             cases: selected.cases,
         })
+    }
+
+    /// The selectors that say where the cases are.
+    pub fn named_paths(&self) -> Option<NamedPaths> {
+        if self.corpus.folder.is_some() || self.names.is_empty() {
+            return None;
+        }
+        // A project file that cannot be read matters only if it turns out to be the one to use.
+        NamedPaths::among(&self.names, &find_project(None).unwrap_or_default())
     }
 
     fn check_for_command(&self) -> Result<()> {
@@ -233,7 +254,9 @@ impl RunArgs {
 pub fn announce(plan: &Plan) -> Result<()> {
     plan.check_ready()?;
     for target in plan.targets() {
-        console::note(format!("testing {}", target.binary.describe()));
+        if target.binary.is_given() {
+            console::note(format!("testing {}", target.binary.describe()));
+        }
         for notice in target.known.notices(&plan.corpus) {
             console::note(notice);
         }

@@ -34,7 +34,8 @@ pub fn shell(args: &ShellArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         ),
     };
     let stop = stop(&case_ref, args.step)?;
-    let binary = args.binary.named(&project)?.resolve(&corpus, cancel)?;
+    let named = args.binary.named(&project)?.for_cases(&cases);
+    let binary = named.resolve(&corpus, cancel)?;
     let options = Options {
         snapshots: false,
         ..args.sandbox.options(&project)

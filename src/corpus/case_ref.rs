@@ -63,6 +63,10 @@ impl CaseRef {
         &self.name
     }
 
+    pub fn needs_binary(&self) -> bool {
+        self.format.needs_binary()
+    }
+
     pub fn needs_git(&self) -> bool {
         format::get(self.format).needs_git(&self.path)
     }

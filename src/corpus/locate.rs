@@ -1,9 +1,12 @@
 //! A folder of cases, and the cases in it.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::{CaseRef, bundle, nested, skipped};
+use super::named::Part as NamedPart;
+use super::nested::Listing;
+use super::{CaseRef, bundle, files, is_below, nested, skipped};
 use crate::case::FormatId;
 use crate::disk::{ScratchDir, Tree, TreePath, path_label, relative_path};
 use crate::format::{self, Part};
@@ -34,6 +37,13 @@ pub struct Corpus {
     pub layout: Layout,
     /// Where the project file is. It keeps the corpus nested, whatever is put at its top.
     pub project_folder: Option<PathBuf>,
+    /// How many spaces stand before the commands of a transcript.
+    pub(super) indent: u8,
+    pub(super) parts: Vec<NamedPart>,
+    /// Whether nothing is listed but the `parts`.
+    pub(super) is_only_parts: bool,
+    /// A folder above this one that the user has named, and that stands for this one.
+    pub(super) named_above: Option<PathBuf>,
     /// Holds the bundled corpus where there is no cache to unpack it into.
     _scratch: Option<ScratchDir>,
 }
@@ -53,6 +63,10 @@ pub enum CorpusError {
         "the bundled cases are read-only; write them out with `casebook export DIR`, and edit those"
     )]
     ReadOnly,
+    #[error(
+        "`{0}` belongs to a protocol 2 corpus, and the other paths are not in it; run them apart"
+    )]
+    Several(String),
     #[error(transparent)]
     Project(#[from] ProjectError),
 }
@@ -65,7 +79,7 @@ impl Corpus {
         })?;
         // A `new` or a `bless` that was killed may have left a draft here.
         crate::disk::sweep(&resolved);
-        let is_flat = project.file.is_none() && has_case_at_top(&resolved);
+        let is_flat = project.file.is_none() && has_case_at_top(&resolved, project.indent());
         Ok(Self {
             folder: resolve_parent_only(folder).unwrap_or(resolved),
             origin: Origin::Folder,
@@ -75,6 +89,10 @@ impl Corpus {
                 Layout::Nested
             },
             project_folder: project.folder().map(Path::to_owned),
+            indent: project.indent(),
+            parts: Vec::new(),
+            is_only_parts: false,
+            named_above: None,
             _scratch: None,
         })
     }
@@ -85,6 +103,7 @@ impl Corpus {
         Ok(Self {
             origin: Origin::Bundled,
             project_folder: project.folder().map(Path::to_owned),
+            indent: project.indent(),
             _scratch: unpacked.scratch,
             ..corpus
         })
@@ -102,6 +121,11 @@ impl Corpus {
         lies_within(&self.folder, path)
     }
 
+    /// Whether the selector takes in every case that is listed, apart from those of other parts.
+    pub fn is_named_whole(&self, selector: &str) -> bool {
+        self.is_only_parts || self.lies_within(selector.as_ref())
+    }
+
     /// The value of `<CORPUS_ROOT>`.
     pub fn root(&self) -> &Path {
         let parent = self.folder.parent().unwrap_or(&self.folder);
@@ -114,21 +138,51 @@ impl Corpus {
 
     /// In the order of their names' bytes.
     pub fn cases(&self) -> Result<Vec<CaseRef>, CorpusError> {
+        let mut cases = self.list()?.cases;
+        cases.sort_unstable_by(|one, other| one.name.cmp(&other.name));
+        cases.dedup();
+        Ok(cases)
+    }
+
+    pub(super) fn list(&self) -> Result<Listing, CorpusError> {
+        let mut listing = match self.layout {
+            _ if self.is_only_parts => Listing::default(),
+            Layout::Nested => nested::list(&self.folder, "", self.indent)?,
+            Layout::Flat => self.list_top()?,
+        };
+        let parts = self.parts.iter().filter(|part| !part.name.is_empty());
+        for NamedPart { name, path, .. } in parts {
+            if path.is_dir() {
+                let below = nested::list(path, &format!("{name}/"), self.indent)?;
+                listing.cases.extend(below.cases);
+                listing.near_misses.extend(below.near_misses);
+            } else if let Ok(format) = files::recognize_named(path, self.indent) {
+                listing
+                    .cases
+                    .push(CaseRef::new(name.clone(), path.clone(), format));
+            }
+        }
+        Ok(listing)
+    }
+
+    fn list_top(&self) -> Result<Listing, CorpusError> {
         let unreadable = |error| CorpusError::Unreadable {
             folder: self.folder.clone(),
             error,
         };
-        let mut cases = Vec::new();
-        match self.layout {
-            Layout::Nested => cases = nested::cases(&self.folder)?,
-            Layout::Flat => {
-                for entry in fs::read_dir(&self.folder).map_err(unreadable)? {
-                    cases.extend(CaseRef::from_entry(&entry.map_err(unreadable)?));
-                }
-            }
+        let mut listing = Listing::default();
+        for entry in fs::read_dir(&self.folder).map_err(unreadable)? {
+            listing
+                .cases
+                .extend(CaseRef::from_entry(&entry.map_err(unreadable)?));
         }
-        cases.sort_unstable_by(|one, other| one.name.cmp(&other.name));
-        Ok(cases)
+        Ok(listing)
+    }
+
+    /// Whether a case of this name would be listed, if there were one.
+    pub fn covers(&self, name: &str) -> bool {
+        let is_in_part = |part: &NamedPart| part.name == name || is_below(name, &part.name);
+        !self.is_only_parts || self.parts.iter().any(is_in_part)
     }
 
     /// Empty if the folder cannot be read.
@@ -140,8 +194,8 @@ impl Corpus {
     /// The folders that look like cases, but never run because of their name or their place.
     pub fn skipped_folders(&self) -> Vec<TreePath> {
         match self.layout {
-            Layout::Flat => skipped::find(&self.folder),
-            Layout::Nested => skipped::inside(&self.cases().unwrap_or_default()),
+            Layout::Flat if !self.is_only_parts => skipped::find(&self.folder),
+            _ => skipped::inside(&self.cases().unwrap_or_default()),
         }
     }
 
@@ -154,12 +208,10 @@ impl Corpus {
         self.origin == Origin::Bundled || folders.any(|one| place.file.under(&one.path()).exists())
     }
 
-    /// Names those folders, if there are any.
+    /// Names what looks like a case but does not run, if there is any such thing.
     pub fn skipped_notice(&self) -> Option<String> {
-        if let (Origin::Bundled, Some(project)) = (self.origin, &self.project_folder) {
-            return skipped::notice_for_project(project);
-        }
-        skipped::notice(&self.skipped_folders(), self.layout)
+        let notices = skipped::notices(self);
+        (!notices.is_empty()).then(|| notices.join(". "))
     }
 
     /// The folder as seen from the current one, if it lies below that.
@@ -180,10 +232,15 @@ pub(super) fn lies_within(inner: &Path, outer: &Path) -> bool {
     matches!(real, [Ok(inner), Ok(outer)] if inner.starts_with(&outer))
 }
 
-pub(super) fn has_case_at_top(folder: &Path) -> bool {
+/// Whether a protocol 2 case lies at the top. Beside scripts, a numbered folder is only their data.
+pub(super) fn has_case_at_top(folder: &Path, indent: u8) -> bool {
+    let has_scripts = LazyCell::new(|| files::has_case_in(folder, indent));
     let entries = skipped::visible_entries(folder);
     let mut cases = entries.filter_map(|entry| CaseRef::from_entry(&entry));
-    cases.any(|case| !nested::is_group(&case.path))
+    cases.any(|case| {
+        format::recognize_by_files(&case.path).is_some()
+            || !(*has_scripts || nested::is_group(&case.path, indent))
+    })
 }
 
 /// `<CORPUS_ROOT>` is the parent of `cases` as it was named, even if `cases` is a link.

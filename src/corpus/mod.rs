@@ -2,8 +2,10 @@
 
 mod bundle;
 mod case_ref;
+mod files;
 mod locate;
 mod name_pattern;
+mod named;
 mod nested;
 mod search;
 mod select;
@@ -15,7 +17,7 @@ pub use bundle::{bundled_tree, is_unpacked_bundle};
 pub use case_ref::{CaseRef, is_below, split_name};
 pub use locate::{Corpus, CorpusError, Layout, Origin};
 pub use name_pattern::{InvalidGlob, NamePattern, RangeError};
-pub use search::NamedFolder;
+pub use named::NamedPaths;
 pub use select::Selection;
 pub use shard::Shard;
 pub use tags::{NegationInList, TagCondition, TagCounts, readable_tags};

@@ -4,47 +4,67 @@ use std::collections::HashSet;
 use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
 
-use super::{CaseRef, CorpusError};
-use crate::format;
+use super::{CaseRef, CorpusError, files};
+use crate::format::{self, NotACase};
 
-/// In no particular order. A folder that cannot be read is an error, as it may hide cases.
-pub fn cases(corpus: &Path) -> Result<Vec<CaseRef>, CorpusError> {
-    let followed = HashSet::from_iter(dunce::canonicalize(corpus));
-    Walk { followed }.cases_in(corpus, "")
+/// In no particular order.
+#[derive(Default)]
+pub struct Listing {
+    pub cases: Vec<CaseRef>,
+    /// The names of the files that were most likely meant to be cases, and why they are none.
+    pub near_misses: Vec<(String, NotACase)>,
+}
+
+/// A folder that cannot be read is an error, as it may hide cases. `prefix` is the folder's path in
+/// the corpus, with a final `/`.
+pub fn list(folder: &Path, prefix: &str, indent: u8) -> Result<Listing, CorpusError> {
+    let mut walk = Walk::new(indent);
+    walk.followed.extend(dunce::canonicalize(folder));
+    let takes_files = files::enclosing_case(folder).is_none();
+    Ok(Listing {
+        cases: walk.cases_in(folder, prefix, takes_files)?,
+        near_misses: walk.near_misses,
+    })
 }
 
 /// Whether a folder that is named as a case only holds other cases.
-pub fn is_group(folder: &Path) -> bool {
+pub fn is_group(folder: &Path, indent: u8) -> bool {
     format::recognize_by_files(folder).is_none()
-        && Walk::default()
-            .cases_below(folder, "group/")
+        && Walk::new(indent)
+            .cases_below(folder, "group/", true)
             .is_ok_and(|cases| !cases.is_empty())
 }
 
-#[derive(Default)]
 struct Walk {
+    indent: u8,
     /// Where the links to groups have led. Each is followed once, so that the walk ends.
     followed: HashSet<PathBuf>,
+    near_misses: Vec<(String, NotACase)>,
 }
 
 impl Walk {
-    /// `prefix` is the folder's path in the corpus, with a final `/`.
-    fn cases_in(&mut self, folder: &Path, prefix: &str) -> Result<Vec<CaseRef>, CorpusError> {
+    fn new(indent: u8) -> Self {
+        Self {
+            indent,
+            followed: HashSet::new(),
+            near_misses: Vec::new(),
+        }
+    }
+
+    fn cases_in(
+        &mut self,
+        folder: &Path,
+        prefix: &str,
+        takes_files: bool,
+    ) -> Result<Vec<CaseRef>, CorpusError> {
+        let (subfolders, files) = entries(folder)?;
         let mut cases = Vec::new();
         let mut only_named = Vec::new();
         let mut has_own_cases = false;
-        let entries =
-            super::skipped::visible_entries(folder).filter(|entry| !entry.path().is_dir());
-        for entry in entries {
-            if let Some(format) = format::recognize_by_files(&entry.path()) {
-                cases.push(CaseRef::new(
-                    CaseRef::name_of(&entry, prefix),
-                    entry.path(),
-                    format,
-                ));
-            }
+        if takes_files {
+            cases.extend(files.iter().filter_map(|file| self.case_of(file, prefix)));
         }
-        for entry in subfolders(folder)? {
+        for entry in subfolders {
             let name = CaseRef::name_of(&entry, prefix);
             let path = entry.path();
             if let Some(format) = format::recognize_by_files(&path) {
@@ -52,7 +72,7 @@ impl Walk {
                 cases.push(CaseRef::new(name, path, format));
                 continue;
             }
-            let below = self.cases_below(&path, &format!("{name}/"))?;
+            let below = self.cases_below(&path, &format!("{name}/"), takes_files)?;
             if below.is_empty() {
                 let format = format::recognize(&entry);
                 only_named.extend(format.map(|format| CaseRef::new(name, path, format)));
@@ -60,19 +80,35 @@ impl Walk {
             cases.extend(below);
         }
         // Among cases, a numbered folder without a case's files is a case that has lost them.
-        if has_own_cases || prefix.is_empty() {
+        // Among scripts, it is their data.
+        let has_only_scripts =
+            !cases.is_empty() && cases.iter().all(|case| case.format.is_single_file());
+        if has_own_cases || (prefix.is_empty() && !has_only_scripts) {
             cases.extend(only_named);
         }
         Ok(cases)
     }
 
-    fn cases_below(&mut self, folder: &Path, prefix: &str) -> Result<Vec<CaseRef>, CorpusError> {
-        // Cargo's `target` has this mark, and may hold copies of the cases.
-        let is_cache = folder.join("CACHEDIR.TAG").exists();
-        if is_cache || (folder.is_symlink() && !self.may_follow(folder)) {
+    fn case_of(&mut self, file: &DirEntry, prefix: &str) -> Option<CaseRef> {
+        let found = files::recognize_found(&file.path(), self.indent)?;
+        let name = CaseRef::name_of(file, prefix);
+        match found {
+            Ok(format) => return Some(CaseRef::new(name, file.path(), format)),
+            Err(why) => self.near_misses.push((name, why)),
+        }
+        None
+    }
+
+    fn cases_below(
+        &mut self,
+        folder: &Path,
+        prefix: &str,
+        takes_files: bool,
+    ) -> Result<Vec<CaseRef>, CorpusError> {
+        if files::is_cache(folder) || (folder.is_symlink() && !self.may_follow(folder)) {
             return Ok(Vec::new());
         }
-        self.cases_in(folder, prefix)
+        self.cases_in(folder, prefix, takes_files && !files::is_foreign(folder))
     }
 
     fn may_follow(&mut self, link: &Path) -> bool {
@@ -84,21 +120,26 @@ impl Walk {
     }
 }
 
-/// Without the hidden ones, and in name order, so that the same link is followed every time.
-fn subfolders(folder: &Path) -> Result<Vec<DirEntry>, CorpusError> {
+/// The folders and the files that are not hidden. The folders are in name order, so that the same
+/// link is followed every time.
+fn entries(folder: &Path) -> Result<(Vec<DirEntry>, Vec<DirEntry>), CorpusError> {
     let unreadable = |error| CorpusError::Unreadable {
         folder: folder.to_owned(),
         error,
     };
-    let mut found = Vec::new();
+    let (mut folders, mut files) = (Vec::new(), Vec::new());
     for entry in fs::read_dir(folder).map_err(unreadable)? {
         let entry = entry.map_err(unreadable)?;
-        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        if entry.file_name().as_encoded_bytes().starts_with(b".") {
+            continue;
+        }
         let kind = entry.file_type().map_err(unreadable)?;
-        if !is_hidden && (kind.is_dir() || (kind.is_symlink() && entry.path().is_dir())) {
-            found.push(entry);
+        if kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()) {
+            folders.push(entry);
+        } else {
+            files.push(entry);
         }
     }
-    found.sort_by_cached_key(DirEntry::file_name);
-    Ok(found)
+    folders.sort_by_cached_key(DirEntry::file_name);
+    Ok((folders, files))
 }

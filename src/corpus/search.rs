@@ -1,65 +1,12 @@
 //! Deciding which folder of cases is meant.
 
 use std::fs;
-use std::path::{Path, PathBuf, is_separator};
+use std::path::{Path, PathBuf};
 
-use super::locate::{has_case_at_top, lies_within, resolve_parent_only};
-use super::{Corpus, CorpusError, Layout, bundle, skipped};
+use super::locate::lies_within;
+use super::{Corpus, CorpusError, bundle, files, skipped};
 use crate::format;
 use crate::project::Project;
-
-/// A case, or a folder of cases, that the user has named by its path.
-pub struct NamedFolder {
-    path: PathBuf,
-    is_case: bool,
-}
-
-impl NamedFolder {
-    /// The first of the selectors that is such a path.
-    pub fn among(selectors: &[String]) -> Option<Self> {
-        selectors.iter().find_map(|selector| Self::of(selector))
-    }
-
-    fn of(selector: &str) -> Option<Self> {
-        let path = PathBuf::from(selector);
-        let is_case = format::resembles_case(&path);
-        let is_path = if is_case {
-            selector
-                .trim_end_matches(is_separator)
-                .contains(is_separator)
-        } else {
-            (selector == "." || selector.contains(is_separator)) && holds_cases(&path)
-        };
-        is_path.then_some(Self { path, is_case })
-    }
-
-    /// The folder that holds the cases.
-    pub fn holder(&self) -> &Path {
-        let parent = self.path.parent().filter(|_| self.is_case);
-        parent.unwrap_or(&self.path)
-    }
-
-    /// The corpus that it is a part of. Where there is none, its holder is the corpus.
-    pub fn corpus(&self, project: &Project) -> Result<Corpus, CorpusError> {
-        // Without a project file, the folder of a numbered case is a whole corpus by protocol 2.
-        let is_whole = self.is_case && project.file.is_none() && has_case_at_top(self.holder());
-        if !is_whole
-            && let Some(holder) = real_path(self.holder())
-            && let Some(folder) = Corpus::nearest_to(&holder, project)?
-        {
-            let corpus = Corpus::at(&folder, project)?;
-            let is_part = corpus.layout == Layout::Nested && holder.starts_with(&corpus.folder);
-            if is_part || (!self.is_case && corpus.lies_within(&holder)) {
-                return Ok(corpus);
-            }
-        }
-        Corpus::at(self.holder(), project)
-    }
-}
-
-fn real_path(path: &Path) -> Option<PathBuf> {
-    resolve_parent_only(path).or_else(|| dunce::canonicalize(path).ok())
-}
 
 impl Corpus {
     /// The `given` folder, or else the nearest folder of cases, or else the bundled cases.
@@ -92,7 +39,10 @@ impl Corpus {
     }
 
     /// The project's own comes first, then a folder with a usual name, and last `start` itself.
-    fn nearest_to(start: &Path, project: &Project) -> Result<Option<PathBuf>, CorpusError> {
+    pub(super) fn nearest_to(
+        start: &Path,
+        project: &Project,
+    ) -> Result<Option<PathBuf>, CorpusError> {
         if let Some(cases) = &project.cases {
             return Ok(Some(project.existing_path(cases)?));
         }
@@ -101,7 +51,10 @@ impl Corpus {
                 parent.join("conformance").join("cases"),
                 parent.join("cases"),
             ];
-            if let Some(folder) = usual.into_iter().find(|folder| holds_cases(folder)) {
+            let has_cases = |folder: &PathBuf| {
+                holds_cases(folder) || files::find_case(folder, project.indent()).is_some()
+            };
+            if let Some(folder) = usual.into_iter().find(has_cases) {
                 return Ok(Some(folder));
             }
             // What lies above a project is not its own.
@@ -115,7 +68,8 @@ impl Corpus {
     }
 }
 
-fn holds_cases(folder: &Path) -> bool {
+/// Of protocol 2.
+pub(super) fn holds_cases(folder: &Path) -> bool {
     let mut entries = skipped::visible_entries(folder);
     entries.any(|entry| format::recognize(&entry).is_some()) || !skipped::find(folder).is_empty()
 }
@@ -130,8 +84,14 @@ fn is_meant_as_corpus(folder: &Path, project: &Project) -> bool {
         // A copy of the bundled cases is no sign that other cases are meant.
         is_named_well && format::resembles_case(&entry.path()) && !bundle::has_case(&name)
     };
-    skipped::visible_entries(folder).any(|entry| {
+    let is_or_holds_case = |entry: fs::DirEntry| {
         let path = entry.path();
         format::resembles_case(&path) || skipped::visible_entries(&path).any(is_grouped_case)
-    })
+    };
+    // Scripts run whatever they say, so those further down need a project file, or a path.
+    let has_files = || match project.folder() {
+        Some(own) if own == folder => files::find_case(folder, project.indent()).is_some(),
+        _ => files::has_case_in(folder, project.indent()),
+    };
+    skipped::visible_entries(folder).any(is_or_holds_case) || has_files()
 }

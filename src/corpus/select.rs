@@ -5,7 +5,10 @@ use std::path::{Path, is_separator};
 
 use super::locate::resolve_parent_only;
 use super::tags::{NegationInList, TagCondition, TagCounts, readable_tags};
-use super::{CaseRef, Corpus, CorpusError, InvalidGlob, NamePattern, RangeError, is_below};
+use super::{
+    CaseRef, Corpus, CorpusError, InvalidGlob, NamePattern, Origin, RangeError, files, is_below,
+};
+use crate::format::{self, NotACase};
 use crate::text::nearest;
 
 #[derive(Clone, Debug, Default)]
@@ -24,8 +27,8 @@ pub enum SelectError {
     Unmatched(Vec<Unmatched>),
 
     #[error(
-        "{0} holds no case; a case is a folder with a `command` file in it, \
-         and `casebook new` writes one"
+        "{0} holds no case; a case is a .t or .txtar file with a command, \
+         or a folder with a `command` file in it, and `casebook new` writes one"
     )]
     NoCases(String),
     #[error("no selected case has the tags `{0}`; `casebook tags` lists the tags")]
@@ -44,6 +47,12 @@ pub enum Unmatched {
     },
     #[error("`{path}` is not among the cases in {corpus}; pass --cases the folder that holds it")]
     Path { path: String, corpus: String },
+    #[error("`{path}` is not a case: {why}")]
+    File { path: String, why: NotACase },
+    #[error("`{0}` holds no case; a case is a .t or .txtar file with a command in it")]
+    Empty(String),
+    #[error("there is no file `{0}`; check its path")]
+    NoFile(String),
     #[error(transparent)]
     Range(RangeError),
     #[error(transparent)]
@@ -67,7 +76,7 @@ pub struct Selected {
 impl Selection {
     pub fn apply(&self, corpus: &Corpus) -> Result<Selected, SelectError> {
         let all = corpus.cases()?;
-        if all.is_empty() {
+        if all.is_empty() && corpus.parts.iter().all(|part| part.name.is_empty()) {
             return Err(SelectError::NoCases(corpus.label()));
         }
         let named = self.named_cases(&all, corpus)?;
@@ -153,10 +162,55 @@ fn select<'a>(
     cases: &'a [CaseRef],
     corpus: &Corpus,
 ) -> Result<Vec<&'a CaseRef>, Unmatched> {
-    let named = at_or_below(Path::new(selector), cases);
+    let part = corpus.parts.iter().find(|part| part.selector == selector);
+    let name = part.map_or(selector, |part| &part.name);
+    if part.is_some() && name.is_empty() {
+        return Ok(cases.iter().collect());
+    }
+    let named = at_or_below(Path::new(name), cases);
     if !named.is_empty() {
         return Ok(named);
     }
+    match part {
+        Some(part) if part.path.is_dir() => return Err(Unmatched::Empty(selector.to_owned())),
+        Some(part) if format::has_case_extension(&part.path) => {
+            check_file(selector, &part.path, corpus)?;
+        }
+        _ => {}
+    }
+    let found = select_by_path_or_pattern(selector, cases, corpus);
+    if found.is_err() {
+        let path = part.map_or(Path::new(selector), |part| &part.path);
+        check_file(selector, path, corpus)?;
+    }
+    found
+}
+
+/// An error if `path` is a file that is no case, or if only a file could be meant and there is none.
+fn check_file(selector: &str, path: &Path, corpus: &Corpus) -> Result<(), Unmatched> {
+    let selector = selector.to_owned();
+    if path.symlink_metadata().is_err() {
+        let is_file_meant = corpus.origin == Origin::Bundled && format::has_case_extension(path);
+        return if is_file_meant {
+            Err(Unmatched::NoFile(selector))
+        } else {
+            Ok(())
+        };
+    }
+    match files::recognize_named(path, corpus.indent) {
+        Err(why) if !path.is_dir() => Err(Unmatched::File {
+            path: selector,
+            why,
+        }),
+        _ => Ok(()),
+    }
+}
+
+fn select_by_path_or_pattern<'a>(
+    selector: &str,
+    cases: &'a [CaseRef],
+    corpus: &Corpus,
+) -> Result<Vec<&'a CaseRef>, Unmatched> {
     let is_path = selector == "." || selector.contains(is_separator);
     if is_path && let Ok(target) = dunce::canonicalize(selector) {
         let found = by_path(Path::new(selector), &target, cases, corpus);

@@ -21,7 +21,7 @@ pub use atomic::{AtomicFile, write_atomically};
 pub use ledger::sweep;
 pub use lock::{Lock, lock_file, lock_folder};
 pub use path::{PathError, TreePath, is_junk_file};
-pub use read::{TreeReader, digest_file, read_bounded};
+pub use read::{TreeReader, digest_file, read_bounded, read_start};
 pub use remove::remove_tree;
 pub use resolve::resolve_output;
 pub use scratch::{ScratchDir, ScratchSpace, create_private_folder};

@@ -15,6 +15,18 @@ pub fn read_bounded(path: &Path, limit: u64) -> io::Result<Node> {
     read_node(path, &fs::metadata(path)?, limit)
 }
 
+/// Up to `limit` bytes from the start of a file. `None` if it is not a regular file.
+pub fn read_start(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
+    if !fs::metadata(path)?.is_file() {
+        return Ok(None);
+    }
+    let mut start = Vec::new();
+    open_without_blocking(path)?
+        .take(limit)
+        .read_to_end(&mut start)?;
+    Ok(Some(start))
+}
+
 fn read_node(path: &Path, metadata: &Metadata, limit: u64) -> io::Result<Node> {
     if metadata.is_dir() {
         Ok(Node::Folder)

@@ -7,6 +7,7 @@ mod cram;
 mod edit;
 mod finding;
 mod protocol2;
+mod recognize;
 mod single_file;
 mod testscript;
 mod text_file;
@@ -17,37 +18,18 @@ use std::path::Path;
 pub use edit::{CaseEdit, CaseSpec, FilePatterns, Inexpressible, Replacement};
 pub use finding::{Finding, FindingKind, Pasted};
 use protocol2::Protocol2;
-pub use protocol2::{LARGEST_CONTROL_FILE, new_case, number_of, read_initial_tree};
+pub use protocol2::{LARGEST_CONTROL_FILE, new_case, number_of, read_initial_tree, resembles_case};
+pub use recognize::{Mention, NotACase, has_case_extension, recognize_file};
 pub use text_file::TextFile;
 
 use crate::case::{Case, CaseErrorKind, FormatId, Location, Stream};
 use crate::disk::{Tree, TreePath};
 use crate::text::{Bytes, line_ranges};
 
-/// Every format, in the order in which they are asked whether they recognize a path.
-const FORMATS: [FormatId; 3] = [
-    FormatId::Protocol2,
-    FormatId::Cram { indent: 2 },
-    FormatId::Testscript,
-];
-
 pub trait Format {
-    /// Whether this entry of a corpus folder is a case.
-    fn is_case(&self, entry: &DirEntry) -> bool {
-        self.has_case_files(&entry.path())
-    }
-
-    /// Whether `path` holds any file that only a case would, so that it is at least a broken one.
-    fn has_case_files(&self, path: &Path) -> bool;
-
     /// Whether a case keeps files of any kind below its folder of this name.
     fn holds_data(&self, _name: &[u8]) -> bool {
         false
-    }
-
-    /// Whether `path` holds what a case holds, whatever its name.
-    fn resembles_case(&self, path: &Path) -> bool {
-        self.has_case_files(path)
     }
 
     /// Whether the case at `path` needs `git` to run. This is much cheaper than reading it.
@@ -102,19 +84,14 @@ pub fn get(id: FormatId) -> Box<dyn Format> {
     }
 }
 
-/// The format in which this entry of a corpus folder is a case, if it is one.
+/// The format in which this entry of a corpus folder is a case that is a folder, if it is one.
 pub fn recognize(entry: &DirEntry) -> Option<FormatId> {
-    FORMATS.into_iter().find(|id| get(*id).is_case(entry))
+    protocol2::is_case(entry).then_some(FormatId::Protocol2)
 }
 
 /// The same where a case may have any name.
 pub fn recognize_by_files(path: &Path) -> Option<FormatId> {
-    FORMATS.into_iter().find(|id| get(*id).has_case_files(path))
-}
-
-/// Whether `path` holds what a case of some format holds, whatever its name.
-pub fn resembles_case(path: &Path) -> bool {
-    FORMATS.into_iter().any(|id| get(id).resembles_case(path))
+    protocol2::has_case_files(path).then_some(FormatId::Protocol2)
 }
 
 /// Where a case keeps this part, or would keep it.

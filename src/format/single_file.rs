@@ -7,21 +7,6 @@ use crate::case::{Case, CaseError, CaseErrorKind, FormatId, Location};
 use crate::disk::{Node, Tree, TreePath, read_bounded};
 use crate::text::{Bytes, size};
 
-/// Whether the file at `path` is a case, given a test of its content.
-///
-/// One that cannot be read counts as a case if its name `suffices`, so that it fails in plain sight.
-pub fn is_case(path: &Path, suffices: bool, is_case: impl FnOnce(&[u8]) -> bool) -> bool {
-    match read_bounded(path, LARGEST_CONTROL_FILE) {
-        Ok(Node::File { content, .. }) => is_case(&content),
-        Ok(Node::Folder | Node::Special) => false,
-        Ok(_) | Err(_) => suffices && path.symlink_metadata().is_ok(),
-    }
-}
-
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own == extension)
-}
-
 /// A tree of just that file, under its own name.
 pub fn read(path: &Path) -> Result<Tree, CaseErrorKind> {
     let node = read_bounded(path, LARGEST_CONTROL_FILE).unwrap_or_else(|error| Node::Unreadable {

@@ -19,6 +19,7 @@ use crate::case::Variable;
 use crate::disk::path_label;
 
 pub const FILE_NAME: &str = "casebook.toml";
+const DEFAULT_INDENT: u8 = 2;
 
 /// Without a file, nothing is set.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,6 +34,13 @@ pub struct Project {
     pub timeout: Option<Duration>,
     pub watch: Vec<Setting<String>>,
     pub env: EnvSettings,
+    pub cram: CramSettings,
+}
+
+/// The table `[cram]`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CramSettings {
+    pub indent: Option<u8>,
 }
 
 /// The table `[env]`.
@@ -51,6 +59,11 @@ pub struct Setting<T> {
 }
 
 impl Project {
+    /// How many spaces stand before the commands of a transcript.
+    pub fn indent(&self) -> u8 {
+        self.cram.indent.unwrap_or(DEFAULT_INDENT)
+    }
+
     /// The folder that the file's paths start from.
     pub fn folder(&self) -> Option<&Path> {
         self.file.as_deref()?.parent()

@@ -235,6 +235,12 @@ impl State {
         self.binaries.get(self.options.binary)
     }
 
+    /// Whether there is a binary, or else no need for one to run this case.
+    pub fn can_run(&self, case_ref: &CaseRef) -> bool {
+        let suits = |binary: &Binary| binary.is_given() || !case_ref.needs_binary();
+        self.binaries.first().is_some_and(suits)
+    }
+
     pub fn is_comparing(&self) -> bool {
         self.binaries.len() > 1
     }

@@ -109,7 +109,9 @@ impl Explorer {
     fn propose(&mut self, request: Result<EditRequest, EditError>) {
         match request {
             Err(error) => self.refuse(&error),
-            Ok(_) if self.state.binaries().is_empty() => self.ask_for_binary(),
+            Ok(request) if !request.cases.iter().all(|one| self.state.can_run(one)) => {
+                self.ask_for_binary()
+            }
             Ok(request) => {
                 self.effects.push(Effect::Propose(request.clone()));
                 self.state.modal = Some(Modal::Proposing(Proposing { request, done: 0 }));

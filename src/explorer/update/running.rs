@@ -12,6 +12,7 @@ use crate::explorer::message::{CaseEvent, Effect};
 use crate::explorer::state::{
     BinaryPrompt, Entry, Modal, Progress, Run, RunId, Warning, limit_details,
 };
+use crate::text::count;
 
 /// Leaves out the recorded cases that are not on this disk.
 pub fn case_refs<'a>(entries: impl Iterator<Item = &'a Entry>) -> Vec<CaseRef> {
@@ -57,7 +58,7 @@ impl Explorer {
     /// among either, it goes first of all.
     pub(super) fn rerun_first(&mut self, cases: Vec<CaseRef>) {
         let first: HashSet<&String> = cases.iter().map(|case_ref| &case_ref.name).collect();
-        if first.is_empty() || self.state.binaries().is_empty() {
+        if !cases.iter().any(|case_ref| self.state.can_run(case_ref)) {
             return;
         }
         let list = &self.state.list;
@@ -72,12 +73,12 @@ impl Explorer {
         self.state.notice = notice;
     }
 
-    pub(super) fn run(&mut self, cases: Vec<CaseRef>) {
+    pub(super) fn run(&mut self, mut cases: Vec<CaseRef>) {
         if cases.is_empty() {
             self.refuse_to_run_nothing();
             return;
         }
-        if self.state.binaries().is_empty() {
+        if !cases.iter().any(|case_ref| self.state.can_run(case_ref)) {
             self.state.waiting_cases = cases;
             self.ask_for_binary();
             return;
@@ -85,6 +86,12 @@ impl Explorer {
         self.state.notice = None;
         let is_about_run = |warning: &Warning| matches!(warning, Warning::AboutRun(_));
         self.state.warnings.retain(|warning| !is_about_run(warning));
+        let left_out = cases.extract_if(.., |one| !self.state.can_run(one)).count();
+        if left_out > 0 {
+            let cases = count(left_out, "case");
+            let text = format!("{cases} cannot run without a binary; run one alone to name it");
+            self.state.add_warning(Warning::AboutRun(text));
+        }
         self.reset_progress();
         let list = &mut self.state.list;
         for case_ref in &cases {

@@ -13,12 +13,14 @@ impl Explorer {
             return;
         };
         match (entry.case_ref.clone(), self.state.binary().cloned()) {
-            (Some(case_ref), Some(binary)) => self.effects.push(Effect::Shell {
-                case_ref,
-                stop: stop(&self.state),
-                binary,
-            }),
-            (Some(_), None) => self.ask_for_binary(),
+            (Some(case_ref), Some(binary)) if self.state.can_run(&case_ref) => {
+                self.effects.push(Effect::Shell {
+                    case_ref,
+                    stop: stop(&self.state),
+                    binary,
+                })
+            }
+            (Some(_), _) => self.ask_for_binary(),
             (None, _) => self.state.show_error(
                 "A shell needs the case on disk. Open the record where its cases are, or pass \
                  --cases.",

@@ -3,12 +3,13 @@
 mod edit;
 mod lines;
 mod parse;
+mod recognize;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 
-use self::lines::{Kind, lines};
+pub use self::recognize::recognize;
 use super::{CaseEdit, Finding, Format, Inexpressible, Part, single_file};
 use crate::case::{Case, CaseErrorKind, Location};
 use crate::disk::Tree;
@@ -19,12 +20,6 @@ pub struct Cram {
 }
 
 impl Format for Cram {
-    fn has_case_files(&self, path: &Path) -> bool {
-        let has_command =
-            |content: &[u8]| lines(content, self.indent).any(|line| line.kind == Kind::Command);
-        single_file::has_extension(path, "t") && single_file::is_case(path, true, has_command)
-    }
-
     fn read(&self, path: &Path) -> Result<Tree, CaseErrorKind> {
         single_file::read(path)
     }

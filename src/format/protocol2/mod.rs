@@ -27,39 +27,42 @@ use crate::case::{Case, CaseErrorKind, Location};
 use crate::disk::{Tree, TreePath};
 use crate::text::Bytes;
 
+/// Whether this entry of a corpus folder is a case.
+pub fn is_case(entry: &DirEntry) -> bool {
+    let name = entry.file_name();
+    let name = name.to_string_lossy();
+    let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+    if is_folder && layout::is_portable_name(&name) {
+        return true;
+    }
+    // Upstream's runner skips any other name, so only a command makes that a case.
+    number_of(&name).is_some() && entry.path().join(file::COMMAND).symlink_metadata().is_ok()
+}
+
+/// Whether `path` holds any file that only a case would, so that it is at least a broken one.
+pub fn has_case_files(path: &Path) -> bool {
+    let is_file = |name: &&str| {
+        path.join(name)
+            .symlink_metadata()
+            .is_ok_and(|one| !one.is_dir())
+    };
+    let own = [file::COMMAND, file::ABOUT, file::FIXTURE];
+    own.iter().chain(&file::EXPECTATIONS).any(is_file)
+}
+
+/// Whether `path` holds what a case holds, whatever its name.
+pub fn resembles_case(path: &Path) -> bool {
+    // A folder named `command` or `expected` is common in any project, so files must be there.
+    [file::COMMAND, file::EXIT_CODE, file::STDOUT, file::STDERR]
+        .iter()
+        .any(|name| path.join(name).is_file())
+}
+
 pub struct Protocol2;
 
 impl Format for Protocol2 {
-    fn is_case(&self, entry: &DirEntry) -> bool {
-        let name = entry.file_name();
-        let name = name.to_string_lossy();
-        let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-        if is_folder && layout::is_portable_name(&name) {
-            return true;
-        }
-        // Upstream's runner skips any other name, so only a command makes that a case.
-        number_of(&name).is_some() && entry.path().join(file::COMMAND).symlink_metadata().is_ok()
-    }
-
-    fn has_case_files(&self, path: &Path) -> bool {
-        let is_file = |name: &&str| {
-            path.join(name)
-                .symlink_metadata()
-                .is_ok_and(|one| !one.is_dir())
-        };
-        let own = [file::COMMAND, file::ABOUT, file::FIXTURE];
-        own.iter().chain(&file::EXPECTATIONS).any(is_file)
-    }
-
     fn holds_data(&self, name: &[u8]) -> bool {
         TreePath::new(name).is_one_of(&file::FOLDERS)
-    }
-
-    fn resembles_case(&self, path: &Path) -> bool {
-        // A folder named `command` or `expected` is common in any project, so files must be there.
-        [file::COMMAND, file::EXIT_CODE, file::STDOUT, file::STDERR]
-            .iter()
-            .any(|name| path.join(name).is_file())
     }
 
     fn needs_git(&self, path: &Path) -> bool {

@@ -12,7 +12,8 @@ mod words;
 
 use std::path::Path;
 
-use super::single_file::{self, has_extension};
+pub use self::recognize::{recognize_archive, recognize_text};
+use super::single_file;
 use super::{CaseEdit, Finding, Format, Inexpressible, Part};
 use crate::case::{Case, CaseErrorKind, Location};
 use crate::disk::Tree;
@@ -20,14 +21,6 @@ use crate::disk::Tree;
 pub struct Testscript;
 
 impl Format for Testscript {
-    fn has_case_files(&self, path: &Path) -> bool {
-        if has_extension(path, "txtar") {
-            return single_file::is_case(path, true, recognize::has_command);
-        }
-        has_extension(path, "txt")
-            && single_file::is_case(path, false, recognize::is_clearly_script)
-    }
-
     fn read(&self, path: &Path) -> Result<Tree, CaseErrorKind> {
         single_file::read(path)
     }

@@ -5,18 +5,20 @@ use bstr::ByteSlice;
 use super::archive::Archive;
 use super::command;
 use crate::case::{Assertion, Operation, Source};
+use crate::format::{Mention, NotACase};
 
 /// Further lines do not change what a file clearly is.
 const MOST_SAMPLED_LINES: usize = 200;
 
-/// An archive with none is only data.
-pub fn has_command(content: &[u8]) -> bool {
-    command_lines(Archive::of(content).script).next().is_some()
+/// An archive with no command is only data.
+pub fn recognize_archive(content: &[u8]) -> Result<(), NotACase> {
+    let first = command_lines(Archive::of(content).script).next();
+    first.map(drop).ok_or(NotACase::NoScript)
 }
 
 /// Running a file that is no script could do harm, so this takes more than lines such as `rm x`.
 /// Many lines may still be unknown, as those of a project with commands of its own are.
-pub fn is_clearly_script(content: &[u8]) -> bool {
+pub fn recognize_text(content: &[u8], mention: Mention) -> Result<(), NotACase> {
     let archive = Archive::of(content);
     let lines: Vec<&[u8]> = command_lines(archive.script)
         .take(MOST_SAMPLED_LINES)
@@ -31,11 +33,15 @@ pub fn is_clearly_script(content: &[u8]) -> bool {
         .any(|one| matches!(one, Operation::Exec { .. }));
     let checks = known.iter().any(|one| matches!(one, Operation::Check(_)));
     let signs = [runs, checks, !archive.entries.is_empty()];
-    let has_two_signs = signs.into_iter().filter(|sign| *sign).count() >= 2;
+    let signs = signs.into_iter().filter(|sign| *sign).count();
     // With only commands of its own and no files, a script still shows in its checks of output.
     let checks_output_often = known.iter().filter(|one| checks_output(one)).count() >= 2;
     let runs_own_command = checks_output_often && known.len() < lines.len();
-    (has_two_signs || runs_own_command) && known.len() * 3 >= lines.len()
+    let is_script = match mention {
+        Mention::Found => (signs >= 2 || runs_own_command) && known.len() * 3 >= lines.len(),
+        Mention::Named => signs >= 1 && !lines.is_empty(),
+    };
+    is_script.then_some(()).ok_or(NotACase::PlainText)
 }
 
 fn command_lines(script: &[u8]) -> impl Iterator<Item = &[u8]> {

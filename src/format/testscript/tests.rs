@@ -83,7 +83,10 @@ fn only_text_that_is_clearly_a_script_is_taken_for_one() {
         "tool in\ncmp stdout in\n-- in --\n",
         "tool a\nstdout a\n! stderr .\n",
     ] {
-        assert!(recognize::is_clearly_script(script.as_bytes()), "{script}");
+        assert!(
+            recognize_text(script.as_bytes(), crate::format::Mention::Found).is_ok(),
+            "{script}"
+        );
     }
     for text in [
         "",
@@ -92,7 +95,10 @@ fn only_text_that_is_clearly_a_script_is_taken_for_one() {
         "Notes\nrm x\n-- more --\n",
         "exec is short\nstdout too\nbut\nthis\nis\nall\nprose\n",
     ] {
-        assert!(!recognize::is_clearly_script(text.as_bytes()), "{text}");
+        assert!(
+            recognize_text(text.as_bytes(), crate::format::Mention::Found).is_err(),
+            "{text}"
+        );
     }
 }
 

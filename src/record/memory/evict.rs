@@ -24,11 +24,11 @@ struct Candidate {
 impl Candidate {
     fn of(folder: PathBuf) -> Self {
         let corpus = fs::read_to_string(folder.join(CORPUS_PATH_FILE));
-        let binary = fs::read_to_string(folder.join(BINARY_PATH_FILE));
+        let binary = fs::read_to_string(folder.join(BINARY_PATH_FILE)).unwrap_or_default();
         let last_used = fs::metadata(&folder).and_then(|found| found.modified());
         Self {
             corpus_exists: corpus.is_ok_and(|corpus| Path::new(&corpus).exists()),
-            binary_exists: binary.ok().is_none_or(|binary| Path::new(&binary).exists()),
+            binary_exists: binary.is_empty() || Path::new(&binary).exists(),
             last_used: last_used.ok(),
             folder,
         }

@@ -136,7 +136,8 @@ impl Memory {
     }
 
     pub fn binary_path(&self) -> Option<&Path> {
-        self.binary.as_deref().map(Path::new)
+        let given = self.binary.as_deref().filter(|path| !path.is_empty());
+        given.map(Path::new)
     }
 
     /// Whether the binary has never run this corpus, as far as is known.

@@ -37,6 +37,7 @@ impl KnownFailures {
                     let names = Vec::from_iter(names.iter().copied()).join(" and ");
                     format!("which is the number of {names}; write a full name")
                 }
+                None if !corpus.covers(&key.to_string()) => continue,
                 None => match likely_name(key, &cases) {
                     Some(name) => format!("which no longer exists; did you mean {name}?"),
                     None => "which no longer exists; remove or rename it".to_owned(),
