@@ -163,7 +163,8 @@ impl NamedPaths {
             return Ok(None);
         }
         let real = resolve_parent_only(holder).unwrap_or_else(|| holder.to_owned());
-        let Some(folder) = Corpus::nearest_to(&real, project)? else {
+        let start = self.current_suite(project).unwrap_or_else(|| real.clone());
+        let Some(folder) = Corpus::nearest_to(&start, project)? else {
             return Ok(None);
         };
         let corpus = Corpus::at(&folder, project)?;
@@ -176,6 +177,20 @@ impl NamedPaths {
         let is_meant = stands_for_it
             && (project.cases.is_some() || holds_cases(&corpus.folder) || corpus.folder == real);
         Ok(is_meant.then_some(corpus))
+    }
+
+    /// The current folder, if it has scripts and the paths lead down from it. The cases then keep
+    /// the names that they have when no path is given.
+    fn current_suite(&self, project: &Project) -> Option<PathBuf> {
+        let here = std::env::current_dir().ok()?;
+        let leads_down = |named: &NamedPath| {
+            named.has_files()
+                && Path::new(&named.selector).is_relative()
+                && named.path.starts_with(&here)
+        };
+        let is_suite =
+            self.paths.iter().all(leads_down) && files::has_case_in(&here, project.indent());
+        is_suite.then_some(here)
     }
 
     fn own_corpus(&self, project: &Project) -> Result<Corpus, CorpusError> {

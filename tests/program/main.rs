@@ -10,6 +10,7 @@ mod compare;
 mod completeness;
 mod explorer;
 mod fetch;
+mod finding_files;
 mod git_versions;
 mod headless;
 mod hosts;

@@ -47,7 +47,7 @@ pub fn free_name(name: &str, corpus: &Corpus) -> Result<String, NewCaseError> {
     }
     let neighbours: Vec<&CaseRef> = cases
         .iter()
-        .filter(|case| split_name(&case.name).0 == group)
+        .filter(|case| !case.format.is_single_file() && split_name(&case.name).0 == group)
         .collect();
     if let Some(namesake) = neighbours
         .iter()
