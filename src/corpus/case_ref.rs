@@ -4,6 +4,7 @@ use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
 use crate::case::{Case, CaseError, FormatId, Location};
+use crate::disk::TreePath;
 use crate::format;
 use crate::text::visible;
 
@@ -65,6 +66,15 @@ impl CaseRef {
 
     pub fn needs_binary(&self) -> bool {
         self.format.needs_binary()
+    }
+
+    /// The path of one of its files in the corpus.
+    pub fn name_of_file(&self, file: &TreePath) -> String {
+        if self.format.is_single_file() {
+            self.name.clone()
+        } else {
+            format!("{}/{file}", self.name)
+        }
     }
 
     pub fn needs_git(&self) -> bool {

@@ -302,7 +302,11 @@ impl Session {
     }
 
     fn edit(&mut self, case_ref: CaseRef, at: &Location) -> io::Result<()> {
-        let file = at.file.under(case_ref.folder());
+        let file = if case_ref.format.is_single_file() {
+            case_ref.path.clone()
+        } else {
+            at.file.under(&case_ref.path)
+        };
         let edit = |foreground: &_| editor::edit(&file, at.line, foreground);
         if let Err(error) = self.screen.hand_over(edit)? {
             self.events.send_error(error);

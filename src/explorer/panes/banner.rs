@@ -6,7 +6,11 @@ use crate::explorer::keys::{Action, press_to};
 use crate::explorer::state::{CurrentCase, Staleness, State};
 use crate::explorer::theme;
 use crate::run::{Change, Status};
+use crate::text::clip;
 use crate::verdict::StepsNeverRan;
+
+/// All the prose of a file would not fit on a line.
+const LONGEST_DESCRIPTION: usize = 400;
 
 pub fn banner(state: &State) -> Vec<Row> {
     let Some(current) = state.current_case() else {
@@ -19,11 +23,16 @@ pub fn banner(state: &State) -> Vec<Row> {
             .body
             .push(span(format!(" · {which}"), theme::ACCENT));
     }
-    let description = &current.case.description;
+    let mut description = current.case.description.clone();
+    if current.has_lines() {
+        description = clip(&description, LONGEST_DESCRIPTION).replace('\n', " · ");
+    }
     let second = if let Some(warning) = warning(current) {
         let displaced = span(format!("  {description}"), theme::FAINT);
         heading.body.push(displaced);
         warning
+    } else if description.is_empty() && current.has_lines() {
+        Row::new("It has no prose to describe it.", theme::FAINT)
     } else if description.is_empty() {
         Row::new("It has no description in case.json.", theme::FAINT)
     } else {
@@ -63,6 +72,7 @@ fn warning(current: CurrentCase<'_>) -> Option<Row> {
                 theme::GOOD,
             ))
         }
+        (Status::Skipped, _) => Some(Row::new(format!("Skipped: {}", reason()?), theme::NOTABLE)),
         (Status::Flaky, _) => Some(Row::new(format!("It is {}", reason()?), theme::BAD)),
         (Status::Xfail, _) => change_row(current).or_else(|| {
             Some(Row::new(

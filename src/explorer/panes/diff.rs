@@ -38,26 +38,29 @@ const NEW: Side = Side {
 };
 
 /// `sides` are empty but for their titles. `notes` go above the diff, after its summary.
-pub fn panes(
-    diff: &Diff,
-    mut sides: [Document; 2],
-    mut notes: Vec<Row>,
-    is_wide: bool,
-) -> LowerPanes {
+pub fn panes(diff: &Diff, sides: [Document; 2], mut notes: Vec<Row>, is_wide: bool) -> LowerPanes {
     let summary = sentence(&diff.summary.to_string());
     notes.insert(0, Row::prose(summary, theme::NOTABLE));
+    panes_under([Vec::new(), notes], diff, sides, is_wide)
+}
+
+/// With these rows above each of its sides.
+pub fn panes_under(
+    headings: [Vec<Row>; 2],
+    diff: &Diff,
+    mut sides: [Document; 2],
+    is_wide: bool,
+) -> LowerPanes {
     if !is_wide {
         let mut unified = unified_document(&sides);
-        for note in notes {
-            unified.push(note);
-        }
+        unified.extend(headings.concat());
         push_unified(&mut unified, diff);
         return LowerPanes::Single(unified);
     }
-    let [old, new] = &mut sides;
-    for note in notes {
-        old.push_blank();
-        new.push(note);
+    let level = headings[0].len().max(headings[1].len());
+    for (side, rows) in sides.iter_mut().zip(headings) {
+        side.extend(rows);
+        side.pad_to(level);
     }
     push_sides(&mut sides, diff);
     LowerPanes::SideBySide(sides)

@@ -1,7 +1,7 @@
 //! A pane's content: a list of rows. Those of a long text are built only when they are looked at.
 
 use std::cell::LazyCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use ratatui::style::Style;
@@ -27,6 +27,8 @@ pub struct Document {
     row_count: usize,
     /// Without the lines of output, of which there may be millions.
     item_rows: HashMap<Item, usize>,
+    /// The rows that are part of the item above them.
+    continuations: HashSet<usize>,
 }
 
 struct Block {
@@ -55,6 +57,24 @@ impl Document {
             self.item_rows.insert(item.clone(), self.row_count);
         }
         self.push_block(Content::Row(row), 1);
+    }
+
+    pub fn extend(&mut self, rows: Vec<Row>) {
+        rows.into_iter().for_each(|row| self.push(row));
+    }
+
+    pub fn push_continuation(&mut self, row: Row) {
+        self.continuations.insert(self.row_count);
+        self.push(row);
+    }
+
+    /// Which way the item lies that this row is part of, or is a heading for.
+    pub fn direction_of_item(&self, row: usize) -> Direction {
+        if self.continuations.contains(&row) {
+            Direction::Backward
+        } else {
+            Direction::Forward
+        }
     }
 
     /// For a row that is costly to build, and may never be looked at.

@@ -2,6 +2,7 @@
 
 use ratatui::text::Span;
 
+use super::listing::{push_halt, push_listing};
 use super::rule::rule_spans;
 use super::signs::{LINE_BREAK, fold_arrow, not_run, tick};
 use super::{Document, Row, span};
@@ -56,6 +57,13 @@ fn outcomes(current: CurrentCase<'_>) -> Document {
         let text = format!("{} {}", error.at, error.kind.cause());
         document.push(failure_row(text, Item::Error(index)));
     }
+    if current.has_lines() {
+        if current.halted_step().is_none() {
+            push_halt(&mut document, current, "");
+        }
+        push_listing(&mut document, current);
+        return document;
+    }
     if let Some(halt) = current.halt() {
         document.push(failure_row(halt.to_string(), Item::Halt));
     }
@@ -82,7 +90,9 @@ fn summary(current: CurrentCase<'_>) -> Span<'static> {
     let following = failed.clone().filter(|one| one.is_consequence).count();
     let causes = usize::from(current.failed_step().is_some() || current.halt().is_some());
     let own = failed.count() - following + causes;
-    if explanations.is_empty() {
+    if current.is_skipped() {
+        span("skipped", theme::NOTABLE)
+    } else if explanations.is_empty() {
         Span::default()
     } else if own == 0 {
         span("all hold", theme::GOOD)

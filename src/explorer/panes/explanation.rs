@@ -1,7 +1,7 @@
 //! The lower panes for one expectation: expected beside actual, and why they do or do not agree.
 
 use super::excerpt::Mark;
-use super::missing::why_no_details;
+use super::missing::why_not_run;
 use super::node::push_node;
 use super::pattern::{Amount, pattern_rows};
 use super::signs::tick;
@@ -10,7 +10,7 @@ use super::text::TextBlock;
 use super::{Document, LowerPanes, Row, diff, nearest, span};
 use crate::case::{Expectation, Rule, Stream};
 use crate::disk::Node;
-use crate::explorer::keys::{Action, press_to};
+
 use crate::explorer::state::CurrentCase;
 use crate::explorer::theme;
 use crate::pattern::escape_line_ends;
@@ -40,16 +40,8 @@ pub fn marks_in_text(outcome: &Outcome, search: &Search) -> Vec<Mark> {
 }
 
 pub fn unjudged(current: CurrentCase<'_>, expectation: &Expectation) -> LowerPanes {
-    let text = if current.case.is_broken() {
-        let advice = press_to(Action::PreviousMismatch, "see why");
-        format!("The case is broken, so it cannot run. {advice}")
-    } else if let Some(reason) = why_no_details(current.state) {
-        reason
-    } else {
-        format!("Nothing yet. {}", press_to(Action::Run, "run this case"))
-    };
     let mut actual = Document::new("Actual", "");
-    actual.push_prose(text, theme::FAINT);
+    actual.push_prose(why_not_run(current), theme::FAINT);
     LowerPanes::Pair([expected_side(expectation, None), actual])
 }
 
@@ -96,7 +88,7 @@ pub fn explained(current: CurrentCase<'_>, explanation: &Explanation, is_wide: b
     LowerPanes::Pair([expected, actual])
 }
 
-fn hint_row(hint: &Hint) -> Row {
+pub fn hint_row(hint: &Hint) -> Row {
     Row::prose(format!("Hint: {hint}."), theme::NOTABLE).with_gutter(span("» ", theme::NOTABLE))
 }
 
@@ -147,7 +139,7 @@ fn expected_side(expectation: &Expectation, search: Option<&Search>) -> Document
 }
 
 /// One sentence on how the expectation fared.
-fn summary(outcome: &Outcome, search: Option<&Search>) -> String {
+pub fn summary(outcome: &Outcome, search: Option<&Search>) -> String {
     if let Some(sentence) = search.and_then(|search| search_summary(outcome, search)) {
         return sentence;
     }

@@ -1,7 +1,7 @@
 //! The lower panes for a step that ended its case: its command, its ending and its last words.
 
 use super::diff::sentence;
-use super::signs::tick;
+use super::signs::{left_out, tick};
 use super::step::step_heading;
 use super::text::TextBlock;
 use super::{Document, LowerPanes, Row};
@@ -25,15 +25,26 @@ pub fn failed_step(current: CurrentCase<'_>) -> Option<LowerPanes> {
 
 pub fn halt(current: CurrentCase<'_>) -> Option<LowerPanes> {
     let result = current.result()?;
-    let step = result.evidence().halted_step;
-    let mut document = match step {
-        Some(step) => step_heading(current, "No result", step),
-        None => Document::new("No result", ""),
+    let step = current.halted_step();
+    let title = if current.is_skipped() {
+        "Skipped"
+    } else {
+        "No result"
     };
-    document.push(Row::prose(result.first_failure()?, theme::BAD).with_gutter(tick(false)));
-    let advice = press_to(Action::Run, "run it again");
-    let text = format!("A case that does not run to its end never passes. {advice}");
-    document.push_prose(text, theme::FAINT);
+    let mut document = match step {
+        Some(step) => step_heading(current, title, step),
+        None => Document::new(title, ""),
+    };
+    let reason = result.first_failure()?;
+    if current.is_skipped() {
+        document.push(Row::prose(reason, theme::NOTABLE).with_gutter(left_out()));
+        document.push_prose("A case that skips neither passes nor fails.", theme::FAINT);
+    } else {
+        document.push(Row::prose(reason, theme::BAD).with_gutter(tick(false)));
+        let advice = press_to(Action::Run, "run it again");
+        let text = format!("A case that does not run to its end never passes. {advice}");
+        document.push_prose(text, theme::FAINT);
+    }
     Some(match step {
         Some(step) => above_last_output(current, document, step),
         None => LowerPanes::Single(document),
@@ -49,7 +60,8 @@ fn above_last_output(current: CurrentCase<'_>, mut summary: Document, step: usiz
         let stream = details.transcript().telling_stream(step);
         let lines = &streams[stream];
         if lines.len() > 0 {
-            let mut output = Document::new(stream.to_string(), count(lines.len(), "line"));
+            let name = current.case.format.name_of(stream);
+            let mut output = Document::new(name, count(lines.len(), "line"));
             output.push_text(TextBlock::output(current.state, lines));
             output.anchor_row = output.row_count();
             return LowerPanes::Stacked([summary, output]);

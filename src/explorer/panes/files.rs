@@ -14,7 +14,7 @@ use crate::explorer::state::{CurrentCase, Item, State};
 use crate::explorer::theme;
 use crate::git_a2a::STATE_FOLDER;
 use crate::observation::Snapshots;
-use crate::verdict::{Coverage, Explanation};
+use crate::verdict::Coverage;
 
 /// A tree, with what is said beside each path.
 struct Listing {
@@ -105,7 +105,7 @@ fn first_failure(current: CurrentCase<'_>, document: &Document) -> Option<usize>
     let explanations = current.explanations().iter();
     let mut failures = explanations.filter(|one| !one.outcome.holds && !one.is_consequence);
     failures.find_map(|failure| {
-        let path = failure.outcome.expectation.rule.path()?;
+        let path = current.paths_of(&failure.outcome.expectation).next()?;
         document.row_of(&Item::Path(path.clone()))
     })
 }
@@ -127,11 +127,10 @@ impl Listing {
         if let Some(details) = current.details
             && let Some(snapshots) = current.snapshots()
         {
-            listing.note_changes(snapshots, Some(&details.coverage), shown_step);
+            let coverage = Some(&details.coverage).filter(|_| !current.has_lines());
+            listing.note_changes(snapshots, coverage, shown_step);
         }
-        if shown_step == current.state.steps_run() {
-            listing.note_outcomes(current.explanations());
-        }
+        listing.note_outcomes(current);
         listing.note_reference(current);
         listing
     }
@@ -175,18 +174,20 @@ impl Listing {
         }
     }
 
-    fn note_outcomes(&mut self, explanations: &[Explanation]) {
-        for explanation in explanations {
+    fn note_outcomes(&mut self, current: CurrentCase<'_>) {
+        for explanation in current.explanations() {
             let outcome = &explanation.outcome;
-            let path = outcome.expectation.rule.path();
-            let Some(path) = path.filter(|path| !path.is_root()) else {
+            if !current.is_judged_now(&outcome.expectation) {
                 continue;
-            };
-            let notes = self.notes.entry(path.clone()).or_default();
-            notes.add_outcome(outcome.holds);
-            // What a case that ended early never got to make would bury what it did make.
-            if !outcome.holds && !explanation.is_consequence {
-                self.add_if_gone(path, Node::file(""));
+            }
+            let paths = current.paths_of(&outcome.expectation);
+            for path in paths.filter(|path| !path.is_root()) {
+                let notes = self.notes.entry(path.clone()).or_default();
+                notes.add_outcome(outcome.holds);
+                // What a case that ended early never got to make would bury what it did make.
+                if !outcome.holds && !explanation.is_consequence {
+                    self.add_if_gone(path, Node::file(""));
+                }
             }
         }
     }

@@ -83,6 +83,7 @@ fn title(state: &State, group: &Group) -> String {
         GroupKey::NowPassing => "listed, and now passing".to_owned(),
         GroupKey::Passed if state.is_comparing() => "same".to_owned(),
         GroupKey::Passed => "passed".to_owned(),
+        GroupKey::Skipped => "skipped".to_owned(),
         GroupKey::NotRun => "not run".to_owned(),
         GroupKey::Tag(tag) => tag.clone(),
         GroupKey::Folder(path) => format!("{path}/"),

@@ -1,11 +1,12 @@
 //! What a case starts with: its files, its environment and the files of its fixture.
 
 use super::node::push_node;
-use super::{Document, Row, span};
+use super::{Document, Row, overview, span};
 use crate::disk::{Node, Tree};
 use crate::explorer::keys::{Action, press_to};
 use crate::explorer::state::CurrentCase;
 use crate::explorer::theme;
+use crate::format::{self, Part};
 use crate::text::{count, is_binary};
 
 // This is built for every case that the selection passes, so larger things are only named.
@@ -14,6 +15,11 @@ const LARGEST_FILE: usize = 64 << 10;
 
 pub fn inputs(current: CurrentCase<'_>) -> Document {
     let case = current.case;
+    if current.has_lines()
+        && let Some(file) = overview::source(case, &format::location(case, Part::Steps))
+    {
+        return file;
+    }
     let mut document = Document::new("Input", &case.name);
     for variable in &case.env {
         let row = Row::prose(

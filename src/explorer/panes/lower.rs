@@ -12,7 +12,7 @@ use super::missing::why_no_details;
 use super::node::push_node;
 use super::step::step_document;
 use super::text::TextBlock;
-use super::{Document, LowerPanes, Row, diff, overview, reference};
+use super::{Document, LowerPanes, Row, diff, line, overview, reference};
 use crate::case::{Expectation, Place, Stream};
 use crate::compare::{Difference, letter};
 use crate::disk::{Node, TreePath};
@@ -33,14 +33,15 @@ pub fn lower(current: CurrentCase<'_>, is_wide: bool) -> LowerPanes {
     } else {
         item.and_then(|item| selected(current, item, is_wide))
     };
-    panes.unwrap_or_else(|| LowerPanes::Single(whole_case(current)))
+    panes.unwrap_or_else(|| whole_case(current))
 }
 
 /// For when nothing within the case is selected.
-fn whole_case(current: CurrentCase<'_>) -> Document {
+fn whole_case(current: CurrentCase<'_>) -> LowerPanes {
     match current.state.verdict() {
-        Some(_) => overview::overview(current),
-        None => inputs(current),
+        Some(_) if current.is_skipped() => halt(current).unwrap_or_default(),
+        Some(_) => LowerPanes::Single(overview::overview(current)),
+        None => LowerPanes::Single(inputs(current)),
     }
 }
 
@@ -82,6 +83,9 @@ fn selected(current: CurrentCase<'_>, item: &Item, is_wide: bool) -> Option<Lowe
 }
 
 fn expectation(current: CurrentCase<'_>, place: &Place, is_wide: bool) -> Option<LowerPanes> {
+    if current.has_lines() {
+        return line::panes(current, current.expectation(place)?, is_wide);
+    }
     if let Some(explanation) = current.explanation(place) {
         return Some(explained(current, explanation, is_wide));
     }
@@ -111,10 +115,10 @@ fn file(current: CurrentCase<'_>, path: &TreePath, is_wide: bool) -> LowerPanes 
     let step = current.state.shown_step();
     let is_raw = current.state.options.is_raw;
     if !is_raw
-        && step == current.state.steps_run()
-        && let Some(explanation) = current.failure_about(path)
+        && let Some(failure) = current.shown_failure_about(path)
+        && let Some(panes) = expectation(current, &failure.outcome.expectation.place, is_wide)
     {
-        return explained(current, explanation, is_wide);
+        return panes;
     }
     let steps = [step.saturating_sub(1), step];
     let nodes = steps.map(|steps| current.tree_after(steps).get(path).cloned());
@@ -168,14 +172,19 @@ fn whole_file(path: &TreePath, subtitle: &str, node: &Node) -> LowerPanes {
 
 fn output_line(current: CurrentCase<'_>, stream: Stream, line: Range<usize>) -> Option<LowerPanes> {
     let details = current.details?;
-    let subtitle = if details.coverage.covers_line(stream, &line) {
+    let step = details.transcript().step_at(stream, line.start);
+    let own_step = step.filter(|_| current.has_lines());
+    let subtitle = if let Some(step) = own_step {
+        format!("of {}", current.step_summary(step))
+    } else if !details.is_unchecked(stream, &line) {
         String::new()
     } else {
         let expect = keys::name(Action::Expect);
         format!("nothing checks this line; press {expect} to expect it")
     };
-    let mut document = Document::new(stream.to_string(), subtitle);
-    let text = TextBlock::output(current.state, &details.streams[stream]);
+    let mut document = Document::new(current.case.format.name_of(stream), subtitle);
+    let streams = own_step.map_or(&details.streams, |step| &details.steps[step]);
+    let text = TextBlock::output(current.state, &streams[stream]);
     document.push_text(text.with_marks(vec![Mark::styled(line, theme::STRONG)]));
     Some(LowerPanes::Single(document))
 }

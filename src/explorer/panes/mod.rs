@@ -14,6 +14,8 @@ mod files;
 mod filter;
 mod groups;
 mod inputs;
+mod line;
+mod listing;
 mod lower;
 mod missing;
 mod nearest;

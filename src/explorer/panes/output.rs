@@ -10,11 +10,14 @@ use super::missing::why_no_output;
 use super::text::{Gutter, TextBlock};
 use super::{Document, Row, signs, span, title_for_binary};
 use crate::case::{Rule, Stream};
-use crate::explorer::state::{CurrentCase, Item, LiveStep, Pane, Progress, ResultDetails};
+use crate::explorer::state::{CurrentCase, Fate, Item, LiveStep, Pane, Progress, ResultDetails};
 use crate::explorer::theme;
-use crate::observation::{Exit, StepResult, Streams};
-use crate::text::{Lines, shell_line};
-use crate::verdict::Detail;
+use crate::observation::{Origin, StepResult, Streams};
+use crate::text::{Lines, line_ranges};
+use crate::verdict::{Detail, Diff, DiffRow};
+
+/// Of a diff. Every line that is drawn looks through all the marks.
+const MOST_MARKED_ROWS: usize = 200;
 
 pub fn output(current: CurrentCase<'_>) -> Document {
     let mut document = Document::new(title_for_binary(current.state, "Output"), "");
@@ -27,6 +30,7 @@ pub fn output(current: CurrentCase<'_>) -> Document {
         for step in 0..current.case.steps.len() {
             document.push(step_row(current, step, signs::not_run()));
         }
+
         document.push_blank();
         document.push_prose(why_no_output(current.state), theme::FAINT);
     }
@@ -37,13 +41,14 @@ pub fn output(current: CurrentCase<'_>) -> Document {
 fn step_row(current: CurrentCase<'_>, step: usize, sign: Span<'static>) -> Row {
     let number = step + 1;
     let state = current.state;
-    let is_stepped_back_to = number == state.shown_step() && number < state.steps_run();
+    let is_stepped_back_to =
+        number == state.shown_step() && (number < state.steps_run() || current.has_lines());
     let number_style = if is_stepped_back_to {
         theme::SELECTED
     } else {
         theme::ACCENT
     };
-    Row::prose(shell_line(current.arguments(step)), theme::STRONG)
+    Row::prose(current.step_summary(step), theme::STRONG)
         .with_gutter(sign)
         .with_gutter(span(number.to_string(), number_style))
         .with_gutter(Span::raw(" "))
@@ -54,6 +59,8 @@ fn push_live(document: &mut Document, current: CurrentCase<'_>, steps: &[LiveSte
     for (step, printed) in steps.iter().enumerate() {
         let sign = if step + 1 == steps.len() {
             signs::running()
+        } else if current.has_lines() {
+            signs::of_fate(Fate::Unjudged)
         } else {
             signs::tick(true)
         };
@@ -62,7 +69,7 @@ fn push_live(document: &mut Document, current: CurrentCase<'_>, steps: &[LiveSte
         for passage in &printed.passages {
             let lines = Arc::new(Lines::new(passage.text.clone().into()));
             let text = TextBlock::output(current.state, &lines);
-            document.push_text(text.with_gutter(Gutter::Live(passage.stream)));
+            document.push_text(text.with_gutter(Gutter::Live(passage.stream, current.case.format)));
         }
     }
 }
@@ -73,17 +80,22 @@ fn push_finished(document: &mut Document, current: CurrentCase<'_>, details: &Ar
         let outcome = &explanation.outcome;
         outcome.holds && matches!(outcome.expectation.rule, Rule::ExitCode { .. })
     });
-    let marks = Streams::from_fn(|stream| Arc::<[Mark]>::from(marks(current, stream)));
+    let shown_step = current.state.shown_step();
+    let marks =
+        Streams::from_fn(|stream| Arc::<[Mark]>::from(marks(current, stream).unwrap_or_default()));
     for (step, result) in steps.iter().enumerate() {
         // The pane opens on the shown step, unless a mark has already said where.
-        if step + 1 == current.state.shown_step() && document.anchor_row == 0 {
+        if step + 1 == shown_step && document.anchor_row == 0 {
             document.anchor_row = document.row_count();
         }
         // A crash may give the expected exit code by chance.
         let ends_as_expected = exit_code_holds && current.failed_step().is_none();
         let ended_well = step + 1 < steps.len() || ends_as_expected;
-        let row = step_row(current, step, signs::tick(ended_well));
-        document.push(row.with_tail(ending(result, ended_well)));
+        document.push(if current.has_lines() {
+            command_row(current, step, result)
+        } else {
+            step_row(current, step, signs::tick(ended_well)).with_tail(ending(result, ended_well))
+        });
         for passage in &details.passages[step] {
             let gutter = Gutter::Checked {
                 stream: passage.stream,
@@ -99,28 +111,78 @@ fn push_finished(document: &mut Document, current: CurrentCase<'_>, details: &Ar
         }
     }
     for step in steps.len()..current.case.steps.len() {
+        if current.state.selected_step() == Some(step) {
+            document.anchor_row = document.row_count();
+        }
         let row = step_row(current, step, signs::not_run());
         document.push(row.with_tail(span(" never ran", theme::FAINT)));
     }
 }
 
+/// In a transcript or a script, each step answers for itself, and most exit 0.
+fn command_row(current: CurrentCase<'_>, step: usize, result: &StepResult) -> Row {
+    let fate = current.fate_of_step(step);
+    let row = step_row(current, step, signs::of_fate(fate));
+    match fate {
+        Fate::LeftOut => row.with_tail(span(" left out", theme::FAINT)),
+        Fate::Unjudged if result.exit.is_none() => {
+            row.with_tail(span(" in the background", theme::FAINT))
+        }
+        _ if result.succeeded() => row,
+        _ => row.with_tail(ending(result, fate != Fate::Failed)),
+    }
+}
+
 fn ending(step: &StepResult, ended_well: bool) -> Span<'static> {
     let text = match &step.exit {
-        Some(Exit::Code(code)) => format!(" exit {code}"),
-        Some(Exit::Signal(name)) => format!(" {name}"),
+        Some(exit) => signs::exit_note(exit),
         None => " cut short".to_owned(),
     };
     span(text, if ended_well { theme::FAINT } else { theme::BAD })
 }
 
-/// Where the selected expectation matched in this stream, or came nearest to it.
-fn marks(current: CurrentCase<'_>, stream: Stream) -> Vec<Mark> {
-    if let Some(Item::Expectation(place)) = &current.state.selection[Pane::Expectations]
-        && let Some(explanation) = current.explanation(place)
-        && let Detail::Search(search) = &explanation.detail
-        && search.stream == Some(stream)
-    {
-        return marks_in_text(&explanation.outcome, search);
+/// Where the selected expectation matched in this stream, came nearest to it, or differs from it.
+fn marks(current: CurrentCase<'_>, stream: Stream) -> Option<Vec<Mark>> {
+    let Some(Item::Expectation(place)) = &current.state.selection[Pane::Expectations] else {
+        return None;
+    };
+    let explanation = current.explanation(place)?;
+    let expectation = &explanation.outcome.expectation;
+    let details = current.details?;
+    let step = details.result.observation.step_behind(expectation);
+    let part = step.map_or(0..0, |step| details.transcript().part(stream, step));
+    let is_own_stream = match current.sights(expectation).first() {
+        Some(sight) => matches!(sight.origin, Origin::Output { stream: own, .. } if own == stream),
+        None => matches!(expectation.rule, Rule::Prints { .. }),
+    };
+    let mut marks = match &explanation.detail {
+        Detail::Search(search) if search.stream == Some(stream) => {
+            marks_in_text(&explanation.outcome, search)
+        }
+        Detail::Diff(diff) if is_own_stream && !explanation.outcome.holds => {
+            changed_lines(diff, &details.transcript().text(stream)[part.clone()])
+        }
+        _ => return None,
+    };
+    // A point in an empty output would land in the next step's.
+    marks.retain(|_| step.is_none() || !part.is_empty());
+    for Mark { range, .. } in &mut marks {
+        *range = part.start + range.start..part.start + range.end;
     }
-    Vec::new()
+    Some(marks)
+}
+
+/// The first comes last, since that is the one to look at.
+fn changed_lines(diff: &Diff, output: &[u8]) -> Vec<Mark> {
+    let mut lines = line_ranges(output).zip(1..);
+    let mut marks = Vec::new();
+    for row in diff.rows.iter().take(MOST_MARKED_ROWS) {
+        if let DiffRow::Changed([_, Some(changed)]) = row
+            && let Some((line, _)) = lines.find(|(_, number)| *number == changed.number)
+        {
+            marks.push(Mark::styled(line, theme::BAD));
+        }
+    }
+    marks.reverse();
+    marks
 }

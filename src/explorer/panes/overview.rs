@@ -4,7 +4,7 @@ use super::excerpt::Mark;
 use super::missing::why_no_details;
 use super::text::TextBlock;
 use super::{Document, LowerPanes, Row, span};
-use crate::case::{Case, Fixture, Location};
+use crate::case::{Case, Fixture, FormatId, Location};
 use crate::explorer::keys::{self, Action};
 use crate::explorer::state::CurrentCase;
 use crate::explorer::theme;
@@ -26,7 +26,7 @@ pub fn overview(current: CurrentCase<'_>) -> Document {
     if let Some(reason) = why_no_details(current.state) {
         about.push_prose(reason, theme::NOTABLE);
     }
-    push_section(&mut about, "shows", [case.description.clone()]);
+    push_section(&mut about, "shows", paragraphs(case));
     push_section(&mut about, "known", known);
     let verdict = current.state.verdict();
     let never_ran = verdict.and_then(|verdict| verdict.passed_early.as_ref());
@@ -44,6 +44,14 @@ pub fn overview(current: CurrentCase<'_>) -> Document {
     push_section(&mut about, "kept in", kept);
     push_section(&mut about, "env", environment(current));
     about
+}
+
+fn paragraphs(case: &Case) -> Vec<String> {
+    if case.format.is_single_file() {
+        case.description.lines().map(str::to_owned).collect()
+    } else {
+        vec![case.description.clone()]
+    }
 }
 
 /// What is particular to the case comes first, and what every case gets comes last.
@@ -71,6 +79,12 @@ fn environment(current: CurrentCase<'_>) -> Vec<String> {
         ));
     }
     lines.push(match env.id.mode {
+        EnvMode::Default if current.case.format == FormatId::Testscript => {
+            "It has testscript's variables, and few others.".to_owned()
+        }
+        EnvMode::Default if current.has_lines() => {
+            "All else is inherited, but for Git's settings and cram's variables.".to_owned()
+        }
         EnvMode::Default => "All else is inherited, but for Git's settings and TMPDIR.".to_owned(),
         EnvMode::Inherit => "All else is inherited.".to_owned(),
         EnvMode::Clean => "It is clean, so there are only these besides:".to_owned(),
@@ -117,7 +131,7 @@ pub fn finding(case: &Case, finding: &Finding) -> LowerPanes {
 }
 
 /// One of the case's files, marked at a line.
-fn source(case: &Case, at: &Location) -> Option<Document> {
+pub fn source(case: &Case, at: &Location) -> Option<Document> {
     let content = case.files.get(&at.file)?.content()?;
     let text = format::get(case.format).readable_text(&at.file, content);
     let mut marks = Vec::new();

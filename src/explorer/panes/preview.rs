@@ -42,7 +42,7 @@ pub fn edit_preview(state: &State, preview: &CasesProposal) -> Document {
         for edit in &change.edits {
             let mut heading = edit.file.to_string();
             if is_group {
-                heading = format!("{}/{heading}", change.case_ref.name);
+                heading = change.case_ref.name_of_file(&edit.file);
             }
             if edit.before.is_none() {
                 heading.push_str(" (new)");

@@ -4,8 +4,9 @@ use ratatui::text::Span;
 
 use super::span;
 use crate::case::Stream;
-use crate::explorer::state::{Entry, Progress, State};
+use crate::explorer::state::{Entry, Fate, Progress, State};
 use crate::explorer::theme;
+use crate::observation::Exit;
 use crate::run::Status;
 
 /// Before the selected row, and before the line that the selection is about.
@@ -20,6 +21,29 @@ pub fn tick(holds: bool) -> Span<'static> {
 
 pub fn not_run() -> Span<'static> {
     span("▫ ", theme::FAINT)
+}
+
+/// For a case that skipped, and for a line that its script left out.
+pub fn left_out() -> Span<'static> {
+    span("↷ ", theme::NOTABLE)
+}
+
+pub fn of_fate(fate: Fate) -> Span<'static> {
+    match fate {
+        Fate::NotRun | Fate::NotReached => not_run(),
+        Fate::LeftOut | Fate::Skips => left_out(),
+        Fate::Unjudged => span("· ", theme::FAINT),
+        Fate::Held => tick(true),
+        Fate::Failed => tick(false),
+    }
+}
+
+/// For the end of a step's row.
+pub fn exit_note(exit: &Exit) -> String {
+    match exit {
+        Exit::Code(code) => format!(" exit {code}"),
+        Exit::Signal(name) => format!(" {name}"),
+    }
 }
 
 pub fn running() -> Span<'static> {
@@ -54,7 +78,8 @@ fn of_status(status: Status) -> Span<'static> {
         Status::Xfail => span("! ", theme::NOTABLE),
         Status::Xpass => span("★ ", theme::GOOD),
         Status::Flaky => span("± ", theme::BAD),
-        Status::Skipped | Status::NotRun | Status::Unfinished => span("⊘ ", theme::FAINT),
+        Status::Skipped => left_out(),
+        Status::NotRun | Status::Unfinished => span("⊘ ", theme::FAINT),
     }
 }
 

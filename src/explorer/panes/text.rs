@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use ratatui::text::Span;
 use regex::bytes::Regex;
 
 use super::excerpt::{Excerpt, Mark};
 use super::{Row, signs, span};
-use crate::case::Stream;
+use crate::case::{FormatId, Stream};
 use crate::explorer::state::{Direction, Item, ResultDetails, State};
 use crate::explorer::theme;
 use crate::text::{Bytes, Lines};
@@ -18,13 +19,15 @@ pub struct TextBlock {
     /// The last is the place to look at.
     marks: Arc<[Mark]>,
     shows_colours: bool,
+    /// How many lines of its file come before it.
+    lines_before: usize,
 }
 
 /// What stands before each line.
 pub enum Gutter {
     LineNumbers,
     /// The stream's sign, for a step that is still running.
-    Live(Stream),
+    Live(Stream, FormatId),
     /// The stream's sign, and whether an expectation checks the line. These can be selected.
     Checked {
         stream: Stream,
@@ -39,6 +42,7 @@ impl TextBlock {
             gutter: Gutter::LineNumbers,
             marks: Arc::default(),
             shows_colours: false,
+            lines_before: 0,
         }
     }
 
@@ -48,12 +52,21 @@ impl TextBlock {
             gutter: Gutter::LineNumbers,
             marks: Arc::default(),
             shows_colours: !state.options.is_raw,
+            lines_before: 0,
         }
     }
 
     pub fn with_marks(self, marks: impl Into<Arc<[Mark]>>) -> Self {
         let marks = marks.into();
         Self { marks, ..self }
+    }
+
+    pub fn numbered_from(self, first: usize) -> Self {
+        let lines_before = first - 1;
+        Self {
+            lines_before,
+            ..self
+        }
     }
 
     pub fn with_gutter(self, gutter: Gutter) -> Self {
@@ -92,13 +105,13 @@ impl TextBlock {
         excerpt.shows_colours = self.shows_colours;
         let mut row = match &self.gutter {
             Gutter::LineNumbers => self.numbered_row(line.starts_line.then_some(line.number)),
-            Gutter::Live(stream) => stream_row(*stream, true),
+            Gutter::Live(stream, format) => stream_row(*stream, *format, true),
             Gutter::Checked { stream, details } => {
-                let is_checked = details.coverage.covers_line(*stream, &line.range);
+                let is_checked = !details.is_unchecked(*stream, &line.range);
                 if !is_checked {
                     excerpt.base_style = theme::UNCHECKED;
                 }
-                stream_row(*stream, is_checked).with_item(Item::Line {
+                stream_row(*stream, details.result.case.format, is_checked).with_item(Item::Line {
                     stream: *stream,
                     range: line.range.clone(),
                 })
@@ -113,8 +126,8 @@ impl TextBlock {
 
     /// The later pieces of a very long line have no number.
     fn numbered_row(&self, number: Option<usize>) -> Row {
-        let number = number.map(|number| number.to_string()).unwrap_or_default();
-        let digits = self.lines.len().to_string().len();
+        let number = number.map_or(String::new(), |own| (self.lines_before + own).to_string());
+        let digits = (self.lines_before + self.lines.len()).to_string().len();
         Row::default().with_gutter(span(format!("{number:>digits$} "), theme::FAINT))
     }
 
@@ -157,7 +170,11 @@ impl TextBlock {
     }
 }
 
-fn stream_row(stream: Stream, is_checked: bool) -> Row {
+fn stream_row(stream: Stream, format: FormatId, is_checked: bool) -> Row {
+    // The streams of a transcript are merged.
+    if matches!(format, FormatId::Cram { .. }) {
+        return Row::default().with_gutter(Span::raw("    "));
+    }
     let unchecked = if is_checked { "  " } else { "? " };
     Row::default()
         .with_gutter(span(unchecked, theme::NOTABLE))

@@ -37,6 +37,7 @@ impl Counts {
         apply(&mut self.tally.passed, tally.passed);
         apply(&mut self.tally.failed, tally.failed);
         apply(&mut self.tally.known, tally.known);
+        apply(&mut self.tally.skipped, tally.skipped);
         apply(&mut self.tally.unfinished, tally.unfinished);
         apply(&mut self.now_passing, entry.now_passes().into());
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Entry, Item, ResultDetails, State};
-use crate::case::{Case, Expectation, Place};
+use super::{Entry, Item, ResultDetails, State, own_step};
+use crate::case::{Case, Expectation, Place, Step};
 use crate::disk::{Change, Node, Tree, TreePath};
 use crate::format::FindingKind;
 use crate::observation::{Halt, Snapshots};
@@ -54,6 +54,9 @@ impl<'a> CurrentCase<'a> {
     }
 
     pub fn expectation(self, place: &Place) -> Option<&'a Expectation> {
+        if self.has_lines() {
+            return self.case.expectation_at(place);
+        }
         self.case
             .expectations
             .iter()
@@ -74,8 +77,20 @@ impl<'a> CurrentCase<'a> {
     pub fn failure_about(self, path: &TreePath) -> Option<&'a Explanation> {
         self.explanations().iter().find(|explanation| {
             let outcome = &explanation.outcome;
-            !outcome.holds && outcome.expectation.rule.path() == Some(path)
+            !outcome.holds && self.paths_of(&outcome.expectation).any(|own| own == path)
         })
+    }
+
+    /// The same, if it was judged at the shown step.
+    pub fn shown_failure_about(self, path: &TreePath) -> Option<&'a Explanation> {
+        self.failure_about(path)
+            .filter(|failure| self.is_judged_now(&failure.outcome.expectation))
+    }
+
+    /// Whether the files are shown as this expectation saw them.
+    pub fn is_judged_now(self, expectation: &Expectation) -> bool {
+        let judged_after = own_step(expectation).map_or(self.state.steps_run(), |step| step + 1);
+        judged_after == self.state.shown_step()
     }
 
     /// Why the case did not run to its end, unless its errors say that already.
@@ -140,6 +155,15 @@ impl<'a> CurrentCase<'a> {
 
     pub fn fixture_node(self, path: &TreePath) -> Option<&'a Node> {
         self.case.fixture.as_ref()?.files.get(path)
+    }
+
+    /// On one line, and without the binary. Empty if there is no such step.
+    pub fn step_summary(self, step: usize) -> String {
+        self.case
+            .steps
+            .get(step)
+            .map(Step::summary)
+            .unwrap_or_default()
     }
 
     /// Empty if there is no such step.

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use bstr::ByteSlice;
+
 use super::filter::expectation_text;
 use super::{Earlier, LiveStep, ResultSource, Verdict};
 use crate::author::{Linter, lint};
-use crate::case::Case;
+use crate::case::{Case, Step};
 use crate::compare::Difference;
 use crate::corpus::CaseRef;
 use crate::format::Finding;
@@ -39,7 +41,7 @@ pub struct LoadedCase {
     pub case: Arc<Case>,
     pub sha256: String,
     pub findings: Vec<Finding>,
-    /// Its description, tags and arguments, in lower case, for the filter.
+    /// Its description, tags, arguments and commands, in lower case, for the filter.
     pub keywords: String,
     /// For the filter too, which would be slow if it put the patterns into words itself.
     pub expectation_text: String,
@@ -84,9 +86,12 @@ impl LoadedCase {
 
     fn with_findings(findings: Vec<Finding>, case: Arc<Case>) -> Self {
         let arguments = case.steps.iter().flat_map(|step| step.arguments());
+        let sources = case.steps.iter().filter_map(Step::source);
+        let commands: Vec<String> = sources.map(|source| source.to_str_lossy().into()).collect();
         let words = std::iter::once(&case.description)
             .chain(&case.tags)
-            .chain(arguments);
+            .chain(arguments)
+            .chain(&commands);
         Self {
             sha256: case.files.digest(),
             findings,
@@ -165,6 +170,11 @@ impl Entry {
     /// Whether it is listed as a known failure, and passed.
     pub fn now_passes(&self) -> bool {
         matches!(&self.verdicts[..], [only] if only.status == Status::Xpass)
+    }
+
+    pub fn is_skipped(&self) -> bool {
+        let mut verdicts = self.verdicts.iter();
+        !self.verdicts.is_empty() && verdicts.all(|one| one.status == Status::Skipped)
     }
 
     /// When binaries are compared, that means that they differ.

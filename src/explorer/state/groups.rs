@@ -48,6 +48,7 @@ pub enum GroupKey {
     Known,
     /// Passed or, if binaries are compared, the same for all.
     Passed,
+    Skipped,
     NotRun,
     Tag(String),
     Untagged,
@@ -179,6 +180,8 @@ fn without_cause(entry: &Entry) -> Option<GroupKey> {
         GroupKey::Unexplained
     } else if entry.now_passes() {
         GroupKey::NowPassing
+    } else if entry.is_skipped() {
+        GroupKey::Skipped
     } else if has_passed(entry) {
         GroupKey::Passed
     } else {

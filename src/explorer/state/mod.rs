@@ -8,6 +8,7 @@ mod filter;
 mod groups;
 mod known;
 mod limit;
+mod lines;
 mod list;
 mod live;
 mod modal;
@@ -34,6 +35,7 @@ pub use self::filter::STATUS_WORDS;
 pub use self::groups::{Group, GroupKey, Order, Score};
 pub use self::known::{InForce, KnownState, LeftOut, ListProposal, WrittenList};
 pub use self::limit::{MOST_DETAIL_BYTES, limit_details};
+pub use self::lines::{Fate, own_step};
 pub use self::list::{CaseList, ListRow, Shown};
 pub use self::live::{LiveStep, append_live_output};
 pub use self::modal::{
@@ -280,12 +282,34 @@ impl State {
     /// The step after which the case is shown, counted from 1. Before the first it is 0.
     pub fn shown_step(&self) -> usize {
         let last = self.steps_run();
-        self.options.step.map_or(last, |step| step.min(last))
+        let chosen = self
+            .options
+            .step
+            .or(self.selected_step().map(|step| step + 1));
+        chosen.map_or(last, |step| step.min(last))
     }
 
-    /// Whether the case is shown as it was before its last step.
+    /// Whether the current case is a transcript or a script.
+    pub fn has_lines(&self) -> bool {
+        self.current_case().is_some_and(CurrentCase::has_lines)
+    }
+
+    /// In a transcript or a script, the step of the selected line, counted from 0.
+    pub fn selected_step(&self) -> Option<usize> {
+        let current = self.current_case().filter(|current| current.has_lines())?;
+        let item = match self.upper_focus {
+            Pane::Cases => self.selected_mismatch(),
+            Pane::Output => self.selection[Pane::Output].as_ref(),
+            _ => self.selection[Pane::Expectations].as_ref(),
+        };
+        current.step_of(item?)
+    }
+
+    /// Whether the user has gone back to before the last step.
     pub fn is_stepped_back(&self) -> bool {
-        self.shown_step() < self.steps_run()
+        self.options
+            .step
+            .is_some_and(|step| step < self.steps_run())
     }
 
     pub fn wraps(&self, pane: Pane) -> bool {

@@ -10,6 +10,9 @@ impl<'a> CurrentCase<'a> {
         let mut items = Vec::new();
         if self.entry.is_compared() {
             items.extend((0..self.entry.differences.len()).map(Item::Difference));
+        } else if self.has_lines() {
+            items.extend((0..self.case.errors.len()).map(Item::Error));
+            self.push_lines(&mut items);
         } else {
             items.extend((0..self.case.errors.len()).map(Item::Error));
             items.extend(self.halt().map(|_| Item::Halt));
@@ -21,6 +24,20 @@ impl<'a> CurrentCase<'a> {
         items.extend(self.listed_findings().into_iter().map(Item::Finding));
         items.push(Item::Overview);
         items
+    }
+
+    /// In the order of the file, with a halt just after its command.
+    fn push_lines(self, items: &mut Vec<Item>) {
+        let start = items.len();
+        items.extend(self.case.expectations.iter().map(item_of));
+        if self.halt().is_some() {
+            let halted = self
+                .halted_step()
+                .and_then(|step| self.expectations_of(step).first());
+            let command = halted.map(item_of);
+            let position = items.iter().position(|item| Some(item) == command.as_ref());
+            items.insert(position.map_or(start, |command| command + 1), Item::Halt);
+        }
     }
 
     fn push_fold(self, items: &mut Vec<Item>, fold: Fold) {
@@ -47,19 +64,22 @@ impl<'a> CurrentCase<'a> {
     /// The fold that this item is under.
     pub fn fold_around(self, item: &Item) -> Option<Fold> {
         match item {
-            Item::Expectation(place) if self.has_failure() => fold_of(self.explanation(place)?),
+            Item::Expectation(place) if self.has_failure() && !self.has_lines() => {
+                fold_of(self.explanation(place)?)
+            }
             _ => None,
         }
     }
 
-    fn has_failure(self) -> bool {
+    pub fn has_failure(self) -> bool {
         self.halt().is_some() || self.explanations().iter().any(|one| !one.outcome.holds)
     }
 
     /// Whether this is a reason why the case fails, or why the binaries differ.
     pub fn is_mismatch(self, item: &Item) -> bool {
         match item {
-            Item::Halt | Item::FailedStep | Item::Error(_) | Item::Difference(_) => true,
+            Item::Halt => !self.is_skipped(),
+            Item::FailedStep | Item::Error(_) | Item::Difference(_) => true,
             Item::Expectation(place) => {
                 let explanation = self.explanation(place);
                 explanation.is_some_and(|explanation| !explanation.outcome.holds)

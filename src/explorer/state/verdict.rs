@@ -1,5 +1,6 @@
 //! What is known of one run of one case by one binary.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::case::Stream;
@@ -157,6 +158,11 @@ impl ResultDetails {
             size: memory_size(&result),
             result,
         }
+    }
+
+    /// Only where `+` could add a check. A transcript checks every line.
+    pub fn is_unchecked(&self, stream: Stream, line: &Range<usize>) -> bool {
+        !self.result.case.format.is_single_file() && !self.coverage.covers_line(stream, line)
     }
 
     pub fn transcript(&self) -> &Transcript {

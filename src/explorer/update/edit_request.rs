@@ -3,7 +3,7 @@
 use crate::author::{Refusal, Request};
 use crate::corpus::{CaseRef, CorpusError};
 use crate::explorer::keys::{self, Action, press_to};
-use crate::explorer::state::{CurrentCase, EditRequest, Entry, Group, GroupKey, Item, State};
+use crate::explorer::state::{CurrentCase, EditRequest, Entry, Fate, Group, GroupKey, Item, State};
 use crate::run::Status;
 use crate::text::line_number;
 
@@ -20,6 +20,9 @@ pub enum EditError {
     NothingUncheckedSelected,
     NoPatternSelected,
     FileNotInCase,
+    /// In a transcript or a script.
+    FileNotInArchive,
+    OnlyByHand,
     NoChange,
     Refused(Refusal),
 }
@@ -64,6 +67,14 @@ impl EditError {
                 key(Action::Shell),
                 key(Action::Expect)
             ),
+            Self::FileNotInArchive => format!(
+                "The run made this file, so it is not in the case. Press {} for a shell that has it.",
+                key(Action::Shell)
+            ),
+            Self::OnlyByHand => format!(
+                "In a transcript or a script, checks and patterns are written by hand. {}",
+                press_to(Action::Edit, "open the line")
+            ),
             Self::NoChange => "That changes nothing.".to_owned(),
             Self::Refused(refusal) => format!("Not edited: {refusal}."),
         }
@@ -96,6 +107,15 @@ pub fn case_with_result(state: &State) -> Result<CurrentCase<'_>, EditError> {
     }
 }
 
+/// The same, if checks can be added to it and its patterns changed.
+pub fn case_with_patterns(state: &State) -> Result<CurrentCase<'_>, EditError> {
+    editable_case(state)?;
+    match state.current_case() {
+        Some(current) if current.has_lines() => Err(EditError::OnlyByHand),
+        _ => case_with_result(state),
+    }
+}
+
 fn bless_request(current: CurrentCase<'_>) -> Result<Request, EditError> {
     let place = match current.state.selected_item() {
         Some(Item::Halt | Item::Error(_)) => return Ok(Request::BlessAll),
@@ -110,6 +130,15 @@ fn bless_request(current: CurrentCase<'_>) -> Result<Request, EditError> {
         Some(Item::Path(path)) => {
             let failure = current.failure_about(path);
             failure.map(|failure| &failure.outcome.expectation.place)
+        }
+        Some(item) if current.has_lines() => {
+            let lines = current
+                .step_of(item)
+                .map(|step| current.expectations_of(step));
+            let mut lines = lines.unwrap_or_default().iter();
+            lines
+                .find(|one| current.fate(one) == Fate::Failed)
+                .map(|one| &one.place)
         }
         _ => None,
     };
@@ -140,7 +169,7 @@ pub fn to_bless(state: &State) -> Result<EditRequest, EditError> {
 }
 
 pub fn to_expect(state: &State) -> Result<EditRequest, EditError> {
-    of_case(state, expect_request(case_with_result(state)?)?)
+    of_case(state, expect_request(case_with_patterns(state)?)?)
 }
 
 fn of_case(state: &State, request: Request) -> Result<EditRequest, EditError> {

@@ -1,7 +1,7 @@
 //! Changing cases from the explorer. Every edit is previewed, and can be undone.
 
 use super::Explorer;
-use super::edit_request::{self, EditError, case_with_result, editable_case};
+use super::edit_request::{self, EditError, case_with_patterns, case_with_result, editable_case};
 use crate::author::{CaseChange, Proposal, Refusal, Request, replace_pattern};
 use crate::case::Expectation;
 use crate::corpus::CaseRef;
@@ -13,7 +13,7 @@ use crate::explorer::state::{
 use crate::text::count;
 
 fn pattern_editor(state: &State) -> Result<Modal, EditError> {
-    let current = case_with_result(state)?;
+    let current = case_with_patterns(state)?;
     if let Some(Item::Expectation(place)) = state.selected_item()
         && let Some(expectation) = current.expectation(place)
         && let Some(pattern) = expectation.rule.pattern()
@@ -47,11 +47,10 @@ fn edited_files(changes: &[CaseChange]) -> String {
             count(changes.len(), "case")
         );
     };
-    let name = &change.case_ref.name;
     let files = change
         .edits
         .iter()
-        .map(|one| format!("{name}/{}", one.file));
+        .map(|one| change.case_ref.name_of_file(&one.file));
     files.collect::<Vec<_>>().join(", ")
 }
 

@@ -2,7 +2,7 @@
 
 use super::Explorer;
 use super::edit_request::{EditError, editable_case};
-use crate::case::Location;
+use crate::case::{Expectation, Location};
 use crate::disk::{Tree, TreePath};
 use crate::explorer::message::Effect;
 use crate::explorer::panes::Document;
@@ -59,7 +59,12 @@ fn edit_effect(state: &State) -> Result<Effect, EditError> {
     let case_ref = editable_case(state)?;
     let selected = match (state.current_case(), state.selected_item()) {
         (Some(current), Some(Item::Path(path))) => {
-            Some(location_of_path(current, path).ok_or(EditError::FileNotInCase)?)
+            let error = if current.has_lines() {
+                EditError::FileNotInArchive
+            } else {
+                EditError::FileNotInCase
+            };
+            Some(location_of_path(current, path).ok_or(error)?)
         }
         (Some(current), Some(item)) => location_of(current, item),
         _ => None,
@@ -72,7 +77,15 @@ fn edit_effect(state: &State) -> Result<Effect, EditError> {
 /// Where the item is written in the case's files.
 fn location_of(current: CurrentCase<'_>, item: &Item) -> Option<Location> {
     match item {
-        Item::Expectation(place) => Some(place.at.clone()),
+        Item::Step(_) | Item::Halt if current.has_lines() => {
+            current.case.steps.get(current.step_of(item)?)?.at.clone()
+        }
+        Item::Line { .. } if current.has_lines() => {
+            location_of(current, &current.item_of_step(current.step_of(item)?)?)
+        }
+        Item::Expectation(place) => current
+            .first_differing_line(place)
+            .or_else(|| Some(place.at.clone())),
         Item::Error(index) => Some(current.case.errors.get(*index)?.at.clone()),
         Item::Finding(index) => Some(current.entry.findings().get(*index)?.at.clone()),
         Item::FixturePath(_) => Some(format::location(current.case, Part::Fixture)),
@@ -90,11 +103,36 @@ fn location_of(current: CurrentCase<'_>, item: &Item) -> Option<Location> {
 
 /// The initial file, or else the first expectation about the path.
 fn location_of_path(current: CurrentCase<'_>, path: &TreePath) -> Option<Location> {
+    if current.has_lines() {
+        return location_in_archive(current, path);
+    }
     existing_location(current, Part::InitialFile(path)).or_else(|| {
         let mut expectations = current.case.expectations.iter();
         let expectation = expectations.find(|one| one.rule.path() == Some(path))?;
         Some(expectation.at().clone())
     })
+}
+
+/// The golden file of a failed `cmp` opens where it differs, and any other at its marker.
+fn location_in_archive(current: CurrentCase<'_>, path: &TreePath) -> Option<Location> {
+    let marker = format::location(current.case, Part::InitialFile(path));
+    let failed = current
+        .failure_about(path)
+        .map(|one| &one.outcome.expectation);
+    let is_golden = |failed: &&Expectation| current.paths_of(failed).last() == Some(path);
+    match failed {
+        Some(failed) if marker.line.is_none() || is_golden(&failed) => {
+            let fallback = if marker.line.is_some() {
+                &marker
+            } else {
+                failed.at()
+            };
+            current
+                .first_differing_line(&failed.place)
+                .or(Some(fallback.clone()))
+        }
+        _ => marker.line.is_some().then_some(marker),
+    }
 }
 
 fn existing_location(current: CurrentCase<'_>, part: Part<'_>) -> Option<Location> {
@@ -103,7 +141,8 @@ fn existing_location(current: CurrentCase<'_>, part: Part<'_>) -> Option<Locatio
 }
 
 fn binary_path(state: &State) -> Option<String> {
-    Some(state.binary()?.path.to_string_lossy().into_owned())
+    let binary = state.binary().filter(|binary| binary.is_given())?;
+    Some(binary.path.to_string_lossy().into_owned())
 }
 
 /// For the selected case or group. It needs only names, which are there before a case is loaded.
@@ -146,11 +185,27 @@ fn whole_text(document: &Document) -> String {
     lines.join("\n")
 }
 
+/// Tabs and line breaks are the only control characters that are kept.
+fn pasteable(text: &[u8]) -> String {
+    let line =
+        |line: &[u8]| Vec::from_iter(line.split(|byte| *byte == b'\t').map(visible)).join("\t");
+    Vec::from_iter(text.split(|byte| *byte == b'\n').map(line)).join("\n")
+}
+
 /// `None` for an item that has no better text than its row.
 fn text_of(current: CurrentCase<'_>, item: &Item) -> Option<String> {
     match item {
         Item::Path(path) | Item::FixturePath(path) => Some(path.to_string()),
         Item::HomePath(path) => Some(format!("~/{path}")),
+        Item::Step(step) if current.has_lines() => {
+            Some(pasteable(current.case.steps.get(*step)?.source()?))
+        }
+        Item::Expectation(place) if current.has_lines() => {
+            match current.script_line(current.expectation(place)?) {
+                Some(line) => Some(pasteable(line.text.as_bytes())),
+                None => text_of(current, &Item::Step(current.step_of(item)?)),
+            }
+        }
         Item::Step(step) => {
             let wrapper = current
                 .state
@@ -162,10 +217,7 @@ fn text_of(current: CurrentCase<'_>, item: &Item) -> Option<String> {
         }
         Item::Line { stream, range } => {
             let text = current.details?.transcript().text(*stream);
-            let line = without_colours(text.get(range.clone())?);
-            // A tab is the one control character that is safe to paste.
-            let fields: Vec<String> = line.split(|byte| *byte == b'\t').map(visible).collect();
-            Some(fields.join("\t"))
+            Some(pasteable(&without_colours(text.get(range.clone())?)))
         }
         Item::Expectation(place) => current.expectation(place)?.rule.pattern().map(visible),
         _ => None,

@@ -6,7 +6,7 @@ use ratatui::layout::Position;
 use super::Explorer;
 use crate::explorer::keys::{Action, Motion, press_to};
 use crate::explorer::message::Effect;
-use crate::explorer::state::{Direction, Pane};
+use crate::explorer::state::Pane;
 
 /// For each notch of the wheel, in a pane that has no selection to move.
 const WHEEL_LINES: usize = 3;
@@ -69,7 +69,7 @@ impl Explorer {
         if was_focused && self.panes.selected_row(&self.state, pane) == Some(row) {
             self.open();
         } else {
-            self.select_row(pane, row, Direction::Forward);
+            self.select_item_at(pane, row);
         }
     }
 

@@ -59,6 +59,30 @@ impl Explorer {
             Some(document) => self.state.selection[pane] = document.item_near(row, direction),
             None => self.state.list.select_row(row),
         }
+        if self.state.has_lines() && matches!(pane, Pane::Output | Pane::Expectations) {
+            self.state.options.step = None;
+        }
+        let current = self.state.current_case().filter(|_| pane == Pane::Output);
+        let selected = current.zip(self.state.selection[pane].as_ref());
+        if let Some(step) = selected.and_then(|(current, item)| current.step_of(item)) {
+            self.select_lines_of(step);
+        }
+    }
+
+    /// Selects the item that this row is part of, or is a heading for.
+    pub(super) fn select_item_at(&mut self, pane: Pane, row: usize) {
+        let document = self.panes.document(pane);
+        let direction = document.map_or(Direction::Forward, |one| one.direction_of_item(row));
+        self.select_row(pane, row, direction);
+    }
+
+    /// Keeps the Expectations pane of a transcript or a script on the step that is shown.
+    fn select_lines_of(&mut self, step: usize) {
+        let current = self.state.current_case();
+        let listed = current.filter(|current| current.has_lines() && !current.entry.is_compared());
+        if let Some(item) = listed.and_then(|current| current.item_of_step(step)) {
+            self.state.selection[Pane::Expectations] = Some(item);
+        }
     }
 
     pub(super) fn cycle_panes(&mut self, direction: Direction) {
@@ -248,6 +272,7 @@ impl Explorer {
             Direction::Backward => self.state.shown_step().saturating_sub(1),
         };
         self.state.options.step = Some(step);
+        self.select_lines_of(step.saturating_sub(1));
         self.refresh();
 
         let item = Item::Step(step.saturating_sub(1));

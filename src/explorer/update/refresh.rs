@@ -1,5 +1,7 @@
 //! Bringing the panes, the selection and the viewports into line with the rest of the state.
 
+use std::mem::replace;
+
 use ratatui::layout::Size;
 
 use super::Explorer;
@@ -15,6 +17,7 @@ use crate::explorer::state::{
 pub struct CacheKeys {
     case: Option<CaseKey>,
     options: ViewOptions,
+    shown_step: usize,
     /// The Output pane marks where this matched.
     expectation: Option<Item>,
     lower: Option<LowerKey>,
@@ -37,7 +40,7 @@ struct LowerKey {
 }
 
 /// How much has changed since the last refresh. Each includes those before it.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Change {
     None,
     /// Something about the same result, or the way it is shown.
@@ -68,14 +71,26 @@ impl Explorer {
             self.state.list.enter_group();
         }
         self.state.sizes.widths[Pane::Cases] = measure::list_width(&self.state);
-        let change = self.take_change();
+        let mut change = self.take_change();
+        if change >= Change::Content {
+            self.refresh_expectations(change);
+        }
+        // In a transcript or a script, the shown step follows the selection.
+        let shown_step = self.state.shown_step();
+        if replace(&mut self.cache_keys.shown_step, shown_step) != shown_step {
+            change = change.max(Change::Content);
+        }
         if change >= Change::Content {
             self.refresh_files(change);
-            self.refresh_expectations(change);
         }
         self.refresh_output(change);
         self.refresh_lower(change);
         self.refresh_overlay();
+        if change >= Change::Result && self.state.has_lines() {
+            let row = self.panes.selected_row(&self.state, Pane::Expectations);
+            self.reveal(Pane::Expectations, row.unwrap_or(0));
+            self.state.viewports[Pane::Expectations].left = 0;
+        }
         self.refresh_viewports();
     }
 
@@ -144,9 +159,12 @@ impl Explorer {
         self.cache_keys.expectation.clone_from(expectation);
         let document = self.build(panes::output);
         let is_live = self.state.only_scrolls(Pane::Output);
-        let follows_match = marks_other_match && self.state.upper_focus != Pane::Output;
+        let is_other_step = self.state.has_lines() && change >= Change::Content;
+        let follows_match =
+            (marks_other_match || is_other_step) && self.state.upper_focus != Pane::Output;
         if change >= Change::Result || is_live || follows_match {
             select_anchor(&mut self.state, Pane::Output, &document);
+            self.scroll_output_to_selected_step(&document);
         } else {
             self.keep_selection(Pane::Output, &document);
         }
@@ -154,6 +172,14 @@ impl Explorer {
             self.state.viewports[Pane::Output].top = RowLine::start_of(document.row_count());
         }
         self.panes.output = document;
+    }
+
+    /// So that what the step printed is in view below it.
+    fn scroll_output_to_selected_step(&mut self, output: &Document) {
+        let step = self.state.selected_step();
+        if let Some(row) = step.and_then(|step| output.row_of(&Item::Step(step))) {
+            self.state.viewports[Pane::Output].top = RowLine::start_of(row);
+        }
     }
 
     /// If the new document lacks the selected item, selects the one that takes its row.
@@ -189,7 +215,7 @@ impl Explorer {
         self.refresh_sizes(is_new);
 
         let size = self.layout().lower_size();
-        let old_size = std::mem::replace(&mut self.cache_keys.lower_size, size);
+        let old_size = replace(&mut self.cache_keys.lower_size, size);
         // Lines wrap anew at another width. Another height matters only for where the pane opens.
         let is_resized = if self.state.focus.is_lower() {
             old_size.map(|size| size.width) != size.map(|size| size.width)
@@ -226,7 +252,16 @@ impl Explorer {
         let layout = self.layout();
         for pane in Pane::ALL {
             let extent = layout.extent(&self.state, &self.panes, pane);
-            match self.panes.selected_row(&self.state, pane) {
+            // A hit may lie many rows below the command that it selects.
+            let search = self
+                .state
+                .search
+                .as_ref()
+                .filter(|_| pane == self.state.focus);
+            let hit = search
+                .and_then(|search| search.hit)
+                .filter(|_| self.state.has_lines());
+            match hit.or(self.panes.selected_row(&self.state, pane)) {
                 Some(row) if !self.state.only_scrolls(pane) => {
                     self.state.viewports[pane].follow(row, &extent);
                 }

@@ -72,7 +72,7 @@ impl Explorer {
         if self.state.only_scrolls(pane) {
             self.reveal(pane, row);
         } else {
-            self.select_row(pane, row, Direction::Forward);
+            self.select_item_at(pane, row);
         }
         if let Some(search) = &mut self.state.search {
             search.hit = hit;

@@ -2,7 +2,7 @@
 
 use super::Explorer;
 use crate::explorer::message::Effect;
-use crate::explorer::state::{CurrentCase, Item, State};
+use crate::explorer::state::{CurrentCase, Item, State, own_step};
 use crate::shell::Stop;
 use crate::verdict::{Detail, Explanation};
 
@@ -30,12 +30,27 @@ impl Explorer {
 }
 
 fn stop(state: &State) -> Stop {
+    if let Some(step) = selected_command(state).filter(|_| state.options.step.is_none()) {
+        return Stop::Before(step);
+    }
     let has_failed = state.verdict().is_some_and(|one| !one.status.held());
     if !has_failed || state.options.step.is_some() {
         return Stop::After(state.shown_step());
     }
     let failing_step = state.current_case().and_then(failing_step);
     failing_step.map_or(Stop::BeforeLast, Stop::Before)
+}
+
+/// In a transcript or a script. For a check of some output, it is the command that printed that.
+fn selected_command(state: &State) -> Option<usize> {
+    let own = state.selected_step()?;
+    let current = state.current_case()?;
+    if let Some(Item::Expectation(place)) = state.selected_item()
+        && let Some(result) = current.result()
+    {
+        return result.observation.step_behind(current.expectation(place)?);
+    }
+    Some(own)
 }
 
 /// The step that ended the case or, if none did, the one behind the selected mismatch.
@@ -53,6 +68,9 @@ fn failing_step(current: CurrentCase<'_>) -> Option<usize> {
 }
 
 fn step_behind(explanation: &Explanation, current: CurrentCase<'_>) -> Option<usize> {
+    if let Some(step) = own_step(&explanation.outcome.expectation) {
+        return Some(step);
+    }
     match &explanation.detail {
         Detail::Exit { step, .. } => Some(*step),
         Detail::Search(search) => search.step,

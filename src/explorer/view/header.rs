@@ -6,6 +6,7 @@ use ratatui::style::Style;
 use ratatui::text::Span;
 
 use super::draw_row;
+use crate::binary::Binary;
 use crate::compare::letter;
 use crate::explorer::panes::{Row, span, total_width};
 use crate::explorer::state::{Baseline, Run, State};
@@ -89,10 +90,19 @@ fn binary_labels(state: &State) -> String {
             Some(other) => format!("no binary, results of {}", other.label()),
             None => "no binary".to_owned(),
         }),
-        ([own], Some(recorded)) if own.path != recorded.path => {
+        ([own], Some(recorded)) if own.is_given() && !recorded.is_given() => {
+            labels.push(format!("reruns by {}", own.label()));
+        }
+        ([own], Some(recorded)) if own.is_given() && own.path != recorded.path => {
             labels.push(format!("{}, reruns by {}", recorded.label(), own.label()));
         }
-        ([], Some(only)) | ([only], _) => labels.push(only.label()),
+        ([] | [_], Some(only))
+            if only.is_given() && !state.binaries().iter().any(Binary::is_given) =>
+        {
+            labels.push(only.label())
+        }
+        ([], Some(_)) => {}
+        ([only], _) => labels.extend(only.is_given().then(|| only.label())),
         (several, _) => {
             for (index, binary) in several.iter().enumerate() {
                 labels.push(format!("{} {}", letter(index), binary.label()));
@@ -141,6 +151,12 @@ fn counts(state: &State) -> Vec<Span<'static>> {
         add(counts.now_passing, "now pass", theme::GOOD);
         add(counts.tally.failed, "failed", theme::BAD);
         add(counts.tally.known, "known", theme::NOTABLE);
+        // A run that skips everything has shown nothing.
+        if counts.tally.is_all_skipped() && counts.now_passing == 0 && !state.is_running() {
+            add(counts.tally.skipped, "skipped, none passed", theme::BAD);
+        } else {
+            add(counts.tally.skipped, "skipped", theme::NOTABLE);
+        }
         add(counts.tally.unfinished, "unfinished", theme::FAINT);
     }
     add(counts.stale, "stale", theme::FAINT);

@@ -83,6 +83,7 @@ fn meaning_here(state: &State, action: Action) -> Option<&'static str> {
         }),
         Action::Earlier => Some("stop comparing"),
         Action::Open if is_fold_selected(state) => Some("fold"),
+        Action::Raw if state.has_lines() => None,
         Action::Raw if state.focus == Pane::Expectations && !state.options.is_raw => Some("source"),
         Action::Confirm if is_path_empty && state.origin.release().is_some() => Some("fetch"),
         _ => None,
@@ -138,9 +139,9 @@ fn is_useful(state: &State, action: Action) -> bool {
         Action::NextStep => has_details,
         Action::Shell => state.list.current().is_some(),
         Action::Edit => state.can_edit(),
-        Action::Expect => can_use_result,
+        Action::Expect => can_use_result && !state.has_lines(),
         Action::Bless => can_use_result && state.selected_mismatch().is_some(),
-        Action::EditPattern => can_use_result && is_pattern_selected(state),
+        Action::EditPattern => can_use_result && !state.has_lines() && is_pattern_selected(state),
         _ => true,
     }
 }

@@ -13,6 +13,7 @@ use super::LowerPanes;
 use crate::case::{Expectation, Place, Scope};
 use crate::compare::{Aspect, Pair};
 use crate::explorer::state::{CurrentCase, Item, ReferenceStatus, ResultDetails};
+use crate::observation::Origin;
 use crate::text::line_number;
 use crate::verdict::Actual;
 
@@ -103,6 +104,12 @@ impl<'a> Compared<'a> {
         match item {
             Item::Overview | Item::Fold(_) => Some(self.whole_case()),
             Item::Expectation(place) => Some(self.expectation(self.current.expectation(place)?)),
+            Item::Halt
+                if self.current.has_lines()
+                    && let Some(step) = self.current.halted_step() =>
+            {
+                Some(self.step(step, None))
+            }
             Item::Halt | Item::FailedStep => Some(self.ending()),
             Item::Step(step) => Some(self.step(*step, None)),
             Item::Line { stream, range } => self.line(*stream, range.start),
@@ -148,6 +155,22 @@ impl<'a> Compared<'a> {
     fn expectation(self, expectation: &Expectation) -> Sides {
         let focus = self.focus_on(&expectation.place);
         let rule = &expectation.rule;
+        if let Scope::Step(own) = expectation.scope
+            && self.current.has_lines()
+        {
+            let observation = &self.details(YOURS).result.observation;
+            let actual = self
+                .current
+                .sights(expectation)
+                .first()
+                .map(|sight| &sight.origin);
+            return match actual {
+                Some(Origin::File {
+                    path: Some(path), ..
+                }) => self.path(path, Some(own + 1), focus),
+                _ => self.step(observation.step_behind(expectation).unwrap_or(own), None),
+            };
+        }
         match (expectation.scope, rule.path(), rule.stream()) {
             (Scope::Run, Some(path), _) => self.path(path, None, focus),
             (Scope::Run, None, Some(stream)) => self.stream(stream, focus),

@@ -7,7 +7,7 @@ use crate::compare::{Aspect, Difference};
 use crate::explorer::panes::text::TextBlock;
 use crate::explorer::panes::{Document, Row, span};
 use crate::explorer::theme;
-use crate::text::{line_number, shell_line};
+use crate::text::line_number;
 
 /// A line of one of a step's streams.
 #[derive(Clone, Copy)]
@@ -66,7 +66,7 @@ impl<'a> Compared<'a> {
     }
 
     fn push_step(self, sides: &mut Sides, step: usize, selected: Option<StepLine>) {
-        let command = Row::new(shell_line(self.current.arguments(step)), theme::STRONG);
+        let command = Row::new(self.current.step_summary(step), theme::STRONG);
         sides.push(&command.with_gutter(span(format!("{} ", step + 1), theme::ACCENT)));
         match self.difference(&Aspect::Exit { step }) {
             Some(exits) => sides.push_difference("", exits, None),
@@ -88,6 +88,7 @@ impl<'a> Compared<'a> {
     }
 
     fn push_step_output(self, sides: &mut Sides, step: usize, stream: Stream, at: Option<Focus>) {
+        let name = self.current.case.format.name_of(stream);
         let lines_of = |side: usize| Some(&self.details(side).steps.get(step)?[stream]);
         let push_lines = |document: &mut Document, side: usize| {
             if let Some(lines) = lines_of(side) {
@@ -96,13 +97,13 @@ impl<'a> Compared<'a> {
         };
         match self.difference(&Aspect::Output { step, stream }) {
             Some(_) if self.current.state.options.is_raw => {
-                sides.push_heading(&stream.to_string());
+                sides.push_heading(name);
                 sides.push_each(push_lines);
             }
-            Some(difference) => sides.push_difference(&stream.to_string(), difference, at),
+            Some(difference) => sides.push_difference(name, difference, at),
             None if lines_of(REFERENCE).is_none_or(|lines| lines.len() == 0) => {}
             None => {
-                sides.push_heading(&self.same(&stream.to_string()));
+                sides.push_heading(&self.same(name));
                 push_same_at(sides, at, push_lines);
             }
         }

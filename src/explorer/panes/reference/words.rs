@@ -6,6 +6,7 @@ use crate::explorer::panes::missing::why_no_details;
 use crate::explorer::panes::{Document, Row};
 use crate::explorer::state::{CurrentCase, ReferenceOffer, ReferenceRun, ReferenceStatus, State};
 use crate::explorer::theme;
+use crate::run::Status;
 use crate::text::clip;
 
 /// Of the reason why the reference fails a case.
@@ -30,7 +31,11 @@ pub fn status_rows(state: &State) -> Vec<Row> {
         ReferenceStatus::CannotRun(error) => (format!("cannot run: {error}"), theme::BAD),
         ReferenceStatus::Ready(result) => {
             caution = other_version(state, &result.run);
+            let is_skipped = result.run.details.result.status == Status::Skipped;
             match failure(&result.run) {
+                Some(reason) if is_skipped => {
+                    (format!("skips this case: {reason}"), theme::NOTABLE)
+                }
                 Some(reason) => (format!("fails this case: {reason}"), theme::BAD),
                 None => ("passes this case".to_owned(), theme::ACCENT),
             }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use crate::case::{Case, Rule, Stream};
+use crate::case::{Action, Assertion, Case, Operation, Rule, Stream};
 use crate::explorer::state::{Entry, Verdict};
 use crate::report::{RuleWords, rule_heading};
 
@@ -30,9 +30,24 @@ impl Needle {
         };
         let is_in_file = |rule: &Rule| match rule {
             Rule::FileEquals { content, .. } => self.0.is_match(content),
+            Rule::Prints { lines, .. } => lines.iter().any(|line| self.0.is_match(line)),
             _ => false,
         };
-        self.0.is_match(loaded.expectation_text.as_bytes()) || loaded.case.rules().any(is_in_file)
+        let is_in_golden = |rule: &Rule| match rule {
+            Rule::Asserts(Assertion::Equals { expected, .. }) => {
+                let mut files = loaded.case.initial_tree.iter();
+                files.any(|(path, node)| {
+                    expected.as_bytes().ends_with(path.name())
+                        && node.content().is_some_and(|text| self.0.is_match(text))
+                })
+            }
+            _ => false,
+        };
+        self.0.is_match(loaded.expectation_text.as_bytes())
+            || loaded
+                .case
+                .rules()
+                .any(|rule| is_in_file(rule) || is_in_golden(rule))
     }
 
     fn was_printed_by(&self, entry: &Entry) -> bool {
@@ -70,6 +85,14 @@ pub fn expectation_text(case: &Case) -> String {
         lines.push(rule_heading(rule));
         lines.push(RuleWords::of(rule, false).to_string());
         lines.extend(rule.pattern().map(str::to_owned));
+    }
+    for step in &case.steps {
+        if let Action::Script { lines: own } = &step.action {
+            let checks = own
+                .iter()
+                .filter(|line| matches!(line.operation, Operation::Check(_)));
+            lines.extend(checks.map(|line| line.text.clone()));
+        }
     }
     lines.join("\n")
 }

@@ -8,11 +8,12 @@ pub struct StatusWord {
     pub holds_for: fn(&Entry) -> bool,
 }
 
-pub static STATUS_WORDS: [StatusWord; 10] = [
+pub static STATUS_WORDS: [StatusWord; 11] = [
     status("failed", Entry::has_failed),
     status("passed", has_passed),
     status("known", |entry| has_status(entry, Status::Xfail)),
     status("now-pass", Entry::now_passes),
+    status("skipped", |entry| has_status(entry, Status::Skipped)),
     status("not-run", has_not_run),
     status("unfinished", |entry| has_status(entry, Status::Unfinished)),
     status("flaky", |entry| has_status(entry, Status::Flaky)),
