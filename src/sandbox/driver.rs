@@ -13,8 +13,8 @@ use super::shell::ShellRun;
 use super::snapshot::SnapshotTaker;
 use super::variation::NO_VARIATION;
 use super::workspace::Workspace;
-use super::{CancelToken, Context, Shell, Variation, Wrapper, wrapped};
-use crate::case::{Case, FormatId, Rule, Scope, Step, Stream, Tokens};
+use super::{CancelToken, Context, Shell, Situation, Variation, Wrapper, wrapped};
+use crate::case::{Case, FormatId, Place, Rule, Scope, Step, Stream, Tokens};
 use crate::observation::{Check, Exit, Halt, Observation};
 use crate::pattern::TimeLimit;
 
@@ -77,7 +77,7 @@ pub(super) struct Stage<'a> {
 /// What carries out the steps, and what it must remember from one to the next.
 enum Runner<'a> {
     Binary(&'a Path),
-    Shell(ShellRun<'a>),
+    Shell(Box<ShellRun<'a>>),
     Script(Box<ScriptRun<'a>>),
 }
 
@@ -130,12 +130,8 @@ impl<'a> Sandbox<'a> {
             }
             FormatId::Cram { .. } => {
                 let folder = stage.home.join("transcript");
-                Runner::Shell(ShellRun::new(
-                    case,
-                    settings.shell,
-                    folder,
-                    settings.snapshots,
-                )?)
+                let run = ShellRun::new(case, settings.shell, folder, settings.snapshots)?;
+                Runner::Shell(Box::new(run))
             }
             FormatId::Testscript => Runner::Script(Box::new(ScriptRun::new(case, &stage))),
         };
@@ -155,10 +151,6 @@ impl<'a> Sandbox<'a> {
         })
     }
 
-    pub fn root(&self) -> &Path {
-        &self.stage.root
-    }
-
     /// The temporary folder that holds the working directory.
     pub fn home(&self) -> &Path {
         &self.stage.home
@@ -176,7 +168,7 @@ impl<'a> Sandbox<'a> {
     }
 
     /// Runs the first `count` steps, unless one of them ends the case.
-    pub fn run_steps(&mut self, count: usize, listener: Listener<'_>) -> Result<(), Halt> {
+    fn run_steps(&mut self, count: usize, listener: Listener<'_>) -> Result<(), Halt> {
         for index in 0..count.min(self.case.steps.len()) {
             if index > 0 {
                 for snapshots in self.snapshots.iter_mut().chain(&mut self.home_snapshots) {
@@ -195,6 +187,38 @@ impl<'a> Sandbox<'a> {
             }
         }
         Ok(())
+    }
+
+    /// As [`run_steps`](Self::run_steps), but all that the steps started stays alive afterwards.
+    pub fn replay(&mut self, count: usize, listener: Listener<'_>) -> Result<(), Halt> {
+        match &mut self.runner {
+            Runner::Binary(_) => {}
+            Runner::Shell(shell) => shell.pause_after(count)?,
+            Runner::Script(script) => script.is_replay = true,
+        }
+        self.run_steps(count, listener)
+    }
+
+    /// To be asked once, after a [`replay`](Self::replay) that was not halted.
+    pub fn situation(&mut self) -> Result<Situation, Halt> {
+        match &mut self.runner {
+            Runner::Binary(_) => Ok(Situation {
+                folder: self.stage.root.clone(),
+                env: self.stage.env.process.clone(),
+                stdin: Default::default(),
+                definitions: Default::default(),
+            }),
+            Runner::Shell(shell) => shell.situation(&mut self.stage),
+            Runner::Script(script) => Ok(script.situation()),
+        }
+    }
+
+    /// The line at which a script has gone wrong.
+    pub fn failed_line(&self) -> Option<&Place> {
+        match &self.runner {
+            Runner::Script(script) => script.failed_line.as_ref(),
+            Runner::Binary(_) | Runner::Shell(_) => None,
+        }
     }
 
     fn run_step(&mut self, index: usize, listener: Listener<'_>) -> Result<Ending, Halt> {

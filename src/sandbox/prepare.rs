@@ -13,6 +13,9 @@ use crate::disk::{Node, Tree};
 use crate::observation::Halt;
 use crate::text::is_binary;
 
+/// In the working directory, where testscript has it.
+pub const SCRIPT_TEMP_FOLDER: &str = ".tmp";
+
 pub struct Prepared {
     pub workspace: Workspace,
     pub tokens: Tokens,
@@ -75,7 +78,7 @@ fn lay_out(
         }
         FormatId::Testscript => {
             let root = workspace.root();
-            let temp = root.join(".tmp");
+            let temp = root.join(SCRIPT_TEMP_FOLDER);
             fs::create_dir_all(&temp)?;
             Ok(RunnerEnv::of_testscript(&root, &temp))
         }

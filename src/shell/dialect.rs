@@ -11,6 +11,8 @@ pub enum Dialect {
     Bash,
     Zsh,
     Fish,
+    /// One that reads the file which `ENV` names.
+    Sh,
     Other,
 }
 
@@ -20,13 +22,14 @@ impl Dialect {
             Some("bash") => Self::Bash,
             Some("zsh") => Self::Zsh,
             Some("fish") => Self::Fish,
+            Some("sh" | "dash" | "ash" | "ksh" | "mksh") => Self::Sh,
             _ => Self::Other,
         }
     }
 
     /// A shell that reads its commands from a pipe has no prompt, and reads no startup file.
     pub fn has_prompt(self) -> bool {
-        self != Self::Other && std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+        matches!(self, Self::Bash | Self::Zsh | Self::Fish) && is_interactive()
     }
 
     /// The end of a sentence about the command that is ready.
@@ -45,6 +48,10 @@ impl Dialect {
             _ => shell_line(words),
         }
     }
+}
+
+pub fn is_interactive() -> bool {
+    std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
 }
 
 /// In fish a backslash acts even between single quotes, and there is no `$'...'`.

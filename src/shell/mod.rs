@@ -2,8 +2,10 @@
 //!
 //! A snapshot will not do, because files hold the path of the directory that they were made in.
 
+mod definitions;
 mod dialect;
 mod foreground;
+mod next;
 mod program;
 mod replay;
 mod startup;
@@ -12,17 +14,19 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
+use self::definitions::Inheritance;
 use self::dialect::Dialect;
 pub use self::foreground::Foreground;
+use self::next::Offer;
 use self::program::Program;
 use self::replay::Replay;
 pub use self::replay::Stop;
 use self::startup::Startup;
-use crate::binary::Binary;
+
 use crate::corpus::CaseRef;
 use crate::observation::Halt;
 use crate::run::Plan;
-use crate::sandbox::Sandbox;
+
 use crate::text::visible;
 
 #[derive(Debug, thiserror::Error)]
@@ -37,7 +41,7 @@ pub enum ShellError {
     NotStarted { shell: PathBuf, error: io::Error },
 }
 
-/// For the plan's first binary. Returns when the user leaves the shell.
+/// For the plan's last binary. Returns when the user leaves the shell.
 pub fn open(
     plan: &Plan,
     case_ref: &CaseRef,
@@ -48,58 +52,76 @@ pub fn open(
     if let Some(error) = case.errors.first() {
         return Err(ShellError::Broken(error.to_string()));
     }
-    let binary = &plan.first_target().binary;
+    let target = plan.targets().last().unwrap_or(plan.first_target());
+    let binary = &target.binary;
+    let needs_binary = case.format.needs_binary();
+    let named_after = if needs_binary {
+        target
+    } else {
+        plan.first_target()
+    };
     let shell = users_shell();
     let dialect = Dialect::of(&shell);
     let replay = Replay {
         case: &case,
-        settings: plan.settings(plan.first_target(), &foreground.interrupt),
-        name: binary.file_name(),
+        settings: plan.settings(target, &foreground.interrupt),
+        name: named_after.binary.file_name(),
         dialect,
     };
-    say(&format!(
-        "\n{}: `{}` is {}",
-        visible(&case.name),
-        replay.name,
-        binary.describe()
-    ));
-    let (sandbox, steps_run) = replay.until(stop).map_err(ShellError::Halted)?;
+    let name = visible(&case.name);
+    if binary.is_given() {
+        say(&format!(
+            "\n{name}: `{}` is {}",
+            replay.name,
+            binary.describe()
+        ));
+    } else {
+        say(&format!("\n{name}"));
+    }
+    let (mut sandbox, steps_run) = replay.until(stop).map_err(ShellError::Halted)?;
+    let mut situation = sandbox.situation().map_err(ShellError::Halted)?;
+    if !situation.folder.is_dir() {
+        say("The steps have removed the folder that they were in.");
+        sandbox.home().clone_into(&mut situation.folder);
+    }
 
     // Beside the working directory, which must stay as the case has it.
     let folder = sandbox.home().join("shell");
     std::fs::create_dir_all(&folder)?;
-    let program = Program::install(binary, &sandbox.env().process, &folder)?;
-    let total = case.steps.len();
-    let next = steps_run.min(total.saturating_sub(1));
-    let step = case.steps.get(next);
-    let line = step.map(|step| replay.command_line(&sandbox, step));
+    let install = || Program::install(binary, needs_binary, &situation.env, &folder);
+    let program = binary.is_given().then(install).transpose()?;
+    let inheritance = Inheritance {
+        definitions: &situation.definitions,
+        steps: &case.steps[..steps_run],
+        shell: &plan.options.shell,
+    };
+    let offer = Offer::new(&replay, &sandbox, &situation, steps_run, &folder)?;
     let startup = Startup {
         sandbox: &sandbox,
-        variables: &program.variables,
-        command_line: line.as_deref().unwrap_or_default(),
+        format: case.format,
+        situation: &situation,
+        inheritance: &inheritance,
+        variables: program.as_ref().map_or(&[], |program| &program.variables),
+        command_line: offer.command.as_deref().unwrap_or_default(),
         folder: &folder,
     };
     let mut command = startup.command(&shell, dialect)?;
 
-    greet(&sandbox, binary, &program);
-    let ready = dialect.where_command_is();
-    if steps_run < total {
-        say(&format!("Next is step {} of {total}{ready}:", next + 1));
-    } else {
-        say(&format!("Every step has run. This was the last{ready}:"));
+    say(&format!(
+        "You are in {}.",
+        visible(situation.folder.as_os_str().as_encoded_bytes())
+    ));
+    say("Leave with `exit`. That removes this folder, and ends what was started in it.");
+    let about_program = program
+        .iter()
+        .flat_map(|program| program.advice(&replay.name));
+    for line in inheritance.advice(dialect).into_iter().chain(about_program) {
+        say(&line);
     }
-    say(&format!("\n{}\n", startup.command_line));
+    offer.announce(&replay, steps_run);
     match foreground.run(&mut command) {
         Ok(_) => Ok(()),
         Err(error) => Err(ShellError::NotStarted { shell, error }),
-    }
-}
-
-fn greet(sandbox: &Sandbox<'_>, binary: &Binary, program: &Program) {
-    say(&format!("You are in {}.", visible(&sandbox.tokens.root)));
-    say("Leave with `exit`. That removes this folder, and ends what was started in it.");
-    for line in program.advice(&binary.file_name()) {
-        say(&line);
     }
 }
 

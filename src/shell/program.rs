@@ -39,8 +39,13 @@ impl Kind {
 }
 
 impl Program {
-    /// Writes what is needed into `folder`.
-    pub fn install(binary: &Binary, env: &Environment, folder: &Path) -> io::Result<Self> {
+    /// Writes what is needed into `folder`. Unless it `needs_path`, the case has seen to that.
+    pub fn install(
+        binary: &Binary,
+        needs_path: bool,
+        env: &Environment,
+        folder: &Path,
+    ) -> io::Result<Self> {
         let (wrapper, binary) = (binary.wrapper.as_ref(), &*binary.path);
         let kind = wrapper.map_or_else(|| Kind::of(binary), |_| Kind::Wrapped);
         let path = env.get("PATH").unwrap_or_default();
@@ -48,7 +53,7 @@ impl Program {
         let found = which::which_in(name, Some(path), folder);
         let own_folder = binary.parent().unwrap_or(binary);
         let is_plain = kind != Kind::Wrapped;
-        let mut path = if is_plain && found.is_ok_and(|found| found == binary) {
+        let mut path = if !needs_path || (is_plain && found.is_ok_and(|found| found == binary)) {
             path.to_owned()
         } else if is_plain && is_harmless_on_path(binary, path) {
             prepend(own_folder, path)?

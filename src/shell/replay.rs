@@ -2,7 +2,7 @@
 
 use super::dialect::Dialect;
 use super::say;
-use crate::case::{Case, Step};
+use crate::case::{Case, FormatId, Step};
 use crate::observation::Halt;
 use crate::sandbox::{Activity, Sandbox, Settings};
 use crate::text::visible;
@@ -58,7 +58,7 @@ impl<'a> Replay<'a> {
         let lines: Vec<String> = steps.map(|step| self.command_line(sandbox, step)).collect();
         let mut current = 0;
         let mut ending = None;
-        let outcome = sandbox.run_steps(count, &mut |activity| match activity {
+        let outcome = sandbox.replay(count, &mut |activity| match activity {
             Activity::StepStarted { step } => {
                 current = step;
                 say(&format!("Replaying step {}: {}", step + 1, lines[step]));
@@ -73,17 +73,34 @@ impl<'a> Replay<'a> {
             _ => {}
         });
         match outcome {
-            Ok(()) => Ok(ending),
+            Ok(()) => Ok(ending.map(|ending| self.in_terms_of_script(sandbox, ending))),
             Err(Halt::Cancelled) => Err(Halt::Cancelled),
-            Err(halt) => Ok(Some(Ending {
-                step: current,
-                how: format!("was halted ({})", visible(halt.to_string())),
-                exited: false,
-            })),
+            Err(halt) => {
+                let is_skip = matches!(halt, Halt::Skipped { .. });
+                let verb = if is_skip { "skipped" } else { "was halted" };
+                Ok(Some(Ending {
+                    step: current,
+                    how: format!("{verb} ({})", visible(halt.to_string())),
+                    exited: false,
+                }))
+            }
         }
     }
 
+    /// No exit code ends a script by itself.
+    fn in_terms_of_script(&self, sandbox: &Sandbox<'_>, mut ending: Ending) -> Ending {
+        if let Some(place) = sandbox.failed_line() {
+            ending.how = format!("failed at {}", place.at);
+        } else if self.case.format == FormatId::Testscript {
+            "says `stop`".clone_into(&mut ending.how);
+        }
+        ending
+    }
+
     pub fn command_line(&self, sandbox: &Sandbox<'_>, step: &Step) -> String {
+        if step.source().is_some() {
+            return step.summary();
+        }
         let mut words = vec![self.name.clone()];
         // On Windows, the name cannot be made to stand for the wrapper too.
         if let Some(wrapper) = self.settings.wrapper.filter(|_| cfg!(windows)) {

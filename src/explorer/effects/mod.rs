@@ -318,7 +318,10 @@ impl Session {
     }
 
     fn open_shell(&mut self, case_ref: &CaseRef, stop: Stop, binary: Binary) -> io::Result<()> {
-        let Some(plan) = self.runner.plan(Vec::new(), vec![binary]) else {
+        // In a transcript or a script, every binary goes by the name of the first.
+        let first = self.explorer.state.binaries().first().cloned();
+        let binaries = first.into_iter().chain([binary]).collect();
+        let Some(plan) = self.runner.plan(Vec::new(), binaries) else {
             return Ok(());
         };
         let open = |foreground: &_| shell::open(&plan, case_ref, stop, foreground);

@@ -68,6 +68,12 @@ impl Document {
         self.push(row);
     }
 
+    /// The last row of the item in this row.
+    pub fn end_of_item(&self, row: usize) -> usize {
+        let own = (row + 1..).take_while(|next| self.continuations.contains(next));
+        own.last().unwrap_or(row)
+    }
+
     /// Which way the item lies that this row is part of, or is a heading for.
     pub fn direction_of_item(&self, row: usize) -> Direction {
         if self.continuations.contains(&row) {

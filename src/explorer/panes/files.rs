@@ -7,13 +7,14 @@ use ratatui::text::Span;
 use super::reference::{Standing, reference_paths};
 use super::signs::{fold_arrow, missing, tick};
 use super::{Document, Row, span, title_for_binary};
-use crate::case::is_git_internal;
+use crate::case::{FormatId, is_git_internal};
 use crate::disk::{ChangeKind, Node, Tree, TreePath};
 use crate::explorer::keys::{Action, press_to};
 use crate::explorer::state::{CurrentCase, Item, State};
 use crate::explorer::theme;
 use crate::git_a2a::STATE_FOLDER;
 use crate::observation::Snapshots;
+use crate::sandbox::SCRIPT_TEMP_FOLDER;
 use crate::verdict::Coverage;
 
 /// A tree, with what is said beside each path.
@@ -23,6 +24,8 @@ struct Listing {
     notes: HashMap<TreePath, Notes>,
     item_of: fn(TreePath) -> Item,
     hides_git_internals: bool,
+    /// The runner's, which has a row only once something is in it.
+    temp_folder: Option<TreePath>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -117,12 +120,15 @@ impl Listing {
             notes: HashMap::new(),
             item_of,
             hides_git_internals: false,
+            temp_folder: None,
         }
     }
 
     fn of_working_directory(current: CurrentCase<'_>) -> Self {
         let shown_step = current.state.shown_step();
         let mut listing = Self::new(current.tree_after(shown_step), Item::Path);
+        let is_script = current.case.format == FormatId::Testscript;
+        listing.temp_folder = is_script.then(|| TreePath::new(SCRIPT_TEMP_FOLDER));
         listing.hides_git_internals = !current.state.options.shows_git_internals;
         if let Some(details) = current.details
             && let Some(snapshots) = current.snapshots()
@@ -215,7 +221,9 @@ impl Listing {
             let contents = &later[..later.partition_point(|other| other.below(path).is_some())];
             let item = (self.item_of)(path.clone());
             let is_folded = *node == Node::Folder && state.options.is_folded(&item);
-            let is_hidden = self.is_hidden(path) || self.holds_only_the_fixture(path, contents);
+            let is_unused = self.temp_folder.as_ref() == Some(path) && contents.is_empty();
+            let is_hidden =
+                is_unused || self.is_hidden(path) || self.holds_only_the_fixture(path, contents);
             if is_folded || is_hidden {
                 next_shown = index + 1 + contents.len();
             }

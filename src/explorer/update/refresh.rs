@@ -263,6 +263,11 @@ impl Explorer {
                 .filter(|_| self.state.has_lines());
             match hit.or(self.panes.selected_row(&self.state, pane)) {
                 Some(row) if !self.state.only_scrolls(pane) => {
+                    let end = self
+                        .panes
+                        .document(pane)
+                        .map_or(row, |one| one.end_of_item(row));
+                    self.state.viewports[pane].follow(end, &extent);
                     self.state.viewports[pane].follow(row, &extent);
                 }
                 _ => self.state.viewports[pane].clamp(&extent),

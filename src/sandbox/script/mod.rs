@@ -11,8 +11,8 @@ use std::time::Instant;
 
 use self::files::Files;
 use self::programs::Background;
-use super::Environment;
 use super::driver::{Activity, Ending, Listener, Stage};
+use super::{Definitions, Environment, Situation};
 use crate::case::{
     Action, Case, Condition, Fact, Operation, Place, Rule, ScriptLine, Stream, Word,
 };
@@ -24,8 +24,8 @@ pub type Referee<'a> = &'a dyn Fn(&Rule, &Check) -> bool;
 
 pub struct ScriptRun<'a> {
     case: &'a Case,
-    pub folder: PathBuf,
-    pub env: Environment,
+    folder: PathBuf,
+    env: Environment,
     pub checks: BTreeMap<Place, Check>,
     /// What the next program reads.
     stdin: Bytes,
@@ -34,6 +34,10 @@ pub struct ScriptRun<'a> {
     steps: Vec<Started>,
     /// Whether some line has gone wrong.
     has_failed: bool,
+    /// The first that has.
+    pub failed_line: Option<Place>,
+    /// Whether what is in the background lives on after the last line.
+    pub is_replay: bool,
     /// How many more bytes of files the checks may keep.
     budget: u64,
 }
@@ -94,6 +98,8 @@ impl<'a> ScriptRun<'a> {
             background: Vec::new(),
             steps: Vec::new(),
             has_failed: false,
+            failed_line: None,
+            is_replay: false,
             budget: MOST_PROBED_BYTES,
         }
     }
@@ -125,7 +131,8 @@ impl<'a> ScriptRun<'a> {
         let result = &mut self.current().result;
         result.millis = started.elapsed().as_millis() as u64;
         let exit = result.exit.get_or_insert(Exit::Code(0)).clone();
-        if !self.has_failed && (has_stopped || self.steps.len() == case.steps.len()) {
+        let is_at_end = has_stopped || self.steps.len() == case.steps.len();
+        if is_at_end && !self.has_failed && !self.is_replay {
             self.end_background(turn)?;
         }
         if has_stopped {
@@ -211,6 +218,9 @@ impl<'a> ScriptRun<'a> {
     fn note(&mut self, place: &Place, check: Check, turn: &Turn<'_, '_>) {
         let expectation = self.case.expectation_at(place);
         self.has_failed |= !expectation.is_some_and(|one| (turn.referee)(&one.rule, &check));
+        if self.has_failed {
+            self.failed_line.get_or_insert_with(|| place.clone());
+        }
         self.checks.insert(place.clone(), check);
     }
 
@@ -317,6 +327,15 @@ impl<'a> ScriptRun<'a> {
             .filter(|text| !text.is_empty());
         let reason = reason.unwrap_or_else(|| format!("line {number} says `{}`", line.text));
         Err(Halt::Skipped { reason })
+    }
+
+    pub fn situation(&self) -> Situation {
+        Situation {
+            folder: self.folder.clone(),
+            env: self.env.clone(),
+            stdin: self.stdin.clone(),
+            definitions: Definitions::default(),
+        }
     }
 
     pub fn results(&self, processes: &[StepResult]) -> Vec<StepResult> {

@@ -5,6 +5,7 @@
 
 mod gate;
 mod marks;
+mod pause;
 mod settings;
 
 use std::fs;
@@ -16,7 +17,9 @@ use bstr::ByteSlice;
 
 use self::gate::Gate;
 use self::marks::{Mark, Marks, Piece};
+use self::pause::Pause;
 pub use self::settings::Shell;
+use super::Situation;
 use super::driver::{Activity, Ending, Listener, Stage};
 use super::process::{Command, Input};
 use crate::case::{Action, Case, Stream};
@@ -36,6 +39,7 @@ pub struct ShellRun<'a> {
     marks: Marks,
     /// Where the shell waits between two steps, if their files are to be looked at.
     gate: Option<Gate>,
+    pause: Option<Pause>,
     /// How many marks the shell has printed.
     marks_seen: usize,
     /// Without a gate, it may have ended while some of its marks are still to be read.
@@ -66,6 +70,7 @@ impl<'a> ShellRun<'a> {
             script: folder.join(shell.program.file_name().unwrap_or("sh".as_ref())),
             marks: Marks::new(),
             gate: pauses.then(|| Gate::make(&folder)).flatten(),
+            pause: None,
             marks_seen: 0,
             exit: None,
             steps: Vec::new(),
@@ -77,8 +82,10 @@ impl<'a> ShellRun<'a> {
     /// One line stands before each step, as with cram, so the shell's messages number lines alike.
     fn code(&self) -> Vec<u8> {
         let mut code = b"exec 2>&1; ".to_vec();
+        code.extend(self.pause.iter().flat_map(Pause::code_before_steps));
         code.extend(self.marks.line(0, None).bytes());
-        for (step, number) in self.case.steps.iter().zip(1..) {
+        let count = self.pause.as_ref().map_or(usize::MAX, |pause| pause.steps);
+        for (step, number) in self.case.steps.iter().zip(1..=count) {
             if let Action::Shell { code: own } = &step.action {
                 code.extend(own.iter());
             }
@@ -92,7 +99,25 @@ impl<'a> ShellRun<'a> {
                     .bytes(),
             );
         }
+        if let Some(pause) = &self.pause {
+            code.extend(pause.code_after_steps(&self.marks.line(pause.steps + 1, None)));
+        }
         code
+    }
+
+    /// Before the first step. The shell then lives on after this many, so no trap on its exit runs.
+    pub fn pause_after(&mut self, steps: usize) -> Result<(), Halt> {
+        let folder = self.script.with_file_name(".pause");
+        self.pause = Some(Pause::new(self.case, steps, folder)?);
+        self.gate = None;
+        Ok(fs::write(&self.script, self.code())?)
+    }
+
+    /// Once the steps before the pause have run. The shell answers as if in one more step.
+    pub fn situation(&mut self, stage: &mut Stage<'_>) -> Result<Situation, Halt> {
+        self.run_step(stage, &mut |_| {})?;
+        let pause = self.pause.as_ref().ok_or(Halt::OutOfStep)?;
+        Ok(pause.situation(stage.env.process.clone())?)
     }
 
     pub fn run_step(&mut self, stage: &mut Stage<'_>, tell: Listener<'_>) -> Result<Ending, Halt> {
@@ -137,7 +162,7 @@ impl<'a> ShellRun<'a> {
         stage: &mut Stage<'_>,
         tell: Listener<'_>,
     ) -> Result<Exit, Halt> {
-        let is_last = self.steps.len() + 1 == self.case.steps.len();
+        let is_last = self.pause.is_none() && self.steps.len() + 1 == self.case.steps.len();
 
         loop {
             let output = stage.supervisor.output(PROCESS, Stream::Stdout);

@@ -14,11 +14,16 @@ if set --query CASEBOOK_CLEAN
     for casebook_name in (set --export --names | string match --invert --regex '^(PWD|SHLVL|_)$')
         set --global --unexport $casebook_name $$casebook_name
     end
-    umask 022
+end
+if set --query CASEBOOK_UMASK
+    umask $CASEBOOK_UMASK
 end
 for casebook_name in (set --names | string match 'CASEBOOK_LATE_*')
     set --global --export (string replace CASEBOOK_LATE_ '' $casebook_name) $$casebook_name
     set --erase $casebook_name
 end
 builtin cd $CASEBOOK_ROOT
-set --erase casebook_name CASEBOOK_CLEAN CASEBOOK_ROOT CASEBOOK_SHELL
+if test -r $CASEBOOK_SHELL/definitions.fish
+    source $CASEBOOK_SHELL/definitions.fish
+end
+set --erase casebook_name CASEBOOK_CLEAN CASEBOOK_ROOT CASEBOOK_SHELL CASEBOOK_UMASK

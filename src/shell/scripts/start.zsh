@@ -12,14 +12,22 @@ casebook_start() {
       typeset -g +x $casebook_name
     done
     export PWD
-    umask 022
   fi
+  if [[ -n ${CASEBOOK_UMASK-} ]]; then umask $CASEBOOK_UMASK; fi
   for casebook_name in ${(k)parameters[(I)CASEBOOK_LATE_*]}; do
     export "${casebook_name#CASEBOOK_LATE_}=${(P)casebook_name}"
     unset $casebook_name
   done
   builtin cd -q -- $CASEBOOK_ROOT
   print -rz -- "$(<$CASEBOOK_SHELL/next)"
-  unset CASEBOOK_CLEAN CASEBOOK_ROOT CASEBOOK_SHELL CASEBOOK_ZDOTDIR
+  if [[ -r $CASEBOOK_SHELL/definitions ]]; then emulate sh -c '. "$CASEBOOK_SHELL/definitions"'; fi
+  unset CASEBOOK_CLEAN CASEBOOK_ROOT CASEBOOK_SHELL CASEBOOK_UMASK CASEBOOK_ZDOTDIR
 }
+
+# So that a transcript's commands mean what they do to sh.
+casebook_read_as_sh() {
+  precmd_functions=(${precmd_functions:#casebook_read_as_sh})
+  setopt interactive_comments no_bang_hist no_equals no_nomatch sh_word_split
+}
+if [[ -r $CASEBOOK_SHELL/definitions ]]; then precmd_functions+=(casebook_read_as_sh); fi
 precmd_functions+=(casebook_start)
