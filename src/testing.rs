@@ -90,3 +90,31 @@ pub fn result(case: Case, steps: Vec<StepResult>, written: &[(&str, &str)]) -> C
         ..CaseResult::new(Arc::new(case), observation, outcomes)
     }
 }
+
+/// Really runs the case, with `/bin/sh` as its binary.
+#[cfg(unix)]
+pub fn observe(case: &Case) -> Observation {
+    use std::path::Path;
+    use std::time::Duration;
+
+    use crate::sandbox::{CancelToken, Context, EnvPolicy, Sandbox, Settings, Shell};
+    use crate::verdict::is_met;
+
+    let settings = Settings {
+        wrapper: None,
+        context: &Context::new(EnvPolicy::default()),
+        program: Some(Path::new("/bin/sh")),
+        program_name: "sh".as_ref(),
+        shell: &Shell::default(),
+        corpus_folder: Path::new("/corpus/cases"),
+        referee: is_met,
+        corpus_root: Path::new("/corpus"),
+        timeout: Duration::from_secs(60),
+        snapshots: true,
+        cancel: &CancelToken::default(),
+    };
+    match Sandbox::prepare(case, settings) {
+        Ok(mut sandbox) => sandbox.observe(&mut |_| {}),
+        Err(halt) => Observation::halted(halt),
+    }
+}

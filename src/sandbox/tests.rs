@@ -1,29 +1,10 @@
-use std::path::Path;
-use std::time::Duration;
-
-use super::*;
 use crate::case::{Case, Rule, Stream};
 use crate::disk::TreePath;
-use crate::testing::{case, of_step};
-use crate::verdict::{is_met, judge};
+use crate::testing::{case, observe, of_step};
+use crate::verdict::judge;
 
 fn failures(case: &Case) -> Vec<String> {
-    let settings = Settings {
-        wrapper: None,
-        context: &Context::new(EnvPolicy::default()),
-        program: Some(Path::new("/bin/sh")),
-        program_name: "sh".as_ref(),
-        shell: &Shell::default(),
-        corpus_folder: Path::new("/corpus/cases"),
-        referee: is_met,
-        corpus_root: Path::new("/corpus"),
-        timeout: Duration::from_secs(60),
-        snapshots: false,
-        cancel: &CancelToken::default(),
-    };
-    let observation = Sandbox::prepare(case, settings)
-        .unwrap()
-        .observe(&mut |_| {});
+    let observation = observe(case);
     let outcomes = judge(case, &observation);
     let failed = outcomes.iter().filter(|outcome| !outcome.holds);
     failed.map(|outcome| outcome.message()).collect()

@@ -61,6 +61,8 @@ fn fish_word(word: &str) -> String {
         word.to_owned()
     } else if visible(word) == word {
         format!("'{}'", word.replace('\\', r"\\").replace('\'', r"\'"))
+    } else if word.contains('\n') {
+        Vec::from_iter(word.split('\n').map(fish_word)).join(r"\n")
     } else {
         let escape = |one: char| match u32::from(one) {
             _ if is_plain(one) => one.to_string(),
@@ -77,8 +79,8 @@ mod tests {
 
     #[test]
     fn no_word_can_end_its_quotes_in_fish() {
-        let words = ["a", "", r"\", "';rm x #", "%self", "(é)\n"].map(str::to_owned);
-        let line = r"a '' '\\' '\';rm x #' '%self' \x28\U000000e9\x29\x0a";
+        let words = ["a", "", r"\", "';rm x #", "%self", "(é)\x1b", "a\nb c"].map(str::to_owned);
+        let line = r"a '' '\\' '\';rm x #' '%self' \x28\U000000e9\x29\x1b a\n'b c'";
         assert_eq!(Dialect::Fish.line(&words), line);
     }
 }

@@ -9,6 +9,7 @@ mod clean_env;
 mod compare;
 mod completeness;
 mod explorer;
+mod exploring_files;
 mod fetch;
 mod finding_files;
 mod git_versions;

@@ -124,6 +124,7 @@ fn signs() -> Vec<HelpLine> {
     vec![
         help_line("✓ ✗ ▫", "As expected, not as expected, not run"),
         help_line("○ ● ⊘", "Waiting, running, never finished"),
+        help_line("↷ ·", "Skipped or left out, ran but not judged"),
         help_line("! ★ ±", "Known failure, listed but now passes, flaky"),
         help_line("+ ~ -", "Added, changed, removed by the shown step"),
         help_line("+2", "Added earlier, by step 2"),

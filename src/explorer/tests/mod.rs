@@ -9,6 +9,8 @@ mod folders;
 mod groups;
 mod keys;
 mod limits;
+#[cfg(unix)]
+mod lines;
 mod navigation;
 mod output;
 mod reference;
