@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::{TranscriptRefusal, glob};
 use crate::author::Refusal;
 use crate::author::bless::fit::Fitter;
-use crate::author::bless::outline::{Outline, Part, PartKind};
+use crate::author::bless::outline::{Outline, Part, PartKind, join};
 use crate::author::bless::resemblance::{LineWords, PatternWords};
 use crate::author::template::{Cause, Hole, Template};
-use crate::pattern::{LinePattern, LineStyle};
+use crate::pattern::{self, LinePattern, LineStyle};
 use crate::text::Bytes;
 use crate::verdict::Alignment;
 
@@ -76,7 +76,8 @@ impl LineWriter<'_> {
         }
         let line = &self.runs[0].printed[index];
         let holes = self.template.holes_in(range).iter();
-        let holes: Vec<Hole> = holes.filter(|hole| !hole.spans_lines()).cloned().collect();
+        let holes = holes.filter(|hole| !hole.spans_lines());
+let holes: Vec<Hole> = holes.map(|hole| self.for_escaped_text(hole)).collect();
         if holes.is_empty() {
             let text = self.style.write(line);
             return Ok(NewLine { text, holes });
@@ -97,6 +98,17 @@ impl LineWriter<'_> {
             return Err(TranscriptRefusal::NoFit(index + 1).into());
         }
         Ok(NewLine { text, holes })
+    }
+
+    /// A wildcard sees the escapes of a line, so only a wide one fits text that has some.
+    fn for_escaped_text(&self, hole: &Hole) -> Hole {
+        let text = &self.template.text[hole.range.clone()];
+        let is_plain = |byte: &u8| (b' '..=b'~').contains(byte);
+        let mut hole = hole.clone();
+        if !text.iter().all(is_plain) && !matches_any_line(&hole.pattern) && hole.pattern != r"\S*" {
+            hole.pattern = if text.contains(&b' ') { ".+" } else { r"\S+" }.to_owned();
+        }
+        hole
     }
 
     fn has_moved(&self, index: usize) -> bool {
@@ -157,14 +169,32 @@ impl LineWriter<'_> {
     }
 }
 
-/// Not if it has become plain text, or has only lost a wildcard, as `[1-9]\d*` has in `\d*`.
+/// Not if it has become plain text, or has only been loosened.
 fn is_worth_keeping(new: &Outline<'_>, old: &Outline<'_>) -> bool {
+    new.wildcard_count() > 0 && !has_lost_wildcard(new, old) && !swallows_change(new, old)
+}
+
+/// As `\d*` has, if it was `[1-9]\d*`.
+fn has_lost_wildcard(new: &Outline<'_>, old: &Outline<'_>) -> bool {
     let mut old_parts = old.lines.iter().flatten();
     let mut new_parts = new.lines.iter().flatten();
     let has_only_lost = new_parts.all(|part| old_parts.any(|own| own.source == part.source));
-    let is_looser = has_only_lost && new.wildcard_count() < old.wildcard_count();
-    let is_plain = |part: &Part<'_>| part.kind != PartKind::Wildcard;
-    !is_looser && !new.lines.iter().flatten().all(is_plain)
+    has_only_lost && new.wildcard_count() < old.wildcard_count()
+}
+
+/// As `wrote .* files` does, if it was `wrote .* small files`: the old line would pass as well.
+fn swallows_change(new: &Outline<'_>, old: &Outline<'_>) -> bool {
+    let mut example = String::new();
+    for part in old.lines.iter().flatten() {
+        match part.kind {
+            PartKind::Word => example += part.source,
+            PartKind::Sign(sign) => example.push(sign),
+            PartKind::Wildcard => example.push('0'),
+            PartKind::Assertion => {}
+        }
+    }
+    let is_same = new.lines.iter().map(|parts| join(parts)).eq(old.lines.iter().map(|parts| join(parts)));
+    !is_same && pattern::find(&format!(r"\A(?:{})\z", new.source), example.as_bytes()).is_some()
 }
 
 fn matches_any_line(regex: &str) -> bool {
