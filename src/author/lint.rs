@@ -68,7 +68,9 @@ pub fn corpus_findings(corpus: &Corpus, cancel: &CancelToken) -> Vec<Finding> {
         };
         findings.push(kind.at(Location::of(folder)));
     }
-    if may_convert_line_ends(corpus, cancel) {
+    let cases = corpus.cases().unwrap_or_default();
+    let has_exact_files = cases.iter().any(|case| case.format == FormatId::Protocol2);
+    if has_exact_files && may_convert_line_ends(corpus, cancel) {
         findings.push(FindingKind::CloneMayConvertLineEnds.at(Location::of("")));
     }
     findings

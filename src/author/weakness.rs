@@ -1,15 +1,20 @@
 //! Weak spots that only a run can show.
 
+use std::sync::Arc;
+
 use crate::case::{Case, Rule};
 use crate::format::{self, Finding, FindingKind, Part};
-use crate::observation::{Exit, StepResult};
+use crate::observation::{Exit, Halt, StepResult};
 use crate::run::{CaseResult, Job, Plan, Status};
-use crate::sandbox::CancelToken;
+use crate::sandbox::{CancelToken, Variation};
 use crate::verdict::{Coverage, Transcript, judge};
 
 /// The engine's work on one case for `check --run`.
 pub fn check_by_running(job: &Job<'_>) -> Vec<Finding> {
     let result = job.run();
+    if !job.case.format.needs_binary() {
+        return Vec::from_iter(weakness_of_commands(job, &result));
+    }
     let mut findings = Vec::new();
     // What a known failure or a halted run left undone says nothing about the case.
     if result.status != Status::Xfail && result.observation.halt.is_none() {
@@ -22,6 +27,28 @@ pub fn check_by_running(job: &Job<'_>) -> Vec<Finding> {
 
 fn finding(case: &Case, part: Part<'_>, kind: FindingKind) -> Finding {
     kind.at(format::location(case, part))
+}
+
+/// For a transcript or a script, whose commands decide for themselves which files to look at.
+fn weakness_of_commands(job: &Job<'_>, result: &CaseResult) -> Option<Finding> {
+    let found = |kind| Some(finding(&job.case, Part::Expectations, kind));
+    if let Some(Halt::Skipped { reason }) = &result.observation.halt {
+        return found(FindingKind::Skipped(reason.clone()));
+    }
+    if !job.plan.first_target().binary.is_given() {
+        return None;
+    }
+    let idle = Variation {
+        program: Some(which::which("true").ok()?),
+        ..Variation::default()
+    };
+    let run = job
+        .plan
+        .run_varied(Arc::clone(&job.case), &idle, job.cancel);
+    if !run.status.held() {
+        return None;
+    }
+    found(FindingKind::PassesWhenIdle { code: 0 })
 }
 
 fn steps_never_run(result: &CaseResult) -> Option<Finding> {

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use super::{CaseError, Expectation, Fixture, Place, Rule, Scope, Step, Stream};
+use super::{
+    Action, CaseError, Expectation, Fixture, Place, Rule, Scope, ScriptLine, Step, Stream,
+};
 use crate::disk::Tree;
 
 /// A case with `errors` is broken: it holds what could be read, and must not be run.
@@ -80,6 +82,14 @@ impl Case {
             .expectations
             .binary_search_by(|one| one.place.cmp(place));
         self.expectations.get(found.ok()?)
+    }
+
+    /// Empty unless the case is a script.
+    pub fn script_lines(&self) -> impl Iterator<Item = &ScriptLine> {
+        self.steps.iter().flat_map(|step| match &step.action {
+            Action::Script { lines } => &lines[..],
+            Action::Binary { .. } | Action::Shell { .. } => &[],
+        })
     }
 
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {

@@ -1,5 +1,7 @@
 //! What `check` can find, and what it says about each.
 
+use super::cram::TranscriptFlaw;
+use super::testscript::ScriptFlaw;
 use crate::case::{CaseError, CaseErrorKind, Location};
 use crate::disk::TreePath;
 use crate::git_a2a::RUNNER;
@@ -83,6 +85,10 @@ pub enum FindingKind {
         total: usize,
     },
     UncheckedChanges(Vec<TreePath>),
+    /// The case asked for it, for this reason.
+    Skipped(String),
+    Transcript(TranscriptFlaw),
+    Script(ScriptFlaw),
 }
 
 /// The part of a pattern that looks like output which was pasted without escapes.
@@ -93,7 +99,7 @@ pub enum Pasted {
     Bar,
 }
 
-struct Wording {
+pub(super) struct Wording {
     message: String,
     fix: String,
 }
@@ -114,6 +120,8 @@ impl FindingKind {
             | Self::Contradicts(_)
             | Self::RootIsNeverAbsent => true,
             Self::TokenNotReplaced { cannot_fail, .. } => *cannot_fail,
+            Self::Transcript(flaw) => flaw.is_mistake(),
+            Self::Script(flaw) => flaw.is_mistake(),
             _ => false,
         }
     }
@@ -302,6 +310,12 @@ impl FindingKind {
                 format!("step {ran} of {total} exits non-zero, so the later steps never run"),
                 "remove them, or move the failing step to the end",
             ),
+            Self::Skipped(reason) => say(
+                format!("this case is skipped here, so it checks nothing: {reason}"),
+                "provide what it needs, or make sure that it runs on another machine",
+            ),
+            Self::Transcript(flaw) => flaw.wording(),
+            Self::Script(flaw) => flaw.wording(),
             Self::UncheckedChanges(paths) => {
                 let amount = count(paths.len(), "changed file");
                 say(
@@ -338,7 +352,7 @@ impl Pasted {
     }
 }
 
-fn say(message: impl AsRef<[u8]>, fix: impl AsRef<[u8]>) -> Wording {
+pub(super) fn say(message: impl AsRef<[u8]>, fix: impl AsRef<[u8]>) -> Wording {
     Wording {
         message: visible(message),
         fix: visible(fix),

@@ -3,6 +3,7 @@
 
 mod agreement;
 mod authoring;
+mod blessing_files;
 mod causes;
 mod changes;
 mod clean_env;

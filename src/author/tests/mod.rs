@@ -1,7 +1,9 @@
 mod bless;
 mod expect;
 mod lint;
+mod lint_files;
 mod property;
+mod transcript;
 
 use std::path::Path;
 

@@ -1,7 +1,9 @@
 //! The transcripts of cram and prysk: prose, shell commands and their output, in one `.t` file.
 
 mod edit;
+mod flaw;
 mod lines;
+mod lint;
 mod parse;
 mod recognize;
 #[cfg(test)]
@@ -9,6 +11,7 @@ mod tests;
 
 use std::path::Path;
 
+pub use self::flaw::TranscriptFlaw;
 pub use self::recognize::recognize;
 use super::{CaseEdit, Finding, Format, Inexpressible, Part, single_file};
 use crate::case::{Case, CaseErrorKind, Location};
@@ -32,8 +35,8 @@ impl Format for Cram {
         Location::of(single_file::only_file(files).0.as_bytes())
     }
 
-    fn lint(&self, _: &Case) -> Vec<Finding> {
-        Vec::new()
+    fn lint(&self, case: &Case) -> Vec<Finding> {
+        lint::lint(case, self.indent)
     }
 
     fn edit(&self, files: &mut Tree, edit: CaseEdit<'_>) -> Result<(), Inexpressible> {

@@ -4,6 +4,8 @@ mod archive;
 mod command;
 mod condition;
 mod edit;
+mod flaw;
+mod lint;
 mod parse;
 mod recognize;
 #[cfg(test)]
@@ -12,6 +14,7 @@ mod words;
 
 use std::path::Path;
 
+pub use self::flaw::ScriptFlaw;
 pub use self::recognize::{recognize_archive, recognize_text};
 use super::single_file;
 use super::{CaseEdit, Finding, Format, Inexpressible, Part};
@@ -41,8 +44,8 @@ impl Format for Testscript {
         Location { file, line }
     }
 
-    fn lint(&self, _: &Case) -> Vec<Finding> {
-        Vec::new()
+    fn lint(&self, case: &Case) -> Vec<Finding> {
+        lint::lint(case)
     }
 
     fn edit(&self, files: &mut Tree, edit: CaseEdit<'_>) -> Result<(), Inexpressible> {

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::ScriptRefusal;
-use super::lines::{self, lines_of};
+use super::lines;
 use super::variables::VariableWriter;
 use crate::author::Refusal;
 use crate::author::caveat::Caveat;
@@ -190,7 +190,10 @@ fn follows_crash(result: &CaseResult) -> bool {
             }
         )
     };
-    let programs = lines_of(&result.case).filter(|line| is_foreground(&line.operation));
+    let programs = result
+        .case
+        .script_lines()
+        .filter(|line| is_foreground(&line.operation));
     let checks = programs.filter_map(|line| result.observation.checks.get(&line.place));
     let latest = checks.filter(|check| **check != Check::Waived).last();
     matches!(latest, Some(Check::Ended(Exit::Signal(_))))

@@ -5,13 +5,6 @@ use crate::disk::TreePath;
 use crate::observation::Check;
 use crate::run::CaseResult;
 
-pub fn lines_of(case: &Case) -> impl Iterator<Item = &ScriptLine> {
-    case.steps.iter().flat_map(|step| match &step.action {
-        Action::Script { lines } => &lines[..],
-        _ => &[],
-    })
-}
-
 /// The number of the first line that seems to take this file as its input.
 pub fn reading(case: &Case, path: &TreePath) -> Option<usize> {
     let reads = |line: &&ScriptLine| match &line.operation {
@@ -24,12 +17,12 @@ pub fn reading(case: &Case, path: &TreePath) -> Option<usize> {
         Operation::Stdin(word) => may_name(word, path),
         _ => false,
     };
-    lines_of(case).find(reads)?.place.at.line
+    case.script_lines().find(reads)?.place.at.line
 }
 
 /// Whether the run has carried out an `unquote` that seems to be about this file.
 pub fn has_unquoted(result: &CaseResult, path: &TreePath) -> bool {
-    lines_of(&result.case).any(|line| {
+    result.case.script_lines().any(|line| {
         let Operation::Change(FileChange::Unquote(words)) = &line.operation else {
             return false;
         };

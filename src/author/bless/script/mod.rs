@@ -3,6 +3,8 @@
 mod golden;
 mod lines;
 mod refusal;
+#[cfg(test)]
+mod tests;
 mod variables;
 
 use std::sync::Arc;

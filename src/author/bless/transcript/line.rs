@@ -77,7 +77,7 @@ impl LineWriter<'_> {
         let line = &self.runs[0].printed[index];
         let holes = self.template.holes_in(range).iter();
         let holes = holes.filter(|hole| !hole.spans_lines());
-let holes: Vec<Hole> = holes.map(|hole| self.for_escaped_text(hole)).collect();
+        let holes: Vec<Hole> = holes.map(|hole| self.for_escaped_text(hole)).collect();
         if holes.is_empty() {
             let text = self.style.write(line);
             return Ok(NewLine { text, holes });
@@ -105,7 +105,8 @@ let holes: Vec<Hole> = holes.map(|hole| self.for_escaped_text(hole)).collect();
         let text = &self.template.text[hole.range.clone()];
         let is_plain = |byte: &u8| (b' '..=b'~').contains(byte);
         let mut hole = hole.clone();
-        if !text.iter().all(is_plain) && !matches_any_line(&hole.pattern) && hole.pattern != r"\S*" {
+        if !text.iter().all(is_plain) && !matches_any_line(&hole.pattern) && hole.pattern != r"\S*"
+        {
             hole.pattern = if text.contains(&b' ') { ".+" } else { r"\S+" }.to_owned();
         }
         hole
@@ -193,7 +194,11 @@ fn swallows_change(new: &Outline<'_>, old: &Outline<'_>) -> bool {
             PartKind::Assertion => {}
         }
     }
-    let is_same = new.lines.iter().map(|parts| join(parts)).eq(old.lines.iter().map(|parts| join(parts)));
+    let is_same = new
+        .lines
+        .iter()
+        .map(|parts| join(parts))
+        .eq(old.lines.iter().map(|parts| join(parts)));
     !is_same && pattern::find(&format!(r"\A(?:{})\z", new.source), example.as_bytes()).is_some()
 }
 
