@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueHint};
 
+use super::values::{Words, seconds, variable, words};
 use crate::case::Variable;
 use crate::corpus::Shard;
 use crate::report::{ComparisonFormat, ReportFormat, SpecificationFormat};
@@ -16,6 +17,7 @@ const CASE_HELP: &str =
 const EXAMPLES: &str = "\
 Examples:
   casebook --bin git-a2a@2.0.0              Fetch that release, and explore the cases
+  casebook tests/                           Explore the .t and .txtar files in that folder
   casebook --bin new --reference old        Explore, with old's results beside new's on `b`
   casebook run --bin ./git-a2a 500-599      Run the cases from 500 to 599
   casebook run --record ci.record           Save the run, for `casebook open ci.record`
@@ -123,6 +125,9 @@ pub struct CorpusArg {
     /// or cases, else the bundled ones]
     #[arg(long = "cases", value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub folder: Option<PathBuf>,
+    /// How many spaces stand before the commands of a .t file [default: 2]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
+    pub indent: Option<u8>,
 }
 
 #[derive(Args)]
@@ -140,7 +145,7 @@ pub struct ShowArgs {
 #[derive(Args)]
 pub struct SelectArgs {
     /// A case's name, number or path, a folder, a range such as 020-099, or a glob [default: all]
-    #[arg(value_name = "CASE", value_hint = ValueHint::DirPath)]
+    #[arg(value_name = "CASE", value_hint = ValueHint::AnyPath)]
     pub names: Vec<String>,
     #[command(flatten)]
     pub corpus: CorpusArg,
@@ -153,7 +158,8 @@ pub struct SelectArgs {
 #[derive(Args)]
 pub struct BinaryArg {
     /// The binary to test: a path, or git-a2a@VERSION
-    /// [default: $CONFORMANCE_BIN, else `bin` in casebook.toml, else git-a2a on PATH]
+    /// [default: $CONFORMANCE_BIN, else `bin` in casebook.toml, else git-a2a on PATH].
+    /// A .t or .txtar file needs none, and finds a given one first on PATH
     #[arg(long, value_name = "BIN", value_hint = ValueHint::ExecutablePath)]
     pub bin: Option<OsString>,
     #[command(flatten)]
@@ -197,6 +203,10 @@ pub struct SandboxArgs {
     /// Give each case a private home and a fixed environment
     #[arg(long, conflicts_with = "inherit_env")]
     pub clean_env: bool,
+    /// The shell that runs .t files, with its options [default: /bin/sh]
+    #[arg(long, value_name = "'PROGRAM ARG...'", value_hint = ValueHint::CommandString)]
+    #[arg(value_parser = words)]
+    pub shell: Option<Words>,
 }
 
 #[derive(Args)]
@@ -297,7 +307,7 @@ pub struct OpenArgs {
 #[derive(Args)]
 pub struct ShellArgs {
     /// A case's name, number or path
-    #[arg(value_name = "CASE", value_hint = ValueHint::DirPath)]
+    #[arg(value_name = "CASE", value_hint = ValueHint::AnyPath)]
     pub case: String,
     /// Stop before this step, or before an earlier one that ends the case [default: the last]
     #[arg(long, value_name = "N")]
@@ -389,22 +399,4 @@ pub struct BlessArgs {
     pub sandbox: SandboxArgs,
     #[command(flatten)]
     pub known: KnownArgs,
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = text
-        .trim_end_matches('s')
-        .parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero())
-        .ok_or("write a positive number of seconds, such as 30 or 0.5")
-}
-
-fn variable(text: &str) -> Result<Variable, &'static str> {
-    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
-    Ok(Variable {
-        name: name.to_owned(),
-        value: value.to_owned(),
-    })
 }

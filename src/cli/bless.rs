@@ -21,7 +21,7 @@ pub fn bless(args: &BlessArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     } = args.select.resolve()?;
     corpus.check_writable()?;
     let known = args.known.policy(&project, Some(&corpus))?;
-    let options = args.sandbox.options(&project);
+    let options = args.sandbox.options(&project, &cases)?;
     let named = args.binary.named(&project)?.for_cases(&cases);
     let target = named.target(&known, &corpus, &options.env, cancel)?;
     let info = RunInfo::new(&corpus, &target.binary, &cases, None);

@@ -24,7 +24,7 @@ pub fn check(args: &CheckArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     } = args.select.resolve()?;
     let mut from_runs = vec![Vec::new(); cases.len()];
     if args.run {
-        let options = args.sandbox.options(&project);
+        let options = args.sandbox.options(&project, &cases)?;
         let named = args.binary.named(&project)?.for_cases(&cases);
         let target = named.target(&KnownPolicy::Automatic, &corpus, &options.env, cancel)?;
         let plan = Plan::new(corpus.clone(), cases.clone(), target, options);

@@ -7,7 +7,7 @@ use super::args::CompareArgs;
 use super::binaries::NamedBinary;
 use super::settings::Selected;
 use super::{ExitStatus, console, settings};
-use crate::compare::{Criterion, compare_case};
+use crate::compare::{Criterion, compare_case, never_runs_binary};
 use crate::explorer::{Launch, Source};
 use crate::report::Comparison;
 use crate::run::{Gap, Job, KnownPolicy, Plan, Target};
@@ -33,7 +33,7 @@ pub fn compare(args: &CompareArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         let named = NamedBinary::typed(name, wrapper.clone(), &project);
         binaries.push(named.resolve(&corpus, cancel)?);
     }
-    let options = args.sandbox.options(&project);
+    let options = args.sandbox.options(&project, &cases)?;
     let criterion = if args.verdicts_only {
         Criterion::Verdicts
     } else {
@@ -49,11 +49,10 @@ pub fn compare(args: &CompareArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         verdict_flags.extend(args.wrapper.flag(wrapper.as_ref()));
         verdict_flags.extend(KnownPolicy::Off.flag());
         let launch = Launch {
-            verdict_flags,
             corpus: Some(corpus),
             binaries,
             criterion,
-            ..settings::launch(source, &project, options, KnownPolicy::Off)
+            ..settings::launch(source, &project, options, KnownPolicy::Off, verdict_flags)
         };
         return settings::explore(launch, cancel);
     }
@@ -78,6 +77,11 @@ pub fn compare(args: &CompareArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         let cases = count(comparison.unfinished(), "case");
         comparison.gaps.push(format!("{cases} did not finish"));
     }
+    if comparison.is_all_skipped() {
+        comparison
+            .gaps
+            .push("every case was skipped, so nothing was compared".to_owned());
+    }
     if plan.binary_changed() {
         comparison.gaps.push(Gap::BinaryChanged.to_string());
     }
@@ -88,7 +92,13 @@ pub fn compare(args: &CompareArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         console::print(&text)?;
     }
 
-    Ok(ExitStatus::found_if(
-        comparison.differing() > 0 || !comparison.gaps.is_empty(),
-    ))
+    let has_found = comparison.differing() > 0 || !comparison.gaps.is_empty();
+    if !has_found && never_runs_binary(&plan, cancel) {
+        let name = plan.first_target().binary.file_name();
+        console::note(format!(
+            "no case runs `{name}` from PATH, so the binaries were not compared; \
+             give the first one the name that the cases call, and call it without a folder"
+        ));
+    }
+    Ok(ExitStatus::found_if(has_found))
 }

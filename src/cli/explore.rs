@@ -46,6 +46,7 @@ pub fn explore(args: &RunArgs, watch: &WatchArgs, cancel: &CancelToken) -> Resul
         && args.select.tags.is_empty()
         && !args.failed
         && args.shard.is_none();
+    let options = args.options(&project, &cases)?;
     let source = Source::Corpus {
         cases,
         is_everything,
@@ -65,8 +66,7 @@ pub fn explore(args: &RunArgs, watch: &WatchArgs, cancel: &CancelToken) -> Resul
         notice,
         watch: watch.is_on(),
         watch_paths,
-        verdict_flags,
-        ..settings::launch(source, &project, args.options(&project), known)
+        ..settings::launch(source, &project, options, known, verdict_flags)
     };
     settings::explore(launch, cancel)
 }

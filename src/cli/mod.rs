@@ -22,6 +22,8 @@ mod settings;
 mod shell;
 mod show;
 mod tags;
+mod transcripts;
+mod values;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;

@@ -69,7 +69,7 @@ fn write_case(
 ) -> Result<ExitStatus> {
     let corpus = Arc::new(Corpus::at(folder, project)?);
     let spec = spec(args, initial_tree, &corpus)?;
-    let mut options = args.sandbox.options(project);
+    let mut options = args.sandbox.options(project, &[])?;
     let starts_corpus = options.env.mode != EnvMode::Inherit && corpus.cases()?.is_empty();
     let starts_project = starts_corpus && project.file.is_none();
     if starts_project {
@@ -261,6 +261,6 @@ fn summary(args: &NewArgs, case: &Case, corpus: &Path, name: &str) -> String {
     let flags = args.sandbox.verdict_flags();
     let mut words = vec!["run", name];
     words.extend(flags.iter().map(String::as_str));
-    let command = settings::command_line(&words, &args.binary, &args.corpus);
+    let command = settings::command_line(&words, &args.binary, &args.corpus, &args.sandbox);
     summary + &format!("run it with: {command}\n")
 }

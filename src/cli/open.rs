@@ -50,7 +50,7 @@ fn explore(
         [only] => format!("record {}", only.file_name().unwrap_or_default().display()),
         several => format!("{} records", several.len()),
     };
-    let mut options = args.sandbox.options(project);
+    let mut options = args.sandbox.options(project, &[])?;
     let recorded = merged.env().cloned().unwrap_or_default();
     let mut verdict_flags = args.sandbox.verdict_flags();
     // A record may ask for more isolation, but never for less, nor for any variable.
@@ -77,9 +77,8 @@ fn explore(
         wrapper: wrapper.cloned(),
         reference: args.reference.resolve(wrapper, cancel)?,
         untried_reference: args.reference.of_project(project),
-        verdict_flags,
         since: args.since.open(None)?,
-        ..settings::launch(source, project, options, known)
+        ..settings::launch(source, project, options, known, verdict_flags)
     };
     settings::explore(launch, cancel)
 }

@@ -115,6 +115,9 @@ impl<'a> Outputs<'a> {
             let cases = count(tally.unfinished, "case");
             console::note(format!("{cases} did not finish"));
         }
+        if tally.is_all_skipped() {
+            console::note("every case was skipped, so nothing was checked");
+        }
         let gaps = gaps.iter().map(ToString::to_string).collect();
         let footer = Footer {
             tally,

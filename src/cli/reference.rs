@@ -12,7 +12,7 @@ use super::console;
 use crate::binary::{Binary, BinaryError, BinaryRequest, ReferenceError};
 use crate::corpus::CaseRef;
 use crate::project::Project;
-use crate::run::{Job, Options, Plan};
+use crate::run::{Job, Options, Plan, Status};
 use crate::sandbox::{CancelToken, Wrapper};
 use crate::text::count;
 
@@ -78,7 +78,8 @@ pub fn note_verdicts(mut binary: Binary, run: &Plan, failed: Vec<CaseRef>, cance
         snapshots: false,
         ..run.options.clone()
     };
-    let plan = Plan::new(Arc::clone(&run.corpus), failed, binary.into(), options);
+    let plan = Plan::new(Arc::clone(&run.corpus), failed, binary.into(), options)
+        .in_place_of(&run.first_target().binary);
     let causes = failures(&plan, cancel);
     if cancel.is_cancelled() {
         return;
@@ -88,17 +89,25 @@ pub fn note_verdicts(mut binary: Binary, run: &Plan, failed: Vec<CaseRef>, cance
     console::note(format!(
         "the reference, {label}, passes {passed} of the {cases} that failed"
     ));
-    for (name, cause) in causes {
-        console::note(format!("the reference also fails {name}: {cause}"));
+    for (name, (status, cause)) in causes {
+        let verb = if status == Status::Skipped {
+            "skips"
+        } else {
+            "also fails"
+        };
+        console::note(format!("the reference {verb} {name}: {cause}"));
     }
 }
 
-/// The cause of each failure, by the name of its case.
-fn failures(plan: &Plan, cancel: &CancelToken) -> BTreeMap<String, String> {
+/// What became of each case that did not pass, and why, by its name.
+fn failures(plan: &Plan, cancel: &CancelToken) -> BTreeMap<String, (Status, String)> {
     let progress = console::progress(plan.cases.len());
     progress.set_message("running the reference");
     let causes = Mutex::new(BTreeMap::new());
-    let work = |job: &Job<'_>| job.run().reason();
+    let work = |job: &Job<'_>| {
+        let result = job.run();
+        Some((result.status, result.reason()?))
+    };
     plan.for_each_case(cancel, work, |index, cause| {
         if let Some(cause) = cause {
             causes.lock().insert(plan.cases[index].name.clone(), cause);

@@ -34,7 +34,7 @@ pub fn run(args: &RunArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     let policy = args.known_policy(project, &chosen.corpus)?;
     let options = Options {
         snapshots: args.report.record.is_some(),
-        ..args.options(project)
+        ..args.options(project, &chosen.cases)?
     };
     let env = &options.env;
     let named = args.binary.named(project)?.for_cases(&chosen.selection);
@@ -161,7 +161,7 @@ fn suggest_explorer(args: &RunArgs) {
     if !args.since.is_replaced_by(args.report.record.as_deref()) {
         words.extend(since.iter().flat_map(|path| ["--since", path]));
     }
-    let command = settings::command_line(&words, &args.binary, &args.select.corpus);
+    let command = settings::command_line(&words, &args.binary, &args.select.corpus, &args.sandbox);
     console::note(format!("to look into the failures: {command}"));
 }
 

@@ -11,10 +11,10 @@ use clap::CommandFactory;
 use super::args::{
     BinaryArg, Cli, CorpusArg, KnownArgs, ReportArgs, RunArgs, SandboxArgs, SelectArgs, WatchArgs,
 };
-use super::{ExitStatus, console};
+use super::{ExitStatus, console, transcripts};
 use crate::compare::Criterion;
 use crate::corpus::{CaseRef, Corpus, NamedPaths, Origin, Selection};
-use crate::disk::resolve_output;
+use crate::disk::{path_label, resolve_output};
 use crate::explorer::{self, Launch, Source};
 use crate::git_a2a;
 use crate::observation::EnvMode;
@@ -25,20 +25,6 @@ use crate::text::shell_line;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// The search starts in the folder of cases if the user has named one.
-fn find_project(cases: Option<&Path>) -> Result<Project> {
-    let mut project = Project::find(cases.unwrap_or(Path::new(".")))?;
-    // `new` puts the file among the cases if it would reach too far from anywhere else.
-    if cases.is_none()
-        && project.file.is_none()
-        && let Some(folder) = Corpus::nearest(&project)?
-        && folder.join(FILE_NAME).exists()
-    {
-        project = Project::find(&folder)?;
-    }
-    Ok(project)
-}
-
 impl CorpusArg {
     /// It says what it finds.
     pub fn project(&self) -> Result<Project> {
@@ -46,11 +32,31 @@ impl CorpusArg {
     }
 
     fn project_from(&self, cases: Option<&Path>) -> Result<Project> {
-        let project = find_project(cases)?;
-        if let Some(file) = project.label() {
-            console::note(format!("using {file}"));
+        let (project, runner_file) = self.find_project(cases)?;
+        for file in project.file.iter().chain(&runner_file) {
+            console::note(format!("using {}", path_label(file)));
         }
         Ok(project)
+    }
+
+    /// The search starts in the folder of cases if the user has named one. With the project comes
+    /// the `.cramrc` that has added to it.
+    fn find_project(&self, cases: Option<&Path>) -> Result<(Project, Option<PathBuf>)> {
+        let find = |start: &Path| {
+            let mut project = Project::find(start)?;
+            let runner_file = transcripts::complete(&mut project, self.indent)?;
+            Ok((project, runner_file))
+        };
+        let (project, runner_file) = find(cases.unwrap_or(Path::new(".")))?;
+        // `new` puts the file among the cases if it would reach too far from anywhere else.
+        if cases.is_none()
+            && project.file.is_none()
+            && let Some(folder) = Corpus::nearest(&project)?
+            && folder.join(FILE_NAME).exists()
+        {
+            return find(&folder);
+        }
+        Ok((project, runner_file))
     }
 }
 
@@ -106,7 +112,8 @@ impl SelectArgs {
             return None;
         }
         // A project file that cannot be read matters only if it turns out to be the one to use.
-        NamedPaths::among(&self.names, &find_project(None).unwrap_or_default())
+        let (usual, _) = self.corpus.find_project(None).unwrap_or_default();
+        NamedPaths::among(&self.names, &usual)
     }
 
     fn check_for_command(&self) -> Result<()> {
@@ -121,10 +128,10 @@ impl SelectArgs {
 }
 
 impl SandboxArgs {
-    pub fn options(&self, project: &Project) -> Options {
+    pub fn options(&self, project: &Project, cases: &[CaseRef]) -> Result<Options> {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let jobs = self.jobs.map_or_else(cores, usize::from);
-        Options {
+        Ok(Options {
             jobs,
             timeout: self.timeout.or(project.timeout).unwrap_or(DEFAULT_TIMEOUT),
             env: self.env_policy(project),
@@ -132,8 +139,8 @@ impl SandboxArgs {
             fail_fast: false,
             repeat: 1,
             snapshots: true,
-            shell: crate::sandbox::Shell::default(),
-        }
+            shell: self.find_shell(project, cases)?,
+        })
     }
 
     fn env_policy(&self, project: &Project) -> EnvPolicy {
@@ -240,13 +247,13 @@ impl RunArgs {
         flags
     }
 
-    pub fn options(&self, project: &Project) -> Options {
-        Options {
+    pub fn options(&self, project: &Project, cases: &[CaseRef]) -> Result<Options> {
+        Ok(Options {
             keep: self.keep,
             fail_fast: self.fail_fast,
             repeat: self.repeat,
-            ..self.sandbox.options(project)
-        }
+            ..self.sandbox.options(project, cases)?
+        })
     }
 }
 
@@ -265,7 +272,14 @@ pub fn announce(plan: &Plan) -> Result<()> {
 }
 
 /// How to open the explorer, so far with no corpus and no binary.
-pub fn launch(source: Source, project: &Project, options: Options, known: KnownPolicy) -> Launch {
+pub fn launch(
+    source: Source,
+    project: &Project,
+    options: Options,
+    known: KnownPolicy,
+    mut verdict_flags: Vec<String>,
+) -> Launch {
+    verdict_flags.extend(transcripts::flags(project, &options));
     Launch {
         source,
         corpus: None,
@@ -282,7 +296,7 @@ pub fn launch(source: Source, project: &Project, options: Options, known: KnownP
         watch: false,
         watch_paths: Vec::new(),
         has_colour: console::is_coloured(),
-        verdict_flags: Vec::new(),
+        verdict_flags,
         known,
         options,
     }
@@ -295,7 +309,12 @@ pub fn explore(launch: Launch, cancel: &CancelToken) -> Result<ExitStatus> {
 }
 
 /// A command to suggest, for the same binary and cases as this one.
-pub fn command_line(words: &[&str], binary: &BinaryArg, corpus: &CorpusArg) -> String {
+pub fn command_line(
+    words: &[&str],
+    binary: &BinaryArg,
+    corpus: &CorpusArg,
+    sandbox: &SandboxArgs,
+) -> String {
     let mut line = vec![Cow::Borrowed("casebook")];
     line.extend(words.iter().copied().map(Cow::Borrowed));
     if let Some(bin) = &binary.bin {
@@ -306,6 +325,12 @@ pub fn command_line(words: &[&str], binary: &BinaryArg, corpus: &CorpusArg) -> S
     }
     if let Some(folder) = &corpus.folder {
         line.extend(["--cases".into(), folder.to_string_lossy()]);
+    }
+    if let Some(shell) = &sandbox.shell {
+        line.push(format!("--shell={}", shell_line(&shell.0)).into());
+    }
+    if let Some(indent) = corpus.indent {
+        line.push(format!("--indent={indent}").into());
     }
     shell_line(line)
 }

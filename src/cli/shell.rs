@@ -38,7 +38,7 @@ pub fn shell(args: &ShellArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     let binary = named.resolve(&corpus, cancel)?;
     let options = Options {
         snapshots: false,
-        ..args.sandbox.options(&project)
+        ..args.sandbox.options(&project, &cases)?
     };
     let plan = Plan::new(corpus, cases, binary.into(), options);
     plan.check_ready()?;

@@ -57,6 +57,13 @@ pub(super) fn between(sides: [&Side<'_>; 2], other: usize) -> Vec<Difference> {
     for step in 0..sides[0].steps().len().max(sides[1].steps().len()) {
         let exits = sides.map(|side| side.exit(step));
         add(Aspect::Exit { step }, if_unequal(exits), None);
+        // Where one side has ended, all that the other goes on to do would be a difference.
+        if sides
+            .iter()
+            .any(|side| side.is_single_file() && side.steps().len() == step)
+        {
+            break;
+        }
         for stream in Stream::BOTH {
             let outputs = sides.map(|side| side.output(step, stream));
             add(Aspect::Output { step, stream }, None, diff_of(outputs));

@@ -2,10 +2,12 @@
 
 mod difference;
 mod pair;
+mod reach;
 mod side;
 
 pub use difference::{Aspect, Difference};
 pub use pair::{Pair, PairedFiles};
+pub use reach::never_runs_binary;
 
 use self::side::Side;
 use crate::run::{CaseResult, Job};
@@ -19,7 +21,7 @@ const MOST_EXTRA_RUNS: usize = 32;
 pub enum Criterion {
     #[default]
     AnyDifference,
-    /// One binary passes it and another fails it.
+    /// One binary passes it and another fails it, or only some of them skip it.
     Verdicts,
 }
 
@@ -39,7 +41,7 @@ pub fn letter(binary: usize) -> char {
 pub fn compare_case(job: &Job<'_>, criterion: Criterion) -> ComparedCase {
     let results = job.run_on_all();
     let mut differences = Vec::new();
-    let has_finished = results.iter().all(|result| result.status.has_verdict());
+    let has_finished = results.iter().all(|result| result.status.is_finished());
     let may_differ = match criterion {
         Criterion::AnyDifference => results.len() > 1,
         Criterion::Verdicts => verdicts_differ(&results),
@@ -59,8 +61,10 @@ pub fn compare_case(job: &Job<'_>, criterion: Criterion) -> ComparedCase {
 }
 
 fn verdicts_differ(results: &[CaseResult]) -> bool {
-    let passes = results.iter().filter(|one| one.status.held()).count();
-    0 < passes && passes < results.len()
+    let verdict = |one: &CaseResult| (one.status.has_verdict(), one.status.held());
+    results
+        .iter()
+        .any(|one| verdict(one) != verdict(&results[0]))
 }
 
 /// A binary that lists things in no fixed order differs from itself, which says nothing of the

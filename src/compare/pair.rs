@@ -47,7 +47,7 @@ impl Pair {
         let has_moved = observations[0].tokens.corpus_root != observations[1].tokens.corpus_root;
         let sides = results.map(|result| {
             let tokens = &result.observation.tokens;
-            let mut normalizer = Normalizer::new(programs, tokens);
+            let mut normalizer = Normalizer::new(programs, result);
             if has_moved {
                 normalizer.add(&tokens.corpus_root, Token::CorpusRoot.text());
             }

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use crate::case::{Stream, Token, Tokens, is_git_internal};
+use crate::case::{FormatId, Stream, Token, is_git_internal};
 use crate::disk::{Node, Tree};
-use crate::observation::{Snapshots, StepResult};
-use crate::run::{CaseResult, Plan};
+use crate::observation::{Halt, Snapshots, StepResult};
+use crate::run::{CaseResult, Plan, Status};
 use crate::text::Bytes;
 
 pub struct Side<'a> {
@@ -20,7 +20,7 @@ impl<'a> Side<'a> {
     pub fn new(plan: &Plan, result: &'a CaseResult) -> Self {
         let targets = plan.targets().iter();
         let programs: Vec<PathBuf> = targets.map(|one| one.binary.path.clone()).collect();
-        let normalizer = Normalizer::new(&programs, &result.observation.tokens);
+        let normalizer = Normalizer::new(&programs, result);
         let last_tree = result.observation.last_tree();
         let tree = last_tree.filtered(|path| !is_git_internal(path));
         Self::with_tree(result, normalizer, tree)
@@ -43,17 +43,30 @@ impl<'a> Side<'a> {
     }
 
     pub fn verdict(&self) -> String {
-        match &self.result.observation.halt {
-            Some(halt) => format!("fails: {halt}"),
-            None if self.result.status.held() => "passes".to_owned(),
-            None => "fails".to_owned(),
-        }
+        let result = self.result;
+        let is_script = result.case.format == FormatId::Testscript;
+        // A script ends at its first failure, so that line is a part of what it did.
+        let last_line = result.mismatches().next().filter(|_| is_script);
+        let verdict = match (&result.observation.halt, last_line) {
+            (Some(Halt::Skipped { reason }), _) => format!("skips: {reason}"),
+            (Some(halt), _) => format!("fails: {halt}"),
+            (None, _) if result.status.held() => "passes".to_owned(),
+            (None, Some(failed)) => format!("fails at {}", failed.expectation.place.at),
+            (None, None) => "fails".to_owned(),
+        };
+        let normal = self.normalizer.apply(&verdict.into_bytes().into());
+        String::from_utf8_lossy(&normal).into_owned()
+    }
+
+    /// Whether its steps are the commands of one file, of which there may be hundreds.
+    pub fn is_single_file(&self) -> bool {
+        self.result.case.format.is_single_file()
     }
 
     /// Why not all that the binary did could be seen, if that is so.
     pub fn blind_spot(&self) -> Option<String> {
         let observation = &self.result.observation;
-        if observation.halt.is_some() {
+        if observation.halt.is_some() && self.result.status != Status::Skipped {
             return self.result.first_failure();
         }
         if let Some(snapshots) = &observation.snapshots
@@ -109,15 +122,22 @@ struct Replacement {
 }
 
 impl Normalizer {
-    pub fn new(programs: &[PathBuf], tokens: &Tokens) -> Self {
+    pub fn new(programs: &[PathBuf], result: &CaseResult) -> Self {
+        let tokens = &result.observation.tokens;
         let mut normalizer = Self(Vec::new());
         for token in [Token::GitUrl, Token::Root] {
             if let Some(value) = tokens.value(token) {
                 normalizer.add(value, token.text());
             }
         }
-        if let Some(workspace) = Path::new(&tokens.root).parent() {
-            normalizer.add(workspace, "<ROOT>/..");
+        // A transcript runs one folder further down.
+        let depth = match result.case.format {
+            FormatId::Cram { .. } => 2,
+            FormatId::Protocol2 | FormatId::Testscript => 1,
+        };
+        let above = Path::new(&tokens.root).ancestors().skip(1).take(depth);
+        for (folder, placeholder) in above.zip(["<ROOT>/..", "<ROOT>/../.."]) {
+            normalizer.add(folder, placeholder);
         }
         // Every binary's path on every side, since a case may name one of them itself.
         for program in programs {

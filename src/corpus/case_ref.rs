@@ -64,6 +64,10 @@ impl CaseRef {
         &self.name
     }
 
+    pub fn is_transcript(&self) -> bool {
+        matches!(self.format, FormatId::Cram { .. })
+    }
+
     pub fn needs_binary(&self) -> bool {
         self.format.needs_binary()
     }

@@ -12,6 +12,11 @@ use crate::format::{self, Mention, NotACase};
 /// For a search that the user did not ask for, which may start in a folder of any size.
 pub const QUICK_SEARCH: usize = 5000;
 
+/// Whether there is a file at `path`, with a name that a case could have.
+pub fn may_be_case(path: &Path) -> bool {
+    format::has_case_extension(path) && path.symlink_metadata().is_ok() && !path.is_dir()
+}
+
 /// The format of a file that the user has named.
 pub fn recognize_named(path: &Path, indent: u8) -> Result<FormatId, NotACase> {
     match path.parent().and_then(enclosing_case) {

@@ -4,9 +4,9 @@ use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::named::Part as NamedPart;
 use super::nested::Listing;
-use super::{CaseRef, bundle, files, is_below, nested, skipped};
+use super::part::Part as NamedPart;
+use super::{CaseRef, bundle, files, nested, skipped};
 use crate::case::FormatId;
 use crate::disk::{ScratchDir, Tree, TreePath, path_label, relative_path};
 use crate::format::{self, Part};
@@ -121,11 +121,6 @@ impl Corpus {
         lies_within(&self.folder, path)
     }
 
-    /// Whether the selector takes in every case that is listed, apart from those of other parts.
-    pub fn is_named_whole(&self, selector: &str) -> bool {
-        self.is_only_parts || self.lies_within(selector.as_ref())
-    }
-
     /// The value of `<CORPUS_ROOT>`.
     pub fn root(&self) -> &Path {
         let parent = self.folder.parent().unwrap_or(&self.folder);
@@ -177,12 +172,6 @@ impl Corpus {
                 .extend(CaseRef::from_entry(&entry.map_err(unreadable)?));
         }
         Ok(listing)
-    }
-
-    /// Whether a case of this name would be listed, if there were one.
-    pub fn covers(&self, name: &str) -> bool {
-        let is_in_part = |part: &NamedPart| part.name == name || is_below(name, &part.name);
-        !self.is_only_parts || self.parts.iter().any(is_in_part)
     }
 
     /// Empty if the folder cannot be read.

@@ -1,13 +1,13 @@
 //! The selectors that are paths, and the corpus that they lead to.
 
-use std::path::{Component, Path, PathBuf, is_separator};
+use std::path::{Path, PathBuf, is_separator};
 
 use super::locate::{has_case_at_top, resolve_parent_only};
+use super::part::absolute;
 use super::search::holds_cases;
 use super::{Corpus, CorpusError, Layout, NamePattern, files};
 use crate::format;
 use crate::project::Project;
-use crate::text::visible;
 
 /// The selectors that say where the cases are.
 pub struct NamedPaths {
@@ -35,15 +35,6 @@ enum Kind {
     FolderOfFiles,
 }
 
-/// A file or a folder of a corpus that the user has named. It is listed wherever it lies.
-#[derive(Clone, Debug)]
-pub struct Part {
-    pub selector: String,
-    /// Its path in the corpus, which is empty for the whole.
-    pub name: String,
-    pub path: PathBuf,
-}
-
 impl NamedPath {
     fn of(selector: &str, is_name: impl Fn(&str) -> bool, indent: u8) -> Option<Self> {
         let path = Path::new(selector);
@@ -52,8 +43,7 @@ impl NamedPath {
             let bare = selector.trim_end_matches(is_separator);
             bare.contains(is_separator).then_some(Kind::Case)?
         } else if !path.is_dir() {
-            let is_there = path.symlink_metadata().is_ok();
-            (is_there && format::has_case_extension(path)).then_some(Kind::File)?
+            files::may_be_case(path).then_some(Kind::File)?
         } else if !is_spelled_as_path && (is_number_or_range(selector) || is_name(selector)) {
             return None;
         } else if holds_files(path, indent) {
@@ -90,19 +80,6 @@ fn holds_files(folder: &Path, indent: u8) -> bool {
             || files::recognize_found(path, indent).is_some()
     };
     files::find(folder, usize::MAX, is_wanted).is_some()
-}
-
-/// Without `..`. Links after the last of those stay, since a case is known by the way to it.
-fn absolute(path: &Path) -> PathBuf {
-    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let mut plain = PathBuf::new();
-    for component in whole.components() {
-        plain.push(component);
-        if component == Component::ParentDir {
-            plain = dunce::canonicalize(&plain).unwrap_or(plain);
-        }
-    }
-    plain
 }
 
 impl NamedPaths {
@@ -218,40 +195,4 @@ fn is_here(corpus: &Path, project: &Project) -> bool {
     project.file.is_none()
         && !holds_cases(corpus)
         && std::env::current_dir().is_ok_and(|here| here == corpus)
-}
-
-impl Corpus {
-    /// Takes note of the files that the selectors name, by a name in the corpus or by a path.
-    pub fn admit_files(&mut self, selectors: &[String]) {
-        for selector in selectors {
-            let paths = [self.folder.join(selector), PathBuf::from(selector)];
-            let is_file = |path: &&PathBuf| path.symlink_metadata().is_ok() && !path.is_dir();
-            let file = paths.iter().find(is_file);
-            let part = file.and_then(|file| self.part(selector, &absolute(file)));
-            if self.parts.iter().all(|own| own.selector != *selector) {
-                self.parts.extend(part);
-            }
-        }
-    }
-
-    /// `None` if the way to `path` does not lead through the corpus.
-    fn part(&self, selector: &str, path: &Path) -> Option<Part> {
-        let real = dunce::canonicalize(&self.folder).ok()?;
-        let is_corpus = |folder: &&Path| dunce::canonicalize(folder).is_ok_and(|own| own == real);
-        let direct = path.strip_prefix(&self.folder).ok();
-        let by_link = || path.strip_prefix(path.ancestors().find(is_corpus)?).ok();
-        let resolved = path.parent().and_then(|own| dunce::canonicalize(own).ok());
-        let resolved = resolved.map(|own| own.join(path.file_name().unwrap_or_default()));
-        let from_outside = || resolved.as_ref()?.strip_prefix(&real).ok();
-        let within = direct.or_else(by_link).or_else(from_outside)?;
-        let names = within.iter().map(|name| match name.to_str() {
-            Some(name) => name.to_owned(),
-            None => visible(name.as_encoded_bytes()),
-        });
-        Some(Part {
-            selector: selector.to_owned(),
-            name: names.collect::<Vec<_>>().join("/"),
-            path: self.folder.join(within),
-        })
-    }
 }

@@ -162,48 +162,42 @@ fn select<'a>(
     cases: &'a [CaseRef],
     corpus: &Corpus,
 ) -> Result<Vec<&'a CaseRef>, Unmatched> {
-    let part = corpus.parts.iter().find(|part| part.selector == selector);
-    let name = part.map_or(selector, |part| &part.name);
-    if part.is_some() && name.is_empty() {
-        return Ok(cases.iter().collect());
+    if let Some(part) = corpus.parts.iter().find(|part| part.selector == selector) {
+        let found = match &*part.name {
+            "" => cases.iter().collect(),
+            name => at_or_below(Path::new(name), cases),
+        };
+        if found.is_empty() {
+            let empty = || Unmatched::Empty(selector.to_owned());
+            return Err(refused_file(selector, &part.path, corpus).unwrap_or_else(empty));
+        }
+        return Ok(found);
     }
-    let named = at_or_below(Path::new(name), cases);
+    let named = at_or_below(Path::new(selector), cases);
     if !named.is_empty() {
         return Ok(named);
     }
-    match part {
-        Some(part) if part.path.is_dir() => return Err(Unmatched::Empty(selector.to_owned())),
-        Some(part) if format::has_case_extension(&part.path) => {
-            check_file(selector, &part.path, corpus)?;
-        }
-        _ => {}
-    }
-    let found = select_by_path_or_pattern(selector, cases, corpus);
-    if found.is_err() {
-        let path = part.map_or(Path::new(selector), |part| &part.path);
-        check_file(selector, path, corpus)?;
-    }
-    found
+    select_by_path_or_pattern(selector, cases, corpus).map_err(|unmatched| {
+        let paths = [corpus.folder.join(selector), selector.into()];
+        let refused = paths
+            .iter()
+            .find_map(|path| refused_file(selector, path, corpus));
+        // None of the bundled cases is a file, so none is worth suggesting.
+        let is_file_meant =
+            corpus.origin == Origin::Bundled && format::has_case_extension(&paths[1]);
+        let missing = is_file_meant.then(|| Unmatched::NoFile(selector.to_owned()));
+        refused.or(missing).unwrap_or(unmatched)
+    })
 }
 
-/// An error if `path` is a file that is no case, or if only a file could be meant and there is none.
-fn check_file(selector: &str, path: &Path, corpus: &Corpus) -> Result<(), Unmatched> {
-    let selector = selector.to_owned();
-    if path.symlink_metadata().is_err() {
-        let is_file_meant = corpus.origin == Origin::Bundled && format::has_case_extension(path);
-        return if is_file_meant {
-            Err(Unmatched::NoFile(selector))
-        } else {
-            Ok(())
-        };
+/// `None` unless there is a file at `path`, and it is no case.
+fn refused_file(selector: &str, path: &Path, corpus: &Corpus) -> Option<Unmatched> {
+    if path.symlink_metadata().is_err() || path.is_dir() {
+        return None;
     }
-    match files::recognize_named(path, corpus.indent) {
-        Err(why) if !path.is_dir() => Err(Unmatched::File {
-            path: selector,
-            why,
-        }),
-        _ => Ok(()),
-    }
+    let why = files::recognize_named(path, corpus.indent).err()?;
+    let path = selector.to_owned();
+    Some(Unmatched::File { path, why })
 }
 
 fn select_by_path_or_pattern<'a>(

@@ -36,6 +36,8 @@ pub enum Message {
     BinaryChanging,
     /// A binary has changed, or a file of the same program under a watched path.
     BinaryChanged,
+    /// A file that transcripts may read, such as a `setup.sh` beside them.
+    HelperChanged,
     /// With the reason.
     WatchFailed(String),
     Restored(Vec<RestoredCase>),

@@ -17,7 +17,7 @@ pub enum EnvMode {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct EnvId {
     pub mode: EnvMode,
-    /// A digest of `pass` and `set`, if there are any. No value of the caller's goes into it.
+    /// A digest of `pass`, `set` and the shell, if any is given. It has no value of the caller's.
     pub settings: Option<String>,
 }
 
@@ -57,7 +57,7 @@ impl EnvId {
     /// Completes "it ran in", for a result that is set beside one of `other`.
     pub fn in_contrast_to(&self, other: &Self) -> String {
         if self.mode == other.mode {
-            "an environment with other `pass` or `set` variables".to_owned()
+            "an environment with other `pass` or `set` variables, or another shell".to_owned()
         } else {
             self.mode.to_string()
         }

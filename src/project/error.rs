@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::runner_file::RunnerMistake;
 use crate::case::CaseErrorKind;
 use crate::disk::path_label;
 
@@ -14,12 +15,17 @@ pub enum ProjectError {
     Unreadable { file: PathBuf, cause: String },
     #[error(
         "{} belongs to another user and lies in a folder that anyone may write to, \
-         so it is not trusted; put a casebook.toml of your own nearer to your cases",
-        path_label(.0)
+         so it is not trusted; put a {} of your own nearer to your cases",
+ path_label(.0), .0.file_name().unwrap_or_default().display()
     )]
     Foreign(PathBuf),
     #[error("{}:{}: {}", path_label(.file), .mistake.line, .mistake.kind)]
     Invalid { file: PathBuf, mistake: Mistake },
+    #[error("{}: {mistake}", path_label(.file))]
+    RunnerFile {
+        file: PathBuf,
+        mistake: RunnerMistake,
+    },
 }
 
 #[derive(Debug, PartialEq)]

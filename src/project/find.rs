@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::error::{Mistake, ProjectError};
 use super::{FILE_NAME, Project, parse};
 use crate::disk::read_bounded;
+use crate::text::Bytes;
 
 const LARGEST_FILE: u64 = 1 << 20;
 
@@ -24,25 +25,25 @@ impl Project {
     }
 
     fn read(file: &Path) -> Result<Self, ProjectError> {
-        if is_planted(file) {
-            return Err(ProjectError::Foreign(file.to_owned()));
-        }
-        let unreadable = |cause: String| ProjectError::Unreadable {
-            file: file.to_owned(),
-            cause,
-        };
-        let node = read_bounded(file, LARGEST_FILE).map_err(|e| unreadable(e.to_string()))?;
-        let content = node.content();
-        let content = content.ok_or_else(|| unreadable(format!("it is {node}")))?;
         let invalid = |mistake: Mistake| ProjectError::Invalid {
             file: file.to_owned(),
             mistake,
         };
-        Ok(Self {
-            file: Some(file.to_owned()),
-            ..parse::parse(content).map_err(invalid)?
-        })
+        parse::parse(&read_trusted(file)?, file).map_err(invalid)
     }
+}
+
+pub(super) fn read_trusted(file: &Path) -> Result<Bytes, ProjectError> {
+    if is_planted(file) {
+        return Err(ProjectError::Foreign(file.to_owned()));
+    }
+    let unreadable = |cause: String| ProjectError::Unreadable {
+        file: file.to_owned(),
+        cause,
+    };
+    let node = read_bounded(file, LARGEST_FILE).map_err(|e| unreadable(e.to_string()))?;
+    let content = node.content().cloned();
+    content.ok_or_else(|| unreadable(format!("it is {node}")))
 }
 
 /// `start`, which need not exist yet, and the folders above it. If `start` is a link, these are

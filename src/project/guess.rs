@@ -23,6 +23,7 @@ pub fn with_quotes(line: &str) -> Option<String> {
     Some(match key {
         "clean" => format!("clean = {}", likely_boolean(value)),
         "timeout" => format!("timeout = {}", likely_seconds(value)),
+        "indent" => "indent = 4".to_owned(),
         "wrapper" | "watch" | "pass" => format!("{key} = {}", as_list(value)),
         _ => format!("{} = {}", clip(key, LONGEST_QUOTE), quoted(value)),
     })

@@ -5,6 +5,7 @@ mod find;
 mod guess;
 mod parse;
 mod paths;
+mod runner_file;
 mod starter;
 #[cfg(test)]
 mod tests;
@@ -37,10 +38,21 @@ pub struct Project {
     pub cram: CramSettings,
 }
 
-/// The table `[cram]`.
+/// The table `[cram]`, or what `.cramrc` says of the same things.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CramSettings {
+    pub shell: Option<ShellSetting>,
     pub indent: Option<u8>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ShellSetting {
+    /// The program and its options.
+    pub words: Vec<String>,
+    /// What a relative path is taken from.
+    pub folder: PathBuf,
+    /// What to blame if there is no such shell.
+    pub place: String,
 }
 
 /// The table `[env]`.

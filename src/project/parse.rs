@@ -1,6 +1,7 @@
 //! From the text of a project file to its settings.
 
 use std::ops::Range;
+use std::path::Path;
 use std::time::Duration;
 
 use toml::Spanned;
@@ -11,12 +12,12 @@ use super::guess::{
     LONGEST_QUOTE, as_list, likely_boolean, likely_key, likely_seconds, positive, quoted,
     with_quotes,
 };
-use super::{EnvSettings, Project, Setting};
+use super::{CramSettings, EnvSettings, Project, Setting, ShellSetting};
 use crate::case::{CaseErrorKind, Variable};
 use crate::format::TextFile;
-use crate::text::{clip, series};
+use crate::text::{clip, series, split_words};
 
-const KEYS: [&str; 8] = [
+const KEYS: [&str; 9] = [
     "bin",
     "wrapper",
     "reference",
@@ -25,13 +26,18 @@ const KEYS: [&str; 8] = [
     "timeout",
     "watch",
     "env",
+    "cram",
 ];
 const ENV_KEYS: [&str; 3] = ["clean", "pass", "set"];
+const CRAM_KEYS: [&str; 2] = ["shell", "indent"];
 
-pub fn parse(content: &[u8]) -> Result<Project, Mistake> {
+pub fn parse(content: &[u8], file: &Path) -> Result<Project, Mistake> {
     let text = decode(content)?;
     let table = DeTable::parse(&text).map_err(|error| syntax_mistake(&text, &error))?;
-    let mut project = Project::default();
+    let mut project = Project {
+        file: Some(file.to_owned()),
+        ..Project::default()
+    };
     for entry in entries(table.get_ref(), &text) {
         match entry.key {
             "bin" => project.bin = Some(entry.text("target/debug/tool")?),
@@ -42,6 +48,10 @@ pub fn parse(content: &[u8]) -> Result<Project, Mistake> {
             "timeout" => project.timeout = Some(entry.seconds()?),
             "watch" => project.watch = entry.texts("src")?,
             "env" => project.env = env_settings(&entry)?,
+            "cram" => project.cram = cram_settings(&entry, &project)?,
+            key if CRAM_KEYS.contains(&key) => {
+                return Err(entry.unknown(&KEYS, &CRAM_KEYS, "below [cram]"));
+            }
             _ => return Err(entry.unknown(&KEYS, &ENV_KEYS, "below [env]")),
         }
     }
@@ -59,6 +69,25 @@ fn env_settings(table: &Entry<'_>) -> Result<EnvSettings, Mistake> {
         }
     }
     Ok(env)
+}
+
+fn cram_settings(table: &Entry<'_>, project: &Project) -> Result<CramSettings, Mistake> {
+    let mut cram = CramSettings::default();
+    for entry in table.entries("[cram] on a line of its own, and its keys below that")? {
+        match entry.key {
+            "shell" => {
+                let words = entry.shell()?;
+                cram.shell = Some(ShellSetting {
+                    folder: project.folder().map(Path::to_owned).unwrap_or_default(),
+                    place: project.place(&words),
+                    words: words.value,
+                });
+            }
+            "indent" => cram.indent = Some(entry.spaces()?),
+            _ => return Err(entry.unknown(&CRAM_KEYS, &KEYS, "above [cram]")),
+        }
+    }
+    Ok(cram)
 }
 
 fn decode(content: &[u8]) -> Result<String, Mistake> {
@@ -212,6 +241,25 @@ impl<'a> Entry<'a> {
             words.push(word.ok_or_else(wrong)?.to_owned());
         }
         Ok(self.setting(words))
+    }
+
+    /// As for the flag, or as a list like `wrapper`.
+    fn shell(&self) -> Result<Setting<Vec<String>>, Mistake> {
+        let words = match self.string() {
+            Some(line) => split_words(line),
+            None => self.command().ok().map(|words| words.value),
+        };
+        let words = words.filter(|words| !words.is_empty());
+        let wrong = || self.wrong("a shell and its options in quotes", quoted("bash -e"));
+        Ok(self.setting(words.ok_or_else(wrong)?))
+    }
+
+    fn spaces(&self) -> Result<u8, Mistake> {
+        let written = self.source().parse().ok().filter(|spaces| *spaces > 0);
+        let wrong = || self.wrong("a number of spaces from 1 to 255", written.unwrap_or(4));
+        written
+            .filter(|_| self.value.is_integer())
+            .ok_or_else(wrong)
     }
 
     fn boolean(&self) -> Result<bool, Mistake> {

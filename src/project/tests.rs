@@ -2,7 +2,12 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::parse::parse;
+use super::Project;
+use super::error::Mistake;
+
+fn parse(content: &[u8]) -> Result<Project, Mistake> {
+    super::parse::parse(content, "/project/casebook.toml".as_ref())
+}
 
 const EVERYTHING: &str = r#"bin = "target/debug/tool"
 wrapper = ["valgrind", "-q", ""]
@@ -18,6 +23,10 @@ watch = [
 clean = true
 pass = ["RUSTUP_HOME"]
 set = { NO_COLOR = "1", EMPTY = "" }
+
+[cram]
+shell = "bash -e"
+indent = 4
 "#;
 
 #[test]
@@ -30,6 +39,8 @@ fn every_key_is_read_with_its_line() {
     assert_eq!(project.known_failures.unwrap().value, "known.txt");
     assert_eq!(project.timeout, Some(Duration::from_millis(10_500)));
     assert_eq!(project.watch[0].line, 8);
+    assert_eq!(project.cram.indent, Some(4));
+    assert_eq!(project.cram.shell.unwrap().words, ["bash", "-e"]);
     assert!(project.env.clean);
     assert_eq!(project.env.pass, ["RUSTUP_HOME"]);
     let set: Vec<_> = project.env.set.iter().map(|one| &one.value).collect();
@@ -55,7 +66,15 @@ fn a_mistake_has_its_line_and_what_to_write() {
         ("clean = true", 1, "`clean` belongs below [env]"),
         ("[env]\ntimeout = 3", 2, "`timeout` belongs above [env]"),
         ("[env]\nzzz = 3", 2, "the keys are clean, pass and set"),
-        ("zz = 1\naa = 1", 1, "watch and env"),
+        ("zz = 1\naa = 1", 1, "env and cram"),
+        ("shell = 'bash'", 1, "`shell` belongs below [cram]"),
+        ("[cram]\nshell-opts = '-e'", 2, "did you mean `shell`?"),
+        ("[cram]\ntimeout = 3", 2, "`timeout` belongs above [cram]"),
+        ("[cram]\nshell = ' '", 2, r#"write shell = "bash -e""#),
+        ("[cram]\nshell = bash", 2, r#"write shell = "bash""#),
+        ("[cram]\nindent = '3'", 2, "write indent = 3"),
+        ("[cram]\nindent = 0", 2, "write indent = 4"),
+        ("[cram]\nindent = 256", 2, "write indent = 4"),
         ("timeout = '45s'", 1, "write timeout = 45"),
         ("timeout = 2m", 1, "write timeout = 120"),
         ("timeout = 0", 1, "write timeout = 30"),

@@ -6,7 +6,7 @@ use std::fmt;
 use super::{Record, StoredResult};
 use crate::binary::Binary;
 use crate::observation::EnvId;
-use crate::run::{Completeness, Gap, RunInfo};
+use crate::run::{Completeness, Gap, RunInfo, Status};
 use crate::text::{count, visible};
 
 pub struct Merged {
@@ -97,13 +97,10 @@ fn environments<'a>(
     judged.map(|result| &result.env)
 }
 
-/// The worse verdict counts, and any verdict counts over none.
+/// The worse verdict counts, any verdict counts over a skip, and that over no result at all.
 fn outranks(result: &StoredResult, other: &StoredResult) -> bool {
-    if result.status.has_verdict() == other.status.has_verdict() {
-        result.status > other.status
-    } else {
-        result.status.has_verdict()
-    }
+    let rank = |status: Status| (status.has_verdict(), status.is_finished(), status);
+    rank(result.status) > rank(other.status)
 }
 
 fn distinct_binaries(records: &[Record]) -> Vec<Binary> {

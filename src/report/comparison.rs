@@ -69,6 +69,8 @@ pub struct Comparison {
     rows: BTreeMap<String, Row>,
     compared: usize,
     unfinished: usize,
+    /// By every binary.
+    skipped: usize,
     sections: Spool,
     /// The reasons why the comparison is incomplete.
     pub gaps: Vec<String>,
@@ -89,6 +91,7 @@ impl Comparison {
             rows: BTreeMap::new(),
             compared: 0,
             unfinished: 0,
+            skipped: 0,
             sections: Spool::default(),
             gaps: Vec::new(),
         }
@@ -96,8 +99,15 @@ impl Comparison {
 
     pub fn add(&mut self, entry: ComparisonEntry) {
         self.compared += 1;
-        if entry.statuses.iter().any(|status| !status.has_verdict()) {
+        if entry.statuses.iter().any(|status| !status.is_finished()) {
             self.unfinished += 1;
+        }
+        if entry
+            .statuses
+            .iter()
+            .all(|status| *status == Status::Skipped)
+        {
+            self.skipped += 1;
         }
         if self.criterion == Criterion::Verdicts && entry.differences == 0 {
             return;
@@ -116,6 +126,10 @@ impl Comparison {
 
     pub fn unfinished(&self) -> usize {
         self.unfinished
+    }
+
+    pub fn is_all_skipped(&self) -> bool {
+        self.skipped > 0 && self.skipped == self.compared
     }
 
     /// The report, a case at a time.
@@ -174,9 +188,13 @@ impl Comparison {
 
     fn summary(&self) -> String {
         let (differing, cases) = (self.differing(), count(self.compared, "case"));
-        match self.criterion {
+        let summary = match self.criterion {
             Criterion::AnyDifference => format!("{differing} of {cases} differ"),
             Criterion::Verdicts => format!("the verdicts differ in {differing} of {cases}"),
+        };
+        match self.skipped {
+            0 => summary,
+            skipped => format!("{summary}, {skipped} skipped"),
         }
     }
 

@@ -71,16 +71,18 @@ impl Job<'_> {
         let mut worst = self.attempt(target, options.keep);
         let mut flakiness = Flakiness::default();
         flakiness.count(worst.status);
-        while flakiness.attempts < options.repeat && worst.status.has_verdict() {
+        let mut attempts = 1;
+        while attempts < options.repeat && worst.status.is_finished() {
             let keep = options.keep && worst.observation.kept.is_none();
             let mut attempt = self.attempt(target, keep);
-            if !attempt.status.has_verdict() {
+            if !attempt.status.is_finished() {
                 // A failure stands, but passes prove nothing until every attempt has been made.
                 let has_failed = worst.status.fails_the_run();
                 return if has_failed { worst } else { attempt };
             }
+            attempts += 1;
             flakiness.count(attempt.status);
-            if is_worse(attempt.status, worst.status) {
+            if severity(attempt.status) > severity(worst.status) {
                 attempt.observation.kept = attempt.observation.kept.or(worst.observation.kept);
                 worst = attempt;
             }
@@ -88,6 +90,11 @@ impl Job<'_> {
         if flakiness.is_flaky() {
             worst.status = Status::Flaky;
             worst.flakiness = Some(flakiness);
+        } else if flakiness.attempts > 0
+            && let Some(Halt::Skipped { reason }) = &mut worst.observation.halt
+        {
+            let skips = attempts - flakiness.attempts;
+            *reason += &format!(" (in {skips} of {attempts} attempts; the others passed)");
         }
         worst
     }
@@ -104,13 +111,10 @@ impl Job<'_> {
     }
 }
 
-/// An attempt whose expectations failed is worse than one whose expectations held, listed or not.
-fn is_worse(status: Status, than: Status) -> bool {
-    if status.held() == than.held() {
-        status > than
-    } else {
-        than.held()
-    }
+/// An attempt whose expectations failed is worse than any other, listed or not. A skip is worse
+/// than a pass, since a case has not passed unless every attempt has.
+fn severity(status: Status) -> (bool, Status) {
+    (status.has_verdict() && !status.held(), status)
 }
 
 impl Plan {
@@ -164,7 +168,7 @@ impl Attempt<'_> {
             Err(halt) => Observation::halted(halt.clone()),
         };
         // A case that could not be prepared has a verdict too.
-        observation.env.id = self.plan.options.env.id();
+        observation.env.id = self.plan.options.env_id();
         builds.push(self.target.replacement());
         let mut result = self.judge(Arc::clone(&case), observation);
         result.binary = self.binary_used(builds);

@@ -1,16 +1,18 @@
 //! What to run, against what, and how.
 
+use std::ffi::OsString;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::KnownFailures;
 use crate::binary::{Binary, Monitor};
 use crate::corpus::{CaseRef, Corpus};
+use crate::observation::EnvId;
 use crate::sandbox::{
     CancelToken, Context, EnvPolicy, GitError, Settings, Shell, TempDirError, Withheld,
     check_temp_dir,
 };
-
+use crate::text::Digest;
 use crate::verdict::is_met;
 
 const LIST_CHECK_INTERVAL: Duration = Duration::from_millis(2);
@@ -26,6 +28,23 @@ pub struct Options {
     pub snapshots: bool,
     /// For transcripts.
     pub shell: Shell,
+}
+
+impl Options {
+    /// Results under another shell are not those of the same environment. The shell's folder does
+    /// not count, as it differs between machines.
+    pub fn env_id(&self) -> EnvId {
+        let mut id = self.env.id();
+        if self.shell != Shell::default() {
+            let name = self.shell.program.file_name().unwrap_or_default();
+            let mut digest = Digest::default();
+            digest.field(id.settings.unwrap_or_default().as_bytes());
+            digest.field(name.as_encoded_bytes());
+            digest.field(self.shell.arguments.join("\0").as_bytes());
+            id.settings = Some(digest.hex()[..16].to_owned());
+        }
+        id
+    }
 }
 
 /// A binary, and the failures that are expected of it.
@@ -94,6 +113,8 @@ pub struct Plan {
     pub options: Options,
     /// Never empty.
     targets: Vec<Target>,
+    /// What scripts call every target.
+    program_name: OsString,
     /// One for all that the plan runs, so that each fixture is made once.
     context: Context,
 }
@@ -115,6 +136,12 @@ impl Plan {
     pub fn new(corpus: Arc<Corpus>, cases: Vec<CaseRef>, target: Target, options: Options) -> Self {
         Self {
             context: Context::new(options.env.clone()),
+            program_name: target
+                .binary
+                .path
+                .file_name()
+                .unwrap_or_default()
+                .to_owned(),
             targets: vec![target],
             corpus,
             cases,
@@ -125,6 +152,14 @@ impl Plan {
     /// Adds targets to compare with the first.
     pub fn with_targets(mut self, more: impl IntoIterator<Item = Target>) -> Self {
         self.targets.extend(more);
+        self
+    }
+
+    /// For a reference, which scripts have to find under the name of the binary that is tested.
+    pub fn in_place_of(mut self, tested: &Binary) -> Self {
+        if let Some(name) = tested.path.file_name() {
+            self.program_name = name.to_owned();
+        }
         self
     }
 
@@ -165,12 +200,7 @@ impl Plan {
         Settings {
             context: &self.context,
             program: target.binary.is_given().then_some(&target.binary.path),
-            program_name: self
-                .first_target()
-                .binary
-                .path
-                .file_name()
-                .unwrap_or_default(),
+            program_name: &self.program_name,
             shell: &self.options.shell,
             corpus_folder: &self.corpus.folder,
             referee: is_met,

@@ -37,6 +37,11 @@ impl Status {
         !matches!(self, Self::Skipped | Self::NotRun | Self::Unfinished)
     }
 
+    /// Whether the case had its turn. One that skips itself has, though it gets no verdict.
+    pub fn is_finished(self) -> bool {
+        !matches!(self, Self::NotRun | Self::Unfinished)
+    }
+
     /// Whether every expectation held, listed or not.
     pub fn held(self) -> bool {
         matches!(self, Self::Pass | Self::Xpass)
@@ -62,7 +67,11 @@ pub struct Flakiness {
 }
 
 impl Flakiness {
+    /// An attempt that was skipped does not count.
     pub fn count(&mut self, attempt: Status) {
+        if !attempt.has_verdict() {
+            return;
+        }
         self.attempts += 1;
         if !attempt.held() {
             self.failed += 1;

@@ -19,6 +19,8 @@ use crate::sandbox::{CancelToken, EnvPolicy};
 struct ReferenceTask {
     request: ReferenceRequest,
     binary: Binary,
+    /// The binary under test, by whose name the reference goes.
+    tested: Binary,
     /// Used again if neither the case nor the reference has changed.
     last_run: Option<ReferenceRun>,
     /// Every binary that either result may come from.
@@ -63,6 +65,11 @@ impl ReferenceTask {
         binaries.extend(request.yours.iter().flat_map(|yours| &yours.result.binary));
         Some(Self {
             programs: binaries.iter().map(|one| one.path.clone()).collect(),
+            tested: state
+                .binary()
+                .or(state.origin.recorded_with.as_ref())
+                .cloned()
+                .unwrap_or_default(),
             last_run: state.reference.last_run(&request.case_ref.name).cloned(),
             request,
             binary,
@@ -93,7 +100,8 @@ impl ReferenceTask {
         // The user's list is about their own binary, but the corpus may explain this one's bugs.
         let target = KnownPolicy::Automatic.target(&corpus, binary.clone(), env, cancel)?;
         let cases = vec![self.request.case_ref.clone()];
-        let plan = Plan::new(corpus, cases, target, context.options.clone());
+        let plan =
+            Plan::new(corpus, cases, target, context.options.clone()).in_place_of(&self.tested);
         plan.check_ready()?;
         let result = plan.run_once(case, cancel);
         result.explain(cancel);

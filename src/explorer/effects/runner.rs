@@ -21,7 +21,7 @@ use crate::explorer::state::{
 };
 use crate::record::MemoryWriter;
 use crate::run::{
-    CaseResult, Event, Gap, Job, KnownPolicy, Options, Plan, RunInfo, Status, Suspects, Target,
+    CaseResult, Event, Gap, Job, KnownPolicy, Options, Plan, RunInfo, Suspects, Target,
     spawn_thread,
 };
 use crate::sandbox::{Activity, CancelToken, Wrapper};
@@ -269,10 +269,7 @@ impl Context {
         let linter = Linter::of(&plan.corpus, cancel);
         let work = |job: &Job<'_>| {
             let compared = compare_case(job, self.criterion);
-            let counts = |result: &CaseResult| {
-                let has_ended = result.status.has_verdict() || result.status == Status::Skipped;
-                has_ended && is_wanted(result)
-            };
+            let counts = |result: &CaseResult| result.status.is_finished() && is_wanted(result);
             if !compared.results.iter().all(counts) {
                 return None;
             }

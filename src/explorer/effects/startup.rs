@@ -38,7 +38,7 @@ pub fn initial_state(launch: Launch) -> State {
         }
     };
     let mut state = State::new(origin, entries, launch.binaries);
-    state.list.env = launch.options.env.id();
+    state.list.env = launch.options.env_id();
     state.watch_paths = launch.watch_paths;
     state.has_colour = launch.has_colour;
     state.verdict_flags = launch.verdict_flags;

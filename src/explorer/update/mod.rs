@@ -85,6 +85,7 @@ impl Explorer {
             Message::CasesChanged { changed, removed } => self.cases_changed(changed, &removed),
             Message::BinaryChanging => self.binary_changing(),
             Message::BinaryChanged => self.counting_anew(Self::binary_changed),
+            Message::HelperChanged => self.counting_anew(Self::helper_changed),
             Message::WatchFailed(reason) => self.watch_failed(&reason),
             Message::Restored(cases) => self.restored(cases),
             // A filter that was typed meanwhile has not seen all the cases.

@@ -92,6 +92,21 @@ impl Explorer {
         }
     }
 
+    /// Nothing says which transcripts read the file, so all of them run.
+    pub(super) fn helper_changed(&mut self) {
+        if !self.state.is_watching {
+            return;
+        }
+        let is_transcript =
+            |entry: &Entry| entry.case_ref.as_ref().is_some_and(CaseRef::is_transcript);
+        let list = &mut self.state.list;
+        list.change_where(is_transcript, |one| one.is_outdated = true);
+        let cases = by_interest(list, |one| is_transcript(one) || !one.is_idle());
+        if cases.iter().any(|case_ref| self.state.can_run(case_ref)) {
+            self.run(cases);
+        }
+    }
+
     fn outdate_results(&mut self) {
         let list = &mut self.state.list;
         list.change_where(|one| !one.is_outdated, |one| one.is_outdated = true);

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Remembered;
 use crate::disk::AtomicFile;
 use crate::record::v1;
+use crate::run::Status;
 
 const FILE_NAME: &str = "index.json";
 const VERSION: u32 = 1;
@@ -88,7 +89,11 @@ pub fn records_of(cases: &BTreeMap<String, Remembered>) -> BTreeSet<&str> {
 impl From<EntryV1> for Remembered {
     fn from(entry: EntryV1) -> Self {
         Self {
-            status: entry.status.into(),
+            status: match entry.status {
+                // A case that was left out is never remembered, so this one skipped itself.
+                v1::Status::Skipped => Status::Skipped,
+                other => other.into(),
+            },
             millis: entry.millis,
             case_sha256: entry.case_sha256,
             binary_sha256: entry.binary_sha256,

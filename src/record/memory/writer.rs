@@ -63,7 +63,7 @@ impl MemoryWriter {
 
     pub fn add(&mut self, result: &CaseResult) {
         if let Some(pending) = &mut self.0
-            && result.status.has_verdict()
+            && result.status.is_finished()
         {
             pending.add(result);
         }

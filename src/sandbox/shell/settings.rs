@@ -13,7 +13,6 @@ pub struct Shell {
 pub struct ShellNotFound(pub String);
 
 impl Shell {
-    #[allow(dead_code)]
     /// `words` are the shell and its options. A relative path is taken from `folder`.
     pub fn find(words: &[String], folder: &Path) -> Result<Self, ShellNotFound> {
         let Some((name, arguments)) = words.split_first() else {
@@ -28,6 +27,11 @@ impl Shell {
             program: program.map_err(|_| ShellNotFound(name.clone()))?,
             arguments: arguments.to_vec(),
         })
+    }
+
+    pub fn words(&self) -> Vec<String> {
+        let program = self.program.to_string_lossy().into_owned();
+        [&[program], &self.arguments[..]].concat()
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod binaries;
 mod cases;
+mod edits;
 mod noise;
 mod scope;
 mod settling;

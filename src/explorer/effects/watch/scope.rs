@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use crate::binary::{Binary, Stamp};
-use crate::corpus::Corpus;
+use crate::corpus::{Corpus, Depth};
 use crate::disk::{cache_dir, is_junk_file, state_dir, temp_dir};
 
 const GENERATED_FOLDERS: [&str; 2] = ["__pycache__", "node_modules"];
@@ -19,7 +19,7 @@ const SOURCE_EXTENSIONS: &[&str] = &[
 ];
 
 pub enum Scope {
-    Cases,
+    Cases(Depth),
     Program {
         /// What Casebook writes itself, or watches in another way.
         excluded: Vec<PathBuf>,
@@ -42,19 +42,24 @@ impl Scope {
         Some(Self::Program { excluded })
     }
 
+    pub fn is_recursive(&self) -> bool {
+        !matches!(self, Self::Cases(Depth::Top))
+    }
+
     pub fn follows_links(&self) -> bool {
         matches!(self, Self::Program { .. })
     }
 
     /// Whether it is a change that this comes or goes. An empty folder is part only of a case.
     pub fn counts(&self, stamp: &Option<Stamp>) -> bool {
-        stamp.is_some() || matches!(self, Self::Cases)
+        stamp.is_some() || matches!(self, Self::Cases(_))
     }
 
     /// Whether to leave out `path`, which is somewhere below `root`, and all that it holds.
     pub fn skips(&self, root: &Path, path: &Path) -> bool {
         match self {
-            Self::Cases => path.parent() == Some(root) && is_generated(path),
+            Self::Cases(Depth::Top) => path.is_dir() || is_generated(path),
+            Self::Cases(Depth::Any) => path.parent() == Some(root) && is_generated(path),
             Self::Program { excluded } => {
                 is_generated(path) || excluded.iter().any(|own| own == path) || is_scratch(path)
             }
@@ -73,7 +78,7 @@ fn real_path(path: &Path) -> PathBuf {
     real.unwrap_or_else(|| path.to_owned())
 }
 
-fn is_generated(path: &Path) -> bool {
+pub fn is_generated(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     is_junk_file(&name)
         || GENERATED_FOLDERS.contains(&&*name)

@@ -4,6 +4,7 @@
 //! soon, so without them everything still works, by scanning all of it more often.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant, SystemTime};
@@ -76,7 +77,12 @@ impl Subscription {
             .with_event_kinds(EventKindMask::CORE)
             .with_follow_symlinks(scope.follows_links());
         let mut notifier = RecommendedWatcher::new(sender, config)?;
-        notifier.watch(&folder.real_path, RecursiveMode::Recursive)?;
+        let mode = if scope.is_recursive() {
+            RecursiveMode::Recursive
+        } else {
+            RecursiveMode::NonRecursive
+        };
+        notifier.watch(&folder.real_path, mode)?;
         Ok(Self {
             _notifier: notifier,
             events,
@@ -217,7 +223,12 @@ impl WatchedTree {
             |entry: &DirEntry| entry.depth() == 0 || !self.scope.skips(&self.root, entry.path());
         let mut found = BTreeMap::new();
         for entry in walk.into_iter().filter_entry(is_wanted).flatten() {
-            if let Ok(metadata) = entry.metadata() {
+            // A link to a file changes with that file.
+            let target = entry
+                .path_is_symlink()
+                .then(|| entry.path().metadata().ok());
+            let file = target.flatten().filter(Metadata::is_file);
+            if let Some(metadata) = file.or_else(|| entry.metadata().ok()) {
                 let stamp = (!metadata.is_dir()).then(|| Stamp::from(&metadata));
                 found.insert(entry.into_path(), stamp);
             }
@@ -229,6 +240,7 @@ impl WatchedTree {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::corpus::Depth;
     use crate::explorer::effects::queue::{Event, channel};
     use crate::explorer::message::Message;
     use crate::explorer::state::Warning;
@@ -236,7 +248,7 @@ mod tests {
     #[test]
     fn a_folder_that_the_system_refuses_to_watch_is_polled_and_the_user_is_told() {
         let folder = tempfile::tempdir().unwrap();
-        let mut tree = WatchedTree::new(folder.path().to_owned(), Scope::Cases);
+        let mut tree = WatchedTree::new(folder.path().to_owned(), Scope::Cases(Depth::Any));
         tree.subscription = None;
         tree.refusal = Some(notify::Error::new(ErrorKind::MaxFilesWatch));
         let file = folder.path().join("command");
