@@ -278,7 +278,7 @@ fn a_mixed_corpus_needs_a_binary_only_for_its_folders() {
 fn the_explorer_runs_the_files_of_a_mixed_corpus_and_asks_for_a_binary_for_the_rest() {
     let project = mixed();
     let mut terminal = project.explore_bare("");
-    terminal.sees("no binary").run_all().sees("✓ a.t");
+    terminal.sees("a.t").run_all().sees("✓ a.t");
     terminal.sees("1 case cannot run without a binary");
     terminal
         .keys("j")

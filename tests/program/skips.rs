@@ -79,7 +79,7 @@ fn the_explorer_shows_a_skip_as_a_result() {
     terminal
         .sees("a.txtar")
         .run_all()
-        .sees("⊘ a.txtar")
+        .sees("Skipped: no luck")
         .sees("1/1");
     terminal.quit().exits(0);
 }
