@@ -9,7 +9,7 @@
 use std::collections::HashMap;
 use std::fs;
 
-use crate::support::{Project, repository_file};
+use crate::support::{Project, finish, repository_file};
 
 fn decode(text: &str) -> Vec<u8> {
     let mut bytes = Vec::new();
@@ -43,7 +43,8 @@ fn assert_agrees(topic: &str, extension: &str) {
         );
     }
 
-    let run = project.run("run suite/");
+    let run = finish(project.casebook("run suite/").env_remove("CONFORMANCE_BIN"));
+    project.assert_tidy();
     let verdicts = run
         .verdicts()
         .into_iter()
