@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use super::dialect::Dialect;
 use crate::case::Step;
 use crate::sandbox::{Definitions, Shell, quoted};
-use crate::text::{series, some_of, visible};
+use crate::text::{some_of, visible};
 
 /// The function by which fish has the transcript's shell run some code.
 pub const FISH_RUNNER: &str = "as-transcript";
@@ -92,9 +92,8 @@ impl Inheritance<'_> {
         let lost: Vec<&str> = self.unprinted().filter(|name| self.is_lost(name)).collect();
         if !lost.is_empty() {
             lines.push(format!(
-                "The transcript's shell cannot print functions, so you lack {}. \
-                 With `--shell bash` you get them all.",
-                visible(series(&lost, "and"))
+                "You lack {}: the transcript's shell cannot print functions. `--shell bash` can.",
+                visible(some_of(&lost, MOST_NAMED))
             ));
         }
         lines

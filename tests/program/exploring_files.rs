@@ -78,7 +78,7 @@ fn a_function_from_another_file_is_there_or_is_said_to_be_missing() {
     let with_sh = in_shell(&project, "bash", "tests/a.t", "other");
     assert_ne!(
         with_sh.stdout == "other\n",
-        with_sh.stderr.contains("you lack other")
+        with_sh.stderr.contains("You lack other")
     );
 }
 

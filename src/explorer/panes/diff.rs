@@ -15,6 +15,8 @@ use crate::verdict::{Diff, DiffLine, DiffRow, Summary, hex_row};
 const LONGEST_LINE: usize = 2000;
 /// The same for binary content, in which most bytes take a stand-in.
 const LONGEST_BINARY_LINE: usize = 32;
+/// Lines count from 1, so this stands for one whose number is not shown.
+pub const UNNUMBERED: usize = 0;
 /// For a diff that is made while a key waits for its frame.
 pub const TIME_LIMIT: Duration = Duration::from_millis(10);
 
@@ -165,7 +167,10 @@ fn line_row(
 ) -> Row {
     let first_difference = line.marks.first().unwrap_or(&line.range).start;
     let shown = window(text, line.range.clone(), first_difference, longest);
-    let number = span(format!("{:>3} ", line.number), theme::FAINT);
+    let number = match line.number {
+        UNNUMBERED => Span::raw("    "),
+        number => span(format!("{number:>3} "), theme::FAINT),
+    };
     let mut row = Row::default().with_gutter(number);
     if shown.start > line.range.start {
         row.body.push(span("…", theme::FAINT));

@@ -120,12 +120,12 @@ impl<'a> Line<'a> {
         }
         let mut document = Document::new("Command", self.expectation.at().to_string());
         document.extend(self.source());
-        document.push(self.verdict());
+        let fate = self.current.fate(self.expectation);
+        if fate != Fate::Held || self.expectation.rule.is_negated() {
+            document.push(self.verdict());
+        }
         document.extend(self.hints());
-        if !matches!(
-            self.current.fate(self.expectation),
-            Fate::LeftOut | Fate::NotReached
-        ) {
+        if !matches!(fate, Fate::LeftOut | Fate::NotReached) {
             push_result(&mut document, self.current, self.step);
         }
         document
@@ -133,7 +133,10 @@ impl<'a> Line<'a> {
 
     fn diff(self, diff: &Diff, is_wide: bool) -> LowerPanes {
         let first_line = self.current.first_expected_line(self.expectation);
-        let diff = numbered_from(diff, first_line.unwrap_or(1));
+        let mut diff = diff.clone();
+        if let Some(first_line) = first_line {
+            number_as_in_file(&mut diff, first_line, is_wide);
+        }
         let mut source = self.source();
         if source.len() > MOST_COMMAND_LINES {
             source.truncate(MOST_COMMAND_LINES - 1);
@@ -255,16 +258,21 @@ impl<'a> Line<'a> {
     }
 }
 
-/// With the numbers that the expected lines have in the case's file.
-fn numbered_from(diff: &Diff, first: usize) -> Diff {
-    let mut diff = diff.clone();
+/// Gives the expected lines the numbers that they have in the case's file. A unified diff has one
+/// column of numbers, and so gets no others.
+fn number_as_in_file(diff: &mut Diff, first: usize, is_wide: bool) {
     for row in &mut diff.rows {
         if let DiffRow::Same([line, _]) | DiffRow::Changed([Some(line), _]) = row {
             line.number += first - 1;
+        }
+        match row {
+            _ if is_wide => {}
+            DiffRow::Same([expected, actual]) => actual.number = expected.number,
+            DiffRow::Changed([_, Some(actual)]) => actual.number = diff::UNNUMBERED,
+            _ => {}
         }
     }
     if let Summary::Text { line, .. } = &mut diff.summary {
         *line += first - 1;
     }
-    diff
 }

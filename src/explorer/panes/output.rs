@@ -14,7 +14,7 @@ use crate::explorer::state::{CurrentCase, Fate, Item, LiveStep, Pane, Progress, 
 use crate::explorer::theme;
 use crate::observation::{Origin, StepResult, Streams};
 use crate::text::{Lines, line_ranges};
-use crate::verdict::{Detail, Diff, DiffRow};
+use crate::verdict::{Actual, Detail, Diff, DiffRow, Explanation};
 
 /// Of a diff. Every line that is drawn looks through all the marks.
 const MOST_MARKED_ROWS: usize = 200;
@@ -110,12 +110,27 @@ fn push_finished(document: &mut Document, current: CurrentCase<'_>, details: &Ar
             document.push(Row::prose(text, theme::NOTABLE).with_gutter(Span::raw("  ")));
         }
     }
-    for step in steps.len()..current.case.steps.len() {
-        if current.state.selected_step() == Some(step) {
+    push_never_ran(document, current, steps.len());
+}
+
+/// A script may have hundreds of them, and so says it only once.
+fn push_never_ran(document: &mut Document, current: CurrentCase<'_>, first: usize) {
+    let steps = first..current.case.steps.len();
+    if current.has_lines() && !steps.is_empty() {
+        document.push(Row::new("never ran:", theme::NOTABLE));
+    }
+    let selected = current.state.selected_step();
+    for step in steps {
+        if selected == Some(step) {
             document.anchor_row = document.row_count();
         }
-        let row = step_row(current, step, signs::not_run());
-        document.push(row.with_tail(span(" never ran", theme::FAINT)));
+        let mut row = step_row(current, step, signs::not_run());
+        if current.has_lines() {
+            row.body = vec![span(current.step_summary(step), theme::FAINT)];
+        } else {
+            row.tail.push(span(" never ran", theme::FAINT));
+        }
+        document.push(row);
     }
 }
 
@@ -129,7 +144,18 @@ fn command_row(current: CurrentCase<'_>, step: usize, result: &StepResult) -> Ro
             row.with_tail(span(" in the background", theme::FAINT))
         }
         _ if result.succeeded() => row,
-        _ => row.with_tail(ending(result, fate != Fate::Failed)),
+        _ => row.with_tail(ending(result, !has_wrong_exit(current, step, result))),
+    }
+}
+
+fn has_wrong_exit(current: CurrentCase<'_>, step: usize, result: &StepResult) -> bool {
+    let command = current.expectations_of(step).first();
+    match command.and_then(|command| current.explanation(&command.place)) {
+        _ if result.exit.is_none() => true,
+        Some(Explanation { outcome, .. }) => {
+            !outcome.holds && matches!(outcome.actual, Actual::Exit { .. })
+        }
+        None => false,
     }
 }
 

@@ -4,6 +4,7 @@ use super::{CurrentCase, Item};
 use crate::case::{
     Action, Assertion, Expectation, Location, Operation, Place, Rule, Scope, ScriptLine, Step,
 };
+use crate::compare::Aspect;
 use crate::disk::TreePath;
 use crate::format::{self, Part};
 use crate::observation::{Check, Halt, Origin, Sight};
@@ -55,6 +56,10 @@ impl<'a> CurrentCase<'a> {
             }
             Item::Expectation(place) => own_step(self.expectation(place)?),
             Item::Halt => self.halted_step(),
+            Item::Difference(index) => match self.entry.differences.get(*index)?.aspect {
+                Aspect::Exit { step } | Aspect::Output { step, .. } => Some(step),
+                _ => None,
+            },
             _ => None,
         }
     }

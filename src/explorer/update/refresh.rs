@@ -12,6 +12,9 @@ use crate::explorer::state::{
     CurrentCase, Direction, Item, Modal, Pane, RowLine, State, ViewOptions, Viewport,
 };
 
+/// How much of a transcript or a script stays in view below the selection.
+const ROWS_BELOW: usize = 2;
+
 /// What the panes were last built from, so that they are built again only when that changes.
 #[derive(Default)]
 pub struct CacheKeys {
@@ -267,7 +270,12 @@ impl Explorer {
                         .panes
                         .document(pane)
                         .map_or(row, |one| one.end_of_item(row));
-                    self.state.viewports[pane].follow(end, &extent);
+                    let below = if pane != Pane::Cases && self.state.has_lines() {
+                        ROWS_BELOW
+                    } else {
+                        0
+                    };
+                    self.state.viewports[pane].follow(end + below, &extent);
                     self.state.viewports[pane].follow(row, &extent);
                 }
                 _ => self.state.viewports[pane].clamp(&extent),

@@ -27,3 +27,5 @@ if test -r $CASEBOOK_SHELL/definitions.fish
     source $CASEBOOK_SHELL/definitions.fish
 end
 set --erase casebook_name CASEBOOK_CLEAN CASEBOOK_ROOT CASEBOOK_SHELL CASEBOOK_UMASK
+# Some of those were not set, which is no failure for the first prompt to show.
+true

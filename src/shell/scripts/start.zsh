@@ -29,5 +29,9 @@ casebook_read_as_sh() {
   precmd_functions=(${precmd_functions:#casebook_read_as_sh})
   setopt interactive_comments no_bang_hist no_equals no_nomatch sh_word_split
 }
-if [[ -r $CASEBOOK_SHELL/definitions ]]; then precmd_functions+=(casebook_read_as_sh); fi
+if [[ -r $CASEBOOK_SHELL/definitions ]]; then
+  # For the first command, zsh looks at this option before it calls any hook.
+  setopt no_bang_hist
+  precmd_functions+=(casebook_read_as_sh)
+fi
 precmd_functions+=(casebook_start)
