@@ -178,10 +178,13 @@ fn failures_with_one_cause_are_grouped_across_files_and_formats() {
         ("b.t", "  $ true\n  $ tool b\n  ok\n"),
         ("c.txtar", "exec tool c\nstdout ok\n"),
     ]);
+    project.write("t/d.txtar", "! exec absent d\nstderr usage\n");
+    project.write("t/e.txtar", "exec absent\n");
     project.script("tool", "echo 'error: no license' >&2; exit 3");
     project
         .run("run --bin ./tool")
-        .notes("3 tool exits 3: error: no license");
+        .notes("3 tool exits 3: error: no license")
+        .notes("2 absent exits 127: not found on PATH");
 }
 
 #[test]

@@ -28,6 +28,11 @@ impl<'a> Diagnosis<'a> {
         if let (Actual::Exit { exit, .. }, Some(step)) = (&failure.outcome.actual, step) {
             return self.of_scripted_exit(&expectation.rule, exit, step);
         }
+        // `! exec` lets a missing program through, and the check after it then fails.
+        let exit = step.and_then(|step| observation.steps.get(step)?.exit.as_ref());
+        if let (Some(step), Some(&Exit::NOT_FOUND), Some(_)) = (step, exit, origin) {
+            return self.of_scripted_exit(&expectation.rule, &Exit::NOT_FOUND, step);
+        }
         let subjects = match (origin, &expectation.rule) {
             (_, Rule::Asserts(assertion))
                 if let Actual::NoText { side, .. } = failure.outcome.actual =>
