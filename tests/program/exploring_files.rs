@@ -76,8 +76,8 @@ fn a_function_from_another_file_is_there_or_is_said_to_be_missing() {
     let project = project_with("a.t", TRANSCRIPT);
 
     let with_bash = in_shell(&project, "bash", "tests/a.t --shell bash", "other");
-assert_eq!(with_bash.stdout, "other\n");
-let with_sh = in_shell(&project, "bash", "tests/a.t", "other");
+    assert_eq!(with_bash.stdout, "other\n");
+    let with_sh = in_shell(&project, "bash", "tests/a.t", "other");
     assert_ne!(
         with_sh.stdout == "other\n",
         with_sh.stderr.contains("You lack other")

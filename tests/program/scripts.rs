@@ -158,6 +158,14 @@ fn large_input_and_background_output_do_not_block_each_other() {
 }
 
 #[test]
+fn a_variable_that_doubles_without_end_halts_the_script() {
+    let script = format!("env A=x\n{}", "env A=$A$A\n".repeat(60));
+    project_with(&[("a.txtar", &script)])
+        .run("run")
+        .prints("FAIL a.txtar: a.txtar:27: the values of its variables passed the limit");
+}
+
+#[test]
 fn a_pipe_blocks_no_built_in_command() {
     let project = project_with(&[
         ("read.txtar", "exec mkfifo p\ngrep x p\n"),

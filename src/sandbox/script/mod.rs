@@ -3,7 +3,9 @@
 mod files;
 mod look;
 mod programs;
+mod variables;
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Component, Path, PathBuf};
@@ -40,6 +42,8 @@ pub struct ScriptRun<'a> {
     pub is_replay: bool,
     /// How many more bytes of files the checks may keep.
     budget: u64,
+    /// How many bytes the variables have been replaced by.
+    expanded: Cell<usize>,
 }
 
 /// What `stdout` and `stderr` stand for.
@@ -101,6 +105,7 @@ impl<'a> ScriptRun<'a> {
             failed_line: None,
             is_replay: false,
             budget: MOST_PROBED_BYTES,
+            expanded: Cell::new(0),
         }
     }
 
@@ -126,7 +131,9 @@ impl<'a> ScriptRun<'a> {
             if self.has_failed || has_stopped {
                 break;
             }
-            has_stopped = self.run_line(line, turn)?;
+            let stops = self.run_line(line, turn);
+            self.check_expansion()?;
+            has_stopped = stops?;
         }
         let result = &mut self.current().result;
         result.millis = started.elapsed().as_millis() as u64;
@@ -242,15 +249,6 @@ impl<'a> ScriptRun<'a> {
         });
     }
 
-    fn variable(&self, name: &str) -> String {
-        let value = self.env.get(name).unwrap_or_default();
-        value.to_string_lossy().into_owned()
-    }
-
-    fn expand(&self, word: &Word) -> String {
-        word.expand(&|name| self.variable(name))
-    }
-
     /// Go takes `..` out of a relative path as text, and does not ask where a link leads.
     fn path_of(&self, name: &str) -> PathBuf {
         let path = Path::new(name);
@@ -287,26 +285,6 @@ impl<'a> ScriptRun<'a> {
         }
         self.folder = folder;
         Ok(())
-    }
-
-    /// `env` alone shows only names, since the value of one that was passed in may be a secret.
-    fn set_or_show(&mut self, settings: &[Word], turn: &mut Turn<'_, '_>) {
-        let mut shown = String::new();
-        if settings.is_empty() {
-            shown = self
-                .env
-                .named()
-                .map(|(name, _)| format!("{name}\n"))
-                .collect();
-        }
-        let settings: Vec<String> = settings.iter().map(|word| self.expand(word)).collect();
-        for setting in settings {
-            match setting.split_once('=') {
-                Some((name, value)) => self.env.set(name, value),
-                None => shown += &format!("{setting}={}\n", self.variable(&setting)),
-            }
-        }
-        self.print(Stream::Stdout, shown.as_bytes(), turn);
     }
 
     /// A background program that has gone wrong still fails the script.
