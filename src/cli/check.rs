@@ -38,6 +38,9 @@ pub fn check(args: &CheckArgs, cancel: &CancelToken) -> Result<ExitStatus> {
     let mut totals = Totals::default();
     if args.select.names.is_empty() {
         totals.print(folder, None, &corpus_findings(&corpus, cancel))?;
+        for notice in corpus.skipped_file_notices() {
+            console::note(notice);
+        }
     } else if let Some(notice) = corpus.skipped_notice() {
         console::note(notice);
     }

@@ -92,13 +92,14 @@ pub fn compare(args: &CompareArgs, cancel: &CancelToken) -> Result<ExitStatus> {
         console::print(&text)?;
     }
 
-    let has_found = comparison.differing() > 0 || !comparison.gaps.is_empty();
-    if !has_found && never_runs_binary(&plan, cancel) {
+    if comparison.gaps.is_empty() && never_runs_binary(&plan, cancel) {
         let name = plan.first_target().binary.file_name();
         console::note(format!(
             "no case runs `{name}` from PATH, so the binaries were not compared; \
              give the first one the name that the cases call, and call it without a folder"
         ));
     }
-    Ok(ExitStatus::found_if(has_found))
+    Ok(ExitStatus::found_if(
+        comparison.differing() > 0 || !comparison.gaps.is_empty(),
+    ))
 }

@@ -203,6 +203,11 @@ impl Corpus {
         (!notices.is_empty()).then(|| notices.join(". "))
     }
 
+    /// The same for files alone.
+    pub fn skipped_file_notices(&self) -> Vec<String> {
+        skipped::file_notices(self, self.list().unwrap_or_default())
+    }
+
     /// The folder as seen from the current one, if it lies below that.
     pub fn relative_folder(&self) -> &Path {
         relative_path(&self.folder)

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use super::locate::lies_within;
+use super::nested::Listing;
 use super::{CaseRef, Corpus, Layout, Origin, files};
 use crate::disk::{TreePath, path_label, relative_path};
 use crate::format::{self, NotACase};
@@ -82,7 +83,12 @@ pub fn notices(corpus: &Corpus) -> Vec<String> {
         Layout::Nested => inside(&listing.cases),
     };
     let mut notices = Vec::from_iter(notice(&folders, corpus.layout));
-    notices.extend(near_miss_notices(listing.near_misses));
+    notices.extend(file_notices(corpus, listing));
+    notices
+}
+
+pub fn file_notices(corpus: &Corpus, listing: Listing) -> Vec<String> {
+    let mut notices = near_miss_notices(listing.near_misses);
     notices.extend(unlisted_notice(corpus, &listing.cases));
     notices
 }

@@ -32,7 +32,7 @@ pub enum NotACase {
     Perl,
     #[error("it has no command, which is a line that starts with {indent} spaces, `$` and a space")]
     NoShellCommand { indent: u8 },
-    #[error("its commands are indented by {0}; pass --indent {0}, or indent them as the others")]
+    #[error("its commands are indented by {0}; pass --indent {0}, or set `indent` below [cram]")]
     OtherIndent(u8),
     #[error("its commands are not indented with spaces; put {indent} before each of their lines")]
     NotIndented { indent: u8 },

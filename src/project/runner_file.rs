@@ -6,6 +6,7 @@ use configparser::ini::Ini;
 
 use super::find::read_trusted;
 use super::{CramSettings, ProjectError, ShellSetting};
+use crate::case::CaseErrorKind;
 use crate::disk::path_label;
 use crate::format::TextFile;
 use crate::text::{split_words, visible};
@@ -54,7 +55,7 @@ impl CramSettings {
 #[derive(Debug, thiserror::Error)]
 pub enum RunnerMistake {
     #[error("this {0}")]
-    Encoding(crate::case::CaseErrorKind),
+    Encoding(CaseErrorKind),
     #[error("this is not a valid INI file ({0}); write each setting as key = value")]
     Syntax(String),
     #[error("`{key}` stands before any section; put [{section}] on a line above it")]
@@ -83,8 +84,7 @@ fn parse(
             let key = key.to_owned();
             return Err(RunnerMistake::NoSection { key, section });
         }
-        let value = ini.get(section, key).or_else(|| ini.get("default", key));
-        Ok(value.filter(|value| !value.is_empty()))
+        Ok(ini.get(section, key).or_else(|| ini.get("default", key)))
     };
     let spaces = |text: String| {
         let number = text.parse().ok().filter(|spaces| *spaces > 0);

@@ -168,6 +168,8 @@ fn a_file_that_is_nearly_a_case_is_named_with_the_fix() {
             .notes("utf16.t is not a case: it is UTF-16; save it as UTF-8");
         project.write("tests/a.t", TRANSCRIPT);
     }
+    let check = project.run_bare("check --cases tests");
+    check.notes("wide.t is not a case");
 }
 
 #[test]

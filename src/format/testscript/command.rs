@@ -72,6 +72,13 @@ fn name_in(usage: &'static str) -> &'static str {
     words.next().unwrap_or_default()
 }
 
+/// Whether the line calls a built-in command. This is much cheaper than parsing it.
+pub fn is_built_in(line: &str) -> bool {
+    let mut words = line.split_whitespace();
+    let name = words.find(|word| !word.starts_with(['[', '!']));
+    USAGES.into_iter().any(|usage| Some(name_in(usage)) == name)
+}
+
 fn usage_of(name: &str) -> Result<&'static str, ScriptError> {
     match USAGES.into_iter().find(|usage| name_in(usage) == name) {
         Some(usage) => Ok(usage),

@@ -24,8 +24,9 @@ pub fn recognize_text(content: &[u8], mention: Mention) -> Result<(), NotACase> 
         .take(MOST_SAMPLED_LINES)
         .collect();
     let mut known = Vec::new();
-    for line in &lines {
-        let command = command::parse(&line.to_str_lossy()).ok().flatten();
+    let texts = lines.iter().map(|line| line.to_str_lossy());
+    for line in texts.filter(|line| command::is_built_in(line)) {
+        let command = command::parse(&line).ok().flatten();
         known.extend(command.and_then(|mut command| command.operations.pop()));
     }
     let runs = known
