@@ -121,7 +121,7 @@ fn unlisted_notice(corpus: &Corpus, cases: &[CaseRef]) -> Option<String> {
     let folder = corpus.named_above.as_ref().or(flat)?;
     let file = files::find(folder, files::QUICK_SEARCH, is_unlisted)?;
     let rule = if lies_within(&file, &corpus.folder) {
-        "beside numbered cases they run only if you name them, or if the project has a casebook.toml"
+        "beside numbered cases they run only if you name them, or if there is a casebook.toml"
     } else {
         "they lie outside the folder of cases, and run if you name them or their own folder"
     };
