@@ -69,7 +69,7 @@ pub fn add_format(entry: &mut Value, case: &Case) {
 pub fn written_step_json(step: &Step) -> Value {
     let mut entry = json!({ "arguments": step.arguments() });
     if let Some(source) = step.source() {
-        entry["command"] = json!(v1::Bytes::from(&Bytes::from(source)));
+        entry["source"] = json!(v1::Bytes::from(&Bytes::from(source)));
         entry["line"] = json!(step.at.as_ref().and_then(|at| at.line));
         entry["comment"] = json!(step.comment);
     }
