@@ -21,8 +21,10 @@ pub enum ScriptFlaw {
     MatchesNothing {
         negated: bool,
     },
-    NoOutputYet,
-    /// This earlier line always ends the script.
+    /// A `|` at one end of a pattern, which was most likely meant as text.
+BarAtEnd,
+NoOutputYet,
+/// This earlier line always ends the script.
     NeverReached {
         line: usize,
     },
@@ -76,7 +78,11 @@ impl ScriptFlaw {
                 ),
                 r"write \^ and \$ if the text has these signs",
             ),
-            Self::NoOutputYet => say(
+            Self::BarAtEnd => say(
+"| means \"or\", and has nothing on one side here, so this pattern matches any text",
+r"write \| if the text has this bar",
+),
+Self::NoOutputYet => say(
                 "no program has run before this line, so the output that it checks is always empty",
                 "move it below the exec that it is about",
             ),

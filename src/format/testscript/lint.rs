@@ -97,12 +97,16 @@ fn foregone(assertion: &Assertion<Word>) -> Option<ScriptFlaw> {
             Some(ScriptFlaw::ComparesWithItself { negated })
         }
         Assertion::Matches { pattern, count, .. } => {
-            let syntax = Syntax::parse(&format!("(?m){}", pattern.constant()?)).ok()?;
+            let source = pattern.constant()?;
+let syntax = Syntax::parse(&format!("(?m){source}")).ok()?;
             if syntax.matches_no_text() {
                 return Some(ScriptFlaw::MatchesNothing { negated });
             }
             let is_foregone = count.is_none() && syntax.matches_every_text();
-            is_foregone.then_some(ScriptFlaw::MatchesAnything { negated })
+            if is_foregone && !negated && (source.starts_with('|') || source.ends_with('|')) {
+return Some(ScriptFlaw::BarAtEnd);
+}
+is_foregone.then_some(ScriptFlaw::MatchesAnything { negated })
         }
         _ => None,
     }
