@@ -38,6 +38,8 @@ pub enum NotACase {
     NotIndented { indent: u8 },
     #[error("it is UTF-16; save it as UTF-8")]
     Utf16,
+    #[error("it ends its lines with a bare CR, so they read as one; save it with LF line ends")]
+    CarriageReturns,
     #[error("it has no command before its first file")]
     NoScript,
     #[error("it does not read as a testscript; if it is one, end its name in .txtar")]
@@ -49,7 +51,7 @@ impl NotACase {
     pub fn is_near_miss(&self) -> bool {
         matches!(
             self,
-            Self::OtherIndent(_) | Self::NotIndented { .. } | Self::Utf16
+            Self::OtherIndent(_) | Self::NotIndented { .. } | Self::Utf16 | Self::CarriageReturns
         )
     }
 }
@@ -84,9 +86,15 @@ fn extension(path: &Path) -> &str {
 }
 
 /// A file that cannot be read counts as a case, so that it fails in plain sight.
-fn examine(path: &Path, test: impl FnOnce(&[u8]) -> Result<(), NotACase>) -> Result<(), NotACase> {
+fn examine(path: &Path, test: impl Fn(&[u8]) -> Result<(), NotACase>) -> Result<(), NotACase> {
     match read_bounded(path, LARGEST_CONTROL_FILE) {
-        Ok(Node::File { content, .. }) => test(&content),
+        Ok(Node::File { content, .. }) => test(&content).map_err(|reason| {
+            let has_only_cr = content.contains(&b'\r') && !content.contains(&b'\n');
+            if has_only_cr && test(&content.replace("\r", "\n")).is_ok() {
+                return NotACase::CarriageReturns;
+            }
+            reason
+        }),
         Ok(Node::Folder | Node::Special) => Err(NotACase::Special),
         Err(error) if path.symlink_metadata().is_err() => {
             Err(NotACase::Unreadable(error.to_string()))

@@ -183,3 +183,14 @@ fn check_names_the_file_and_gives_no_advice_that_is_for_protocol_2() {
         .prints("cases/d.txtar: note: this case is skipped here, so it checks nothing: needs it")
         .prints("check: 4 cases, 1 mistake, 2 notes\n");
 }
+
+#[test]
+fn a_file_with_bare_cr_line_ends_is_said_to_have_them() {
+    for (name, content) in [("a.t", "A\r  $ true\r"), ("a.txtar", "# A\rexec true\r")] {
+        let project = project_with(name, content);
+        project
+            .run(&format!("check cases/{name}"))
+            .exits(2)
+            .notes("bare CR");
+    }
+}

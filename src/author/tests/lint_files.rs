@@ -85,7 +85,7 @@ fn each_flaw_of_a_script_is_found_at_its_line() {
         ("exec x b\n-- a --\n-- b -- \n", 3, false, "has no file b"),
         ("exec x\r\n-- a --\r\n", 1, false, "CRLF"),
         ("grep '|& a' f\n", 1, false, "nothing on one side"),
-("cmp a a\n", 1, true, "itself, so it cannot fail"),
+        ("cmp a a\n", 1, true, "itself, so it cannot fail"),
         ("exec x\nstdout ''\n", 2, true, "cannot fail"),
         ("exec x\n! stderr '.*'\n", 2, true, "cannot hold"),
         (

@@ -22,9 +22,9 @@ pub enum ScriptFlaw {
         negated: bool,
     },
     /// A `|` at one end of a pattern, which was most likely meant as text.
-BarAtEnd,
-NoOutputYet,
-/// This earlier line always ends the script.
+    BarAtEnd,
+    NoOutputYet,
+    /// This earlier line always ends the script.
     NeverReached {
         line: usize,
     },
@@ -79,10 +79,10 @@ impl ScriptFlaw {
                 r"write \^ and \$ if the text has these signs",
             ),
             Self::BarAtEnd => say(
-"| means \"or\", and has nothing on one side here, so this pattern matches any text",
-r"write \| if the text has this bar",
-),
-Self::NoOutputYet => say(
+                "| means \"or\", and has nothing on one side here, so this pattern matches any text",
+                r"write \| if the text has this bar",
+            ),
+            Self::NoOutputYet => say(
                 "no program has run before this line, so the output that it checks is always empty",
                 "move it below the exec that it is about",
             ),

@@ -98,15 +98,15 @@ fn foregone(assertion: &Assertion<Word>) -> Option<ScriptFlaw> {
         }
         Assertion::Matches { pattern, count, .. } => {
             let source = pattern.constant()?;
-let syntax = Syntax::parse(&format!("(?m){source}")).ok()?;
+            let syntax = Syntax::parse(&format!("(?m){source}")).ok()?;
             if syntax.matches_no_text() {
                 return Some(ScriptFlaw::MatchesNothing { negated });
             }
             let is_foregone = count.is_none() && syntax.matches_every_text();
             if is_foregone && !negated && (source.starts_with('|') || source.ends_with('|')) {
-return Some(ScriptFlaw::BarAtEnd);
-}
-is_foregone.then_some(ScriptFlaw::MatchesAnything { negated })
+                return Some(ScriptFlaw::BarAtEnd);
+            }
+            is_foregone.then_some(ScriptFlaw::MatchesAnything { negated })
         }
         _ => None,
     }
