@@ -22,6 +22,9 @@ pub enum Caveat {
     /// Another pattern about the blessed line, which could not be blessed with it.
     #[error("{at} is about the same line, and still fails: {refusal}")]
     StillFails { at: Location, refusal: Refusal },
+    /// A later line of a script, which the mended script gets to.
+    #[error("the script then fails at {at}, which is not blessed: {refusal}")]
+    StopsAt { at: Location, refusal: Refusal },
     #[error("other expectations fail for another cause, and are left as they are")]
     OtherFailures,
     #[error("an expectation differs in several lines, which may not all have this cause")]

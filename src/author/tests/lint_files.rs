@@ -40,6 +40,7 @@ fn each_flaw_of_a_transcript_is_found_at_its_line() {
         ("  $ x\n  \\x1 (esc)\n", 2, true, "cut short"),
         ("  $ x\n  ^a (re)\n", 2, true, "can never match"),
         ("  $ x\n  | a | \\d (re)\n", 2, false, "splits the whole"),
+        ("  $ x\n  a* (glob) \n", 2, false, "is plain text"),
         ("  $ x\n  [0]\n", 2, false, "exit code 0"),
         ("a\r\n  $ x\r\n  $ y\r\n", 2, false, "ends in a CR"),
         ("\u{feff}a\n  $ x\n", 1, false, "byte order mark"),

@@ -124,6 +124,7 @@ fn a_failed_pattern_keeps_what_holds_unless_that_checks_less() {
         ),
         (r"count [1-9]\d* (re)", "count 0", "count 0"),
         (r"took \d+ ms (re)", "error 12", "error 12"),
+        (r"took \d+ (re) ", "took 12", r"took \d+ (re)"),
         (r"^took \d+ (re)", "took 12", r"took \d+ (re)"),
         (r"(?=a)took \d+ (re)", "took 12", "took 12"),
     ] {

@@ -9,6 +9,7 @@ pub enum TranscriptFlaw {
     BadEscape,
     AnchorAfterIndentation,
     BareAlternatives,
+    SpaceAfterAnnotation,
     ExitCodeZero,
     CrlfLineEnds,
     ByteOrderMark {
@@ -60,6 +61,10 @@ impl TranscriptFlaw {
                 "| splits the whole line, indentation included, \
                  so any line passes that starts with what comes before it",
                 r"write \| if the output has this bar, or else put the choices in parentheses",
+            ),
+            Self::SpaceAfterAnnotation => say(
+                "white space follows the annotation, so this line is plain text",
+                "remove it from the end of the line",
             ),
             Self::ExitCodeZero => say(
                 "exit code 0 is never written, so this holds only if the command prints [0]",

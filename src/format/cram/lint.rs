@@ -80,9 +80,16 @@ fn in_output(text: &[u8], is_last: bool, indent: u8) -> Option<TranscriptFlaw> {
         Some([b'^', ..] | [b'\\', b'A', ..]) if indent > 0 => {
             Some(TranscriptFlaw::AnchorAfterIndentation)
         }
+        _ if has_spoiled_annotation(text) => Some(TranscriptFlaw::SpaceAfterAnnotation),
         _ if is_last && text == b"[0]" => Some(TranscriptFlaw::ExitCodeZero),
         _ => lacks_space(text),
     }
+}
+
+fn has_spoiled_annotation(text: &[u8]) -> bool {
+    let trimmed = text.trim_ascii_end();
+    let mut annotations = [" (re)", " (glob)", " (esc)", " (no-eol)"].into_iter();
+    trimmed != text && annotations.any(|annotation| trimmed.ends_with_str(annotation))
 }
 
 /// Whether a valid pattern has a `|` outside its groups and classes.

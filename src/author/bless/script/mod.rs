@@ -64,6 +64,7 @@ pub fn mend_script(
         cancel,
         mends: Vec::new(),
     };
+    let is_for_one = matches!(request, Request::Bless(_));
     let mut proposal = Proposal::default();
     let mut next = mender.mend(result, first);
     loop {
@@ -74,6 +75,11 @@ pub fn mend_script(
                 break;
             }
             Ok(run) => mender.go_on(&run),
+            Err(Refused { place, refusal }) if is_for_one && !mender.mends.is_empty() => {
+                let at = place.at;
+                proposal.caveats.push(Caveat::StopsAt { at, refusal });
+                break;
+            }
             Err(refused) => {
                 proposal.refused.push(refused);
                 break;

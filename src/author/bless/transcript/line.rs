@@ -39,7 +39,8 @@ struct OldPattern {
 
 impl OldPattern {
     fn of(line: &[u8]) -> Option<Self> {
-        let line = str::from_utf8(line).ok()?;
+        // A stray space after the annotation may be all that made the line fail.
+        let line = str::from_utf8(line).ok()?.trim_end();
         let glob = line.strip_suffix(" (glob)").map(glob::to_regex);
         Some(Self {
             is_glob: glob.is_some(),
