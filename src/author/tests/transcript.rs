@@ -65,7 +65,8 @@ fn only_the_lines_that_failed_change() {
     let content = "A\n  $ x\n  > y\n  \\d+ (re)\n  old\n  b* (glob)\n  gone\n\nB \n  $ z";
     assert_eq!(
         blessed(content, &[&[(0, "12\nnew\nbee\n"), (3, "\n$ a")]]).unwrap(),
-        "A\n  $ x\n  > y\n  \\d+ (re)\n  new\n  b* (glob)\n\nB \n  $ z\n  \n  \\x24 a (no-eol) (esc)\n  [3]"
+        "A\n  $ x\n  > y\n  \\d+ (re)\n  new\n  b* (glob)\n\n\
+         B \n  $ z\n  \n  \\x24 a (no-eol) (esc)\n  [3]"
     );
 }
 

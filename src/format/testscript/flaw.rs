@@ -79,7 +79,7 @@ impl ScriptFlaw {
                 r"write \^ and \$ if the text has these signs",
             ),
             Self::BarAtEnd => say(
-                "| means \"or\", and has nothing on one side here, so this pattern matches any text",
+                "| means \"or\", and has nothing on one side, so this matches any text",
                 r"write \| if the text has this bar",
             ),
             Self::NoOutputYet => say(

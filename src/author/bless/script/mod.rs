@@ -52,8 +52,12 @@ pub fn mend_script(
         Request::BlessCause(cause) => run.evidence().symptoms.places_of(*cause).is_some(),
         _ => true,
     };
-    if matches!(request, Request::Bless(place) if !result.mismatches().any(|one| one.expectation.place == *place))
-    {
+    let has_failed = |place: &Place| {
+        result
+            .mismatches()
+            .any(|one| one.expectation.place == *place)
+    };
+    if matches!(request, Request::Bless(place) if !has_failed(place)) {
         return Err(Refusal::Holds);
     }
     if !shows_cause(result) {
@@ -64,45 +68,38 @@ pub fn mend_script(
         cancel,
         mends: Vec::new(),
     };
-    let is_for_one = matches!(request, Request::Bless(_));
-    let mut proposal = Proposal::default();
     let mut next = mender.mend(result, first);
-    loop {
-        next = match next {
-            Ok(run) if run.status.held() || run.status == Status::Skipped => break,
-            Ok(run) if !shows_cause(&run) => {
-                proposal.caveats.push(Caveat::OtherFailures);
-                break;
-            }
-            Ok(run) => mender.go_on(&run),
-            Err(Refused { place, refusal }) if is_for_one && !mender.mends.is_empty() => {
-                let at = place.at;
-                proposal.caveats.push(Caveat::StopsAt { at, refusal });
-                break;
-            }
-            Err(refused) => {
-                proposal.refused.push(refused);
-                break;
-            }
-        };
+    while let Ok(run) = &next
+        && !is_done(run)
+        && shows_cause(run)
+    {
+        next = mender.go_on(run);
     }
     if cancel.is_cancelled() {
         return Err(Refusal::Halted(Halt::Cancelled));
     }
-    match mender.mends.last() {
-        Some(last) => proposal.edits = file_edits(&result.case, &last.after.files),
-        None if *request == Request::BlessAll => {}
-        None => {
-            return Err(proposal
-                .refused
-                .pop()
-                .map_or(Refusal::Holds, |one| one.refusal));
-        }
+    let mut proposal = Proposal::default();
+    for mend in mender.mends {
+        proposal.edits = file_edits(&result.case, &mend.after.files);
+        proposal.caveats.extend(mend.caveats);
     }
-    proposal
-        .caveats
-        .extend(mender.mends.into_iter().flat_map(|mend| mend.caveats));
+    match (next, request) {
+        (Ok(run), _) if is_done(&run) => {}
+        (Ok(_), _) => proposal.caveats.push(Caveat::OtherFailures),
+        (Err(Refused { place, refusal }), Request::Bless(_)) => {
+            if proposal.edits.is_empty() {
+                return Err(refusal);
+            }
+            let at = place.at;
+            proposal.caveats.push(Caveat::StopsAt { at, refusal });
+        }
+        (Err(refused), _) => proposal.refused.push(refused),
+    }
     Ok(proposal)
+}
+
+fn is_done(run: &CaseResult) -> bool {
+    run.status.held() || run.status == Status::Skipped
 }
 
 impl Mender<'_> {
@@ -146,7 +143,7 @@ impl Mender<'_> {
 
     /// If a mend is what fails this run, it is dropped with those that came after it.
     fn take_back_what_breaks(&mut self, run: &CaseResult) -> Result<(), Refused> {
-        if run.status.held() || run.status == Status::Skipped {
+        if is_done(run) {
             return Ok(());
         }
         let failed = last_place(run);

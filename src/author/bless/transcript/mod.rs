@@ -52,6 +52,8 @@ pub enum TranscriptRefusal {
         "no pattern was found that matches line {0} of its output in every run; write one by hand"
     )]
     NoFit(usize),
+    #[error("the output is too long for a transcript; pipe it through head, wc or cksum")]
+    TooLong,
 }
 
 /// The new lines of one command.
@@ -144,7 +146,7 @@ fn rewrite(
     let subject = Subject::Printed(outcome.expectation.at().clone());
     let template = writer.generalizer.template(subject, &texts);
     if template.text.len() < texts[0].len() {
-        return Err(Refusal::TooLong);
+        return Err(TranscriptRefusal::TooLong.into());
     }
     let ranges: Vec<Range<usize>> = line_ranges(&template.text).collect();
     let line_writer = LineWriter {
@@ -219,7 +221,7 @@ fn confirm(
         let outcomes = judge(&edited, &sample.result.observation);
         let holds = |step: &usize| outcomes.get(*step).is_some_and(|one| one.holds);
         if !outputs.keys().all(holds) {
-            return Err(Refusal::TooLong);
+            return Err(TranscriptRefusal::TooLong.into());
         }
     }
     Ok(())
