@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::side::Side;
-use crate::case::Stream;
+use crate::case::{FormatId, Stream};
 use crate::disk::{Node, TreePath};
 use crate::text::Bytes;
 use crate::verdict::Diff;
@@ -163,6 +163,18 @@ fn word_counts(text: &[u8]) -> HashMap<&[u8], usize> {
         *counts.entry(word).or_default() += 1;
     }
     counts
+}
+
+impl Aspect {
+    /// In the words of a format, which may have merged the two streams.
+    pub fn name_in(&self, format: FormatId) -> String {
+        match self {
+            Self::Output { step, stream } => {
+                format!("step {} {}", step + 1, format.name_of(*stream))
+            }
+            other => other.to_string(),
+        }
+    }
 }
 
 impl fmt::Display for Aspect {

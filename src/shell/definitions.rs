@@ -1,4 +1,4 @@
-//! Code that gives the user's shell the aliases, functions and unexported variables of a transcript.
+//! Code that gives the user's shell a transcript's aliases, functions and unexported variables.
 //!
 //! Names and values are quoted, and a function's body runs only when the user calls it.
 
@@ -56,7 +56,7 @@ impl Inheritance<'_> {
         bstr::join("\n", lines)
     }
 
-    /// Aliases and functions call the transcript's shell, which reads [`code`](Self::code) in `file`.
+    /// Aliases and functions call the transcript's shell, which reads their code in `file`.
     pub fn code_for_fish(&self, file: &Path) -> String {
         let line = |words: &[&str]| {
             Dialect::Fish.line(&Vec::from_iter(words.iter().map(|word| (*word).to_owned())))

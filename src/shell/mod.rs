@@ -41,7 +41,7 @@ pub enum ShellError {
     NotStarted { shell: PathBuf, error: io::Error },
 }
 
-/// For the plan's last binary. Returns when the user leaves the shell.
+/// For the plan's first binary. Returns when the user leaves the shell.
 pub fn open(
     plan: &Plan,
     case_ref: &CaseRef,
@@ -52,20 +52,20 @@ pub fn open(
     if let Some(error) = case.errors.first() {
         return Err(ShellError::Broken(error.to_string()));
     }
-    let target = plan.targets().last().unwrap_or(plan.first_target());
+    let target = plan.first_target();
     let binary = &target.binary;
     let needs_binary = case.format.needs_binary();
-    let named_after = if needs_binary {
-        target
-    } else {
-        plan.first_target()
-    };
+    let settings = plan.settings(target, &foreground.interrupt);
     let shell = users_shell();
     let dialect = Dialect::of(&shell);
     let replay = Replay {
         case: &case,
-        settings: plan.settings(target, &foreground.interrupt),
-        name: named_after.binary.file_name(),
+        settings,
+        name: if needs_binary {
+            binary.file_name()
+        } else {
+            visible(settings.program_name.as_encoded_bytes())
+        },
         dialect,
     };
     let name = visible(&case.name);

@@ -72,6 +72,20 @@ fn a_shell_has_what_the_commands_of_a_transcript_left() {
 }
 
 #[test]
+fn what_a_transcript_redefines_does_not_keep_its_shell_from_answering() {
+    let text = r#"  $ set -eux; IFS=:; alias printf=false; read() { :; }; pwd() { :; }
+  $ mkdir "it's"; cd "it's"; export PATH=/nowhere; readonly plain=1
+  $ true
+"#;
+    let project = project_with("a.t", text);
+    for shell in ["sh", "bash"] {
+        let arguments = format!("tests/a.t --shell {shell}");
+        let finished = in_shell(&project, "sh", &arguments, "echo $PATH $plain ${PWD##*/}");
+        assert_eq!(finished.stdout, "/nowhere 1 it's\n");
+    }
+}
+
+#[test]
 fn a_function_from_another_file_is_there_or_is_said_to_be_missing() {
     let project = project_with("a.t", TRANSCRIPT);
 

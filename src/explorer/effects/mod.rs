@@ -318,12 +318,12 @@ impl Session {
     }
 
     fn open_shell(&mut self, case_ref: &CaseRef, stop: Stop, binary: Binary) -> io::Result<()> {
-        // In a transcript or a script, every binary goes by the name of the first.
-        let first = self.explorer.state.binaries().first().cloned();
-        let binaries = first.into_iter().chain([binary]).collect();
-        let Some(plan) = self.runner.plan(Vec::new(), binaries) else {
+        let Some(mut plan) = self.runner.plan(Vec::new(), vec![binary]) else {
             return Ok(());
         };
+        if let Some(first) = self.explorer.state.binaries().first() {
+            plan = plan.in_place_of(first);
+        }
         let open = |foreground: &_| shell::open(&plan, case_ref, stop, foreground);
         if let Err(error) = self.screen.hand_over(open)? {
             self.events.send_error(format!("No shell: {error}"));

@@ -198,7 +198,7 @@ fn differences(current: CurrentCase<'_>) -> Document {
             document.push(heading_row(pair));
             last_binary = Some(difference.other);
         }
-        let aspect = difference.aspect.to_string();
+        let aspect = difference.aspect.name_in(current.case.format);
         let sign = span("≠ ", theme::BAD);
         document.push(item_row(sign, aspect, Item::Difference(index)));
     }

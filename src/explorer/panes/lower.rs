@@ -195,7 +195,7 @@ fn difference(current: CurrentCase<'_>, difference: &Difference, is_wide: bool) 
         let binary = current.state.binaries().get(index);
         let label = binary.map(|binary| binary.label()).unwrap_or_default();
         let title = format!("{} {label}", letter(index));
-        Document::new(title, difference.aspect.to_string())
+        Document::new(title, difference.aspect.name_in(current.case.format))
     });
     let facts = difference.facts.iter().flatten().zip(binaries);
     if let Some(diff) = &difference.diff {

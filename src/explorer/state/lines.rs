@@ -125,7 +125,10 @@ impl<'a> CurrentCase<'a> {
     /// The archive's file of this name, as long as no `cd` has changed what the name means.
     pub fn initial_content(self, name: &str) -> Option<Bytes> {
         let is_cd = |line: &ScriptLine| matches!(line.operation, Operation::Cd(_));
-        let changes_folder = |step: &Step| matches!(&step.action, Action::Script { lines } if lines.iter().any(is_cd));
+        let changes_folder = |step: &Step| match &step.action {
+            Action::Script { lines } => lines.iter().any(is_cd),
+            Action::Binary { .. } | Action::Shell { .. } => false,
+        };
         let node = self.case.initial_tree.get(&TreePath::clean(name).ok()?)?;
         let is_certain = !self.case.steps.iter().any(changes_folder);
         node.content().filter(|_| is_certain).cloned()

@@ -68,7 +68,8 @@ impl EditError {
                 key(Action::Expect)
             ),
             Self::FileNotInArchive => format!(
-                "The run made this file, so it is not in the case. Press {} for a shell that has it.",
+                "The run made this file, so it is not in the case. Press {} for a shell that has \
+                 it.",
                 key(Action::Shell)
             ),
             Self::OnlyByHand => format!(

@@ -1,13 +1,12 @@
 # Read in a subshell of a transcript's shell. It writes what that shell knows into the folder $1.
-# $2 is a file of names that may be those of functions.
+# The script $2 asks which names are those of functions.
 \set +aCefux
 \alias >"$1/aliases"
 \unalias -a
 typeset -f >"$1/functions"
-while IFS= read -r casebook_name; do
-  command -V "$casebook_name"
-done <"$2" >"$1/kinds"
-for casebook_name in command printf pwd read umask; do
+unset -f command
+. "$2" >"$1/kinds"
+for casebook_name in printf pwd read umask; do
   unset -f "$casebook_name"
 done
 

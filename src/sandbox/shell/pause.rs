@@ -38,7 +38,7 @@ impl Pause {
             fs::create_dir_all(folder.join(moment))?;
         }
         fs::write(folder.join("describe"), include_str!("describe.sh"))?;
-        fs::write(folder.join("names"), bstr::join("\n", words_of(case)))?;
+        fs::write(folder.join("names"), questions_about_names(case))?;
         // Without one the shell ends, but only after it has answered.
         make_named_pipe(&folder.join("gate"));
         Ok(Self { steps, folder })
@@ -144,14 +144,17 @@ fn is_shells_own(name: &str) -> bool {
 }
 
 /// Not every shell can list its functions, but each can say whether a name is one.
-fn words_of(case: &Case) -> Vec<&[u8]> {
+fn questions_about_names(case: &Case) -> Vec<u8> {
     let is_between_words = |byte: &u8| !byte.is_ascii_alphanumeric() && *byte != b'_';
     let commands = case.steps.iter().filter_map(Step::source);
     let words = commands.flat_map(|code| code.split(is_between_words));
-    let mut words = Vec::from_iter(BTreeSet::from_iter(words));
-    // So that the last line is ended too.
-    words.push(b"");
-    words
+    let is_name = |word: &&[u8]| word.first().is_some_and(|first| !first.is_ascii_digit());
+    let names = BTreeSet::from_iter(words.filter(is_name));
+    bstr::concat(
+        names
+            .into_iter()
+            .flat_map(|name| [b"command -V ", name, b"\n"]),
+    )
 }
 
 /// From a line that `command -V` has printed.

@@ -142,7 +142,11 @@ impl<'a> Compared<'a> {
         let mut sides = self.sides("every difference");
         for difference in differences {
             if !matches!(difference.aspect, Aspect::File { .. }) {
-                sides.push_difference(&difference.aspect.to_string(), difference, None);
+                sides.push_difference(
+                    &difference.aspect.name_in(self.current.case.format),
+                    difference,
+                    None,
+                );
             }
         }
         if let Some(files) = self.pair.and_then(|pair| pair.files_after(None)) {
