@@ -45,7 +45,7 @@ fn project_with(name: &str, text: &str) -> Project {
 /// The shell gets these commands through a pipe, and no binary is named.
 fn in_shell(project: &Project, shell: &str, arguments: &str, commands: &str) -> Finished {
     project.write("commands", commands);
-    let line = format!(r#"unset CASEBOOK_BIN; SHELL={shell} "$0" shell {arguments} < commands"#);
+    let line = format!(r#"unset CONFORMANCE_BIN; SHELL={shell} "$0" shell {arguments} < commands"#);
     let finished = project.shell(&line);
     project.assert_tidy();
     finished
@@ -53,7 +53,7 @@ fn in_shell(project: &Project, shell: &str, arguments: &str, commands: &str) -> 
 
 fn on_terminal(project: &Project, shell: &str, arguments: &str) -> Terminal {
     project.write("home/.bashrc", "PS1='ready> '; SHOWN=lost; cd /");
-    let settings = format!("unset CASEBOOK_BIN; SHELL={shell} PS1='ready> '");
+    let settings = format!("unset CONFORMANCE_BIN; SHELL={shell} PS1='ready> '");
     Terminal::open(project, &format!(r#"{settings} exec "$0" {arguments}"#))
 }
 
@@ -159,7 +159,7 @@ fn a_transcript_is_blessed_undone_and_edited_at_its_line() {
     let project = project_with("deep/a.t", text);
     project.write("tests/deep/b.t", "  $ exit 80\n");
     project.script("vi", r#"echo "$@" > "$PROJECT/arguments""#);
-    let script = r#"unset CASEBOOK_BIN; EDITOR=./vi exec "$0" tests"#;
+    let script = r#"unset CONFORMANCE_BIN; EDITOR=./vi exec "$0" tests"#;
     let mut terminal = Terminal::open(&project, script);
     terminal
         .sees("Not run yet")
