@@ -46,18 +46,29 @@ fn a_record_reports_as_its_run_did_without_corpus_binary_or_secrets() {
     assert_eq!(project.read("ran"), "\n");
 }
 
-#[test]
-fn a_version_1_record_opens_whole() {
+/// Checks that the record is saved again as it was, and gives its report.
+fn opened_whole(path: &str) -> String {
     let project = Project::new();
-    let record = repository_file("tests/data/version-1.record");
+    let record = repository_file(path);
     let opened = finish(project.casebook("open --record again").arg(&record));
-    insta::assert_snapshot!(opened.exits(1).stdout);
+    opened.exits(1);
     let original = std::fs::read_to_string(record).unwrap();
     let rewritten = project.read("again");
     assert_eq!(
         rewritten.lines().collect::<BTreeSet<_>>(),
         original.lines().collect::<BTreeSet<_>>()
     );
+    opened.stdout
+}
+
+#[test]
+fn a_version_1_record_opens_whole() {
+    insta::assert_snapshot!(opened_whole("tests/data/version-1.record"));
+}
+
+#[test]
+fn a_version_2_record_opens_whole() {
+    insta::assert_snapshot!(opened_whole("tests/data/version-2.record"));
 }
 
 #[test]
