@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::excerpt::Excerpt;
 use super::{json, markdown};
 use crate::binary::Binary;
+use crate::case::FormatId;
 use crate::compare::{Aspect, ComparedCase, Criterion, Difference, letter};
 use crate::disk::{Spool, Spooled};
 use crate::record::v1;
@@ -37,7 +38,16 @@ pub struct ComparisonEntry {
 impl ComparisonFormat {
     pub fn entry(self, name: &str, case: &ComparedCase) -> ComparisonEntry {
         let statuses: Vec<Status> = case.results.iter().map(|result| result.status).collect();
-        let lines = || case.differences.iter().flat_map(difference_lines);
+        let format = case
+            .results
+            .first()
+            .map(|one| one.case.format)
+            .unwrap_or_default();
+        let lines = || {
+            case.differences
+                .iter()
+                .flat_map(|one| difference_lines(one, format))
+        };
         let section = match self {
             Self::Json => json::encode(&case_json(name, &statuses, &case.differences)),
             _ if case.differences.is_empty() => String::new(),
@@ -244,7 +254,7 @@ fn case_json(name: &str, statuses: &[Status], differences: &[Difference]) -> Val
     })
 }
 
-fn difference_lines(difference: &Difference) -> Vec<String> {
+fn difference_lines(difference: &Difference, format: FormatId) -> Vec<String> {
     let signs = [letter(0), letter(difference.other)];
     let mut excerpt = Excerpt::default();
     if let Some(facts) = &difference.facts {
@@ -255,7 +265,7 @@ fn difference_lines(difference: &Difference) -> Vec<String> {
     if let Some(diff) = &difference.diff {
         excerpt.diff(diff, signs, DIFF_ROWS);
     }
-    let mut lines = vec![difference.aspect.to_string()];
+    let mut lines = vec![difference.aspect.name_in(format)];
     lines.extend(excerpt.lines(2));
     lines
 }

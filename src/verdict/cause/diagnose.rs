@@ -35,7 +35,12 @@ pub fn diagnose(case: &Case, observation: &Observation, evidence: &Evidence) -> 
         evidence,
         values: OwnValues::of(case),
     };
-    let steps_run = case.steps.iter().take(observation.steps.len());
+    // In the other formats, most commands only set things up.
+    let steps_run = case
+        .steps
+        .iter()
+        .take(observation.steps.len())
+        .filter(|_| case.format.needs_binary());
     let fixture_files = case.fixture.as_ref().map_or(0, |one| one.files.len());
     let is_error = |rule: &Rule| matches!(rule, Rule::ExitCode { code } if *code != 0);
     let mut symptoms = Symptoms {

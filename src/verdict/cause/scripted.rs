@@ -77,7 +77,9 @@ impl<'a> Diagnosis<'a> {
 /// A guess at the name of the program that a command line is about.
 pub(super) fn program_in(source: &[u8]) -> &str {
     let first_line = source.lines().next().and_then(|line| line.to_str().ok());
-    let parts = first_line.unwrap_or_default().split(['|', ';', '&', '(', ')']);
+    let parts = first_line
+        .unwrap_or_default()
+        .split(['|', ';', '&', '(', ')']);
     let mut programs = parts.filter_map(|part| {
         let is_prefix = |word: &str| PREFIXES.contains(&word) || word.contains(['=', '[']);
         let word = part.split_whitespace().find(|word| !is_prefix(word))?;
