@@ -64,7 +64,8 @@ impl Explainer<'_> {
                 });
             hints.extend(invalid.take(1));
         }
-        if matches!((rule, &outcome.actual), (Rule::Succeeds { .. }, Actual::Exit { exit: Exit::Signal(name), .. }) if name == "SIGINT")
+        if let (Rule::Succeeds { .. }, Actual::Exit { exit, .. }) = (rule, &outcome.actual)
+            && *exit == Exit::Signal("SIGINT".to_owned())
         {
             hints.push(Hint::Interrupted);
         }

@@ -90,23 +90,27 @@ proptest! {
         let case = parsed(&text, indent);
         prop_assert_eq!(&case.errors, &[]);
         prop_assert_eq!(case.steps.len(), commands.len());
-        for ((step, lines), (_, code, output)) in case.steps.iter().zip(expected_lines(&case)).zip(&commands) {
+        let read = case.steps.iter().zip(expected_lines(&case));
+        for ((step, lines), (_, code, output)) in read.zip(commands) {
             prop_assert_eq!(step.source().unwrap().to_vec(), code.join("\n").into_bytes());
-            prop_assert_eq!(lines, output.iter().map(|line| Bytes::from(line.as_str())).collect::<Vec<_>>());
+            prop_assert_eq!(lines, Vec::from_iter(output.into_iter().map(Bytes::from)));
         }
     }
 
     #[test]
     fn no_indented_line_of_any_bytes_is_passed_over_in_silence(
         pieces in prop::collection::vec(
-            prop::sample::select(vec![&b"\n"[..], b"\n  ", b"\n  $ ", b"\n  > ", b" ", b"a", b"\r", b"\xff", b"\0"]),
+            prop::sample::select(vec![
+                &b"\n"[..], b"\n  ", b"\n  $ ", b"\n  > ", b" ", b"a", b"\r", b"\xff", b"\0",
+            ]),
             0..16,
         ),
     ) {
         let content = pieces.concat();
         let case = parsed(&content, 2);
         let indented = content.split(|byte| *byte == b'\n').filter(|line| line.starts_with(b"  "));
-        let code = case.steps.iter().flat_map(|step| step.source().unwrap().split(|byte| *byte == b'\n'));
+        let sources = case.steps.iter().map(|step| step.source().unwrap());
+        let code = sources.flat_map(|source| source.split(|byte| *byte == b'\n'));
         let kept = code.count() + expected_lines(&case).concat().len();
         prop_assert!(case.is_broken() || kept == indented.count());
     }

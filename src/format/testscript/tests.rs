@@ -110,7 +110,8 @@ proptest! {
         words in prop::collection::vec("[ -%'-~\té]{0,6}", 1..4),
         files in prop::collection::btree_map("[a-c]{1,2}", "([ -,.-~\r]{0,5}\n){0,3}", 0..3),
     ) {
-        let quoted: Vec<String> = words.iter().map(|word| format!("'{}'", word.replace('\'', "''"))).collect();
+        let quote = |word: &String| format!("'{}'", word.replace('\'', "''"));
+        let quoted: Vec<String> = words.iter().map(quote).collect();
         let mut text = format!("exec {} # comment\n", quoted.join(" \t"));
         text.extend(files.iter().map(|(name, content)| format!("-- {name} --\n{content}")));
         let case = parsed(&text);
@@ -119,7 +120,8 @@ proptest! {
         let Operation::Exec { program, arguments, .. } = &lines[0].operation else { panic!() };
         let found = std::iter::once(program).chain(arguments).map(|word| word.constant().unwrap());
         prop_assert_eq!(found.collect::<Vec<_>>(), words);
-        let files = files.iter().map(|(name, content)| (TreePath::new(name.as_str()), Node::file(content.as_str())));
+        let files = files.into_iter();
+        let files = files.map(|(name, content)| (TreePath::new(name), Node::file(content)));
         prop_assert_eq!(case.initial_tree, files.collect::<Tree>());
     }
 
@@ -128,8 +130,9 @@ proptest! {
         lines in prop::collection::vec(
             prop::collection::vec(
                 prop::sample::select(vec![
-                    &b"exec "[..], b"stdout ", b"exists ", b"cp ", b"! ", b"[", b"]", b"unix", b"exec:",
-                    b"'", b"$", b"${", b"}", b"&", b"-count=", b"1", b" ", b"\xff", b"\xc3\xa9", b"\r",
+                    &b"exec "[..], b"stdout ", b"exists ", b"cp ", b"! ", b"[", b"]",
+                    b"unix", b"exec:", b"'", b"$", b"${", b"}", b"&", b"-count=", b"1", b" ",
+                    b"\xff", b"\xc3\xa9", b"\r",
                 ]),
                 1..7,
             ),
@@ -139,7 +142,8 @@ proptest! {
         let lines: Vec<Vec<u8>> = lines.iter().map(|pieces| pieces.concat()).collect();
         let case = parsed(lines.join(&b'\n'));
         for (line, number) in lines.iter().zip(1..) {
-            let mut places = case.expectations.iter().map(|one| one.at()).chain(case.errors.iter().map(|one| &one.at));
+            let errors = case.errors.iter().map(|one| &one.at);
+            let mut places = case.expectations.iter().map(|one| one.at()).chain(errors);
             let is_accounted_for = places.any(|at| at.line == Some(number));
             prop_assert_eq!(is_accounted_for, !line.trim_ascii().is_empty());
         }

@@ -1,4 +1,4 @@
-//! A case's processes on Windows: one job object for each that Casebook starts, and a thread for each pipe.
+//! A case's processes on Windows: a job object for each that is started, and a thread per pipe.
 
 use std::io::{self, Read};
 use std::path::Path;
