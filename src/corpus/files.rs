@@ -70,12 +70,12 @@ pub fn find(folder: &Path, most: usize, wanted: impl Fn(&Path) -> bool) -> Optio
     let mut left = most;
     while let Some(next) = folders.pop_front().filter(|_| left > 0) {
         let is_closed =
-            || is_cache(&next) || is_foreign(&next) || format::recognize_by_files(&next).is_some();
-        let mut entries: Vec<DirEntry> = visible_entries(&next).take(left).collect();
-        left -= entries.len();
+            || format::recognize_by_files(&next).is_some() || is_cache(&next) || is_foreign(&next);
         if next != folder && is_closed() {
             continue;
         }
+        let mut entries: Vec<DirEntry> = visible_entries(&next).take(left).collect();
+        left -= entries.len();
         entries.sort_by_cached_key(DirEntry::file_name);
         for entry in entries {
             let path = entry.path();
