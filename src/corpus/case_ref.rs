@@ -42,12 +42,19 @@ impl CaseRef {
                 name: self.name.clone(),
                 format: self.format,
                 errors: vec![CaseError {
-                    at: Location::whole_case(),
+                    at: self.whole(),
                     kind,
                 }],
                 ..Case::default()
             },
         }
+    }
+
+    fn whole(&self) -> Location {
+        if self.format.is_single_file() {
+            return Location::of(split_name(&self.name).1);
+        }
+        Location::whole_case()
     }
 
     /// What the paths of its files are taken from.

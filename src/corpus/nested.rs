@@ -5,7 +5,8 @@ use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
 
 use super::{CaseRef, CorpusError, files};
-use crate::format::{self, NotACase};
+use crate::case::FormatId;
+use crate::format::{self, Mention, NotACase};
 
 /// In no particular order.
 #[derive(Default)]
@@ -62,7 +63,7 @@ impl Walk {
         let mut only_named = Vec::new();
         let mut has_own_cases = false;
         if takes_files {
-            cases.extend(files.iter().filter_map(|file| self.case_of(file, prefix)));
+            cases = self.cases_among(&files, prefix);
         }
         for entry in subfolders {
             let name = CaseRef::name_of(&entry, prefix);
@@ -89,14 +90,27 @@ impl Walk {
         Ok(cases)
     }
 
-    fn case_of(&mut self, file: &DirEntry, prefix: &str) -> Option<CaseRef> {
-        let found = files::recognize_found(&file.path(), self.indent)?;
-        let name = CaseRef::name_of(file, prefix);
-        match found {
-            Ok(format) => return Some(CaseRef::new(name, file.path(), format)),
-            Err(why) => self.near_misses.push((name, why)),
+    /// Beside a script, a `.txt` file that may be one is taken for one.
+    fn cases_among(&mut self, files: &[DirEntry], prefix: &str) -> Vec<CaseRef> {
+        let recognize =
+            |file: &DirEntry| format::recognize_file(&file.path(), self.indent, Mention::Found);
+        let found: Vec<_> = files.iter().map(recognize).collect();
+        let has_script = found.contains(&Ok(FormatId::Testscript));
+        let mut cases = Vec::new();
+        for (file, found) in files.iter().zip(found) {
+            let name = CaseRef::name_of(file, prefix);
+            match found {
+                Ok(format) => cases.push(CaseRef::new(name, file.path(), format)),
+                Err(NotACase::MaybeScript) if has_script => {
+                    cases.push(CaseRef::new(name, file.path(), FormatId::Testscript));
+                }
+                Err(why) if why.is_near_miss() || why == NotACase::MaybeScript => {
+                    self.near_misses.push((name, why));
+                }
+                Err(_) => {}
+            }
         }
-        None
+        cases
     }
 
     fn cases_below(

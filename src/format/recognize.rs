@@ -44,6 +44,8 @@ pub enum NotACase {
     NoScript,
     #[error("it does not read as a testscript; if it is one, end its name in .txtar")]
     PlainText,
+    #[error("it may be a testscript; if it is one, name it or end its name in .txtar")]
+    MaybeScript,
 }
 
 impl NotACase {

@@ -69,9 +69,13 @@ pub fn notes(result: &CaseResult) -> Vec<String> {
     }
     for (step, number) in result.observation.steps.iter().zip(1..) {
         if step.leaked {
+            // All the steps of a transcript share their output.
+            let who = match result.case.format {
+                FormatId::Cram { .. } => "some step".to_owned(),
+                _ => format!("step {number}"),
+            };
             notes.push(format!(
-                "note: step {number} leaked a background process that held its output; \
-                 it was killed"
+                "note: {who} leaked a background process that held its output; it was killed"
             ));
         }
     }

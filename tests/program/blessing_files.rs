@@ -113,6 +113,29 @@ fn what_was_mended_before_a_refusal_is_kept_unless_it_breaks_a_later_line() {
 }
 
 #[test]
+fn what_a_pipeline_hides_of_a_missing_program_or_a_crash_is_not_blessed() {
+    for command in ["nope | sort", "sh -c 'kill -SEGV $$' | cat"] {
+        let transcript = format!("  $ {command}\n  a\n");
+        let project = project_with("a.t", &transcript);
+        project
+            .run("bless --yes a.t")
+            .exits(1)
+            .prints("the shell says");
+        assert_eq!(project.read("cases/a.t"), transcript);
+    }
+}
+
+#[test]
+fn a_line_that_is_only_a_path_gets_a_pattern_that_no_error_matches() {
+    let project = project_with("a.t", "  $ echo $TESTDIR\n");
+    project.run("bless --yes a.t").exits(0);
+    assert_eq!(
+        project.read("cases/a.t"),
+        "  $ echo $TESTDIR\n  /[^:]* (re)\n"
+    );
+}
+
+#[test]
 fn a_script_that_cannot_be_mended_is_left_as_it_is_with_the_reason() {
     let refusals = [
         (
@@ -127,6 +150,7 @@ fn a_script_that_cannot_be_mended_is_left_as_it_is_with_the_reason() {
         ("exec pwd\ncmp stdout want", "change `cmp` to `cmpenv`"),
         ("exec echo old\n! cmp stdout want", "a negation"),
         ("! exists want", "an absent path"),
+        ("! exec nope\ncmp stderr want", "could not be run"),
         ("exec echo a\nstdout b", "edit this line by hand"),
         ("cmp missing want", "no such file in the result"),
         (

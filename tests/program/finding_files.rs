@@ -178,6 +178,30 @@ fn a_named_text_file_needs_less_proof() {
     assert_eq!(project.listed("", "tests"), "a.t");
     assert_eq!(project.listed("", "tests/b.txt"), "b.txt");
     assert_eq!(project.listed("", "--cases tests b.txt"), "b.txt");
+    project
+        .run("--list tests")
+        .notes("b.txt is not a case: it may be a testscript");
+}
+
+#[test]
+fn a_link_that_leads_nowhere_fails_under_its_own_name() {
+    let project = Project::with_files(&[("tests/a.t", TRANSCRIPT)]);
+    std::os::unix::fs::symlink("gone", project.path("tests/d.t")).unwrap();
+    project
+        .run_bare("run tests")
+        .exits(1)
+        .prints("FAIL d.t: d.t is unreadable");
+}
+
+#[test]
+fn beside_a_script_a_doubtful_text_file_is_one_too() {
+    let project = Project::with_files(&[
+        ("tests/a.txt", "exec echo a\nstdout a\n"),
+        ("tests/b.txt", "exec false\n"),
+        ("tests/c.txt", "tool a\ntool b\n! tool c\nstderr usage\n"),
+        ("tests/notes.txt", "rm old\ngrep word file\n"),
+    ]);
+    assert_eq!(project.listed("", "tests"), "a.txt b.txt c.txt");
 }
 
 #[test]

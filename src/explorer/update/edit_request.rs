@@ -36,8 +36,8 @@ impl EditError {
                 format!("No case is selected. {advice}")
             }
             Self::Recorded => format!(
-                "A record is read-only. Press {} to rerun the case here, or write out the bundled \
-                 cases with `casebook export DIR`.",
+                "A record is read-only. Press {} to rerun the case here, which needs its files: \
+                 pass --cases, or get the bundled ones with `casebook export DIR`.",
                 key(Action::Run)
             ),
             Self::Bundled => format!("Not edited: {}.", CorpusError::ReadOnly),

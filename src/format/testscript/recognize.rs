@@ -38,11 +38,19 @@ pub fn recognize_text(content: &[u8], mention: Mention) -> Result<(), NotACase> 
     // With only commands of its own and no files, a script still shows in its checks of output.
     let checks_output_often = known.iter().filter(|one| checks_output(one)).count() >= 2;
     let runs_own_command = checks_output_often && known.len() < lines.len();
-    let is_script = match mention {
-        Mention::Found => (signs >= 2 || runs_own_command) && known.len() * 3 >= lines.len(),
-        Mention::Named => signs >= 1 && !lines.is_empty(),
-    };
-    is_script.then_some(()).ok_or(NotACase::PlainText)
+    let is_all_known = runs && lines.len() >= 2 && known.len() == lines.len();
+    let has_signs = signs >= 2 || runs_own_command || is_all_known;
+    let is_clear = has_signs && known.len() * 3 >= lines.len();
+    // A shell's `grep` and `cmp` look like checks, so they raise no doubt.
+    let has_own_line = runs || known.iter().any(checks_output);
+    match mention {
+        Mention::Named if signs >= 1 && !lines.is_empty() => Ok(()),
+        Mention::Found if is_clear => Ok(()),
+        Mention::Found if has_own_line && known.len() * 10 >= lines.len() => {
+            Err(NotACase::MaybeScript)
+        }
+        Mention::Named | Mention::Found => Err(NotACase::PlainText),
+    }
 }
 
 fn command_lines(script: &[u8]) -> impl Iterator<Item = &[u8]> {

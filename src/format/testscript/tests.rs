@@ -79,6 +79,7 @@ fn the_archive_is_the_initial_tree() {
 fn only_text_that_is_clearly_a_script_is_taken_for_one() {
     for script in [
         "exec tool\nstdout ok\n",
+        "env A=1\n! exec tool\n",
         "exec tool in\n-- in --\n",
         "tool in\ncmp stdout in\n-- in --\n",
         "tool a\nstdout a\n! stderr .\n",

@@ -104,7 +104,8 @@ impl<'a> Diagnosis<'a> {
     fn of_halt(&self, halt: &Halt) -> Vec<Found<'a>> {
         let reason = match self.case.errors.first() {
             Some(error) if self.case.format.is_single_file() => {
-                format!("a line {}", error.kind.cause())
+                let what = error.at.line.map_or("the file", |_| "a line");
+                format!("{what} {}", error.kind.cause())
             }
             Some(error) => format!("{} {}", error.at.file, error.kind.cause()),
             None => halt.to_string(),

@@ -43,8 +43,11 @@ impl Comparison {
             Actual::Unjudged { .. } => return Err(Refusal::TooLarge),
             _ => {}
         }
-        if follows_crash(result) {
-            return Err(Refusal::Signal);
+        // `! exec` lets both of these pass.
+        match latest_exit(result) {
+            Some(Exit::Signal(_)) => return Err(Refusal::Signal),
+            Some(&Exit::NOT_FOUND) => return Err(ScriptRefusal::NotStarted.into()),
+            _ => {}
         }
         let archived = |side| {
             let path = compared_file(result, &place, side)?;
@@ -179,8 +182,8 @@ pub fn compared_file<'a>(
     }
 }
 
-/// Whether a signal ended the latest program in the foreground, which `! exec` lets pass.
-fn follows_crash(result: &CaseResult) -> bool {
+/// How the latest program in the foreground ended.
+fn latest_exit(result: &CaseResult) -> Option<&Exit> {
     let is_foreground = |operation: &Operation| {
         matches!(
             operation,
@@ -196,5 +199,8 @@ fn follows_crash(result: &CaseResult) -> bool {
         .filter(|line| is_foreground(&line.operation));
     let checks = programs.filter_map(|line| result.observation.checks.get(&line.place));
     let latest = checks.filter(|check| **check != Check::Waived).last();
-    matches!(latest, Some(Check::Ended(Exit::Signal(_))))
+    match latest? {
+        Check::Ended(exit) => Some(exit),
+        _ => None,
+    }
 }

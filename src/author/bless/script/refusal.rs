@@ -5,6 +5,8 @@ use crate::text::visible;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ScriptRefusal {
+    #[error("the program before it could not be run; check PATH or pass --bin")]
+    NotStarted,
     #[error(
         "a command that ends the wrong way is no result to record; \
          if that is now right, add or remove its `!` by hand"

@@ -12,6 +12,9 @@ use crate::pattern::{self, LinePattern, LineStyle};
 use crate::text::Bytes;
 use crate::verdict::Alignment;
 
+/// An error message about a path has a colon, and so does not match.
+const WHOLE_PATH: &str = "/[^:]*";
+
 /// A failed pattern looks for its line among this many.
 const MOST_CANDIDATES: usize = 200;
 
@@ -78,7 +81,7 @@ impl LineWriter<'_> {
         let line = &self.runs[0].printed[index];
         let holes = self.template.holes_in(range).iter();
         let holes = holes.filter(|hole| !hole.spans_lines());
-        let holes: Vec<Hole> = holes.map(|hole| self.for_escaped_text(hole)).collect();
+        let mut holes: Vec<Hole> = holes.map(|hole| self.for_escaped_text(hole)).collect();
         if holes.is_empty() {
             let text = self.style.write(line);
             return Ok(NewLine { text, holes });
@@ -88,11 +91,17 @@ impl LineWriter<'_> {
             .iter()
             .map(|hole| (within(hole), &*hole.pattern))
             .collect();
-        let regex = line.pattern(&wildcards);
+        let mut regex = line.pattern(&wildcards);
         // A path of this machine may be all that there is to a line.
         let is_path = |hole: &Hole| matches!(hole.cause, Cause::Folder(_));
-        if matches_any_line(&regex) && !holes.iter().all(is_path) {
-            return Err(TranscriptRefusal::NothingSteady(index + 1).into());
+        if matches_any_line(&regex) {
+            if !holes.iter().all(is_path) {
+                return Err(TranscriptRefusal::NothingSteady(index + 1).into());
+            }
+            regex = WHOLE_PATH.into();
+            holes
+                .iter_mut()
+                .for_each(|hole| hole.pattern = WHOLE_PATH.into());
         }
         let text = regex_line(&regex);
         if !self.holds(&text, index, true) {

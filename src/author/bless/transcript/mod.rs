@@ -5,7 +5,10 @@ mod line;
 
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
+use std::sync::LazyLock;
 use std::time::Duration;
+
+use regex::bytes::Regex;
 
 use self::line::LineWriter;
 use super::Refused;
@@ -14,17 +17,25 @@ use crate::author::expect::ExpectationWriter;
 use crate::author::template::{Hole, Subject, Template};
 use crate::case::{Case, Location, Rule, Scope};
 use crate::format::CaseEdit;
-use crate::observation::Exit;
+use crate::observation::{Exit, Observation};
 use crate::pattern::{LineStyle, TimeLimit};
-use crate::text::{Bytes, line_ranges};
-use crate::verdict::{Actual, Alignment, Outcome, Printout, judge};
+use crate::text::{Bytes, clip, line_ranges, visible};
+use crate::verdict::{Actual, Alignment, Outcome, Printout, expected_exit_code, judge};
 
 /// For lining up one command's output in all the runs.
 const ALIGNING_LIMIT: Duration = Duration::from_secs(30);
+const LONGEST_QUOTE: usize = 100;
 /// A shell adds 128 to the number of a signal. 129 is left out, as Git exits so on a bad flag.
 const SIGNAL_CODES: RangeInclusive<i64> = 130..=159;
 /// A shell gives these for a program that it cannot start, and for one that it cannot find.
 const NOT_STARTED_CODES: [i64; 2] = [126, 127];
+
+/// What shells print for those, which is all that shows of them in the middle of a pipeline.
+static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
+    let missing = r"^\S*sh: (line )?\d+: .+: (command )?not found$";
+    let crash = r"^(\S*sh: line \d+: +\d+ )?(Segmentation fault|Bus error|Illegal instruction)";
+    Regex::new(&format!("{missing}|{crash}")).expect("the pattern is valid")
+});
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum TranscriptRefusal {
@@ -38,6 +49,11 @@ pub enum TranscriptRefusal {
          program; check PATH or pass --bin, or if that is wanted, write [{code}] under it by hand"
     )]
     NotStarted { at: Location, code: i64 },
+    #[error(
+        "the shell says `{line}` for the command at {at}, which is not a result; check PATH or \
+         pass --bin, or if that is wanted, write the line by hand"
+    )]
+    ShellComplains { at: Location, line: String },
     #[error(
         "lines of its output come and go or change places from run to run; \
          pipe it through a filter such as grep or sort"
@@ -74,6 +90,9 @@ pub fn bless(
     let result = &writer.samples.first().result;
     // What follows such a command is no result either, so nothing of the case is blessed.
     result.mismatches().try_for_each(check_exit)?;
+    for outcome in result.mismatches() {
+        check_complaints(outcome, &result.observation)?;
+    }
     let style = style_of(&result.case);
     let mut outputs = BTreeMap::new();
     let mut refused = Vec::new();
@@ -114,6 +133,33 @@ fn check_exit(outcome: &Outcome) -> Result<(), Refusal> {
         }
         Exit::Code(_) => Ok(()),
     }
+}
+
+/// As with an exit code, one that the transcript expects already is the author's choice.
+fn check_complaints(outcome: &Outcome, observation: &Observation) -> Result<(), Refusal> {
+    let expectation = &outcome.expectation;
+    let (Rule::Prints { lines, indent }, Scope::Step(step)) =
+        (&expectation.rule, expectation.scope)
+    else {
+        return Ok(());
+    };
+    let code = expected_exit_code(lines);
+    let is_expected = NOT_STARTED_CODES.contains(&code) || SIGNAL_CODES.contains(&code);
+    let Some(printout) = Printout::of(lines, *indent, step, observation).filter(|_| !is_expected)
+    else {
+        return Ok(());
+    };
+    let Alignment { printed, pairs } = printout.align(&TimeLimit::new(ALIGNING_LIMIT));
+    for (position, line) in printed.iter().enumerate() {
+        if COMPLAINT.is_match(&line.text) && pairs.iter().all(|pair| pair.1 != position) {
+            let (at, line) = (
+                expectation.at().clone(),
+                clip(&visible(&line.text), LONGEST_QUOTE),
+            );
+            return Err(TranscriptRefusal::ShellComplains { at, line }.into());
+        }
+    }
+    Ok(())
 }
 
 fn style_of(case: &Case) -> LineStyle {
