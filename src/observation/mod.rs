@@ -111,6 +111,8 @@ pub struct StepResult {
     pub output: Streams<Bytes>,
     /// Only for showing the output. It depends on timing, so no verdict may rest on it.
     pub arrival: Arrival,
+    /// How much of stdout came after the exit code, as that of a shell's `EXIT` trap does.
+    pub late_bytes: usize,
     pub millis: u64,
     /// A background child still held its output when the case ended.
     pub leaked: bool,

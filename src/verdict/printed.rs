@@ -17,6 +17,8 @@ pub struct Printout<'a> {
     patterns: Vec<LinePattern<'a>>,
     step: usize,
     output: &'a [u8],
+    /// What came after the exit code.
+    late: &'a [u8],
     exit: Option<&'a Exit>,
     temp: String,
 }
@@ -37,6 +39,8 @@ impl<'a> Printout<'a> {
         observation: &'a Observation,
     ) -> Option<Self> {
         let result = observation.steps.get(step)?;
+        let all = &result.output.stdout;
+        let (output, late) = all.split_at(all.len().saturating_sub(result.late_bytes));
         Some(Self {
             expected,
             patterns: expected
@@ -44,14 +48,16 @@ impl<'a> Printout<'a> {
                 .map(|line| LinePattern::new(line, indent))
                 .collect(),
             step,
-            output: &result.output.stdout,
+            output,
+            late,
             exit: result.exit.as_ref(),
             temp: observation.tokens.temp(),
         })
     }
 
     fn lines(&self) -> impl Iterator<Item = PrintedLine> {
-        printed_lines(self.output, self.exit.map_or(0, Exit::code), &self.temp)
+        let own = printed_lines(self.output, self.exit.map_or(0, Exit::code), &self.temp);
+        own.chain(printed_lines(self.late, 0, &self.temp))
     }
 
     pub(super) fn actual(&self, time: &TimeLimit<'_>) -> Result<Actual, OutOfTime> {

@@ -160,6 +160,7 @@ impl From<v1::Step> for observation::StepResult {
                 stderr: step.output.stderr.0,
             },
             arrival: observation::Arrival::new(list(step.arrival)),
+            late_bytes: step.late_bytes.unwrap_or(0),
             millis: step.millis,
             leaked: step.leaked,
         }

@@ -149,6 +149,8 @@ struct Step {
     output: Output,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     arrival: Vec<Turn>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    late_bytes: Option<usize>,
     millis: u64,
     leaked: bool,
 }

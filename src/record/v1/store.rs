@@ -138,6 +138,7 @@ impl From<&observation::StepResult> for v1::Step {
                 stderr: (&step.output.stderr).into(),
             },
             arrival: step.arrival.turns().iter().map(Into::into).collect(),
+            late_bytes: Some(step.late_bytes).filter(|bytes| *bytes > 0),
             millis: step.millis,
             leaked: step.leaked,
         }

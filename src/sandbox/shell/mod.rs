@@ -252,24 +252,35 @@ impl<'a> ShellRun<'a> {
         let mut results = Vec::new();
         for (step, number) in self.steps.iter().zip(1..) {
             let is_last = number == self.steps.len();
-            let end = if is_last { usize::MAX } else { step.output.end };
             // Output that passed the limit has been cut.
-            let part = &all[step.output.start.min(all.len())..end.min(all.len())];
-            let mut output = self.marks.remove_from(part);
-            if number == 1 {
-                output.splice(..0, shell.output.stderr.iter().copied());
-            }
+            let rest = &all[step.output.start.min(all.len())..];
+            let (own, late) = rest.split_at(step.output.len().min(rest.len()));
+            let late = if is_last {
+                self.cleaned(late)
+            } else {
+                Vec::new()
+            };
+            let early: &[u8] = if number == 1 {
+                &shell.output.stderr
+            } else {
+                b""
+            };
+            let mut output = [early, &self.cleaned(own), &late].concat();
+            let has_mark = self.marks.ends(own);
+            let mut late_bytes = if has_mark { late.len() } else { 0 };
             // cram drops the last byte of all, taking it for the end of its own mark.
             let has_run_through = number == self.case.steps.len() && step.exit.is_some();
-            if has_run_through && !self.marks.ends(part) {
-                output.pop_if(|last| *last == b'\n');
+            if has_run_through && (!has_mark || late_bytes > 0) && output.ends_with(b"\n") {
+                output.pop();
+                late_bytes = late_bytes.saturating_sub(1);
             }
             results.push(StepResult {
                 exit: step.exit.clone(),
                 output: Streams {
-                    stdout: self.with_name_of_shell(&output).into(),
+                    stdout: output.into(),
                     stderr: Bytes::default(),
                 },
+                late_bytes,
                 millis: step.millis,
                 leaked: is_last && shell.leaked,
                 ..StepResult::default()
@@ -278,9 +289,12 @@ impl<'a> ShellRun<'a> {
         results
     }
 
-    /// A shell that reads a file starts its messages with that file's path, and not with its own.
-    fn with_name_of_shell(&self, output: &[u8]) -> Vec<u8> {
+    /// Without marks. A shell that reads a file starts its messages with that file's path, so its
+    /// own is put back.
+    fn cleaned(&self, output: &[u8]) -> Vec<u8> {
         let [script, shell] = [&self.script, &self.shell.program].map(|path| path.as_os_str());
-        output.replace(script.as_encoded_bytes(), shell.as_encoded_bytes())
+        self.marks
+            .remove_from(output)
+            .replace(script.as_encoded_bytes(), shell.as_encoded_bytes())
     }
 }
