@@ -60,13 +60,13 @@ fn a_skipped_case_is_nothing_to_bless_and_a_link_is_not_written_through() {
         .run("bless --yes skips.t")
         .exits(0)
         .prints("SKIP skips.t");
-    project.write("shared", "  $ echo a\n");
-    symlink("../shared", project.path("cases/link.t")).unwrap();
+    project.write("common", "  $ echo a\n");
+    symlink("../common", project.path("cases/link.t")).unwrap();
     project
         .run("bless --yes link.t")
         .exits(1)
         .notes("through a link");
-    assert_eq!(project.read("shared"), "  $ echo a\n");
+    assert_eq!(project.read("common"), "  $ echo a\n");
 }
 
 #[test]
