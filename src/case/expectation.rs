@@ -83,6 +83,14 @@ impl Expectation {
         &self.place.at
     }
 
+    /// The step that it is about, counted from 0. `None` if it is about the whole run.
+    pub fn step(&self) -> Option<usize> {
+        match self.scope {
+            Scope::Step(step) => Some(step),
+            Scope::Run => None,
+        }
+    }
+
     /// The same expectation with another pattern, if it has one.
     pub fn with_pattern(&self, source: &str) -> Self {
         let mut changed = self.clone();

@@ -48,6 +48,14 @@ impl Check {
 }
 
 impl Sight {
+    /// `None` for output, and for a file outside the working directory.
+    pub fn path(&self) -> Option<&TreePath> {
+        match &self.origin {
+            Origin::File { path, .. } => path.as_ref(),
+            Origin::Output { .. } => None,
+        }
+    }
+
     pub fn content(&self) -> Option<&Bytes> {
         self.node.as_ref()?.content()
     }

@@ -64,9 +64,7 @@ impl Observation {
 
     /// For an expectation of one step, that step. A script may look at an earlier one's output.
     pub fn step_behind(&self, expectation: &Expectation) -> Option<usize> {
-        let Scope::Step(own) = expectation.scope else {
-            return None;
-        };
+        let own = expectation.step()?;
         match self.sights(expectation).first().map(|sight| &sight.origin) {
             Some(Origin::Output { step, .. }) => step.or(Some(own)),
             _ => Some(own),

@@ -1,24 +1,22 @@
 //! Making a name on `PATH` run the binary under test.
 
 use std::ffi::{OsStr, OsString};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use bstr::ByteSlice;
 
 use super::Wrapper;
-use crate::disk::{Node, Tree, TreePath, write_tree};
+use crate::disk::{Node, Tree, TreePath, read_start, write_tree};
 
 /// Linux reads no more of a script's first line.
 const LONGEST_SHEBANG: u64 = 256;
 
 /// The first line of a program that is a script.
 pub fn shebang(program: &Path) -> Option<Vec<u8>> {
-    let mut start = Vec::new();
     // What can be run but not read is no script.
-    let _ =
-        fs::File::open(program).and_then(|file| file.take(LONGEST_SHEBANG).read_to_end(&mut start));
+    let start = read_start(program, LONGEST_SHEBANG).ok()??;
     let line = start.lines().next().filter(|line| line.starts_with(b"#!"));
     line.map(<[u8]>::to_vec)
 }

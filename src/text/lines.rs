@@ -24,6 +24,16 @@ pub fn line_ranges(text: &[u8]) -> impl Iterator<Item = Range<usize>> + '_ {
     })
 }
 
+/// Each line with an LF after it.
+pub fn join_lines(lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Bytes {
+    let mut text = Vec::new();
+    for line in lines {
+        text.extend(line.as_ref());
+        text.push(b'\n');
+    }
+    text.into()
+}
+
 /// The line that holds `offset`, without its LF.
 pub fn line_around(text: &[u8], offset: usize) -> Range<usize> {
     let offset = offset.min(text.len());

@@ -10,7 +10,9 @@ mod words;
 pub use ansi::{Colour, StyleChange, colour_codes, style_changes, without_colours};
 pub use bytes::{Bytes, Digest, is_binary};
 pub use excerpt::line_excerpt;
-pub use lines::{Lines, is_continuation_byte, line_around, line_number, line_ranges, window};
+pub use lines::{
+    Lines, is_continuation_byte, join_lines, line_around, line_number, line_ranges, window,
+};
 pub use visible::{Fidelity, clip, glyphs_with_placeholders, visible, width};
 pub use words::{
     count, duration, nearest, series, shell_line, shell_word, size, some_of, split_words,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Actual, Diff};
 use crate::observation::{Exit, Observation};
 use crate::pattern::{LinePattern, OutOfTime, PrintedLine, TimeLimit, printed_lines};
-use crate::text::Bytes;
+use crate::text::{Bytes, join_lines};
 
 /// No more of the output is lined up with the expected lines.
 const MOST_ALIGNED_LINES: usize = 200_000;
@@ -125,8 +125,8 @@ impl<'a> Printout<'a> {
         for (expected, actual) in pairs {
             equated[expected] = &written[actual];
         }
-        let diff = Diff::new(&joined(&equated), &joined(&written), patience)?;
-        Some(diff.with_old_lines(joined(self.expected)))
+        let diff = Diff::new(&join_lines(&equated), &join_lines(&written), patience)?;
+        Some(diff.with_old_lines(join_lines(self.expected)))
     }
 }
 
@@ -137,10 +137,6 @@ pub fn expected_exit_code(lines: &[Bytes]) -> i64 {
         str::from_utf8(digits).ok()?.parse::<u8>().ok()
     };
     lines.last().and_then(code).map_or(0, i64::from)
-}
-
-fn joined(lines: &[impl AsRef<[u8]>]) -> Bytes {
-    bstr::concat(lines.iter().flat_map(|line| [line.as_ref(), b"\n"])).into()
 }
 
 /// The rising pairs of positions that are worth most together. A pair that is worth 0 is none.

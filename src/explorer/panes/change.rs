@@ -8,7 +8,7 @@ use super::signs::LINE_BREAK;
 use super::{Row, span};
 use crate::case::{Expectation, Rule};
 use crate::explorer::keys::{self, Action};
-use crate::explorer::state::{CurrentCase, Item, ResultDetails, own_step};
+use crate::explorer::state::{CurrentCase, Item, ResultDetails};
 use crate::explorer::theme;
 use crate::run::Change;
 use crate::text::{Bytes, visible};
@@ -60,7 +60,7 @@ fn given_before(current: CurrentCase<'_>, earlier: &ResultDetails) -> Option<Str
     let subject = match (rule.path(), rule.stream()) {
         (Some(path), _) => path.to_string(),
         (None, Some(stream)) => stream.to_string(),
-        (None, None) => return step_before(earlier, own_step(expectation).unwrap_or(last_step)),
+        (None, None) => return step_before(earlier, expectation.step().unwrap_or(last_step)),
     };
     Some(match (&outcome.actual, rule) {
         (Actual::Match { .. }, _) => {

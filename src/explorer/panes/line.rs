@@ -8,10 +8,11 @@ use super::step::{command_rows, push_result, step_document};
 use super::text::TextBlock;
 use super::{Document, LowerPanes, Row, diff, nearest, signs};
 use crate::case::{Assertion, Expectation, Rule};
-use crate::explorer::state::{CurrentCase, Fate, own_step};
+use crate::explorer::state::{CurrentCase, Fate};
 use crate::explorer::theme;
 use crate::observation::{Origin, Sight};
 use crate::pattern::escape_line_ends;
+use crate::text::join_lines;
 use crate::verdict::{Actual, Detail, Diff, DiffRow, Explanation, Search, Summary};
 
 /// Of a command that stands above its diff.
@@ -36,7 +37,7 @@ pub fn panes<'a>(
         current,
         expectation: explanation.map_or(expectation, |one| &one.outcome.expectation),
         explanation,
-        step: own_step(expectation)?,
+        step: expectation.step()?,
     };
     let failure = explanation.filter(|one| !one.outcome.holds && !current.state.options.is_raw);
     Some(match failure.map(|one| &one.detail) {
@@ -192,9 +193,7 @@ impl<'a> Line<'a> {
             Rule::Prints { lines, .. } if lines.is_empty() => {
                 return document.push_prose("No output, and exit code 0.", theme::FAINT);
             }
-            Rule::Prints { lines, .. } => {
-                Some(bstr::concat(lines.iter().flat_map(|line| [line, &b"\n"[..]])).into())
-            }
+            Rule::Prints { lines, .. } => Some(join_lines(lines)),
             Rule::Asserts(Assertion::Equals { expected, .. }) => match self.sights().get(1) {
                 Some(golden) => golden.content().cloned(),
                 None => self.current.initial_content(expected),

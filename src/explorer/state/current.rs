@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Entry, Item, ResultDetails, State, own_step};
+use super::{Entry, Item, ResultDetails, State};
 use crate::case::{Case, Expectation, Place, Step};
 use crate::disk::{Change, Node, Tree, TreePath};
 use crate::format::FindingKind;
@@ -89,7 +89,9 @@ impl<'a> CurrentCase<'a> {
 
     /// Whether the files are shown as this expectation saw them.
     pub fn is_judged_now(self, expectation: &Expectation) -> bool {
-        let judged_after = own_step(expectation).map_or(self.state.steps_run(), |step| step + 1);
+        let judged_after = expectation
+            .step()
+            .map_or(self.state.steps_run(), |step| step + 1);
         judged_after == self.state.shown_step()
     }
 

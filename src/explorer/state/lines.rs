@@ -2,12 +2,12 @@
 
 use super::{CurrentCase, Item};
 use crate::case::{
-    Action, Assertion, Expectation, Location, Operation, Place, Rule, Scope, ScriptLine, Step,
+    Action, Assertion, Expectation, Location, Operation, Place, Rule, Scope, ScriptLine,
 };
 use crate::compare::Aspect;
 use crate::disk::TreePath;
 use crate::format::{self, Part};
-use crate::observation::{Check, Halt, Origin, Sight};
+use crate::observation::{Check, Halt, Sight};
 use crate::text::Bytes;
 use crate::verdict::{Actual, Detail, DiffRow};
 
@@ -54,7 +54,7 @@ impl<'a> CurrentCase<'a> {
             Item::Line { stream, range } => {
                 self.details?.transcript().step_at(*stream, range.start)
             }
-            Item::Expectation(place) => own_step(self.expectation(place)?),
+            Item::Expectation(place) => self.expectation(place)?.step(),
             Item::Halt => self.halted_step(),
             Item::Difference(index) => match self.entry.differences.get(*index)?.aspect {
                 Aspect::Exit { step } | Aspect::Output { step, .. } => Some(step),
@@ -75,7 +75,7 @@ impl<'a> CurrentCase<'a> {
     }
 
     pub fn script_line(self, expectation: &Expectation) -> Option<&'a ScriptLine> {
-        let Action::Script { lines } = &self.case.steps.get(own_step(expectation)?)?.action else {
+        let Action::Script { lines } = &self.case.steps.get(expectation.step()?)?.action else {
             return None;
         };
         let found = lines.binary_search_by(|line| line.place.cmp(&expectation.place));
@@ -88,7 +88,7 @@ impl<'a> CurrentCase<'a> {
         };
         let check = result.observation.checks.get(&expectation.place);
         let is_command = !matches!(expectation.rule, Rule::Asserts(_));
-        let step = own_step(expectation).filter(|_| is_command);
+        let step = expectation.step().filter(|_| is_command);
         let is_halted = check.is_none() && step.is_some() && step == self.halted_step();
         let has_started = step.is_some_and(|step| step < result.observation.steps.len());
         match self.explanation(&expectation.place).map(|one| &one.outcome) {
@@ -118,19 +118,16 @@ impl<'a> CurrentCase<'a> {
 
     /// The paths in the working directory that an expectation is about.
     pub fn paths_of(self, expectation: &'a Expectation) -> impl Iterator<Item = &'a TreePath> {
-        let seen = self.sights(expectation).iter().filter_map(path_of);
+        let seen = self.sights(expectation).iter().filter_map(Sight::path);
         expectation.rule.path().into_iter().chain(seen)
     }
 
     /// The archive's file of this name, as long as no `cd` has changed what the name means.
     pub fn initial_content(self, name: &str) -> Option<Bytes> {
         let is_cd = |line: &ScriptLine| matches!(line.operation, Operation::Cd(_));
-        let changes_folder = |step: &Step| match &step.action {
-            Action::Script { lines } => lines.iter().any(is_cd),
-            Action::Binary { .. } | Action::Shell { .. } => false,
-        };
+
         let node = self.case.initial_tree.get(&TreePath::clean(name).ok()?)?;
-        let is_certain = !self.case.steps.iter().any(changes_folder);
+        let is_certain = !self.case.script_lines().any(is_cd);
         node.content().filter(|_| is_certain).cloned()
     }
 
@@ -138,12 +135,12 @@ impl<'a> CurrentCase<'a> {
     pub fn first_expected_line(self, expectation: &Expectation) -> Option<usize> {
         match &expectation.rule {
             Rule::Prints { .. } => {
-                let command = self.case.steps.get(own_step(expectation)?)?.source()?;
+                let command = self.case.steps.get(expectation.step()?)?.source()?;
                 Some(expectation.at().line? + command.split(|byte| *byte == b'\n').count())
             }
             Rule::Asserts(Assertion::Equals { expands, .. }) => {
                 let golden = self.sights(expectation).get(1)?;
-                let path = path_of(golden)?;
+                let path = golden.path()?;
                 let initial = self.case.initial_tree.get(path)?.content()?;
                 let seen = golden.content()?;
                 let breaks = |text: &[u8]| memchr::memchr_iter(b'\n', text).count();
@@ -175,19 +172,5 @@ impl<'a> CurrentCase<'a> {
             line: Some(first + number.unwrap_or(0) - 1),
             ..place.at.clone()
         })
-    }
-}
-
-pub fn own_step(expectation: &Expectation) -> Option<usize> {
-    match expectation.scope {
-        Scope::Step(step) => Some(step),
-        Scope::Run => None,
-    }
-}
-
-fn path_of(sight: &Sight) -> Option<&TreePath> {
-    match &sight.origin {
-        Origin::File { path, .. } => path.as_ref(),
-        Origin::Output { .. } => None,
     }
 }

@@ -35,7 +35,7 @@ pub use self::filter::STATUS_WORDS;
 pub use self::groups::{Group, GroupKey, Order, Score};
 pub use self::known::{InForce, KnownState, LeftOut, ListProposal, WrittenList};
 pub use self::limit::{MOST_DETAIL_BYTES, limit_details};
-pub use self::lines::{Fate, own_step};
+pub use self::lines::Fate;
 pub use self::list::{CaseList, ListRow, Shown};
 pub use self::live::{LiveStep, append_live_output};
 pub use self::modal::{

@@ -2,7 +2,7 @@
 
 use super::Explorer;
 use crate::explorer::message::Effect;
-use crate::explorer::state::{CurrentCase, Item, State, own_step};
+use crate::explorer::state::{CurrentCase, Item, State};
 use crate::shell::Stop;
 use crate::verdict::{Detail, Explanation};
 
@@ -68,7 +68,7 @@ fn failing_step(current: CurrentCase<'_>) -> Option<usize> {
 }
 
 fn step_behind(explanation: &Explanation, current: CurrentCase<'_>) -> Option<usize> {
-    if let Some(step) = own_step(&explanation.outcome.expectation) {
+    if let Some(step) = explanation.outcome.expectation.step() {
         return Some(step);
     }
     match &explanation.detail {

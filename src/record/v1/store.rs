@@ -255,10 +255,7 @@ impl From<&verdict::Outcome> for v1::Outcome {
                     file: (&at.file).into(),
                     line: at.line,
                 },
-                step: match outcome.expectation.scope {
-                    case::Scope::Run => None,
-                    case::Scope::Step(step) => Some(step),
-                },
+                step: outcome.expectation.step(),
                 rule: (&outcome.expectation.rule).into(),
             },
             holds: outcome.holds,

@@ -3,7 +3,7 @@
 use super::files;
 use super::outline::{Item, Section};
 use crate::case::{Action, Case, Expectation, Rule, Scope, Step};
-use crate::text::visible;
+use crate::text::{join_lines, visible};
 
 pub fn section(case: &Case) -> Section {
     let mut expectations = case.expectations.iter().peekable();
@@ -25,7 +25,7 @@ pub fn section(case: &Case) -> Section {
 fn expected(step: &Step, expectation: &Expectation) -> Option<Item> {
     match (&expectation.rule, &step.action) {
         (Rule::Prints { lines, .. }, _) if !lines.is_empty() => {
-            let text = bstr::concat(lines.iter().flat_map(|line| [line, &b"\n"[..]]));
+            let text = join_lines(lines);
             Some(Item {
                 lines: files::shown_lines(&text),
                 remark: files::remarks_on_text(&text).join("; "),

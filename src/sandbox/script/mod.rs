@@ -34,9 +34,7 @@ pub struct ScriptRun<'a> {
     latest: LatestOutput,
     background: Vec<Background>,
     steps: Vec<Started>,
-    /// Whether some line has gone wrong.
-    has_failed: bool,
-    /// The first that has.
+    /// The first that has gone wrong.
     pub failed_line: Option<Place>,
     /// Whether what is in the background lives on after the last line.
     pub is_replay: bool,
@@ -101,7 +99,7 @@ impl<'a> ScriptRun<'a> {
             latest: LatestOutput::default(),
             background: Vec::new(),
             steps: Vec::new(),
-            has_failed: false,
+
             failed_line: None,
             is_replay: false,
             budget: MOST_PROBED_BYTES,
@@ -128,7 +126,7 @@ impl<'a> ScriptRun<'a> {
         self.steps.push(Started::default());
         let mut has_stopped = false;
         for line in lines {
-            if self.has_failed || has_stopped {
+            if self.has_failed() || has_stopped {
                 break;
             }
             let stops = self.run_line(line, turn);
@@ -139,7 +137,7 @@ impl<'a> ScriptRun<'a> {
         result.millis = started.elapsed().as_millis() as u64;
         let exit = result.exit.get_or_insert(Exit::Code(0)).clone();
         let is_at_end = has_stopped || self.steps.len() == case.steps.len();
-        if is_at_end && !self.has_failed && !self.is_replay {
+        if is_at_end && !self.has_failed() && !self.is_replay {
             self.end_background(turn)?;
         }
         if has_stopped {
@@ -147,7 +145,7 @@ impl<'a> ScriptRun<'a> {
         }
         Ok(Ending {
             exit,
-            ends_case: self.has_failed || has_stopped,
+            ends_case: self.has_failed() || has_stopped,
         })
     }
 
@@ -206,6 +204,10 @@ impl<'a> ScriptRun<'a> {
         Ok(Some(self.ends_with(Exit::Code(0))))
     }
 
+    fn has_failed(&self) -> bool {
+        self.failed_line.is_some()
+    }
+
     fn current(&mut self) -> &mut Started {
         let last = self.steps.len() - 1;
         &mut self.steps[last]
@@ -224,8 +226,7 @@ impl<'a> ScriptRun<'a> {
     /// Keeps what a line found, and has it judged, since the script goes on only if it is right.
     fn note(&mut self, place: &Place, check: Check, turn: &Turn<'_, '_>) {
         let expectation = self.case.expectation_at(place);
-        self.has_failed |= !expectation.is_some_and(|one| (turn.referee)(&one.rule, &check));
-        if self.has_failed {
+        if !expectation.is_some_and(|one| (turn.referee)(&one.rule, &check)) {
             self.failed_line.get_or_insert_with(|| place.clone());
         }
         self.checks.insert(place.clone(), check);
@@ -295,7 +296,7 @@ impl<'a> ScriptRun<'a> {
         turn: &mut Turn<'_, '_>,
     ) -> Result<(), Halt> {
         self.end_background(turn)?;
-        if self.has_failed {
+        if self.has_failed() {
             return Ok(());
         }
         self.ends_with(Exit::Code(0));

@@ -138,7 +138,7 @@ impl ScriptRun<'_> {
     /// Waits for each in turn, until one has ended in the wrong way.
     fn collect(&mut self, awaited: &[Background], turn: &mut Turn<'_, '_>) -> Result<(), Halt> {
         for Background { process, place, .. } in awaited {
-            if !self.has_failed {
+            if !self.has_failed() {
                 let exit = self.wait_for(*process, turn)?;
                 self.note(place, Check::Ended(exit), turn);
             }

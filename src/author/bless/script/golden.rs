@@ -13,7 +13,7 @@ use crate::author::template::Subject;
 use crate::case::{Assertion, Case, Operation, Place, Rule, quote_file, unquote_file};
 use crate::disk::{Node, TreePath};
 use crate::format::CaseEdit;
-use crate::observation::{Check, Exit, Origin, Sight};
+use crate::observation::{Check, Exit, Sight};
 use crate::run::CaseResult;
 use crate::text::Bytes;
 use crate::verdict::{Actual, Outcome};
@@ -176,10 +176,7 @@ pub fn compared_file<'a>(
     place: &Place,
     side: usize,
 ) -> Option<&'a TreePath> {
-    match &sight(result, place, side)?.origin {
-        Origin::File { path, .. } => path.as_ref(),
-        Origin::Output { .. } => None,
-    }
+    sight(result, place, side)?.path()
 }
 
 /// How the latest program in the foreground ended.

@@ -79,10 +79,13 @@ pub fn mend_script(
         return Err(Refusal::Halted(Halt::Cancelled));
     }
     let mut proposal = Proposal::default();
-    for mend in mender.mends {
-        proposal.edits = file_edits(&result.case, &mend.after.files);
-        proposal.caveats.extend(mend.caveats);
+    // Each mend builds on those before it.
+    if let Some(last) = mender.mends.last() {
+        proposal.edits = file_edits(&result.case, &last.after.files);
     }
+    proposal
+        .caveats
+        .extend(mender.mends.into_iter().flat_map(|mend| mend.caveats));
     match (next, request) {
         (Ok(run), _) if is_done(&run) => {}
         (Ok(_), _) => proposal.caveats.push(Caveat::OtherFailures),

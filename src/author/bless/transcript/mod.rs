@@ -19,7 +19,7 @@ use crate::case::{Case, Location, Rule, Scope};
 use crate::format::CaseEdit;
 use crate::observation::{Exit, Observation};
 use crate::pattern::{LineStyle, TimeLimit};
-use crate::text::{Bytes, clip, line_ranges, visible};
+use crate::text::{Bytes, clip, join_lines, line_ranges, visible};
 use crate::verdict::{Actual, Alignment, Outcome, Printout, expected_exit_code, judge};
 
 /// For lining up one command's output in all the runs.
@@ -185,9 +185,7 @@ fn rewrite(
         return Err(Refusal::TooIntricate);
     }
     let runs = align_runs(writer, lines, *indent, step)?;
-    let text_of = |run: &Alignment| -> Bytes {
-        bstr::concat(run.printed.iter().flat_map(|line| [&line.text[..], b"\n"])).into()
-    };
+    let text_of = |run: &Alignment| join_lines(run.printed.iter().map(|line| &line.text));
     let texts: Vec<Bytes> = runs.iter().map(text_of).collect();
     let subject = Subject::Printed(outcome.expectation.at().clone());
     let template = writer.generalizer.template(subject, &texts);

@@ -13,7 +13,7 @@ use super::LowerPanes;
 use crate::case::{Expectation, Place, Scope};
 use crate::compare::{Aspect, Pair};
 use crate::explorer::state::{CurrentCase, Item, ReferenceStatus, ResultDetails};
-use crate::observation::Origin;
+use crate::observation::Sight;
 use crate::text::line_number;
 use crate::verdict::Actual;
 
@@ -167,12 +167,10 @@ impl<'a> Compared<'a> {
                 .current
                 .sights(expectation)
                 .first()
-                .map(|sight| &sight.origin);
+                .and_then(Sight::path);
             return match actual {
-                Some(Origin::File {
-                    path: Some(path), ..
-                }) => self.path(path, Some(own + 1), focus),
-                _ => self.step(observation.step_behind(expectation).unwrap_or(own), None),
+                Some(path) => self.path(path, Some(own + 1), focus),
+                None => self.step(observation.step_behind(expectation).unwrap_or(own), None),
             };
         }
         match (expectation.scope, rule.path(), rule.stream()) {

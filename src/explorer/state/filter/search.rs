@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use crate::case::{Action, Assertion, Case, Operation, Rule, Stream};
+use crate::case::{Assertion, Case, Operation, Rule, Stream};
 use crate::explorer::state::{Entry, Verdict};
 use crate::report::{RuleWords, rule_heading};
 
@@ -86,13 +86,9 @@ pub fn expectation_text(case: &Case) -> String {
         lines.push(RuleWords::of(rule, false).to_string());
         lines.extend(rule.pattern().map(str::to_owned));
     }
-    for step in &case.steps {
-        if let Action::Script { lines: own } = &step.action {
-            let checks = own
-                .iter()
-                .filter(|line| matches!(line.operation, Operation::Check(_)));
-            lines.extend(checks.map(|line| line.text.clone()));
-        }
-    }
+    let checks = case
+        .script_lines()
+        .filter(|line| matches!(line.operation, Operation::Check(_)));
+    lines.extend(checks.map(|line| line.text.clone()));
     lines.join("\n")
 }
